@@ -1,0 +1,135 @@
+//! Modules, functions and global variables.
+
+use super::{Attrs, DataLayout, FunctionType, Inst, Metadata, MetadataId, Name, Operand, Type};
+use crate::span::Span;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+#[derive(Clone, Debug, Default)]
+pub struct Module {
+    pub layout: DataLayout,
+    pub triple: Option<Name>,
+    pub globals: Vec<Global>,
+    pub aliases: Vec<Alias>,
+    pub functions: Vec<Function>,
+    pub metadata: BTreeMap<MetadataId, Metadata>,
+    /// Every global name. Whoever adds, removes or renames one keeps this in step.
+    pub symbols: FxHashMap<Name, Symbol>,
+}
+
+/// An index into one of the module's lists.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Symbol {
+    Global(usize),
+    Alias(usize),
+    Function(usize),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Linkage {
+    External,
+    Private,
+    Internal,
+    AvailableExternally,
+    LinkOnce,
+    LinkOnceOdr,
+    Weak,
+    WeakOdr,
+    Common,
+    Appending,
+    ExternWeak,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum UnnamedAddr {
+    None,
+    Local,
+    Global,
+}
+
+#[derive(Clone, Debug)]
+pub struct Global {
+    pub name: Name,
+    pub linkage: Linkage,
+    pub unnamed_addr: UnnamedAddr,
+    pub address_space: u32,
+    pub constant: bool,
+    pub thread_local: bool,
+    pub externally_initialized: bool,
+    pub ty: Type,
+    pub init: Option<Operand>,
+    pub align: Option<u64>,
+    pub span: Span,
+}
+
+/// An alias or an ifunc.
+#[derive(Clone, Debug)]
+pub struct Alias {
+    pub name: Name,
+    pub linkage: Linkage,
+    pub ifunc: bool,
+    pub ty: Type,
+    pub target: Operand,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Function {
+    pub name: Name,
+    pub linkage: Linkage,
+    pub unnamed_addr: UnnamedAddr,
+    pub address_space: u32,
+    /// `None` is `ccc`.
+    pub convention: Option<Name>,
+    pub signature: Arc<FunctionType>,
+    pub attrs: Attrs,
+    pub ret_attrs: Attrs,
+    /// One for each parameter.
+    pub param_attrs: Vec<Attrs>,
+    pub align: Option<u64>,
+    pub personality: Option<Operand>,
+    /// The parameters, in order, and then the instructions' results.
+    pub values: Vec<Local>,
+    /// The entry block comes first. A declaration has none.
+    pub blocks: Vec<Block>,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug)]
+pub struct Local {
+    /// As the user wrote it; digits for a numbered value.
+    pub name: Name,
+    pub ty: Type,
+}
+
+#[derive(Clone, Debug)]
+pub struct Block {
+    pub name: Name,
+    /// Phis first, and the terminator last.
+    pub insts: Vec<Inst>,
+}
+
+impl Module {
+    pub fn function(&self, name: &str) -> Option<&Function> {
+        match self.symbols.get(name)? {
+            Symbol::Function(index) => Some(&self.functions[*index]),
+            _ => None,
+        }
+    }
+
+    pub fn global(&self, name: &str) -> Option<&Global> {
+        match self.symbols.get(name)? {
+            Symbol::Global(index) => Some(&self.globals[*index]),
+            _ => None,
+        }
+    }
+
+    /// The node that `metadata` refers to, or `metadata` itself.
+    pub fn node<'a>(&'a self, metadata: &'a Metadata) -> &'a Metadata {
+        match metadata {
+            Metadata::Ref(id) => self.metadata.get(id).unwrap_or(&Metadata::Null),
+            other => other,
+        }
+    }
+}

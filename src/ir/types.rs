@@ -1,0 +1,77 @@
+//! Types. They are self-contained, so types of different modules can be compared.
+
+use super::Name;
+use std::sync::Arc;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FloatKind {
+    Half,
+    BFloat,
+    Float,
+    Double,
+    X86Fp80,
+    Fp128,
+    PpcFp128,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Type {
+    Void,
+    Int(u32),
+    Float(FloatKind),
+    /// A pointer into this address space.
+    Ptr(u32),
+    Vector {
+        len: u32,
+        scalable: bool,
+        elem: Arc<Type>,
+    },
+    Array {
+        len: u64,
+        elem: Arc<Type>,
+    },
+    Struct(Arc<StructType>),
+    Function(Arc<FunctionType>),
+    Label,
+    Metadata,
+    Token,
+    /// `x86_amx` and target extension types, as printed.
+    Other(Name),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct StructType {
+    pub name: Option<Name>,
+    pub fields: Vec<Type>,
+    pub packed: bool,
+    pub opaque: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct FunctionType {
+    pub ret: Type,
+    pub params: Vec<Type>,
+    pub variadic: bool,
+}
+
+impl FloatKind {
+    pub fn bits(self) -> u32 {
+        match self {
+            FloatKind::Half | FloatKind::BFloat => 16,
+            FloatKind::Float => 32,
+            FloatKind::Double => 64,
+            FloatKind::X86Fp80 => 80,
+            FloatKind::Fp128 | FloatKind::PpcFp128 => 128,
+        }
+    }
+}
+
+impl Type {
+    /// The element type of a vector; any other type itself.
+    pub fn scalar(&self) -> &Type {
+        match self {
+            Type::Vector { elem, .. } => elem,
+            other => other,
+        }
+    }
+}

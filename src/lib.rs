@@ -1,0 +1,10 @@
+//! A translation validator for LLVM IR.
+
+#[doc(hidden)]
+pub mod ir;
+
+#[doc(hidden)]
+pub mod span;
+
+#[doc(hidden)]
+pub mod verify;

@@ -1,0 +1,99 @@
+//! What was shown about a pair, as plain data.
+
+use crate::span::Span;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Verdict {
+    Correct,
+    Bounded,
+    Unknown,
+    Unsupported,
+    Incorrect,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Which {
+    Source,
+    Target,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Place {
+    pub side: Which,
+    pub span: Span,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Outcome {
+    pub verdict: Verdict,
+    /// For `incorrect`, one of Alive2's phrases; for a timeout it starts with `Timeout`.
+    pub reason: String,
+    /// How the verdict was reached.
+    pub method: String,
+    /// The instruction to blame, or the unsupported construct.
+    pub place: Option<Place>,
+    pub assumptions: Vec<String>,
+    /// The source has undefined behaviour on every input.
+    pub vacuous: bool,
+    /// For `bounded`: the iterations searched.
+    pub bound: Option<u32>,
+    pub counterexample: Option<Counterexample>,
+    pub stats: Stats,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Counterexample {
+    /// What happens at the blamed place, in a sentence.
+    pub explanation: String,
+    /// One for each parameter.
+    pub inputs: Vec<Binding>,
+    /// The memory at entry that was read, and what calls answered.
+    pub environment: Vec<Binding>,
+    pub source: Trace,
+    pub target: Trace,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Trace {
+    pub steps: Vec<Binding>,
+    /// How the run ends: `returns i8 #x80 (128, -128)`, `undefined behaviour: division by zero`.
+    pub end: String,
+}
+
+/// Shown as `i8 %x = #x80 (128, -128)`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Binding {
+    #[serde(rename = "type")]
+    pub ty: String,
+    /// With its sigil.
+    pub name: String,
+    pub value: String,
+    pub line: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stats {
+    pub seconds_by_stage: BTreeMap<String, f64>,
+    pub solver_calls: BTreeMap<String, u64>,
+    pub rule_hits: BTreeMap<String, u64>,
+}
+
+impl Outcome {
+    pub fn new(verdict: Verdict, reason: impl Into<String>) -> Outcome {
+        Outcome {
+            verdict,
+            reason: reason.into(),
+            method: String::new(),
+            place: None,
+            assumptions: Vec::new(),
+            vacuous: false,
+            bound: None,
+            counterexample: None,
+            stats: Stats::default(),
+        }
+    }
+}
