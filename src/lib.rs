@@ -4,6 +4,12 @@
 pub mod ir;
 
 #[doc(hidden)]
+pub mod analysis;
+
+#[doc(hidden)]
+pub mod parse;
+
+#[doc(hidden)]
 pub mod span;
 
 #[doc(hidden)]

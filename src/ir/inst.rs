@@ -1,6 +1,6 @@
 //! Instructions: an operation, its operands, and for a terminator its successors.
 
-use super::{Attrs, FunctionType, Metadata, Name, Operand, Type};
+use super::{Attrs, FunctionType, InstExtra, Metadata, Name, Operand, Type};
 use crate::span::Span;
 use std::sync::Arc;
 
@@ -24,6 +24,7 @@ pub struct Inst {
     pub blocks: Vec<BlockId>,
     pub metadata: Vec<(Name, Metadata)>,
     pub span: Span,
+    pub extra: InstExtra,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -241,6 +242,27 @@ pub struct Call {
 pub struct Bundle {
     pub tag: Name,
     pub operands: Vec<Operand>,
+}
+
+impl Op {
+    pub fn is_terminator(&self) -> bool {
+        match self {
+            Op::Ret | Op::Br | Op::Switch | Op::IndirectBr | Op::Resume | Op::Unreachable => true,
+            Op::Invoke(_) | Op::CallBr(_) => true,
+            Op::Funclet { keyword, .. } => !keyword.ends_with("pad"),
+            _ => false,
+        }
+    }
+
+    /// The poison-generating and fast-math flags.
+    pub fn flags(&self) -> Flags {
+        match self {
+            Op::Binary(_, flags) | Op::Cast(_, flags) | Op::ICmp(_, flags) | Op::FCmp(_, flags) => *flags,
+            Op::FNeg(flags) | Op::Select(flags) | Op::Phi(flags) | Op::GetElementPtr { flags, .. } => *flags,
+            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => call.flags,
+            _ => Flags::default(),
+        }
+    }
 }
 
 impl Inst {

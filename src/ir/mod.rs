@@ -2,19 +2,24 @@
 
 mod attr;
 mod constant;
+mod extra;
 mod inst;
+mod keyword;
 mod layout;
 mod metadata;
 mod module;
+mod name;
+mod print;
 mod types;
 
 pub use attr::*;
 pub use constant::*;
+pub use extra::*;
 pub use inst::*;
+pub use keyword::*;
 pub use layout::*;
 pub use metadata::*;
 pub use module::*;
+pub use name::*;
+pub use print::*;
 pub use types::*;
-
-/// A name, without its sigil or quotes.
-pub type Name = std::sync::Arc<str>;

@@ -1,6 +1,8 @@
 //! Modules, functions and global variables.
 
-use super::{Attrs, DataLayout, FunctionType, Inst, Metadata, MetadataId, Name, Operand, Type};
+use super::{
+    Attrs, BlockId, DataLayout, FunctionType, Inst, Metadata, MetadataId, ModuleExtra, Name, Operand, SymbolExtra, Type,
+};
 use crate::span::Span;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -16,6 +18,7 @@ pub struct Module {
     pub metadata: BTreeMap<MetadataId, Metadata>,
     /// Every global name. Whoever adds, removes or renames one keeps this in step.
     pub symbols: FxHashMap<Name, Symbol>,
+    pub extra: ModuleExtra,
 }
 
 /// An index into one of the module's lists.
@@ -61,6 +64,7 @@ pub struct Global {
     pub init: Option<Operand>,
     pub align: Option<u64>,
     pub span: Span,
+    pub extra: SymbolExtra,
 }
 
 /// An alias or an ifunc.
@@ -72,6 +76,7 @@ pub struct Alias {
     pub ty: Type,
     pub target: Operand,
     pub span: Span,
+    pub extra: SymbolExtra,
 }
 
 #[derive(Clone, Debug)]
@@ -94,6 +99,7 @@ pub struct Function {
     /// The entry block comes first. A declaration has none.
     pub blocks: Vec<Block>,
     pub span: Span,
+    pub extra: SymbolExtra,
 }
 
 #[derive(Clone, Debug)]
@@ -131,5 +137,24 @@ impl Module {
             Metadata::Ref(id) => self.metadata.get(id).unwrap_or(&Metadata::Null),
             other => other,
         }
+    }
+}
+
+impl Function {
+    pub fn is_declaration(&self) -> bool {
+        self.blocks.is_empty()
+    }
+}
+
+impl Block {
+    /// # Panics
+    /// If the block is empty, which it is not in a well-formed function.
+    pub fn terminator(&self) -> &Inst {
+        self.insts.last().expect("a well-formed block ends in a terminator")
+    }
+
+    /// One for each edge, so a block may be repeated.
+    pub fn successors(&self) -> &[BlockId] {
+        self.insts.last().filter(|inst| inst.op.is_terminator()).map_or(&[], |inst| &inst.blocks)
     }
 }

@@ -74,4 +74,24 @@ impl Type {
             other => other,
         }
     }
+
+    /// Whether a value of this type has a size in memory, which may be scalable.
+    pub fn is_sized(&self) -> bool {
+        match self {
+            Type::Int(_) | Type::Float(_) | Type::Ptr(_) | Type::Vector { .. } | Type::Other(_) => true,
+            Type::Array { elem, .. } => elem.is_sized(),
+            Type::Struct(body) => !body.opaque && body.fields.iter().all(Type::is_sized),
+            Type::Void | Type::Function(_) | Type::Label | Type::Metadata | Type::Token => false,
+        }
+    }
+
+    /// Whether this is, or holds, a scalable vector.
+    pub fn is_scalable(&self) -> bool {
+        match self {
+            Type::Vector { scalable, .. } => *scalable,
+            Type::Array { elem, .. } => elem.is_scalable(),
+            Type::Struct(body) => body.fields.iter().any(Type::is_scalable),
+            _ => false,
+        }
+    }
 }

@@ -1,0 +1,5 @@
+//! Facts about one function that need no terms.
+
+mod cfg;
+
+pub use cfg::Cfg;
