@@ -14,3 +14,9 @@ pub mod span;
 
 #[doc(hidden)]
 pub mod verify;
+
+#[doc(hidden)]
+pub mod num;
+
+#[doc(hidden)]
+pub mod term;

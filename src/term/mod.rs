@@ -1,0 +1,12 @@
+//! Bit-vector terms: a hash-consed arena, the rules that normalise them, and their evaluation. Knows nothing of LLVM.
+
+mod arena;
+mod build;
+mod eval;
+mod facts;
+mod node;
+mod walk;
+
+pub use arena::Terms;
+pub use eval::{Evaluator, Interpretation, Model};
+pub use node::{Arith, FloatOp, Func, Kind, Node, Term};
