@@ -10,6 +10,9 @@ pub mod analysis;
 pub mod parse;
 
 #[doc(hidden)]
+pub mod solver;
+
+#[doc(hidden)]
 pub mod span;
 
 #[doc(hidden)]

@@ -3,9 +3,14 @@
 //! Invariants: `Unsat` is trusted; every `Sat` model of [`Solver::check`] has been checked by evaluation; whatever goes
 //! wrong is `Unknown`, with the reason.
 
+mod blast;
 mod dump;
 mod external;
 mod model;
+mod preprocess;
+mod softfloat;
+#[cfg(test)]
+mod tests;
 mod z3;
 
 use crate::term::{Model, Term, Terms, smtlib};
@@ -111,8 +116,33 @@ impl Solver {
             self.count("external");
             return external::check(&command, terms, assertions, deadline);
         }
+        if self.config.backend.is_some() {
+            self.count("z3");
+            return z3::check(terms, assertions, &[], &self.z3_limits(effort, deadline));
+        }
+        self.count("built-in");
+        let facts = preprocess::simplify(terms, assertions);
+        if facts.contains(&Term::FALSE) {
+            return Answer::Unsat;
+        }
+        if let Some(answer) = blast::check(terms, &facts, self.blast_limits(effort, deadline)) {
+            return answer;
+        }
+        if effort < Effort::Full || Instant::now() >= deadline {
+            return Answer::Unknown(TIMEOUT.into());
+        }
         self.count("z3");
-        z3::check(terms, assertions, &[], &self.z3_limits(effort, deadline))
+        z3::check(terms, &facts, &[], &self.z3_limits(effort, deadline))
+    }
+
+    /// In a full effort the bit-blaster leaves half of the time to Z3.
+    fn blast_limits(&self, effort: Effort, deadline: Instant) -> blast::Limits {
+        let (gates, work, deadline) = match effort {
+            Effort::Glance => (40_000, 300_000, deadline),
+            Effort::Brief => (400_000, 4_000_000, deadline),
+            Effort::Full => (4_000_000, u64::MAX, deadline - deadline.saturating_duration_since(Instant::now()) / 2),
+        };
+        blast::Limits { gates, work: work.min(self.config.resource_limit.unwrap_or(u64::MAX)), deadline }
     }
 
     fn z3_limits(&self, effort: Effort, deadline: Instant) -> z3::Limits {

@@ -5,6 +5,7 @@ mod build;
 mod eval;
 mod facts;
 mod node;
+pub mod smtlib;
 mod walk;
 
 pub use arena::Terms;

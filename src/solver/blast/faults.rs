@@ -1,0 +1,60 @@
+//! Finds where a candidate is wrong about opaque terms. A mistake here costs time or an answer, never soundness.
+
+use super::candidate::Candidate;
+use crate::term::{Arith, Evaluator, FloatOp, Kind, Model, Term, Terms};
+use rustc_hash::FxHashMap;
+use std::collections::hash_map::Entry;
+
+pub enum Fault {
+    /// One operation has two values on the same arguments, which are `swapped` if it commutes.
+    Incongruent { a: Term, b: Term, swapped: bool },
+    /// The term's value is not what its operation gives on its arguments' values.
+    Miscalculated(Term),
+}
+
+pub fn commutes(kind: &Kind) -> bool {
+    matches!(kind, Kind::Mul | Kind::Overflow { op: Arith::Mul, .. } | Kind::Float(FloatOp::Add | FloatOp::Mul, _))
+}
+
+/// The faults among the relevant terms. Congruence is far cheaper than a circuit, so its faults hide the others.
+pub fn find(terms: &mut Terms, candidate: &Candidate, relevant: &[Term]) -> Vec<Fault> {
+    let is_opaque =
+        |term: &Term| !matches!(terms.node(*term).kind, Kind::Var(_)) && relevant.binary_search(term).is_ok();
+    let opaque: Vec<Term> = candidate.encoder.free.iter().copied().filter(is_opaque).collect();
+    let incongruent = incongruent(terms, candidate, &opaque);
+    if !incongruent.is_empty() {
+        return incongruent;
+    }
+    opaque.into_iter().filter(|&term| is_miscalculated(terms, candidate, term)).map(Fault::Miscalculated).collect()
+}
+
+fn incongruent(terms: &Terms, candidate: &Candidate, opaque: &[Term]) -> Vec<Fault> {
+    let (mut last, mut faults) = (FxHashMap::default(), Vec::new());
+    for &b in opaque {
+        let (node, mut args) = (terms.node(b), candidate.arguments(terms, b));
+        let b_swapped = commutes(&node.kind) && args[0] > args[1];
+        if b_swapped {
+            args.swap(0, 1);
+        }
+        match last.entry((&node.kind, node.width, args)) {
+            Entry::Vacant(entry) => _ = entry.insert((b, b_swapped)),
+            Entry::Occupied(mut entry) => {
+                let (a, a_swapped) = entry.insert((b, b_swapped));
+                if candidate.value(a) != candidate.value(b) {
+                    faults.push(Fault::Incongruent { a, b, swapped: a_swapped != b_swapped });
+                }
+            }
+        }
+    }
+    faults
+}
+
+fn is_miscalculated(terms: &mut Terms, candidate: &Candidate, term: Term) -> bool {
+    let node = terms.node(term).clone();
+    if matches!(node.kind, Kind::App(_)) {
+        return false;
+    }
+    let args: Vec<Term> = node.args.iter().map(|&arg| terms.constant(candidate.value(arg))).collect();
+    let result = terms.make(node.kind, &args, node.width);
+    Evaluator::default().value(terms, &mut Model::default(), result) != candidate.value(term)
+}

@@ -1,0 +1,154 @@
+//! The back ends against the evaluator and against each other.
+
+mod floats;
+mod processes;
+pub(super) mod random;
+
+use super::{Answer, Budget, Config, Effort, Solver, TIMEOUT, preprocess};
+use crate::num::Rng;
+use crate::term::{Evaluator, Kind, Model, Term, Terms};
+use std::time::Duration;
+
+const PATIENT: Budget = Budget { time: Duration::from_secs(120), effort: Effort::Full };
+
+fn solver(backend: &str) -> Solver {
+    Solver::new(Config { backend: Some(backend.into()), ..Config::default() })
+}
+
+/// Panics unless the query is decided.
+fn satisfiable(solver: &mut Solver, t: &mut Terms, assertions: &[Term]) -> bool {
+    match solver.check(t, assertions, PATIENT) {
+        Answer::Unknown(why) => panic!("{why}\n{}", crate::term::smtlib::script(t, assertions)),
+        answer => matches!(answer, Answer::Sat(_)),
+    }
+}
+
+fn agrees_with(backend: &str, seeds: std::ops::Range<u64>) {
+    let (mut built_in, mut other, mut counts) = (Solver::new(Config::default()), solver(backend), [0, 0]);
+    for seed in seeds {
+        let (mut t, mut rng) = (Terms::new(seed % 2 == 0), Rng::new(seed));
+        let query = random::query(&mut t, &mut rng, [1, 2, 3, 5, 8][seed as usize % 5]);
+        let expected = satisfiable(&mut other, &mut t, &query);
+        assert_eq!(satisfiable(&mut built_in, &mut t, &query), expected, "seed {seed}");
+        counts[usize::from(expected)] += 1;
+    }
+    assert!(counts[0] > counts[1] / 8 && counts[1] > counts[0] / 8, "{counts:?}");
+    assert!(built_in.calls().all(|(backend, _)| backend == "built-in"));
+}
+
+#[test]
+fn agrees_with_z3() {
+    agrees_with("z3", 0..400);
+}
+
+#[test]
+fn agrees_with_solver_processes() {
+    agrees_with("cvc5", 1000..1040);
+    agrees_with("z3-bin", 2000..2040);
+}
+
+#[test]
+fn wide_queries_with_a_planted_model_are_never_refuted() {
+    let (mut solver, mut found) = (Solver::new(Config::default()), 0);
+    for seed in 0..300 {
+        let (mut t, mut rng) = (Terms::new(seed % 2 == 0), Rng::new(seed));
+        let mut query = random::query(&mut t, &mut rng, [16, 17, 24][seed as usize % 3]);
+        let mut model = random_model(&t, &mut rng, &query);
+        for assertion in &mut query {
+            if !Evaluator::default().holds(&t, &mut model, *assertion) {
+                *assertion = t.not(*assertion);
+            }
+        }
+        match solver.check(&mut t, &query, Budget { effort: Effort::Brief, ..PATIENT }) {
+            Answer::Unsat => panic!("seed {seed}"),
+            Answer::Unknown(why) => assert_eq!(why, TIMEOUT, "seed {seed}"),
+            Answer::Sat(_) => found += 1,
+        }
+    }
+    assert!(found > 280, "{found}");
+}
+
+fn random_model(t: &Terms, rng: &mut Rng, roots: &[Term]) -> Model {
+    let vars = t.reachable(roots).into_iter().filter(|&term| matches!(t.node(term).kind, Kind::Var(_)));
+    Model { vars: vars.map(|var| (var, rng.edgy(t.width(var)))).collect(), ..Model::default() }
+}
+
+#[test]
+fn preprocessing_keeps_the_models() {
+    for seed in 0..2000 {
+        let (mut t, mut rng) = (Terms::new(seed % 2 == 0), Rng::new(seed));
+        let query = random::query(&mut t, &mut rng, 2);
+        let simplified = preprocess::simplify(&mut t, &query);
+        for _ in 0..16 {
+            let mut model = random_model(&t, &mut rng, &query);
+            let [before, after] = [&query, &simplified].map(|facts| super::model::satisfies(&t, &mut model, facts));
+            assert_eq!(before, after, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn equal_operands_spare_a_wide_product() {
+    let mut t = Terms::new(false);
+    let [x, y, z] = ["x", "y", "z"].map(|name| t.var(name, 64));
+    let (either, both) = (t.or(x, y), t.and(x, y));
+    let (same, other) = (t.sub(either, both), t.xor(x, y));
+    let (left, right) = (t.mul(same, z), t.mul(z, other));
+    let differ = t.ne(left, right);
+    let answer = Solver::new(Config::default()).check(&mut t, &[differ], Budget { effort: Effort::Brief, ..PATIENT });
+    assert!(matches!(answer, Answer::Unsat), "{answer:?}");
+}
+
+/// Denies that quotient and remainder rebuild the dividend, on which bit-blasting is hopeless.
+fn hard_query(t: &mut Terms) -> Term {
+    let (x, y) = (t.var("x", 32), t.var("y", 32));
+    let (quotient, rest) = (t.udiv(x, y), t.urem(x, y));
+    let whole = t.mul(quotient, y);
+    let rebuilt = t.add(whole, rest);
+    t.ne(rebuilt, x)
+}
+
+#[test]
+fn limits_end_in_a_timeout() {
+    let limited = |backend: Option<&str>| Config {
+        backend: backend.map(Into::into),
+        resource_limit: Some(20_000),
+        ..Config::default()
+    };
+    for (config, budget) in [
+        (Config::default(), Budget { effort: Effort::Glance, ..PATIENT }),
+        (Config::default(), Budget { time: Duration::from_millis(50), ..PATIENT }),
+        (limited(None), PATIENT),
+        (limited(Some("z3")), PATIENT),
+    ] {
+        let mut t = Terms::new(false);
+        let query = hard_query(&mut t);
+        let answer = Solver::new(config).check(&mut t, &[query], budget);
+        assert!(matches!(&answer, Answer::Unknown(why) if why == TIMEOUT), "{answer:?}");
+    }
+}
+
+#[test]
+fn long_chains_overflow_no_stack() {
+    let mut t = Terms::new(true);
+    let (first, mut guard) = (t.var("first", 1), Term::TRUE);
+    for link in 0..100_000 {
+        let c = t.var("c", 1);
+        guard = if link % 2 == 0 { t.and(guard, c) } else { t.or(guard, first) };
+    }
+    assert!(satisfiable(&mut Solver::new(Config::default()), &mut t, &[guard]));
+    assert!(crate::term::smtlib::script(&t, &[guard]).ends_with("(check-sat)\n"));
+}
+
+#[test]
+fn quantifiers_range_over_the_named_variables_only() {
+    let mut t = Terms::new(true);
+    let (x, y) = (t.var("x", 8), t.var("y", 8));
+    let (at_least, above) = (t.uge(x, y), t.ugt(x, y));
+    let mut solver = Solver::new(Config::default());
+    let Answer::Sat(model) = solver.check_forall(&mut t, at_least, &[y], PATIENT) else {
+        panic!("255 is the greatest")
+    };
+    assert!(model.vars[&x].is_ones());
+    assert!(matches!(solver.check_forall(&mut t, above, &[y], PATIENT), Answer::Unsat));
+}
