@@ -23,3 +23,6 @@ pub mod num;
 
 #[doc(hidden)]
 pub mod term;
+
+#[doc(hidden)]
+pub mod sem;

@@ -1,0 +1,3 @@
+//! The semantics of LLVM IR, as terms.
+
+pub mod pure;
