@@ -74,6 +74,18 @@ pub fn rewritten(cx: &mut dyn Context, operation: &Operation, value: Term) -> Te
     or_unknown(cx, flags, &REWRITING, &format!("{function:?}.{:?}", float.0), &operands, value)
 }
 
+/// LangRef "fcmp": of the rewriting flags only `reassoc` counts. What is unknown is whether the comparison of these two
+/// operands comes out wrong, so that swapping them or inverting the predicate changes nothing.
+pub fn rewritten_comparison(cx: &mut dyn Context, operation: &Operation, answer: Term) -> Term {
+    if !operation.flags.has(Flags::REASSOC) {
+        return answer;
+    }
+    let (mut operands, name) = (operation.operands.clone(), format!("fcmp.{:?}", operation.float.0));
+    order_by_value(cx.terms(), &mut operands);
+    let wrong = or_unknown(cx, operation.flags, &[(Flags::REASSOC, "reassoc")], &name, &operands, Term::FALSE);
+    cx.terms().xor(answer, wrong)
+}
+
 /// Puts the smaller of the first two first, so that an unknown function of them commutes.
 pub fn order_by_value(t: &mut Terms, operands: &mut [Term]) {
     let (a, b) = (operands[0].min(operands[1]), operands[0].max(operands[1]));

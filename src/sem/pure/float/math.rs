@@ -3,7 +3,7 @@
 //! Each is an unknown function, but for its symmetry and the special cases that C's Annex F fixes or that LLVM folds.
 
 use super::class::Float;
-use super::{Operation, convert, scale};
+use super::{Operation, convert, maybe, scale};
 use crate::num::Rounding;
 use crate::sem::pure::{Context, equals};
 use crate::term::{FloatOp, Term, Terms};
@@ -61,9 +61,8 @@ fn evaluate(cx: &mut dyn Context, float: Float, function: MathFn, x: &[Term]) ->
     let mut cases = match function {
         MathFn::Pow => pow_cases(cx, float, x[0], x[1]),
         MathFn::Powi => {
-            let t = cx.terms();
-            let [zero, one, two, minus_one] = [0, 1, 2, -1].map(|power| is_power(t, x[1], power));
-            small_powers(t, float, x[0], [zero, one, two, minus_one])
+            let when = [0, 1, 2, -1].map(|power| is_power(cx.terms(), x[1], power));
+            small_powers(cx, float, x[0], when)
         }
         _ => unary_cases(cx.terms(), float, function, x[0]),
     };
@@ -142,21 +141,31 @@ fn exp2_of_integer(t: &mut Terms, float: Float, x: Term) -> (Term, Term) {
 }
 
 /// `x` to the powers 0, 1, 2 and -1, given when the power is each of them.
-fn small_powers(t: &mut Terms, float: Float, x: Term, when: [Term; 4]) -> Cases {
-    let one = float.constant(t, 1.0);
-    let values = [one, x, float.op(t, FloatOp::Mul, &[x, x]), float.op(t, FloatOp::Div, &[one, x])];
-    when.into_iter().zip(values).collect()
+fn small_powers(cx: &mut dyn Context, float: Float, x: Term, [zero, one, two, minus_one]: [Term; 4]) -> Cases {
+    let t = cx.terms();
+    let unit = float.constant(t, 1.0);
+    let (square, reciprocal) = (float.op(t, FloatOp::Mul, &[x, x]), float.op(t, FloatOp::Div, &[unit, x]));
+    vec![(zero, unit), (one, x), if_well_rounded(cx, two, square), if_well_rounded(cx, minus_one, reciprocal)]
+}
+
+/// A case that LLVM folds to a correctly rounded operation, though a library may round it otherwise.
+fn if_well_rounded(cx: &mut dyn Context, applies: Term, value: Term) -> (Term, Term) {
+    let differs = maybe(cx, "library rounding", applies, &[value]);
+    let agrees = cx.terms().not(differs);
+    (cx.terms().and(applies, agrees), value)
 }
 
 fn pow_cases(cx: &mut dyn Context, float: Float, x: Term, y: Term) -> Cases {
     let t = cx.terms();
+    let mut cases = vec![(is(t, float, x, 1.0), x)];
     let when = [float.is_zero(t, y), is(t, float, y, 1.0), is(t, float, y, 2.0), is(t, float, y, -1.0)];
-    let mut cases = small_powers(t, float, x, when);
-    cases.push((is(t, float, x, 1.0), x));
+    cases.extend(small_powers(cx, float, x, when));
 
+    let t = cx.terms();
     let (infinite, root) = (float.is_infinite(t, x), float.op(t, FloatOp::Sqrt, &[x]));
     let root = t.ite(infinite, x, root);
-    cases.push((is(t, float, y, 0.5), float.abs(t, root)));
+    let (is_half, root) = (is(t, float, y, 0.5), float.abs(t, root));
+    cases.push(if_well_rounded(cx, is_half, root));
 
     for (base, exponential) in [(2.0, EXP2), (10.0, EXP10)] {
         let applies = is(cx.terms(), float, x, base);

@@ -209,7 +209,10 @@ impl<'a> Operation<'a> {
             FloatFn::MulAdd => multiply_add(cx, float, x),
             FloatFn::Round(rounding) => float.op(t, FloatOp::Round(rounding), x),
             FloatFn::Canonicalize => x[0],
-            FloatFn::Compare(predicate) => compare::holds(t, float, predicate, x[0], x[1]),
+            FloatFn::Compare(predicate) => {
+                let answer = compare::holds(t, float, predicate, x[0], x[1]);
+                flags::rewritten_comparison(cx, self, answer)
+            }
             FloatFn::MinMax { max, nans } => compare::min_max(cx, self, max, nans),
             FloatFn::Convert => convert::to_float(t, float, x[0], float_of(&fields[0]).unwrap_or(float)),
             FloatFn::FromInt { signed } => float.op(t, FloatOp::FromInt { signed }, x),

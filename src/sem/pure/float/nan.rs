@@ -55,6 +55,21 @@ fn payload(t: &mut Terms, from: Float, x: Term, to: Float) -> Term {
 /// A term that is `x`, except that where `x` is a NaN it may be another NaN. It undoes [`with_choice`], so that the
 /// arithmetic of two functions is the same term whatever NaNs each chooses on the way.
 pub fn without_choice(t: &mut Terms, float: Float, x: Term) -> Term {
+    let Some((sign, from)) = as_sign_change(t, x) else { return before_choice(t, float, x) };
+    let number = before_choice(t, float, from);
+    if x == float.neg(t, from) { float.neg(t, number) } else { float.with_sign(t, number, sign) }
+}
+
+/// The sign of `x`, and the float that it has its magnitude from.
+fn as_sign_change(t: &Terms, x: Term) -> Option<(Term, Term)> {
+    let (Kind::Concat, &[sign, magnitude]) = (&t.node(x).kind, &t.node(x).args[..]) else { return None };
+    let (Kind::Extract { low: 0 }, &[from]) = (&t.node(magnitude).kind, &t.node(magnitude).args[..]) else {
+        return None;
+    };
+    (t.width(sign) == 1 && t.width(from) == t.width(x)).then_some((sign, from))
+}
+
+fn before_choice(t: &mut Terms, float: Float, x: Term) -> Term {
     let Some([is_nan, nan, value]) = as_ite(t, x) else { return x };
     let Some([legal, wish, preferred]) = as_ite(t, nan) else { return x };
     if preferred != float.nan(t) || is_nan != float.is_nan(t, value) {
