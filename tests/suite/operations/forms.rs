@@ -283,8 +283,10 @@ fn forbidding(flag: Flags, mask: u32, t: &str) -> Form {
 }
 
 pub fn library() -> Vec<Form> {
-    let mut forms = calls("", "abs ffs isascii toascii", "T T", "i32");
-    forms.extend(calls("", "labs llabs", "T T", "i64"));
+    let mut forms = calls("", "ffs isascii toascii", "T T", "i32");
+    for (name, t, least) in [("abs", "i32", i32::MIN.into()), ("labs", "i64", i64::MIN), ("llabs", "i64", i64::MIN)] {
+        forms.push(call(name, &format!("{t} {t}")).poison_when(format!("%p = icmp eq {t} %a0, {least}")));
+    }
     forms.extend(calls("", "ffsl ffsll", "i32 T", "i64"));
     forms.extend([call("isdigit", "i32 i32"), call("fls", "i32 i32"), call("flsll", "i32 i64")].map(Form::only_folded));
     for (suffix, t) in [("", "f64"), ("f", "f32")] {
