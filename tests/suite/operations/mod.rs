@@ -54,11 +54,22 @@ fn edgy_value(rng: &mut Rng, ty: &Type) -> Bits {
     }
 }
 
+/// The float `value`, or zeros for any other type. The math functions are known at little more than 0 and 1.
+fn plain_value(ty: &Type, value: f64) -> Bits {
+    match ty {
+        Type::Float(kind) => pure::format(*kind).unwrap().from_f64(value),
+        _ => Bits::zero(forms::width(ty)),
+    }
+}
+
 fn draw(forms: &[Form]) -> Vec<Sample> {
     let count = if std::env::var_os("LLREFINE_LONG").is_some() { 400 } else { 16 };
     let mut rng = Rng::new(22);
     let mut samples = Vec::new();
     for (index, form) in forms.iter().enumerate() {
+        for value in [0.0, 1.0] {
+            samples.push(Sample { form: index, operands: form.variables().map(|ty| plain_value(ty, value)).collect() });
+        }
         for _ in 0..count {
             let operands = form.variables().map(|ty| edgy_value(&mut rng, ty)).collect();
             samples.push(Sample { form: index, operands });
