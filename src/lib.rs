@@ -26,3 +26,15 @@ pub mod term;
 
 #[doc(hidden)]
 pub mod sem;
+
+#[doc(hidden)]
+pub mod cli;
+
+#[doc(hidden)]
+pub mod driver;
+
+#[doc(hidden)]
+pub mod report;
+
+#[doc(hidden)]
+pub mod worker;

@@ -1,1 +1,5 @@
-fn main() {}
+//! The `llrefine` program.
+
+fn main() {
+    llrefine::cli::main()
+}

@@ -1,0 +1,66 @@
+//! The command line: one file for each subcommand, and what they share.
+
+mod args;
+mod output;
+mod parse;
+mod session;
+mod verify;
+
+use crate::report::Problem;
+use clap::{Parser, Subcommand};
+use std::io::Write;
+
+/// The exit codes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Exit {
+    Success = 0,
+    Incorrect = 1,
+    BadInput = 2,
+    Undecided = 3,
+}
+
+const EXIT_CODES: &str = "Exit codes:
+  0  every result is correct
+  1  some result is incorrect
+  2  bad usage, unreadable or ill-formed input, or nothing to check
+  3  nothing is incorrect, and not everything is correct";
+
+/// A translation validator for LLVM IR: proves that optimized code refines the original, or shows an input where it
+/// does not
+#[derive(Parser)]
+#[command(name = "llrefine", version, after_help = EXIT_CODES, args_override_self = true)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Check that the target refines the source
+    Verify(verify::Args),
+    /// Check that IR is well-formed, and print it back
+    Parse(parse::Args),
+}
+
+pub fn main() -> ! {
+    let command = Cli::parse_from(args::with_llvm_spellings(std::env::args_os())).command;
+    stacker::grow(crate::worker::STACK_SIZE, || {
+        let exit = run(command).unwrap_or_else(|problem| {
+            tell(&problem.render("error"));
+            Exit::BadInput
+        });
+        std::process::exit(exit as i32)
+    })
+}
+
+fn run(command: Command) -> Result<Exit, Problem> {
+    match command {
+        Command::Verify(args) => verify::run(args),
+        Command::Parse(args) => parse::run(args),
+    }
+}
+
+/// Writes to standard error. If that is closed, there is nobody to tell.
+fn tell(text: &str) {
+    let _ = std::io::stderr().write_all(text.as_bytes());
+}

@@ -1,0 +1,223 @@
+//! Collects a run's results, prints them, and turns them into an exit code.
+
+use super::args::{FailOn, OutputArgs};
+use super::{Exit, tell};
+use crate::driver::write_atomically;
+use crate::report::{Baseline, Entry, Format, Problem, Report, text};
+use crate::verify::Verdict;
+use crate::worker::Stop;
+use indicatif::{ProgressBar, ProgressStyle};
+use std::io::{self, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// Standard output or a file. Failing to write to it is an error, never a panic.
+pub struct Sink {
+    path: Option<PathBuf>,
+    writer: Box<dyn Write>,
+}
+
+pub struct Output {
+    pub report: Report,
+    args: OutputArgs,
+    sink: Sink,
+    style: text::Style,
+    baseline: Option<Baseline>,
+    stop: Stop,
+    write_failure: Option<Problem>,
+    started: Instant,
+    expected: usize,
+    progress: Option<ProgressBar>,
+}
+
+impl Sink {
+    pub fn open(path: Option<&Path>) -> Result<Sink, Problem> {
+        let mut sink =
+            Sink { path: path.filter(|path| *path != Path::new("-")).map(Into::into), writer: Box::new(io::stdout()) };
+        if let Some(path) = &sink.path {
+            // Emptied at the first write, so that naming an input here cannot destroy it before it is read.
+            let file = std::fs::File::options().append(true).create(true).open(path);
+            sink.writer = Box::new(LateFile { file: file.map_err(|error| sink.failure(error))?, emptied: false });
+        }
+        Ok(sink)
+    }
+
+    pub fn write(&mut self, text: &str) -> Result<(), Problem> {
+        self.writer.write_all(text.as_bytes()).and_then(|()| self.writer.flush()).map_err(|error| self.failure(error))
+    }
+
+    fn failure(&self, error: io::Error) -> Problem {
+        let name = self.path.as_ref().map_or("standard output".into(), |path| path.to_string_lossy());
+        Problem::new(format!("cannot write to {name}: {error}"))
+    }
+}
+
+struct LateFile {
+    file: std::fs::File,
+    emptied: bool,
+}
+
+impl Write for LateFile {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.flush()?;
+        self.file.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        if !std::mem::replace(&mut self.emptied, true) && self.file.metadata()?.is_file() {
+            self.file.set_len(0)?;
+        }
+        Ok(())
+    }
+}
+
+impl Output {
+    pub fn open(args: &OutputArgs, stop: &Stop) -> Result<Output, Problem> {
+        let sink = Sink::open(args.output.as_deref())?;
+        let colour = sink.path.is_none() && io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        let baseline = args.baseline.as_deref().map(|path| read_baseline(path, args.update_baseline)).transpose()?;
+        Ok(Output {
+            report: Report::default(),
+            args: args.clone(),
+            sink,
+            style: text::Style { quiet: args.quiet, colour },
+            baseline,
+            stop: stop.clone(),
+            write_failure: None,
+            started: Instant::now(),
+            expected: 0,
+            progress: None,
+        })
+    }
+
+    /// Announces more results, for the progress bar.
+    pub fn expect(&mut self, more: usize) {
+        self.expected += more;
+    }
+
+    /// Adds a result. Text is printed as it comes.
+    pub fn push(&mut self, mut entry: Entry) {
+        if let Some(baseline) = &mut self.baseline {
+            entry.baseline = baseline.judge(&entry);
+        }
+        if !self.args.stats {
+            entry.stats = None;
+        }
+        if entry.vacuous && entry.pass.is_none() {
+            let message = format!("{}: the source has undefined behaviour on every input", entry.title());
+            self.warn(&Problem::at(entry.location.clone(), message));
+        }
+        if self.args.format == Format::Text {
+            self.write(&text::entry(&entry, self.style));
+        }
+        if self.args.exit_on_error && entry.fails() {
+            self.stop.request();
+        }
+        self.report.results.push(entry);
+        self.show_progress();
+    }
+
+    pub fn warn(&self, problem: &Problem) {
+        under(&self.progress, || tell(&problem.render("warning")));
+    }
+
+    /// Reports an input that cannot be checked. The run goes on, and will not succeed.
+    pub fn error(&mut self, problem: Problem) {
+        if !self.report.errors.contains(&problem) {
+            under(&self.progress, || tell(&problem.render("error")));
+            self.report.errors.push(problem);
+        }
+    }
+
+    /// Has anything been reported, be it only an error?
+    pub fn is_empty(&self) -> bool {
+        self.report.results.is_empty() && self.report.errors.is_empty()
+    }
+
+    pub fn finish(mut self) -> Result<Exit, Problem> {
+        if let Some(progress) = self.progress.take() {
+            progress.finish_and_clear();
+        }
+        match self.args.format {
+            Format::Text if self.report.results.is_empty() && !self.report.errors.is_empty() => {}
+            Format::Text => self.write(&text::summary(&self.report)),
+            format => self.write(&format.render(&self.report)),
+        }
+        if self.args.stats {
+            tell(&text::stats(&self.report));
+        }
+        if let Some(failure) = self.write_failure {
+            return Err(failure);
+        }
+        if self.args.update_baseline {
+            return self.update_baseline();
+        }
+        Ok(self.exit())
+    }
+
+    fn exit(&self) -> Exit {
+        let lenient = self.args.fail_on == FailOn::Miscompile || self.baseline.is_some();
+        let proved = self.report.count(Verdict::Correct) == self.report.results.len() && self.report.stopped.is_none();
+        if self.report.results.iter().any(Entry::fails) {
+            Exit::Incorrect
+        } else if !self.report.errors.is_empty() {
+            Exit::BadInput
+        } else if proved || (lenient && !self.report.interrupted) {
+            Exit::Success
+        } else {
+            Exit::Undecided
+        }
+    }
+
+    fn update_baseline(&self) -> Result<Exit, Problem> {
+        let Some(path) = &self.args.baseline else { return Ok(self.exit()) };
+        if self.report.stopped.is_some() || !self.report.errors.is_empty() {
+            return Err(Problem::in_file(path, "not updated, because the run is incomplete"));
+        }
+        write_atomically(path, Baseline::write(&self.report).as_bytes())
+            .map_err(|error| Problem::in_file(path, format!("cannot write it: {error}")))?;
+        Ok(Exit::Success)
+    }
+
+    /// After a failure nobody is listening, so the run stops.
+    fn write(&mut self, text: &str) {
+        if self.write_failure.is_none() && (self.progress.is_none() || !text.is_empty()) {
+            self.write_failure = under(&self.progress, || self.sink.write(text)).err();
+            if self.write_failure.is_some() {
+                self.stop.request();
+            }
+        }
+    }
+
+    fn show_progress(&mut self) {
+        let slow = self.started.elapsed() > Duration::from_millis(300);
+        if self.progress.is_none() && slow && !self.args.quiet && io::stderr().is_terminal() {
+            let style = ProgressStyle::with_template("{elapsed:>4} {bar:30} {pos}/{len} {wide_msg}");
+            self.progress = style.ok().map(|style| ProgressBar::new(0).with_style(style));
+        }
+        if let (Some(progress), Some(last)) = (&self.progress, self.report.results.last()) {
+            progress.set_length(self.expected.max(self.report.results.len()) as u64);
+            progress.set_position(self.report.results.len() as u64);
+            progress.set_message(crate::report::printable(&last.title()));
+        }
+    }
+}
+
+/// Prints with the progress bar out of the way.
+fn under<R>(progress: &Option<ProgressBar>, print: impl FnOnce() -> R) -> R {
+    match progress {
+        Some(progress) => progress.suspend(print),
+        None => print(),
+    }
+}
+
+fn read_baseline(path: &Path, may_be_missing: bool) -> Result<Baseline, Problem> {
+    match std::fs::read_to_string(path) {
+        Ok(text) => Baseline::read(&text).map_err(|why| Problem::in_file(path, why)),
+        Err(error) if error.kind() != io::ErrorKind::NotFound => {
+            Err(Problem::in_file(path, format!("cannot read it: {error}")))
+        }
+        Err(_) if may_be_missing => Ok(Baseline::default()),
+        Err(_) => Err(Problem::in_file(path, "there is no such baseline; --update-baseline makes one")),
+    }
+}

@@ -1,0 +1,207 @@
+//! One run of a command that verifies pairs: its workers, its cache, its share of the work and its output.
+
+use super::Exit;
+use super::args::{BatchArgs, EngineArgs, OutputArgs};
+use super::output::Output;
+use crate::driver::{Cache, Checker, Key, Pair, Pairing, Unit};
+use crate::report::{Entry, Format, Location, Problem, Shard};
+use crate::verify::{Outcome, Verdict};
+use crate::worker::{Failure, Pool, Stop, StopReason, map_in_parallel};
+use std::hash::Hash;
+use std::path::Path;
+
+/// How much text is held, parsed, while workers go through it.
+const BATCH_BYTES: usize = 16 << 20;
+
+pub struct Session {
+    pub checker: Checker,
+    pub pool: Pool,
+    pub output: Output,
+    /// Check each pair in both directions.
+    pub bidirectional: bool,
+}
+
+/// Inputs that are loaded and paired.
+pub struct Plan {
+    pub unit: Unit,
+    pub pairing: Pairing,
+    pub amend: Option<Amend>,
+}
+
+/// Completes a result before it is reported.
+pub type Amend = Box<dyn Fn(&Unit, &mut Entry) + Send>;
+
+/// What came of preparing one input.
+pub enum Prepared {
+    Plan(Box<Plan>),
+    Skipped(Problem),
+    Failed(Problem),
+}
+
+struct Task<'a> {
+    plan: &'a Plan,
+    pair: Pair,
+    reversed: bool,
+    lost: bool,
+    order: (usize, usize),
+}
+
+impl Session {
+    /// `inputs` identifies the work, so that shards of different runs are not merged.
+    pub fn start(
+        engine: &EngineArgs,
+        batch: &BatchArgs,
+        output: &OutputArgs,
+        inputs: impl Hash,
+    ) -> Result<Session, Problem> {
+        let stop = Stop::on_signals(batch.budget);
+        let (options, list_all) = (engine.options(), output.format == Format::Html);
+        let mut output = Output::open(output, &stop)?;
+        if let Some(folder) = &options.dump_smt {
+            std::fs::create_dir_all(folder)
+                .map_err(|error| Problem::in_file(folder, format!("cannot create it: {error}")))?;
+        }
+        output.report.shard = batch.shard.map(|(index, count)| Shard {
+            index,
+            count,
+            run: Key::of((inputs, format!("{options:?}"))).hex()[..16].into(),
+        });
+        let wanted = (batch.cache || batch.cache_dir.is_some()) && !batch.no_cache && options.dump_smt.is_none();
+        let folder = wanted.then(|| batch.cache_dir.clone().or_else(Cache::default_folder)).flatten();
+        let cache = folder.and_then(|folder| {
+            let complain = |error: &_| output.warn(&Problem::in_file(&folder, format!("the cache is off: {error}")));
+            Cache::open(&folder, &options).inspect_err(complain).ok()
+        });
+        Ok(Session {
+            checker: Checker { options, cache, list_all },
+            pool: engine.pool(stop),
+            output,
+            bidirectional: false,
+        })
+    }
+
+    /// Is the item with this ordinal this shard's to do?
+    pub fn owns(&self, ordinal: usize) -> bool {
+        self.output.report.shard.as_ref().is_none_or(|shard| shard.owns(ordinal))
+    }
+
+    /// Prepares `items` in parallel and checks their pairs. Shards divide the items, or the pairs of a lone item.
+    pub fn check<T: Sync>(&mut self, items: &[T], path: fn(&T) -> &Path, prepare: impl Fn(&T) -> Prepared + Sync) {
+        let alone = items.len() == 1;
+        let mine: Vec<_> = items.iter().enumerate().filter(|(ordinal, _)| alone || self.owns(*ordinal)).collect();
+        let threads = if alone { 1 } else { self.pool.width() };
+        let (mut plans, mut bytes) = (Vec::new(), 0);
+        for chunk in mine.chunks(threads * 8) {
+            let stop = &self.pool.stop;
+            let all = map_in_parallel(chunk, threads, |(_, item)| stop.reason().is_none().then(|| prepare(item)));
+            for (&(ordinal, item), prepared) in chunk.iter().zip(all) {
+                match (prepared, self.pool.stop.reason()) {
+                    (Some(Prepared::Plan(plan)), _) => {
+                        bytes += plan.unit.source.text.len() + plan.unit.target().text.len();
+                        plans.push((ordinal, plan));
+                    }
+                    (_, Some(reason)) => self.not_reached(&path(item).to_string_lossy(), (ordinal, 0), reason),
+                    (Some(Prepared::Skipped(why)), _) => self.output.report.skipped.push(why),
+                    (Some(Prepared::Failed(why)), _) => self.output.error(why),
+                    (None, None) => {}
+                }
+            }
+            if bytes > BATCH_BYTES {
+                self.check_plans(&std::mem::take(&mut plans), alone);
+                bytes = 0;
+            }
+        }
+        self.check_plans(&plans, alone);
+        // The process is about to end, and taking large modules apart is slow.
+        std::mem::forget(plans);
+    }
+
+    fn check_plans(&mut self, plans: &[(usize, Box<Plan>)], alone: bool) {
+        let mut tasks = Vec::new();
+        for (ordinal, plan) in plans {
+            self.complain(plan);
+            tasks.extend(plan.tasks(*ordinal, self.bidirectional).filter(|task| !alone || self.owns(task.order.1)));
+        }
+        self.output.expect(tasks.len());
+        let Session { checker, pool, output, .. } = self;
+        let finish = |index: usize, result: Result<Entry, Failure>| {
+            let Task { plan, pair, reversed, order, .. } = &tasks[index];
+            let unwanted = result == Err(Failure::NotReached(StopReason::Requested));
+            let mut entry = result.unwrap_or_else(|failure| Entry {
+                seconds: if failure == Failure::Timeout { pool.time.as_secs_f64() } else { 0.0 },
+                ..plan.unit.entry(pair, *reversed, Outcome::new(Verdict::Unknown, failure.to_string()))
+            });
+            entry.order = Some(*order);
+            plan.amend.iter().for_each(|amend| amend(&plan.unit, &mut entry));
+            (!unwanted).then_some(entry)
+        };
+        let deliver = |entry: Option<Entry>| entry.into_iter().for_each(|entry| output.push(entry));
+        pool.run(0..tasks.len(), |index| tasks[index].run(checker), finish, deliver);
+    }
+
+    /// Says what is amiss with a plan's inputs.
+    fn complain(&mut self, Plan { unit, pairing, .. }: &Plan) {
+        for fault in pairing.pairs.iter().flat_map(|pair| unit.faults(pair)) {
+            self.output.error(fault.clone());
+        }
+        for input in std::iter::once(&unit.source).chain(&unit.target) {
+            let unreached =
+                input.ill_formed.iter().map(|(_, why)| why).filter(|why| !self.output.report.errors.contains(why));
+            input.warnings.iter().chain(unreached).for_each(|warning| self.output.warn(warning));
+        }
+        pairing.orphans.iter().for_each(|orphan| self.output.warn(orphan));
+    }
+
+    /// Lists a file, or the rest of one, that the run stopped short of.
+    pub fn not_reached(&mut self, file: &str, order: (usize, usize), reason: StopReason) {
+        if reason != StopReason::Requested {
+            let entry = Entry::unknown("", Location::line(file, 0), Failure::NotReached(reason));
+            self.output.push(Entry { order: Some(order), ..entry });
+        }
+    }
+
+    /// Ends the run. One with no result at all is the error `if_empty`, unless it is a shard.
+    pub fn finish(mut self, if_empty: Option<&str>) -> Result<Exit, Problem> {
+        let report = &mut self.output.report;
+        let cut_short = report.results.iter().any(|entry| entry.reason.starts_with("not reached"));
+        let stopped = self.pool.stop.reason().filter(|reason| cut_short || *reason == StopReason::Requested);
+        report.stopped = stopped.map(|reason| reason.to_string());
+        report.interrupted = stopped == Some(StopReason::Interrupted);
+        if report.shard.is_none() {
+            report.results.iter_mut().for_each(|entry| entry.order = None);
+            if let Some(message) = if_empty.filter(|_| self.output.is_empty()) {
+                self.output.error(Problem::new(format!("nothing to check: {message}")));
+            }
+        }
+        self.output.finish()
+    }
+}
+
+impl Plan {
+    fn tasks(&self, ordinal: usize, bidirectional: bool) -> impl Iterator<Item = Task<'_>> {
+        let directions: &[bool] = if bidirectional { &[false, true] } else { &[false] };
+        let pairs =
+            self.pairing.pairs.iter().flat_map(|pair| directions.iter().map(|back| (pair.clone(), *back, false)));
+        let lost =
+            self.pairing.lost.iter().map(|name| (Pair { source: name.clone(), target: name.clone() }, false, true));
+        let task =
+            move |(index, (pair, reversed, lost))| Task { plan: self, pair, reversed, lost, order: (ordinal, index) };
+        pairs.chain(lost).enumerate().map(task)
+    }
+}
+
+impl Task<'_> {
+    fn run(&self, checker: &Checker) -> Entry {
+        if self.lost {
+            let reason = "the target lacks this function, which other modules may call";
+            return self.plan.unit.entry(&self.pair, false, Outcome::new(Verdict::Unknown, reason));
+        }
+        checker.check(&self.plan.unit, &self.pair, self.reversed)
+    }
+}
+
+impl From<Result<Plan, Problem>> for Prepared {
+    fn from(result: Result<Plan, Problem>) -> Prepared {
+        result.map_or_else(Prepared::Failed, |plan| Prepared::Plan(Box::new(plan)))
+    }
+}

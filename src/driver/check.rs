@@ -1,0 +1,126 @@
+//! Takes one pair from its inputs to a result that can be reported.
+
+use super::fingerprint::Fingerprint;
+use super::reach::Reach;
+use super::{Cache, Input, Key, Pair};
+use crate::report::{Entry, Listings, Location, Problem};
+use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which};
+use std::time::Instant;
+
+/// Inputs that are checked against each other.
+pub struct Unit {
+    pub source: Input,
+    /// `None` when the source holds both sides.
+    pub target: Option<Input>,
+    /// What made the target, if it is not a file of the user's.
+    pub pass: Option<String>,
+}
+
+pub struct Checker {
+    pub options: Options,
+    pub cache: Option<Cache>,
+    /// Attach the text of the functions to `correct` results too.
+    pub list_all: bool,
+}
+
+impl Unit {
+    pub fn target(&self) -> &Input {
+        self.target.as_ref().unwrap_or(&self.source)
+    }
+
+    /// The faults of the ill-formed functions that `pair` is or reaches. It may be checked only if there are none.
+    pub fn faults(&self, pair: &Pair) -> Vec<&Problem> {
+        let mut faults = Vec::new();
+        for (input, name) in [(&self.source, &pair.source), (self.target(), &pair.target)] {
+            if let Some(function) = input.module.function(name).filter(|_| !input.ill_formed.is_empty()) {
+                let reached = Reach::of(&input.module, function).symbols;
+                faults.extend(input.ill_formed.iter().filter(|(name, _)| reached.contains(&name)).map(|(_, why)| why));
+            }
+        }
+        faults
+    }
+
+    /// The result for `pair`. If `reversed`, the outcome is of the target against the source.
+    pub fn entry(&self, pair: &Pair, reversed: bool, outcome: Outcome) -> Entry {
+        let [(source, source_name), (target, target_name)] = self.sides(pair, reversed);
+        let location = match outcome.place {
+            Some(place) if place.side == Which::Source => source.locate(place.span),
+            Some(place) => target.locate(place.span),
+            None => {
+                Location::line(&self.source.name, self.source.module.function(&pair.source).map_or(0, |f| f.span.line))
+            }
+        };
+        let mut entry = Entry::new(source_name, location, outcome);
+        entry.target = (source_name != target_name).then(|| target_name.into());
+        entry.file = self.source.name.clone();
+        entry.pass = self.pass.clone();
+        entry.reversed = reversed;
+        for assumption in source.assumptions.iter().chain(&target.assumptions) {
+            if !entry.assumptions.contains(assumption) {
+                entry.assumptions.push(assumption.clone());
+            }
+        }
+        entry
+    }
+
+    fn sides<'a>(&'a self, pair: &'a Pair, reversed: bool) -> [(&'a Input, &'a str); 2] {
+        let (source, target) = ((&self.source, &*pair.source), (self.target(), &*pair.target));
+        if reversed { [target, source] } else { [source, target] }
+    }
+}
+
+impl Checker {
+    /// Runs the verifier in this process, so it belongs in a worker.
+    pub fn check(&self, unit: &Unit, pair: &Pair, reversed: bool) -> Entry {
+        let start = Instant::now();
+        let undecided = |reason: String| unit.entry(pair, reversed, Outcome::new(Verdict::Unknown, reason));
+        if let Some(fault) = unit.faults(pair).first() {
+            return undecided(format!("ill-formed IR: {fault}"));
+        }
+        let [(source_input, _), (target_input, _)] = unit.sides(pair, reversed);
+        let [Some(source), Some(target)] = unit.sides(pair, reversed).map(|(input, name)| {
+            let function = input.module.function(name).filter(|function| !function.blocks.is_empty())?;
+            Some(Side { module: &input.module, function })
+        }) else {
+            return undecided("the function is not defined on both sides".into());
+        };
+        let (outcome, cached) = self.outcome(source, target);
+        let mut entry = unit.entry(pair, reversed, outcome);
+        if self.list_all || entry.verdict != Verdict::Correct {
+            let (source, target) = (source_input.listing(source.function), target_input.listing(target.function));
+            entry.listing = Some(Box::new(Listings { source, target }));
+        }
+        entry.cached = cached;
+        entry.seconds = start.elapsed().as_micros() as f64 / 1e6;
+        entry
+    }
+
+    /// Also says whether it came from the cache.
+    fn outcome(&self, source: Side, target: Side) -> (Outcome, bool) {
+        let decide = || verify::verify(source, target, &self.options);
+        let Some((cache, a, b)) =
+            self.cache.as_ref().and_then(|cache| Some((cache, Fingerprint::of(source)?, Fingerprint::of(target)?)))
+        else {
+            return (decide(), false);
+        };
+        let any_names = Key::of((a.meaning, b.meaning, std::ptr::eq(source.module, target.module)));
+        let these_names = Key::of((any_names, a.spelling, b.spelling));
+        if let Some(outcome) = cache.get(any_names).or_else(|| cache.get(these_names)) {
+            return (Outcome { stats: Stats::default(), ..outcome }, true);
+        }
+        let outcome = decide();
+        if Checker::lasts(outcome.verdict, &outcome.reason) {
+            let quotes_names = outcome.verdict != Verdict::Correct || outcome.place.is_some();
+            cache.put(if quotes_names { these_names } else { any_names }, &outcome);
+        }
+        (outcome, false)
+    }
+
+    /// May a result be cached? Not if it tells of an accident, such as a missing solver, which the key does not cover.
+    pub fn lasts(verdict: Verdict, reason: &str) -> bool {
+        let accidents = ["not reached", "the worker ", "the solver `", "cannot load", "cannot write", "internal error"];
+        verdict != Verdict::Unknown
+            || reason.starts_with("Timeout")
+            || !accidents.iter().any(|accident| reason.contains(accident))
+    }
+}

@@ -1,0 +1,117 @@
+//! Reads IR from a file, from standard input or from bitcode, and keeps its text for messages.
+
+use super::Tool;
+use crate::ir::{Function, Module, Name};
+use crate::parse::{self, ParseError};
+use crate::report::{Listing, Location, Problem};
+use crate::span::Span;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+
+/// The largest input, in bytes.
+const MAX_SIZE: u64 = 1 << 30;
+
+pub struct Input {
+    /// How messages name it.
+    pub name: String,
+    pub text: String,
+    pub module: Module,
+    pub warnings: Vec<Problem>,
+    /// What the parser had to guess. Every verdict on this input lists it.
+    pub assumptions: Vec<String>,
+    /// Functions that must not reach the verifier.
+    pub ill_formed: Vec<(Name, Problem)>,
+    line_starts: Vec<usize>,
+}
+
+impl Input {
+    /// `-` is standard input.
+    pub fn load(path: &Path) -> Result<Input, Problem> {
+        Input::parse(&display_name(path), read_ir(path)?)
+    }
+
+    pub fn parse(name: &str, text: String) -> Result<Input, Problem> {
+        let line_starts: Vec<_> =
+            std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).collect();
+        let problem = |span: Span, message: &str| {
+            Problem::at(Location::span(name, span, line(&text, &line_starts, span.line)), message)
+        };
+        let parsed = parse::parse(&text).map_err(|error| problem(error.span, &error.message))?;
+        let warnings = parsed.warnings.iter().map(|warning| problem(warning.span, &warning.message)).collect();
+        let assumptions = parsed.warnings.into_iter().filter(|w| w.assumption).map(|w| w.message).collect();
+        let ill_formed =
+            parsed.ill_formed.into_iter().map(|(f, error)| (f, problem(error.span, &error.message))).collect();
+        Ok(Input { name: name.into(), text, module: parsed.module, warnings, assumptions, ill_formed, line_starts })
+    }
+
+    pub fn locate(&self, span: Span) -> Location {
+        Location::span(&self.name, span, line(&self.text, &self.line_starts, span.line))
+    }
+
+    /// The lines of a definition.
+    pub fn listing(&self, function: &Function) -> Listing {
+        let line = |number| line(&self.text, &self.line_starts, number);
+        let first = function.span.line;
+        let insts = function.blocks.iter().flat_map(|block| &block.insts);
+        let last_inst = insts.map(|inst| inst.span.line).max().unwrap_or(first);
+        let closes = |number: &u32| line(*number).split(';').next().is_some_and(|code| code.trim_end().ends_with('}'));
+        let last = (last_inst..=self.line_starts.len() as u32).find(closes).unwrap_or(last_inst);
+        Listing { line: first, text: (first..=last).map(line).collect::<Vec<_>>().join("\n") }
+    }
+}
+
+fn line<'a>(text: &'a str, starts: &[usize], number: u32) -> &'a str {
+    let start = (number as usize).checked_sub(1).and_then(|index| starts.get(index));
+    start.and_then(|start| text[*start..].lines().next()).unwrap_or("")
+}
+
+fn display_name(path: &Path) -> String {
+    if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy().into() }
+}
+
+/// The decoded text of a file. Bitcode is disassembled by the newest `llvm-dis` on PATH.
+pub fn read_ir(path: &Path) -> Result<String, Problem> {
+    let name = display_name(path);
+    let mut bytes = read(path).map_err(|error| Problem::in_file(&name, format!("cannot read it: {error}")))?;
+    if bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b") {
+        let text = Tool::find("llvm-dis", None).and_then(|tool| tool.run(&["-o", "-"], &bytes));
+        bytes = text.map_err(|problem| Problem::in_file(&name, format!("cannot read bitcode: {}", problem.message)))?;
+    }
+    parse::decode(&bytes).map_err(|ParseError { span, message }| Problem::at(Location::line(&name, span.line), message))
+}
+
+fn read(path: &Path) -> std::io::Result<Vec<u8>> {
+    let too_large = || std::io::Error::other("it is larger than the limit of 1 GiB");
+    let mut bytes = Vec::new();
+    if path == Path::new("-") {
+        std::io::stdin().take(MAX_SIZE + 1).read_to_end(&mut bytes)?;
+    } else {
+        let file = std::fs::File::open(path)?;
+        let size = file.metadata()?.len();
+        if size > MAX_SIZE {
+            return Err(too_large());
+        }
+        bytes.reserve(size as usize + 1);
+        file.take(MAX_SIZE + 1).read_to_end(&mut bytes)?;
+    }
+    if bytes.len() as u64 > MAX_SIZE { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// The files with one of `extensions` anywhere under `folder`, sorted. Links to folders are not followed.
+pub fn files_under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Problem> {
+    let (mut files, mut folders) = (Vec::new(), vec![folder.to_path_buf()]);
+    while let Some(folder) = folders.pop() {
+        let unreadable = |error| Problem::in_file(&folder, format!("cannot read it: {error}"));
+        for entry in folder.read_dir().map_err(unreadable)? {
+            let entry = entry.map_err(unreadable)?;
+            let path = entry.path();
+            if entry.file_type().map_err(unreadable)?.is_dir() {
+                folders.push(path);
+            } else if path.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted)) {
+                files.push(path);
+            }
+        }
+    }
+    files.sort();
+    Ok(files)
+}

@@ -1,0 +1,237 @@
+//! Results as users see them: the data of the JSON report, and its rendering in each format.
+//!
+//! Invariant: names, paths and lines come from the user, and every format escapes them.
+
+mod baseline;
+mod escape;
+mod problem;
+mod shard;
+pub mod text;
+
+pub use baseline::Baseline;
+pub use escape::{global_name, printable, shell_word};
+pub use problem::{Location, Problem};
+pub use shard::{Shard, merge};
+
+use crate::verify::{Counterexample, Outcome, Stats, Verdict};
+use serde::{Deserialize, Serialize};
+
+/// The version of the JSON report.
+pub const SCHEMA: u32 = 1;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Format {
+    Text,
+    Json,
+    Html,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Report {
+    pub schema: u32,
+    pub results: Vec<Entry>,
+    /// Inputs that could not be checked.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub errors: Vec<Problem>,
+    /// What was left out on purpose, and why.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub skipped: Vec<Problem>,
+    /// Why the run ended early.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stopped: Option<String>,
+    /// It was a signal that ended it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub interrupted: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+}
+
+/// One result.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    /// The source function, without its `@`.
+    pub function: String,
+    /// The target function, if its name differs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub target: Option<String>,
+    /// The input that the user named. With `function` and `pass`, it identifies the result from run to run.
+    pub file: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub pass: Option<String>,
+    /// The number of the change in a pipeline, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub change: Option<usize>,
+    /// Source and target were swapped.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub reversed: bool,
+    pub verdict: Verdict,
+    pub reason: String,
+    pub method: String,
+    pub location: Location,
+    pub assumptions: Vec<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub vacuous: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bound: Option<u32>,
+    pub counterexample: Option<Counterexample>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
+    /// A command that shows the result again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replay: Option<String>,
+    /// `None` leaves the field out; `Some(Null)` says that there is no change.
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "present")]
+    pub behaviour_change: Option<serde_json::Value>,
+    /// The bit widths at which a rule was checked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub widths: Option<serde_json::Value>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Standing>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub listing: Option<Box<Listings>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stats: Option<Stats>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub cached: bool,
+    /// The place in the whole run, by which shards are merged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub order: Option<(usize, usize)>,
+    pub seconds: f64,
+}
+
+/// How a result differs from the baseline's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Standing {
+    /// A miscompile that the baseline lacks.
+    New,
+    /// A miscompile that the baseline has.
+    Known,
+    /// Was `correct`, and is now undecided.
+    Regressed,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listings {
+    pub source: Listing,
+    pub target: Listing,
+}
+
+/// The text of a function, and the line where it starts.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Listing {
+    pub line: u32,
+    pub text: String,
+}
+
+fn present<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<serde_json::Value>, D::Error> {
+    Deserialize::deserialize(from).map(Some)
+}
+
+impl Format {
+    pub fn render(self, report: &Report) -> String {
+        match self {
+            Format::Text => {
+                let entries = report.results.iter().map(|entry| text::entry(entry, text::Style::default()));
+                entries.chain([text::summary(report)]).collect()
+            }
+            Format::Json | Format::Html => json(report),
+        }
+    }
+}
+
+/// Indented, with a final newline.
+pub fn json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("reports have only text keys") + "\n"
+}
+
+impl Default for Report {
+    fn default() -> Report {
+        Report {
+            schema: SCHEMA,
+            results: vec![],
+            errors: vec![],
+            skipped: vec![],
+            stopped: None,
+            interrupted: false,
+            shard: None,
+        }
+    }
+}
+
+impl Report {
+    pub fn count(&self, verdict: Verdict) -> usize {
+        self.results.iter().filter(|entry| entry.verdict == verdict).count()
+    }
+
+    /// As in `74 correct, 2 bounded, 1 unknown`.
+    pub fn tally(&self) -> String {
+        use Verdict::*;
+        let counts = [Correct, Incorrect, Bounded, Unknown, Unsupported].map(|verdict| (self.count(verdict), verdict));
+        let parts: Vec<_> =
+            counts.iter().filter(|(n, _)| *n > 0).map(|(n, verdict)| format!("{n} {}", word(*verdict))).collect();
+        if parts.is_empty() { "no results".into() } else { parts.join(", ") }
+    }
+}
+
+impl Entry {
+    /// The outcome's own `place` is for the caller to turn into `location`.
+    pub fn new(function: &str, location: Location, outcome: Outcome) -> Entry {
+        Entry {
+            function: function.into(),
+            target: None,
+            file: location.file.clone(),
+            pass: None,
+            change: None,
+            reversed: false,
+            verdict: outcome.verdict,
+            reason: outcome.reason,
+            method: outcome.method,
+            location,
+            assumptions: outcome.assumptions,
+            vacuous: outcome.vacuous,
+            bound: outcome.bound,
+            counterexample: outcome.counterexample,
+            hint: None,
+            replay: None,
+            behaviour_change: None,
+            widths: None,
+            baseline: None,
+            listing: None,
+            stats: Some(outcome.stats),
+            cached: false,
+            order: None,
+            seconds: 0.0,
+        }
+    }
+
+    pub fn unknown(function: &str, location: Location, reason: impl ToString) -> Entry {
+        Entry::new(function, location, Outcome::new(Verdict::Unknown, reason.to_string()))
+    }
+
+    /// As in `#66 loop-vectorize @sum` or `@src → @tgt`. A result about a whole file has no function.
+    pub fn title(&self) -> String {
+        let mut words = Vec::new();
+        words.extend(self.change.map(|change| format!("#{change}")));
+        words.extend(self.pass.clone());
+        words.extend((!self.function.is_empty()).then(|| global_name(&self.function)));
+        words.extend(self.target.as_ref().map(|target| format!("→ {}", global_name(target))));
+        words.extend(self.reversed.then(|| "(reversed)".into()));
+        if words.is_empty() { self.file.clone() } else { words.join(" ") }
+    }
+
+    /// A miscompile that no baseline excuses.
+    pub fn fails(&self) -> bool {
+        self.verdict == Verdict::Incorrect && self.baseline != Some(Standing::Known)
+    }
+}
+
+pub fn word(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Correct => "correct",
+        Verdict::Bounded => "bounded",
+        Verdict::Unknown => "unknown",
+        Verdict::Unsupported => "unsupported",
+        Verdict::Incorrect => "incorrect",
+    }
+}

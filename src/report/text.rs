@@ -1,0 +1,149 @@
+//! The report for a terminal. The phrases that scripts written for Alive2 search for each start a line.
+
+use super::{Entry, Report, Standing, printable, word};
+use crate::verify::{Binding, Counterexample, Stats, Trace, Verdict};
+use std::collections::BTreeMap;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Style {
+    /// Leave out the two traces of a counterexample.
+    pub quiet: bool,
+    pub colour: bool,
+}
+
+/// One result. Of the many that a pass makes, a correct one prints nothing and an undecided one a line or two.
+pub fn entry(entry: &Entry, style: Style) -> String {
+    let brief = entry.pass.is_some() && entry.behaviour_change.is_none();
+    match entry.verdict {
+        Verdict::Correct if brief => String::new(),
+        Verdict::Bounded | Verdict::Unknown | Verdict::Unsupported if brief => {
+            format!("{}  {}\n{}", headline(entry, style), printable(&entry.reason), field("again", &entry.replay))
+        }
+        _ => format!("{}\n{}\n", headline(entry, style), body(entry, style)),
+    }
+}
+
+fn headline(entry: &Entry, style: Style) -> String {
+    let colour = match entry.verdict {
+        Verdict::Correct => 32,
+        Verdict::Incorrect => 31,
+        _ => 33,
+    };
+    let verdict = word(entry.verdict);
+    let verdict = if style.colour { format!("\x1b[1;{colour}m{verdict}\x1b[0m") } else { verdict.into() };
+    let standing = match entry.baseline {
+        Some(Standing::New) => "  (not in the baseline)",
+        Some(Standing::Known) => "  (in the baseline)",
+        Some(Standing::Regressed) => "  (correct in the baseline)",
+        None => "",
+    };
+    format!("{verdict}  {}  {}{standing}", printable(&entry.title()), entry.location)
+}
+
+/// All that follows a result's first line.
+pub fn body(entry: &Entry, style: Style) -> String {
+    let reason = printable(&entry.reason);
+    let mut out = match entry.verdict {
+        Verdict::Correct => "Transformation seems to be correct!\n".into(),
+        Verdict::Bounded => {
+            format!("No counterexample within the loop bound; nothing is claimed past it.\n  {reason}\n")
+        }
+        Verdict::Incorrect => format!("Transformation doesn't verify!\nERROR: {reason}\n"),
+        Verdict::Unknown | Verdict::Unsupported => format!("ERROR: {reason}\n"),
+    };
+    let explanation = entry.counterexample.as_ref().map_or("", |example| &example.explanation);
+    if entry.location.excerpt.is_some() {
+        out += &entry.location.underlined(explanation);
+    } else if !explanation.is_empty() {
+        out += &format!("  {}\n", printable(explanation));
+    }
+    if let Some(example) = &entry.counterexample {
+        out += &counterexample(example, style);
+    }
+    if entry.vacuous {
+        out += "  vacuous: the source has undefined behaviour on every input, so any target refines it\n";
+    }
+    for assumption in &entry.assumptions {
+        out += &format!("  assuming: {}\n", printable(assumption));
+    }
+    out + &field("hint", &entry.hint) + &field("replay", &entry.replay)
+}
+
+fn field(name: &str, value: &Option<String>) -> String {
+    value.as_ref().map_or_else(String::new, |value| format!("  {name}: {}\n", printable(value)))
+}
+
+fn counterexample(example: &Counterexample, style: Style) -> String {
+    let mut out = format!("\nExample:\n{}{}", bindings(&example.inputs), bindings(&example.environment));
+    if example.inputs.is_empty() && example.environment.is_empty() {
+        out += "(no input is needed)\n";
+    }
+    for (side, Trace { steps, end }) in [("Source", &example.source), ("Target", &example.target)] {
+        let steps = if style.quiet { String::new() } else { bindings(steps) };
+        out += &format!("\n{side}:\n{steps}=> {}\n", printable(end));
+    }
+    out
+}
+
+fn bindings(bindings: &[Binding]) -> String {
+    bindings.iter().map(|b| printable(format!("{} {} = {}", b.ty, b.name, b.value).trim_start()) + "\n").collect()
+}
+
+/// What follows the last result.
+pub fn summary(report: &Report) -> String {
+    let mut out: String = report.skipped.iter().map(|skipped| format!("skipped  {skipped}\n")).collect();
+    let (correct, incorrect) = (report.count(Verdict::Correct), report.count(Verdict::Incorrect));
+    out += &format!(
+        "Summary:\n  {correct} correct transformations\n  {incorrect} incorrect transformations\n  {} failed-to-prove \
+         transformations\n",
+        report.results.len() - correct - incorrect
+    );
+    if !report.errors.is_empty() {
+        out += &format!("  {} errors\n", report.errors.len());
+    }
+    for line in conclusions(report) {
+        out += &(printable(&line) + "\n");
+    }
+    out
+}
+
+/// What a reader should know of the run as a whole, a sentence each.
+pub fn conclusions(report: &Report) -> Vec<String> {
+    let mut lines = Vec::new();
+    if report.results.iter().any(|entry| entry.pass.is_some()) {
+        let plural = if report.results.len() == 1 { "" } else { "s" };
+        lines.push(format!("{} change{plural}: {}", report.results.len(), report.tally()));
+    }
+    if let Some(first) = report.results.iter().find(|entry| entry.change.is_some() && entry.fails()) {
+        lines.push(format!("First pass to blame: {}", first.title()));
+    }
+    let count = |standing| report.results.iter().filter(|entry| entry.baseline == Some(standing)).count();
+    let (new, known, regressed) = (count(Standing::New), count(Standing::Known), count(Standing::Regressed));
+    if new + known + regressed > 0 {
+        lines.push(format!("Baseline: {new} new miscompiles, {known} known, {regressed} no longer proved"));
+    }
+    lines.extend(report.stopped.as_ref().map(|reason| format!("Incomplete: {reason}")));
+    lines
+}
+
+/// The totals of every result's statistics.
+pub fn stats(report: &Report) -> String {
+    let all = || report.results.iter().filter_map(|entry| entry.stats.as_ref());
+    let section = |title: &str, decimals: usize, rows: &dyn Fn(&Stats) -> Vec<(&String, f64)>| {
+        let mut totals = BTreeMap::<&String, f64>::new();
+        for (name, amount) in all().flat_map(rows) {
+            *totals.entry(name).or_default() += amount;
+        }
+        let mut totals: Vec<_> = totals.into_iter().collect();
+        totals.sort_by(|a, b| b.1.total_cmp(&a.1));
+        let rows: String = totals.iter().map(|(name, total)| format!("{total:>12.decimals$}  {name}\n")).collect();
+        format!("{title}:\n{rows}")
+    };
+    fn counts(map: &BTreeMap<String, u64>) -> Vec<(&String, f64)> {
+        map.iter().map(|(name, count)| (name, *count as f64)).collect()
+    }
+    section("Seconds by stage", 4, &|stats| stats.seconds_by_stage.iter().map(|(name, time)| (name, *time)).collect())
+        + &section("Solver calls", 0, &|stats| counts(&stats.solver_calls))
+        + &section("Rule hits", 0, &|stats| counts(&stats.rule_hits))
+        + &format!("Results from the cache: {}\n", report.results.iter().filter(|entry| entry.cached).count())
+}

@@ -1,0 +1,83 @@
+//! A worker's own life. The kernel enforces its caps, so they hold whatever the job does.
+
+use super::Pool;
+use super::process::{read_message, write_message};
+use serde::{Serialize, de::DeserializeOwned};
+use std::os::unix::net::UnixStream;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+/// Answers jobs until the socket closes. A panic is answered with its message.
+pub fn serve<J: DeserializeOwned, R: Serialize>(mut socket: UnixStream, pool: &Pool, work: &impl Fn(J) -> R) {
+    cap_memory(pool.memory_mb);
+    let last_panic = Arc::new(Mutex::new(String::new()));
+    let record = last_panic.clone();
+    panic::set_hook(Box::new(move |info| {
+        if let Ok(mut message) = record.lock() {
+            *message = info.to_string().replace('\n', " ");
+        }
+    }));
+    while let Ok(job) = read_message(&mut socket) {
+        set_timer(pool.time.max(Duration::from_millis(1)));
+        let answer = panic::catch_unwind(AssertUnwindSafe(|| work(job)))
+            .map_err(|_| last_panic.lock().map(|message| message.clone()).unwrap_or_default());
+        set_timer(Duration::ZERO);
+        if write_message(&mut socket, &answer).is_err() {
+            return;
+        }
+    }
+}
+
+/// Starts a process group that ends, solvers and all, when the parent does.
+pub fn detach(parent: u32) {
+    extern "C" fn kill_group(_: libc::c_int) {
+        // SAFETY: `kill` may be called in a signal handler.
+        unsafe { libc::kill(0, libc::SIGKILL) };
+    }
+    // SAFETY: plain system calls. The handler is installed only once the group is our own.
+    unsafe {
+        if libc::setpgid(0, 0) != 0 {
+            libc::_exit(1);
+        }
+        libc::signal(libc::SIGTERM, kill_group as *const () as libc::sighandler_t);
+        libc::signal(libc::SIGALRM, libc::SIG_DFL);
+        libc::signal(libc::SIGTTOU, libc::SIG_IGN);
+    }
+    die_with_parent(parent, libc::SIGTERM);
+}
+
+/// Asks for `signal` when `parent` ends. Safe to call between `fork` and `exec`.
+pub fn die_with_parent(parent: u32, signal: libc::c_int) {
+    // SAFETY: plain system calls.
+    unsafe {
+        #[cfg(target_os = "linux")]
+        libc::prctl(libc::PR_SET_PDEATHSIG, signal as libc::c_ulong);
+        if libc::getppid() as u32 != parent {
+            libc::raise(signal);
+        }
+    }
+}
+
+/// SIGALRM ends the process after `time`. Zero disarms the timer.
+fn set_timer(time: Duration) {
+    let timer = libc::itimerval {
+        it_interval: libc::timeval { tv_sec: 0, tv_usec: 0 },
+        it_value: libc::timeval { tv_sec: time.as_secs().min(99_999_999) as _, tv_usec: time.subsec_micros() as _ },
+    };
+    // SAFETY: `timer` is valid for the call.
+    unsafe { libc::setitimer(libc::ITIMER_REAL, &timer, std::ptr::null_mut()) };
+}
+
+/// Allows `megabytes` beyond what the worker inherited, and no core file.
+fn cap_memory(megabytes: u64) {
+    let statm = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
+    let inherited_pages: u64 = statm.split(' ').nth(5).and_then(|pages| pages.parse().ok()).unwrap_or(0);
+    // SAFETY: the limits are valid for the calls. If a stricter limit is in force, the call fails and that one stays.
+    unsafe {
+        let inherited = inherited_pages * libc::sysconf(libc::_SC_PAGESIZE) as u64;
+        let bytes = inherited.saturating_add(megabytes.saturating_mul(1 << 20));
+        libc::setrlimit(libc::RLIMIT_DATA, &libc::rlimit { rlim_cur: bytes, rlim_max: bytes });
+        libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
+    }
+}
