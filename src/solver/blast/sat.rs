@@ -15,7 +15,7 @@ impl Callbacks for Meter {
     fn on_new_clause(&mut self, _: &[Lit], kind: ClauseKind) {
         if matches!(kind, ClauseKind::Learnt) {
             self.conflicts += 1;
-            if self.conflicts % 32 == 0 && self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            if self.conflicts.is_multiple_of(32) && self.deadline.is_some_and(|deadline| Instant::now() > deadline) {
                 self.limit = 0;
             }
         }
