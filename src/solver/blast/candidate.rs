@@ -2,6 +2,7 @@
 
 use super::encode::Encoder;
 use crate::num::Bits;
+use crate::solver::gates::Wire;
 use crate::term::{Kind, Model, Term, Terms};
 use num_bigint::BigUint;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -16,7 +17,7 @@ pub struct Candidate<'a> {
 impl Candidate<'_> {
     pub fn value(&self, term: Term) -> Bits {
         let word = self.encoder.word(term);
-        let pack = |wires: &[super::gates::Wire]| {
+        let pack = |wires: &[Wire]| {
             wires.iter().rev().fold(0, |packed, wire| packed << 1 | wire.read(self.values) >> self.sample & 1)
         };
         match word.len() as u32 {

@@ -1,6 +1,6 @@
 //! Circuits for operations on words. A word is its wires, the least significant first.
 
-use super::gates::{Gates, Wire};
+use crate::solver::gates::{Gates, Wire};
 
 pub type Word = Vec<Wire>;
 

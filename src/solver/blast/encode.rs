@@ -4,8 +4,8 @@
 //! until lemmas say more. So the gates allow everything that the terms allow, and perhaps more.
 
 use super::circuits::{self, Word};
-use super::gates::{Gates, Wire};
 use super::samples::Sampler;
+use crate::solver::gates::{Gates, Wire};
 use crate::term::{Arith, Kind, Node, Term, Terms};
 use rustc_hash::FxHashMap;
 
@@ -28,7 +28,7 @@ pub struct Encoder {
 
 impl Encoder {
     pub fn new(limit: usize) -> Encoder {
-        let (gates, sampler) = (Gates::new(), Sampler::new());
+        let (gates, sampler) = (Gates::default(), Sampler::new());
         Encoder { gates, words: FxHashMap::default(), free: Vec::new(), sampler, wires: 0, limit }
     }
 

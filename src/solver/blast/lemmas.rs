@@ -3,7 +3,7 @@
 //! They are stated on gates: as terms, the rewriter would know them to be true and remove them.
 
 use super::circuits::{extend, sign};
-use super::gates::{Gates, Wire};
+use crate::solver::gates::{Gates, Wire};
 use crate::term::{Arith, Kind};
 
 /// A condition, and what follows from it.

@@ -5,23 +5,20 @@
 
 mod candidate;
 mod circuits;
-mod cnf;
 mod encode;
 mod faults;
-mod gates;
 mod lemmas;
 mod samples;
-mod sat;
 #[cfg(test)]
 mod tests;
 
+use super::cnf::Cnf;
+use super::gates::Wire;
 use super::{Answer, model, softfloat};
 use crate::term::{Kind, Model, Term, Terms};
 use candidate::Candidate;
-use cnf::Cnf;
 use encode::{Encoder, TooLarge};
 use faults::Fault;
-use gates::Wire;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::time::Instant;
 

@@ -4,7 +4,7 @@ mod floats;
 mod processes;
 pub(super) mod random;
 
-use super::{Answer, Budget, Config, Effort, Solver, TIMEOUT, preprocess};
+use super::{Answer, Budget, Config, Effort, Solver, TIMEOUT, blast, preprocess};
 use crate::num::Rng;
 use crate::term::{Evaluator, Kind, Model, Term, Terms};
 use std::time::Duration;
@@ -30,10 +30,15 @@ fn agrees_with(backend: &str, seeds: std::ops::Range<u64>) {
         let query = random::query(&mut t, &mut rng, [1, 2, 3, 5, 8][seed as usize % 5]);
         let expected = satisfiable(&mut other, &mut t, &query);
         assert_eq!(satisfiable(&mut built_in, &mut t, &query), expected, "seed {seed}");
+        let limits = blast::Limits { gates: usize::MAX, work: u64::MAX, deadline: PATIENT.deadline() };
+        match blast::check(&mut t, &query, limits) {
+            Some(Answer::Sat(_)) if expected => {}
+            Some(Answer::Unsat) if !expected => {}
+            answer => panic!("seed {seed}: the bit-blaster alone gave {answer:?}"),
+        }
         counts[usize::from(expected)] += 1;
     }
     assert!(counts[0] > counts[1] / 8 && counts[1] > counts[0] / 8, "{counts:?}");
-    assert!(built_in.calls().all(|(backend, _)| backend == "built-in"));
 }
 
 #[test]
@@ -53,12 +58,7 @@ fn wide_queries_with_a_planted_model_are_never_refuted() {
     for seed in 0..300 {
         let (mut t, mut rng) = (Terms::new(seed % 2 == 0), Rng::new(seed));
         let mut query = random::query(&mut t, &mut rng, [16, 17, 24][seed as usize % 3]);
-        let mut model = random_model(&t, &mut rng, &query);
-        for assertion in &mut query {
-            if !Evaluator::default().holds(&t, &mut model, *assertion) {
-                *assertion = t.not(*assertion);
-            }
-        }
+        plant_model(&mut t, &mut rng, &mut query);
         match solver.check(&mut t, &query, Budget { effort: Effort::Brief, ..PATIENT }) {
             Answer::Unsat => panic!("seed {seed}"),
             Answer::Unknown(why) => assert_eq!(why, TIMEOUT, "seed {seed}"),
@@ -66,6 +66,17 @@ fn wide_queries_with_a_planted_model_are_never_refuted() {
         }
     }
     assert!(found > 280, "{found}");
+}
+
+/// Negates assertions until a random model satisfies them all.
+pub(super) fn plant_model(t: &mut Terms, rng: &mut Rng, query: &mut [Term]) -> Model {
+    let mut model = random_model(t, rng, query);
+    for assertion in query {
+        if !Evaluator::default().holds(t, &mut model, *assertion) {
+            *assertion = t.not(*assertion);
+        }
+    }
+    model
 }
 
 fn random_model(t: &Terms, rng: &mut Rng, roots: &[Term]) -> Model {

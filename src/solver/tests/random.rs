@@ -72,7 +72,7 @@ fn pick<T: Clone>(rng: &mut Rng, items: &[T]) -> T {
 fn step(t: &mut Terms, rng: &mut Rng, words: &[Term], conditions: &[Term], [f, g]: [Func; 2]) -> Term {
     let (a, b, c, d) = (pick(rng, words), pick(rng, words), pick(rng, conditions), pick(rng, conditions));
     let width = t.width(a);
-    match rng.below(16) {
+    match rng.below(22) {
         0 | 1 => t.app(f, &[a]),
         2 => t.app(g, &[c, a]),
         3 => t.ite(c, a, b),
@@ -85,6 +85,19 @@ fn step(t: &mut Terms, rng: &mut Rng, words: &[Term], conditions: &[Term], [f, g
         }
         7 => t.and(c, d),
         8 => t.or(c, d),
+        9 => {
+            let bit = rng.below(width.into()) as u32;
+            t.extract(a, bit, 1)
+        }
+        10 if width > 1 => {
+            let cut = 1 + rng.below(u64::from(width) - 1) as u32;
+            let (high, low) = (t.trunc(a, width - cut), t.trunc(b, cut));
+            t.concat(high, low)
+        }
+        11..=14 => {
+            let ((kind, result), constant) = (pick(rng, &binary_operations(width)), t.constant(rng.edgy(width)));
+            t.make(kind, &[a, constant], result)
+        }
         _ => {
             let (kind, width) = pick(rng, &binary_operations(width));
             t.make(kind, &[a, b], width)

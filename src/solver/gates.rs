@@ -91,11 +91,13 @@ pub struct Gates {
     table: FxHashMap<Gate, Wire>,
 }
 
-impl Gates {
-    pub fn new() -> Gates {
+impl Default for Gates {
+    fn default() -> Gates {
         Gates { gates: vec![Gate::False], samples: vec![0], readers: vec![0], table: FxHashMap::default() }
     }
+}
 
+impl Gates {
     pub fn len(&self) -> usize {
         self.gates.len()
     }
