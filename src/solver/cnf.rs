@@ -24,12 +24,15 @@ impl Cnf {
         }
     }
 
-    /// Every gate's value in the solver's model, in all 64 bits. Inputs that it never saw keep their sample values.
+    /// Every gate's value in the solver's model, in all 64 bits.
     pub fn values(&self, gates: &Gates) -> Vec<u64> {
-        gates.simulate(|input| {
-            let lit = self.lits.get(input).copied().flatten();
-            u64::from(lit.map_or_else(|| self.preferred(gates, input), |lit| self.sat.value(lit))).wrapping_neg()
-        })
+        gates.simulate(|input| u64::from(self.input_value(gates, input)).wrapping_neg())
+    }
+
+    /// An input's value in the solver's model; if the solver never saw it, in the sample.
+    pub fn input_value(&self, gates: &Gates, input: usize) -> bool {
+        let lit = self.lits.get(input).copied().flatten();
+        lit.map_or_else(|| self.preferred(gates, input), |lit| self.sat.value(lit))
     }
 
     /// The wire's literal, once its cone is defined.

@@ -115,12 +115,17 @@ impl Gates {
     }
 
     /// Every gate's values, given each input's.
-    pub fn simulate(&self, mut input: impl FnMut(usize) -> u64) -> Vec<u64> {
+    pub fn simulate(&self, input: impl FnMut(usize) -> u64) -> Vec<u64> {
         let mut values = Vec::with_capacity(self.len());
-        for (index, &gate) in self.gates.iter().enumerate() {
-            values.push(if gate == Gate::Input { input(index) } else { gate.evaluate(&values) });
-        }
+        self.extend_values(&mut values, input);
         values
+    }
+
+    /// Adds the values of the gates that are newer than those which have theirs.
+    pub fn extend_values(&self, values: &mut Vec<u64>, mut input: impl FnMut(usize) -> u64) {
+        for (index, &gate) in self.gates.iter().enumerate().skip(values.len()) {
+            values.push(if gate == Gate::Input { input(index) } else { gate.evaluate(values) });
+        }
     }
 
     pub fn input(&mut self, samples: u64) -> Wire {

@@ -8,6 +8,7 @@ mod cnf;
 mod dump;
 mod external;
 mod gates;
+mod ladder;
 mod linear;
 mod model;
 mod preprocess;
@@ -27,20 +28,6 @@ pub const TIMEOUT: &str = "Timeout";
 
 /// Z3's resource units in a brief effort.
 const BRIEF_RESOURCES: u64 = 300_000;
-
-/// The limits of the built-in methods at one effort. Work is in steps of some ten nanoseconds.
-struct Stage {
-    effort: Effort,
-    linear: u64,
-    blast: u64,
-    gates: usize,
-}
-
-const STAGES: [Stage; 3] = [
-    Stage { effort: Effort::Glance, linear: 60_000, blast: 100_000, gates: 30_000 },
-    Stage { effort: Effort::Brief, linear: 2_000_000, blast: 3_000_000, gates: 400_000 },
-    Stage { effort: Effort::Full, linear: 200_000_000, blast: u64::MAX, gates: 4_000_000 },
-];
 
 #[derive(Clone, Debug, Default)]
 pub struct Config {
@@ -143,36 +130,7 @@ impl Solver {
         if facts.contains(&Term::FALSE) {
             return Answer::Unsat;
         }
-        self.escalate(terms, &facts, effort, deadline).unwrap_or_else(|| Answer::Unknown(TIMEOUT.into()))
-    }
-
-    /// Gives each method a little work, then more, since which of them suits a query cannot be told beforehand.
-    fn escalate(&mut self, terms: &mut Terms, facts: &[Term], effort: Effort, deadline: Instant) -> Option<Answer> {
-        let mut linear_may_help = true;
-        for stage in STAGES.iter().take_while(|stage| stage.effort <= effort && Instant::now() < deadline) {
-            let share = |parts: u32| Instant::now() + deadline.saturating_duration_since(Instant::now()) / parts;
-            let capped = |work: u64| work.min(self.config.resource_limit.unwrap_or(u64::MAX));
-            let parts = if stage.effort == Effort::Full { 2 } else { 1 };
-            if linear_may_help {
-                let mut work = capped(stage.linear);
-                if let Some(answer) = linear::check(terms, facts, &mut work, share(parts * parts)) {
-                    return Some(answer);
-                }
-                linear_may_help = work < capped(stage.linear) / 2;
-            }
-            let limits = blast::Limits { gates: stage.gates, work: capped(stage.blast), deadline: share(parts) };
-            if let Some(answer) = blast::check(terms, facts, limits) {
-                return Some(answer);
-            }
-            if effort == Effort::Full && stage.effort > Effort::Glance && Instant::now() < deadline {
-                self.count("z3");
-                match z3::check(terms, facts, &[], &self.z3_limits(stage.effort, deadline)) {
-                    Answer::Unknown(_) if stage.effort < Effort::Full => {}
-                    answer => return Some(answer),
-                }
-            }
-        }
-        None
+        self.climb(terms, &facts, effort, deadline).unwrap_or_else(|| Answer::Unknown(TIMEOUT.into()))
     }
 
     fn z3_limits(&self, effort: Effort, deadline: Instant) -> z3::Limits {

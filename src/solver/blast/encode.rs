@@ -4,7 +4,9 @@
 //! until lemmas say more. So the gates allow everything that the terms allow, and perhaps more.
 
 use super::circuits::{self, Word};
+use super::faults::commutes;
 use super::samples::Sampler;
+use super::sweep::Sweeper;
 use crate::solver::gates::{Gates, Wire};
 use crate::term::{Arith, Kind, Node, Term, Terms};
 use rustc_hash::FxHashMap;
@@ -20,7 +22,10 @@ pub struct Encoder {
     words: FxHashMap<Term, Word>,
     /// The variables and opaque terms, in the order in which they were met.
     pub free: Vec<Term>,
+    /// The word of each opaque operation, by its width and its arguments' words.
+    opaque: FxHashMap<(Kind, u32, Vec<Word>), Word>,
     sampler: Sampler,
+    pub sweeper: Option<Sweeper>,
     /// Wires held in `words`, which count towards the limit as gates do.
     wires: usize,
     limit: usize,
@@ -29,7 +34,8 @@ pub struct Encoder {
 impl Encoder {
     pub fn new(limit: usize) -> Encoder {
         let (gates, sampler) = (Gates::default(), Sampler::new());
-        Encoder { gates, words: FxHashMap::default(), free: Vec::new(), sampler, wires: 0, limit }
+        let (words, free, opaque) = Default::default();
+        Encoder { gates, words, free, opaque, sampler, sweeper: None, wires: 0, limit }
     }
 
     /// The word of a term that has been encoded.
@@ -50,7 +56,10 @@ impl Encoder {
             if stack.len() == waiting {
                 self.wires += node.width as usize;
                 self.reserve(0)?;
-                let word = if self.starts_free(node) { self.inputs(term, node) } else { self.exact(node)? };
+                let mut word = if self.starts_free(node) { self.inputs(term, node) } else { self.exact(node)? };
+                if let Some(sweeper) = &mut self.sweeper {
+                    word.iter_mut().for_each(|wire| *wire = sweeper.merge(&self.gates, *wire));
+                }
                 self.words.insert(term, word);
             }
         }
@@ -97,8 +106,15 @@ impl Encoder {
 
     fn inputs(&mut self, term: Term, node: &Node) -> Word {
         self.free.push(term);
-        let samples = self.sampler.word(node.width, matches!(node.kind, Kind::Var(_)));
-        samples.map(|samples| self.gates.input(samples)).collect()
+        let mut args: Vec<Word> = node.args.iter().map(|arg| self.words[arg].clone()).collect();
+        if commutes(&node.kind) {
+            args.sort_unstable();
+        }
+        let fresh = || {
+            let samples = self.sampler.word(node.width, matches!(node.kind, Kind::Var(_)));
+            samples.map(|samples| self.gates.input(samples)).collect()
+        };
+        self.opaque.entry((node.kind.clone(), node.width, args)).or_insert_with(fresh).clone()
     }
 
     /// About how many one-bit adders a product or quotient takes; zero for other operations.

@@ -1,4 +1,4 @@
-//! Finds where a candidate is wrong about opaque terms. A mistake here costs time or an answer, never soundness.
+//! Finds where a candidate is wrong about opaque terms.
 
 use super::candidate::Candidate;
 use crate::term::{Arith, Evaluator, FloatOp, Kind, Model, Term, Terms};
@@ -12,6 +12,7 @@ pub enum Fault {
     Miscalculated(Term),
 }
 
+/// Trusted, unlike the rest of this file: a wrong fault only asks for a true lemma that does not help.
 pub fn commutes(kind: &Kind) -> bool {
     matches!(kind, Kind::Mul | Kind::Overflow { op: Arith::Mul, .. } | Kind::Float(FloatOp::Add | FloatOp::Mul, _))
 }

@@ -9,6 +9,7 @@ mod encode;
 mod faults;
 mod lemmas;
 mod samples;
+mod sweep;
 #[cfg(test)]
 mod tests;
 
@@ -21,6 +22,7 @@ use encode::{Encoder, TooLarge};
 use faults::Fault;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::time::Instant;
+use sweep::Sweeper;
 
 /// How many like terms a term is tied to by congruence before it gets its circuit.
 const NEIGHBOURS: usize = 8;
@@ -30,12 +32,15 @@ pub struct Limits {
     pub gates: usize,
     /// In steps of the SAT solver, each some tens of nanoseconds.
     pub work: u64,
+    /// More work, for merging equal wires first.
+    pub sweep: u64,
     pub deadline: Instant,
 }
 
 /// `Sat` or `Unsat`; `None` when a limit is reached.
 pub fn check(terms: &mut Terms, assertions: &[Term], limits: Limits) -> Option<Answer> {
     let mut encoder = Encoder::new(limits.gates);
+    encoder.sweeper = (limits.sweep > 0).then(|| Sweeper::new(limits.sweep, limits.deadline));
     let mut roots = Vec::new();
     for &assertion in assertions {
         match encoder.encode(terms, assertion).ok()?[0] {

@@ -27,6 +27,17 @@ struct Variable {
 struct Row {
     sum: Sum,
     basic: Var,
+    /// The basic variable's coefficient.
+    scale: i128,
+    /// The value of the sum without its basic variable.
+    rest: i128,
+}
+
+impl Row {
+    fn new(sum: Sum, basic: Var, vars: &[Variable]) -> Option<Row> {
+        let rest = sum.parts.iter().try_fold(0, |total, &(var, c)| multiply_add(c, vars[var].value, total))?;
+        Some(Row { scale: sum.coefficient(basic)?, sum, basic, rest })
+    }
 }
 
 #[derive(Default)]
@@ -64,7 +75,7 @@ impl Simplex {
             }
         }
         self.vars[basic].row = Some(self.rows.len());
-        self.rows.push(Row { sum: row, basic });
+        self.rows.push(Row::new(row, basic, &self.vars)?);
         Some(basic)
     }
 
@@ -101,22 +112,23 @@ impl Simplex {
 
     /// `None` when the work runs out, or the numbers grow too large.
     pub fn check(&mut self, work: &mut u64) -> Option<Outcome> {
-        for var in &mut self.vars {
-            let [low, high] = var.bounds;
+        *work = work.checked_sub(self.vars.len() as u64 / 2)?;
+        for var in 0..self.vars.len() {
+            let Variable { bounds: [low, high], value, row, .. } = self.vars[var];
             if low.value > high.value {
                 return Some(Outcome::Conflict(vec![low.reason, high.reason]));
             }
-            if var.row.is_none() {
-                var.value = var.value.clamp(low.value, high.value);
+            if row.is_none() && !(low.value..=high.value).contains(&value) {
+                *work = work.checked_sub(self.rows.len() as u64 / 2)?;
+                self.set(var, value.clamp(low.value, high.value))?;
             }
         }
         while let Some((row, side)) = self.first_violation()? {
-            *work = work.checked_sub(self.rows.iter().map(|row| row.sum.parts.len() as u64).sum())?;
             // A variable is stuck if it is at the bound towards which it must move to help the basic one.
             let bound = |&(var, c): &(Var, i128)| self.vars[var].bounds[side ^ usize::from(c < 0)];
-            let Row { sum, basic } = &self.rows[row];
+            let Row { sum, basic, .. } = &self.rows[row];
             match sum.parts.iter().find(|part| part.0 != *basic && self.vars[part.0].value != bound(part).value) {
-                Some(&(entering, _)) => self.pivot(row, entering, side)?,
+                Some(&(entering, _)) => *work = work.checked_sub(self.pivot(row, entering, side)?)?,
                 None => return Some(Outcome::Conflict(sum.parts.iter().map(|part| bound(part).reason).collect())),
             }
         }
@@ -126,9 +138,7 @@ impl Simplex {
     /// A variable's value, as a numerator and a positive denominator.
     pub fn value(&self, var: Var) -> Option<(i128, i128)> {
         let Some(row) = self.vars[var].row else { return Some((self.vars[var].value, 1)) };
-        let sum = &self.rows[row].sum;
-        let rest = sum.parts.iter().try_fold(0, |total, &(var, c)| multiply_add(c, self.vars[var].value, total))?;
-        Some((-rest, sum.coefficient(var)?))
+        Some((-self.rows[row].rest, self.rows[row].scale))
     }
 
     /// Of the variables whose value is no multiple of their step, the one with the largest step, and the multiple below.
@@ -142,6 +152,17 @@ impl Simplex {
             }
         }
         Some(best)
+    }
+
+    /// Gives a variable that is not basic another value.
+    fn set(&mut self, var: Var, value: i128) -> Option<()> {
+        let change = value - std::mem::replace(&mut self.vars[var].value, value);
+        for row in &mut self.rows {
+            if let Some(coefficient) = row.sum.coefficient(var) {
+                row.rest = multiply_add(coefficient, change, row.rest)?;
+            }
+        }
+        Some(())
     }
 
     /// The row of the first variable that is out of bounds, and on which side. Taking the first ensures termination.
@@ -158,24 +179,26 @@ impl Simplex {
         Some(None)
     }
 
-    /// Makes `entering` the row's basic variable, and leaves the former one at its bound on `side`.
-    fn pivot(&mut self, index: usize, entering: Var, side: usize) -> Option<()> {
-        let Row { sum, basic } = &self.rows[index];
-        let pivot = Row { sum: sum.affine(sum.coefficient(entering)?.signum(), 0)?, basic: entering };
-        let leaving = &mut self.vars[*basic];
+    /// Makes `entering` the row's basic variable, and leaves the former one at its bound on `side`. Gives the work done.
+    fn pivot(&mut self, index: usize, entering: Var, side: usize) -> Option<u64> {
+        let Row { ref sum, basic, .. } = self.rows[index];
+        let leaving = &mut self.vars[basic];
         (leaving.row, leaving.value) = (None, leaving.bounds[side].value);
         (self.vars[entering].row, self.vars[entering].value) = (Some(index), 0);
-        for row in self.rows.iter_mut().filter(|row| row.sum.coefficient(entering).is_some()) {
-            row.sum = eliminate(&row.sum, &pivot)?;
+        let pivot = Row::new(sum.affine(sum.coefficient(entering)?.signum(), 0)?, entering, &self.vars)?;
+        let mut work = self.rows.len();
+        for row in self.rows.iter_mut().filter(|row| row.basic != basic && row.sum.coefficient(entering).is_some()) {
+            work += 2 * (row.sum.parts.len() + pivot.sum.parts.len());
+            *row = Row::new(eliminate(&row.sum, &pivot)?, row.basic, &self.vars)?;
         }
         self.rows[index] = pivot;
-        Some(())
+        Some(work as u64)
     }
 }
 
 /// A positive multiple of `sum`, less enough of the row to cancel the row's basic variable, which `sum` has.
 fn eliminate(sum: &Sum, row: &Row) -> Option<Sum> {
-    let mut result = sum.combine(row.sum.coefficient(row.basic)?, &row.sum, -sum.coefficient(row.basic)?)?;
+    let mut result = sum.combine(row.scale, &row.sum, -sum.coefficient(row.basic)?)?;
     result.reduce();
     Some(result)
 }

@@ -21,7 +21,7 @@ fn what_it_refutes_the_bit_blaster_refutes() {
         let (mut t, mut rng) = (Terms::new(seed % 2 == 0), Rng::new(seed));
         let query = random::query(&mut t, &mut rng, 1 + seed as u32 % 5);
         if let Some(Answer::Unsat) = check(&mut t, &query) {
-            let limits = blast::Limits { gates: usize::MAX, work: u64::MAX, deadline: far_off() };
+            let limits = blast::Limits { gates: usize::MAX, work: u64::MAX, sweep: 0, deadline: far_off() };
             assert!(matches!(blast::check(&mut t, &query, limits), Some(Answer::Unsat)), "seed {seed}");
             refuted += 1;
         }

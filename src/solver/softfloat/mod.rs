@@ -6,8 +6,23 @@ mod arithmetic;
 mod number;
 
 use crate::num::{Bits, FloatFormat, Rounding};
-use crate::term::{FloatOp, Term, Terms};
+use crate::term::{FloatOp, Kind, Term, Terms};
 use number::{Number, Unpacked, offset, pad, precision, round, shift_sticky, unpack};
+use rustc_hash::FxHashMap;
+
+/// The roots with every floating-point operation expanded; `None` if there are more than `limit` of them.
+pub fn expand_all(t: &mut Terms, roots: &[Term], limit: usize) -> Option<Vec<Term>> {
+    let float = |term| if let Kind::Float(op, format) = t.node(term).kind { Some((term, op, format)) } else { None };
+    let floats: Vec<_> = t.reachable(roots).into_iter().filter_map(float).collect();
+    (floats.len() <= limit).then_some(())?;
+    let mut map = FxHashMap::default();
+    for (term, op, format) in floats {
+        let node = t.node(term).clone();
+        let args: Vec<Term> = node.args.iter().map(|&arg| t.substitute(arg, &mut map)).collect();
+        map.insert(term, expand(t, op, format, &args, node.width));
+    }
+    Some(roots.iter().map(|&root| t.substitute(root, &mut map)).collect())
+}
 
 /// A term equal to the operation's result, which has `width` bits, with no floating-point operation above `args`.
 pub fn expand(t: &mut Terms, op: FloatOp, format: FloatFormat, args: &[Term], width: u32) -> Term {

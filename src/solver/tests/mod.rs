@@ -30,7 +30,8 @@ fn agrees_with(backend: &str, seeds: std::ops::Range<u64>) {
         let query = random::query(&mut t, &mut rng, [1, 2, 3, 5, 8][seed as usize % 5]);
         let expected = satisfiable(&mut other, &mut t, &query);
         assert_eq!(satisfiable(&mut built_in, &mut t, &query), expected, "seed {seed}");
-        let limits = blast::Limits { gates: usize::MAX, work: u64::MAX, deadline: PATIENT.deadline() };
+        let sweep = if seed % 3 == 0 { 0 } else { u64::MAX };
+        let limits = blast::Limits { gates: usize::MAX, work: u64::MAX, sweep, deadline: PATIENT.deadline() };
         match blast::check(&mut t, &query, limits) {
             Some(Answer::Sat(_)) if expected => {}
             Some(Answer::Unsat) if !expected => {}
@@ -110,6 +111,25 @@ fn equal_operands_spare_a_wide_product() {
     assert!(matches!(answer, Answer::Unsat), "{answer:?}");
 }
 
+#[test]
+fn an_early_difference_does_not_spoil_what_follows() {
+    let mut t = Terms::new(false);
+    let [x, y, z] = ["x", "y", "z"].map(|name| t.var(name, 16));
+    let (either, both) = (t.or(x, y), t.and(x, y));
+    let mut sides = [t.add(either, both), t.add(x, y)];
+    for round in 0..100 {
+        sides = sides.map(|side| {
+            let amount = t.int(16, 3 + round % 7);
+            let shifted = t.lshr(side, amount);
+            let mixed = t.xor(side, shifted);
+            t.add(mixed, z)
+        });
+    }
+    let differ = t.ne(sides[0], sides[1]);
+    let limits = blast::Limits { gates: usize::MAX, work: 1, sweep: 1_000_000, deadline: PATIENT.deadline() };
+    assert!(matches!(blast::check(&mut t, &[differ], limits), Some(Answer::Unsat)));
+}
+
 /// Denies that quotient and remainder rebuild the dividend, on which bit-blasting is hopeless.
 fn hard_query(t: &mut Terms) -> Term {
     let (x, y) = (t.var("x", 32), t.var("y", 32));
@@ -124,6 +144,7 @@ fn limits_end_in_a_timeout() {
     let limited = |backend: Option<&str>| Config {
         backend: backend.map(Into::into),
         resource_limit: Some(20_000),
+        memory_mb: Some(4096),
         ..Config::default()
     };
     for (config, budget) in [
@@ -148,6 +169,7 @@ fn long_chains_overflow_no_stack() {
         guard = if link % 2 == 0 { t.and(guard, c) } else { t.or(guard, first) };
     }
     assert!(satisfiable(&mut Solver::new(Config::default()), &mut t, &[guard]));
+    assert!(satisfiable(&mut solver("z3"), &mut t, &[guard]));
     assert!(crate::term::smtlib::script(&t, &[guard]).ends_with("(check-sat)\n"));
 }
 

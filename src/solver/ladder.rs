@@ -1,0 +1,86 @@
+//! The order in which the methods are tried. Which suits a query cannot be told beforehand, so each gets a little
+//! work, then more.
+
+use super::{Answer, Effort, Solver, blast, linear, softfloat, z3};
+use crate::term::{Term, Terms};
+use std::time::Instant;
+
+/// Work is counted in steps of some 25 ns.
+#[derive(Clone, Copy)]
+enum Rung {
+    Linear {
+        work: u64,
+    },
+    Blast {
+        gates: usize,
+        work: u64,
+    },
+    /// Bit-blasting that first merges equal wires, those inside floating-point operations too.
+    Sweep {
+        gates: usize,
+        sweep: u64,
+        work: u64,
+    },
+    Z3(Effort),
+}
+
+/// Each rung with the least effort that includes it, and the share of the remaining time that it may take in a full one.
+const LADDER: [(Effort, u32, Rung); 9] = [
+    (Effort::Glance, 1, Rung::Linear { work: 60_000 }),
+    (Effort::Glance, 1, Rung::Blast { gates: 8_000, work: 80_000 }),
+    (Effort::Brief, 2, Rung::Linear { work: 1_000_000 }),
+    (Effort::Brief, 2, Rung::Blast { gates: 150_000, work: 2_000_000 }),
+    (Effort::Full, 4, Rung::Sweep { gates: 1_000_000, sweep: 10_000_000, work: 2_000_000 }),
+    (Effort::Full, 4, Rung::Z3(Effort::Brief)),
+    (Effort::Full, 4, Rung::Linear { work: 200_000_000 }),
+    (Effort::Full, 2, Rung::Blast { gates: 2_000_000, work: u64::MAX }),
+    (Effort::Full, 1, Rung::Z3(Effort::Full)),
+];
+
+/// With more floating-point operations than this, a sweep leaves them opaque.
+const SWEPT_FLOATS: usize = 12;
+
+/// With their clauses, and room to spare.
+const GATES_PER_MB: u64 = 1000;
+
+impl Solver {
+    /// `None` when the effort or the time is used up.
+    pub(super) fn climb(&mut self, terms: &mut Terms, facts: &[Term], effort: Effort, end: Instant) -> Option<Answer> {
+        let (mut linear_may_help, cap) = (true, self.config.resource_limit.unwrap_or(u64::MAX));
+        let affordable = self.config.memory_mb.map_or(u64::MAX, |megabytes| megabytes.saturating_mul(GATES_PER_MB));
+        for (_, parts, rung) in LADDER.into_iter().take_while(|&(least, ..)| least <= effort) {
+            let now = Instant::now();
+            let deadline = now + end.checked_duration_since(now)? / if effort == Effort::Full { parts } else { 1 };
+            let limits = |gates: usize, sweep: u64, work: u64| blast::Limits {
+                gates: affordable.min(gates as u64) as usize,
+                sweep: sweep.min(cap),
+                work: work.min(cap),
+                deadline,
+            };
+            let answer = match rung {
+                Rung::Linear { .. } if !linear_may_help => None,
+                Rung::Linear { work } => {
+                    let mut left = work.min(cap);
+                    let answer = linear::check(terms, facts, &mut left, deadline);
+                    // Having stopped with work to spare, it would stop there again.
+                    linear_may_help = left < work.min(cap) / 2;
+                    answer
+                }
+                Rung::Blast { gates, work } => blast::check(terms, facts, limits(gates, 0, work)),
+                Rung::Sweep { gates, sweep, work } => {
+                    let expanded = softfloat::expand_all(terms, facts, SWEPT_FLOATS);
+                    blast::check(terms, expanded.as_deref().unwrap_or(facts), limits(gates, sweep, work))
+                }
+                Rung::Z3(z3_effort) => {
+                    self.count("z3");
+                    let answer = z3::check(terms, facts, &[], &self.z3_limits(z3_effort, deadline));
+                    Some(answer).filter(|answer| z3_effort == Effort::Full || !matches!(answer, Answer::Unknown(_)))
+                }
+            };
+            if answer.is_some() {
+                return answer;
+            }
+        }
+        None
+    }
+}
