@@ -1,6 +1,6 @@
 //! The keywords of operations, flags and linkages: one table for both the parser and the printer.
 
-use super::{BinaryOp, CastOp, Flags, FloatKind, FloatPredicate, IntPredicate, Linkage, Op, Ordering};
+use super::{Attr, BinaryOp, CastOp, Flags, FloatKind, FloatPredicate, IntPredicate, Linkage, Op, Ordering};
 
 macro_rules! keywords {
     ($ty:ident { $($variant:ident = $word:literal),* $(,)? }) => {
@@ -98,6 +98,45 @@ impl Flags {
         ("contract", Flags::CONTRACT),
         ("afn", Flags::AFN),
     ];
+}
+
+impl BinaryOp {
+    pub fn allowed_flags(self) -> Flags {
+        match self {
+            BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl => Flags(Flags::NUW.0 | Flags::NSW.0),
+            BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::LShr | BinaryOp::AShr => Flags::EXACT,
+            BinaryOp::Or => Flags::DISJOINT,
+            BinaryOp::URem | BinaryOp::SRem | BinaryOp::And | BinaryOp::Xor => Flags::default(),
+            BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul | BinaryOp::FDiv | BinaryOp::FRem => Flags::FAST,
+        }
+    }
+}
+
+impl CastOp {
+    pub fn allowed_flags(self) -> Flags {
+        match self {
+            CastOp::Trunc => Flags(Flags::NUW.0 | Flags::NSW.0),
+            CastOp::ZExt | CastOp::UiToFp => Flags::NNEG,
+            CastOp::FpTrunc | CastOp::FpExt => Flags::FAST,
+            _ => Flags::default(),
+        }
+    }
+}
+
+impl Attr {
+    /// Empty for a string attribute.
+    pub fn keyword(&self) -> &'static str {
+        match self {
+            Attr::Flag(keyword) | Attr::Int(keyword, _) | Attr::Type(keyword, _) | Attr::Other(keyword, _) => keyword,
+            Attr::Range { .. } => "range",
+            Attr::Memory(_) => "memory",
+            Attr::Captures(_) => "captures",
+            Attr::Initializes(_) => "initializes",
+            Attr::AllocSize(..) => "allocsize",
+            Attr::AllocKind(_) => "allockind",
+            Attr::Text(..) => "",
+        }
+    }
 }
 
 impl Op {

@@ -75,6 +75,16 @@ impl Type {
         }
     }
 
+    /// `scalar`, in a vector of this one's length if this is a vector.
+    pub fn with_scalar(&self, scalar: Type) -> Type {
+        match self {
+            Type::Vector { len, scalable, .. } => {
+                Type::Vector { len: *len, scalable: *scalable, elem: Arc::new(scalar) }
+            }
+            _ => scalar,
+        }
+    }
+
     /// Whether a value of this type has a size in memory, which may be scalable.
     pub fn is_sized(&self) -> bool {
         match self {

@@ -1,14 +1,37 @@
 //! Reading textual IR from LLVM 3.7 to 22, upgraded to what it means in 22.
 
-use crate::ir::{Function, Module, Name};
+mod attr;
+mod constant;
+mod control;
+mod decode;
+mod inst;
+mod intrinsic;
+mod lexer;
+pub mod limits;
+mod locals;
+mod metadata;
+mod module;
+mod number;
+mod parser;
+mod symbol;
+mod types;
+mod upgrade;
+mod validate;
+
+pub use decode::decode;
+pub use validate::validate;
+
+use crate::ir::{Module, Name};
 use crate::span::Span;
 use std::fmt;
+
+type Result<T> = std::result::Result<T, ParseError>;
 
 #[derive(Clone, Debug)]
 pub struct Parsed {
     pub module: Module,
     pub warnings: Vec<Warning>,
-    /// The functions that parse but fail `validate`. They are still in the module.
+    /// The definitions that have an error of their own. Each is in the module without its body, as if declared.
     pub ill_formed: Vec<(Name, ParseError)>,
 }
 
@@ -37,18 +60,14 @@ impl fmt::Display for ParseError {
 
 impl std::error::Error for ParseError {}
 
-fn pending<T>() -> Result<T, ParseError> {
-    Err(ParseError { span: Span::default(), message: "the parser is not written yet".into() })
+impl ParseError {
+    fn new(span: Span, message: impl Into<String>) -> ParseError {
+        ParseError { span, message: message.into() }
+    }
 }
 
-pub fn decode(_bytes: &[u8]) -> Result<String, ParseError> {
-    pending()
-}
-
-pub fn parse(_text: &str) -> Result<Parsed, ParseError> {
-    pending()
-}
-
-pub fn validate(_module: &Module, _function: &Function) -> Result<(), ParseError> {
-    pending()
+/// Reads, upgrades and validates a module. The text comes from `decode`.
+pub fn parse(text: &str) -> Result<Parsed> {
+    decode::check_size(text.len())?;
+    parser::Parser::new(text).module()
 }

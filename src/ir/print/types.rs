@@ -1,5 +1,6 @@
 //! Printing types.
 
+use super::list;
 use crate::ir::name::Spelled;
 use crate::ir::{FunctionType, StructType, Type};
 use std::fmt::{Display, Formatter, Result};
@@ -31,7 +32,7 @@ impl Display for Type {
 impl Display for FunctionType {
     fn fmt(&self, f: &mut Formatter) -> Result {
         write!(f, "{} (", self.ret)?;
-        list(f, &self.params)?;
+        list(&self.params).fmt(f)?;
         f.write_str(match (self.variadic, self.params.is_empty()) {
             (false, _) => ")",
             (true, true) => "...)",
@@ -49,11 +50,7 @@ impl Display for StructBody<'_> {
         }
         let pad = if self.0.fields.is_empty() { "" } else { " " };
         write!(f, "{}{pad}", if self.0.packed { "<{" } else { "{" })?;
-        list(f, &self.0.fields)?;
+        list(&self.0.fields).fmt(f)?;
         write!(f, "{pad}{}", if self.0.packed { "}>" } else { "}" })
     }
-}
-
-fn list(f: &mut Formatter, types: &[Type]) -> Result {
-    types.iter().enumerate().try_for_each(|(index, ty)| write!(f, "{}{ty}", if index == 0 { "" } else { ", " }))
 }
