@@ -1,12 +1,13 @@
 //! The arena: it stores each distinct node once, so that equal indices mean equal terms.
 
 use super::eval::apply;
+use super::facts::{FactStore, Facts};
+use super::rewrite::Rewriter;
 use super::{FloatOp, Func, Kind, Node, Term};
 use crate::num::Bits;
 use hashbrown::HashTable;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
-use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 
 #[derive(Clone)]
@@ -24,7 +25,12 @@ pub struct Terms {
     var_names: Vec<String>,
     funcs: Vec<Signature>,
     rewrite: bool,
-    hits: BTreeMap<&'static str, u64>,
+    facts: FactStore,
+    pub(super) rewriter: Rewriter,
+}
+
+fn hash(kind: &Kind, args: &[Term], width: u32) -> u32 {
+    FxBuildHasher.hash_one((kind, args, width)) as u32
 }
 
 /// Spreads a stored hash over the 64 bits that the table reads.
@@ -41,7 +47,8 @@ impl Terms {
             var_names: Vec::new(),
             funcs: Vec::new(),
             rewrite,
-            hits: BTreeMap::new(),
+            facts: FactStore::default(),
+            rewriter: Rewriter::default(),
         };
         terms.constant(Bits::from_bool(false));
         terms.constant(Bits::from_bool(true));
@@ -118,9 +125,10 @@ impl Terms {
         self.make(Kind::App(func), args, self.func_signature(func).1)
     }
 
-    /// How often each rule has fired, by name.
-    pub fn rule_hits(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
-        self.hits.clone().into_iter()
+    /// `None` for a term that is too wide to have any.
+    #[inline]
+    pub(super) fn facts(&self, term: Term) -> Option<Facts> {
+        self.facts.get(term, self.width(term))
     }
 
     /// A term equal to `kind` applied to `args`.
@@ -133,7 +141,11 @@ impl Terms {
             "ill-formed term: {kind:?} of width {width} on widths {:?}",
             args.iter().map(|&arg| self.width(arg)).collect::<Vec<_>>()
         );
-        self.fold(&kind, args, width).unwrap_or_else(|| self.intern(kind, args, width))
+        match self.fold(&kind, args, width) {
+            Some(term) => term,
+            None if self.rewrite && !matches!(kind, Kind::Const(_) | Kind::App(_)) => self.rewritten(kind, args, width),
+            None => self.intern(kind, args, width),
+        }
     }
 
     fn well_formed(&self, kind: &Kind, args: &[Term], width: u32) -> bool {
@@ -186,18 +198,20 @@ impl Terms {
         }
     }
 
+    /// The node exactly as given, if it exists.
+    pub(super) fn find(&self, kind: &Kind, args: &[Term], width: u32) -> Option<Term> {
+        let hash = hash(kind, args, width);
+        let matches = |node: &Node| node.width == width && node.args[..] == *args && node.kind == *kind;
+        self.table.find(spread(hash), |&(stored, term)| stored == hash && matches(self.node(term))).map(|entry| entry.1)
+    }
+
     /// The node exactly as given.
     pub(super) fn intern(&mut self, kind: Kind, args: &[Term], width: u32) -> Term {
-        let hash = FxBuildHasher.hash_one((&kind, args, width)) as u32;
-        let found = self.table.find(spread(hash), |&(stored, term)| {
-            stored == hash && {
-                let node = self.node(term);
-                node.width == width && node.args[..] == *args && node.kind == kind
-            }
-        });
-        if let Some(&(_, term)) = found {
+        if let Some(term) = self.find(&kind, args, width) {
             return term;
         }
+        debug_assert!(self.well_formed(&kind, args, width));
+        let hash = hash(&kind, args, width);
         let term = self.push(Node { kind, args: SmallVec::from_slice(args), width });
         self.table.insert_unique(spread(hash), (hash, term), |&(hash, _)| spread(hash));
         term
@@ -205,6 +219,7 @@ impl Terms {
 
     fn push(&mut self, node: Node) -> Term {
         let term = Term(u32::try_from(self.nodes.len()).expect("fewer than 2^32 terms"));
+        self.facts.push(term, self.infer(&node.kind, &node.args, node.width));
         self.nodes.push(node);
         term
     }

@@ -80,6 +80,19 @@ impl Terms {
         self.make(Kind::AShr, &[a, b], self.width(a))
     }
 
+    pub fn add_const(&mut self, a: Term, offset: Bits) -> Term {
+        if offset.is_zero() {
+            return a;
+        }
+        let offset = self.constant(offset);
+        self.add(a, offset)
+    }
+
+    pub fn mul_const(&mut self, a: Term, factor: Bits) -> Term {
+        let factor = self.constant(factor);
+        self.mul(a, factor)
+    }
+
     pub fn sub(&mut self, a: Term, b: Term) -> Term {
         let negated = self.neg(b);
         self.add(a, negated)
@@ -160,7 +173,9 @@ impl Terms {
     }
 
     pub fn extract(&mut self, a: Term, low: u32, width: u32) -> Term {
-        self.make(Kind::Extract { low }, &[a], width)
+        let slice = self.make(Kind::Extract { low }, &[a], width);
+        self.note_origin(slice, a, low);
+        slice
     }
 
     pub fn trunc(&mut self, a: Term, width: u32) -> Term {

@@ -5,9 +5,15 @@ mod build;
 mod eval;
 mod facts;
 mod node;
+mod range;
+mod rewrite;
 pub mod smtlib;
+mod view;
 mod walk;
 
 pub use arena::Terms;
 pub use eval::{Evaluator, Interpretation, Model};
 pub use node::{Arith, FloatOp, Func, Kind, Node, Term};
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,3 @@
+//! Tests of the term layer as a whole.
+
+mod random;
