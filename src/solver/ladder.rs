@@ -24,12 +24,13 @@ enum Rung {
     Z3(Effort),
 }
 
-/// Each rung with the least effort that includes it, and the share of the remaining time that it may take in a full one.
-const LADDER: [(Effort, u32, Rung); 9] = [
+/// Each rung with the least effort that includes it, and `n`: in a full effort it may take one `n`th of the time left.
+const LADDER: [(Effort, u32, Rung); 10] = [
     (Effort::Glance, 1, Rung::Linear { work: 60_000 }),
     (Effort::Glance, 1, Rung::Blast { gates: 8_000, work: 80_000 }),
     (Effort::Brief, 2, Rung::Linear { work: 1_000_000 }),
     (Effort::Brief, 2, Rung::Blast { gates: 150_000, work: 2_000_000 }),
+    (Effort::Full, 4, Rung::Linear { work: 10_000_000 }),
     (Effort::Full, 4, Rung::Sweep { gates: 1_000_000, sweep: 10_000_000, work: 2_000_000 }),
     (Effort::Full, 4, Rung::Z3(Effort::Brief)),
     (Effort::Full, 4, Rung::Linear { work: 200_000_000 }),
