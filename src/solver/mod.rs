@@ -26,6 +26,9 @@ use std::time::{Duration, Instant};
 /// The reason given when time or a deterministic limit runs out.
 pub const TIMEOUT: &str = "Timeout";
 
+/// A glance does not even read a query of more terms than this.
+const GLANCE_TERMS: usize = 10_000;
+
 /// Z3's resource units in a brief effort.
 const BRIEF_RESOURCES: u64 = 300_000;
 
@@ -35,7 +38,7 @@ pub struct Config {
     pub backend: Option<String>,
     /// A folder to write each query into.
     pub dump: Option<PathBuf>,
-    /// A deterministic limit on each query, in Z3's resource units.
+    /// A deterministic limit on each query, in steps of each built-in method and in Z3's resource units.
     pub resource_limit: Option<u64>,
     pub memory_mb: Option<u64>,
 }
@@ -126,6 +129,9 @@ impl Solver {
             return z3::check(terms, assertions, &[], &self.z3_limits(effort, deadline));
         }
         self.count("built-in");
+        if effort == Effort::Glance && preprocess::is_larger_than(terms, assertions, GLANCE_TERMS) {
+            return Answer::Unknown(TIMEOUT.into());
+        }
         let facts = preprocess::simplify(terms, assertions);
         if facts.contains(&Term::FALSE) {
             return Answer::Unsat;

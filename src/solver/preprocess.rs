@@ -25,6 +25,20 @@ pub fn simplify(terms: &mut Terms, assertions: &[Term]) -> Vec<Term> {
     facts
 }
 
+/// Whether the roots depend on more than `limit` terms. Looks at no more than that many.
+pub fn is_larger_than(terms: &Terms, roots: &[Term], limit: usize) -> bool {
+    let (mut seen, mut stack) = (FxHashSet::default(), roots.to_vec());
+    while terms.len() > limit
+        && seen.len() <= limit
+        && let Some(term) = stack.pop()
+    {
+        if seen.insert(term) {
+            stack.extend(&terms.node(term).args);
+        }
+    }
+    seen.len() > limit
+}
+
 /// Splits conjunctions and negated disjunctions, and drops repeats.
 fn conjuncts(terms: &mut Terms, assertions: &[Term]) -> Vec<Term> {
     let mut stack: Vec<(Term, bool)> = assertions.iter().map(|&assertion| (assertion, true)).collect();

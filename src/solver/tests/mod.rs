@@ -170,6 +170,8 @@ fn long_chains_overflow_no_stack() {
     }
     assert!(satisfiable(&mut Solver::new(Config::default()), &mut t, &[guard]));
     assert!(satisfiable(&mut solver("z3"), &mut t, &[guard]));
+    let glance = Solver::new(Config::default()).check(&mut t, &[guard], Budget { effort: Effort::Glance, ..PATIENT });
+    assert!(matches!(glance, Answer::Unknown(_)));
     assert!(crate::term::smtlib::script(&t, &[guard]).ends_with("(check-sat)\n"));
 }
 

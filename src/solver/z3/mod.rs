@@ -50,6 +50,8 @@ fn parameters(limits: &Limits) -> Params {
     let clamp = |limit: u128| limit.clamp(1, u128::from(u32::MAX - 1)) as u32;
     let mut parameters = Params::new();
     parameters.set_u32("timeout", clamp(limits.deadline.saturating_duration_since(Instant::now()).as_millis()));
+    // Left to itself, Z3 takes over SIGINT while it works.
+    parameters.set_bool("ctrl_c", false);
     if let Some(resources) = limits.resources {
         parameters.set_u32("rlimit", clamp(resources.into()));
     }
