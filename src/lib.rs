@@ -34,6 +34,12 @@ pub mod cli;
 pub mod driver;
 
 #[doc(hidden)]
+pub mod lit;
+
+#[doc(hidden)]
+pub mod passes;
+
+#[doc(hidden)]
 pub mod report;
 
 #[doc(hidden)]

@@ -1,8 +1,12 @@
 //! The command line: one file for each subcommand, and what they share.
 
 mod args;
+mod lit;
+mod manual;
+mod merge;
 mod output;
 mod parse;
+mod passes;
 mod session;
 mod verify;
 
@@ -38,8 +42,18 @@ struct Cli {
 enum Command {
     /// Check that the target refines the source
     Verify(verify::Args),
+    /// Run opt, and check each change that each pass makes
+    Passes(passes::Args),
+    /// Check the transformations that LLVM regression tests perform
+    Lit(lit::Args),
     /// Check that IR is well-formed, and print it back
     Parse(parse::Args),
+    /// Join JSON reports, such as those of shards, into one of any format
+    Merge(merge::Args),
+    /// Print a shell's completion script
+    Completions(manual::CompletionArgs),
+    /// Print the manual page
+    Man,
 }
 
 pub fn main() -> ! {
@@ -56,7 +70,12 @@ pub fn main() -> ! {
 fn run(command: Command) -> Result<Exit, Problem> {
     match command {
         Command::Verify(args) => verify::run(args),
+        Command::Passes(args) => passes::run(args),
+        Command::Lit(args) => lit::run(args),
         Command::Parse(args) => parse::run(args),
+        Command::Merge(args) => merge::run(args),
+        Command::Completions(args) => manual::completions(args),
+        Command::Man => manual::man(),
     }
 }
 

@@ -199,9 +199,3 @@ impl Task<'_> {
         checker.check(&self.plan.unit, &self.pair, self.reversed)
     }
 }
-
-impl From<Result<Plan, Problem>> for Prepared {
-    fn from(result: Result<Plan, Problem>) -> Prepared {
-        result.map_or_else(Prepared::Failed, |plan| Prepared::Plan(Box::new(plan)))
-    }
-}

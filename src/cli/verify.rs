@@ -170,14 +170,12 @@ impl Planner {
         let threads = if large { self.threads.unwrap_or(2) } else { 1 };
         let mut inputs = map_in_parallel(&paths, threads, |path| Input::load(path)).into_iter();
         let source = inputs.next().expect("every item has a source")?;
-        let target = match &self.pipeline {
-            Some((opt, passes)) => {
-                let text = opt.optimize(&[format!("-passes={passes}")], &source.text);
-                let text = text.map_err(|problem| Problem::in_file(&source.name, problem.message))?;
-                Some(Input::parse(&format!("{} after {passes}", source.name), text)?)
-            }
-            None => inputs.next().transpose()?,
-        };
-        Ok(Unit { source, target, pass: None })
+        let Some((opt, passes)) = &self.pipeline else { return Ok(Unit::new(source, inputs.next().transpose()?)) };
+        let text = opt.optimize(&[format!("-passes={passes}")], &source.text);
+        let text = text.map_err(|problem| Problem::in_file(&source.name, problem.message))?;
+        let target = Input::parse(&format!("{} after {passes}", source.name), text)?;
+        let mut unit = Unit::optimized(source, target, passes);
+        unit.pass = None;
+        Ok(unit)
     }
 }

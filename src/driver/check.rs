@@ -3,6 +3,7 @@
 use super::fingerprint::Fingerprint;
 use super::reach::Reach;
 use super::{Cache, Input, Key, Pair};
+use crate::ir::{Linkage, Name};
 use crate::report::{Entry, Listings, Location, Problem};
 use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which};
 use std::time::Instant;
@@ -14,7 +15,29 @@ pub struct Unit {
     pub target: Option<Input>,
     /// What made the target, if it is not a file of the user's.
     pub pass: Option<String>,
+    /// What made the target may have relied on seeing every use of an internal symbol.
+    whole_module: bool,
 }
+
+/// Passes and pipelines that reason from all the uses of internal functions and variables.
+const WHOLE_MODULE: [&str; 16] = [
+    "ipsccp",
+    "globalopt",
+    "deadargelim",
+    "argpromotion",
+    "called-value-propagation",
+    "rpo-function-attrs",
+    "attributor",
+    "attributor-cgscc",
+    "globals-aa",
+    "default",
+    "lto",
+    "O1",
+    "O2",
+    "O3",
+    "Os",
+    "Oz",
+];
 
 pub struct Checker {
     pub options: Options,
@@ -24,6 +47,35 @@ pub struct Checker {
 }
 
 impl Unit {
+    pub fn new(source: Input, target: Option<Input>) -> Unit {
+        Unit { source, target, pass: None, whole_module: false }
+    }
+
+    /// `target` is what `opt` made of `source`, so the layout and triple that `opt` worked with hold for both.
+    pub fn optimized(mut source: Input, target: Input, pass: &str) -> Unit {
+        if source.module.triple != target.module.triple || target.text.contains("\ntarget datalayout") {
+            source.module.layout = target.module.layout.clone();
+            source.module.triple = target.module.triple.clone();
+        }
+        let mut words = pass.split(|c: char| !c.is_alphanumeric() && c != '-');
+        let whole_module = words.any(|word| WHOLE_MODULE.contains(&word.trim_start_matches('-')));
+        Unit { source, target: Some(target), pass: Some(pass.into()), whole_module }
+    }
+
+    /// Might the rest of the module rule out a counterexample to `function` alone?
+    fn needs_context(&self, function: &str) -> bool {
+        let module = &self.source.module;
+        let is_internal = |name: &&Name| {
+            let linkage = module
+                .function(name)
+                .map(|f| f.linkage)
+                .or(module.global(name).filter(|g| !g.constant).map(|g| g.linkage));
+            matches!(linkage, Some(Linkage::Internal | Linkage::Private))
+        };
+        self.whole_module
+            && module.function(function).is_some_and(|f| Reach::of(module, f).symbols.iter().any(is_internal))
+    }
+
     pub fn target(&self) -> &Input {
         self.target.as_ref().unwrap_or(&self.source)
     }
@@ -55,6 +107,9 @@ impl Unit {
         entry.file = self.source.name.clone();
         entry.pass = self.pass.clone();
         entry.reversed = reversed;
+        if entry.verdict == Verdict::Incorrect && self.needs_context(&pair.source) {
+            entry.doubt("wrong in isolation, but the pass may rely on how the module uses its internal symbols");
+        }
         for assumption in source.assumptions.iter().chain(&target.assumptions) {
             if !entry.assumptions.contains(assumption) {
                 entry.assumptions.push(assumption.clone());

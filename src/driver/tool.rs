@@ -19,6 +19,8 @@ pub struct Tool {
     /// How long it may stay silent before it counts as hung.
     pub patience: Duration,
     pub stop: Stop,
+    /// Where it runs, if not here.
+    pub folder: Option<PathBuf>,
 }
 
 /// A program whose output is being read. Dropping this kills it, and all that it started.
@@ -38,7 +40,7 @@ impl Tool {
     }
 
     fn at(path: PathBuf) -> Tool {
-        Tool { path, patience: Duration::from_secs(60), stop: Stop::default() }
+        Tool { path, patience: Duration::from_secs(60), stop: Stop::default(), folder: None }
     }
 
     /// The major version of the LLVM that it is part of.
@@ -73,6 +75,11 @@ impl Tool {
         })
     }
 
+    /// Did it end in good order, with an error of its own, and not by crashing or hanging?
+    pub fn merely_refused(failure: &Problem) -> bool {
+        failure.message.lines().next().is_some_and(|line| line.ends_with(" failed with status 1"))
+    }
+
     /// Starts it, to read its standard error as it comes.
     pub fn log(&self, arguments: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Running, Problem> {
         self.start(arguments, input, |command, pipe| {
@@ -92,7 +99,11 @@ impl Tool {
             stdin.write_all(input)?;
             stdin.rewind()?;
             let (output, pipe) = io::pipe()?;
-            let mut command = Command::new(&self.path);
+            let is_path = self.path.components().count() > 1;
+            let mut command = Command::new(if is_path { std::path::absolute(&self.path)? } else { self.path.clone() });
+            if let Some(folder) = &self.folder {
+                command.current_dir(folder);
+            }
             command.args(arguments).stdin(stdin).process_group(0).env("LLVM_DISABLE_SYMBOLIZATION", "1");
             connect(&mut command, pipe)?;
             let parent = std::process::id();

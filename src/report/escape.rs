@@ -30,3 +30,28 @@ pub fn shell_word(word: &str) -> String {
         format!("'{}'", word.replace('\'', r"'\''"))
     }
 }
+
+/// For XML's text and attributes. Line breaks survive.
+pub fn xml(text: &str) -> String {
+    let line =
+        |line| printable(line).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
+    text.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// For Markdown's running text and tables: every character that could be markup, a link or a mention is an entity.
+pub fn markdown(text: &str) -> String {
+    let escape = |c: char| match c {
+        '@' => "&#64;&#8203;".into(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '<' | '>' | '&' | '|' | '~' | '#' | '$' | '!' | ':' => {
+            format!("&#{};", c as u32)
+        }
+        _ => c.to_string(),
+    };
+    printable(text).chars().map(escape).collect()
+}
+
+/// A Markdown code block whose fence is longer than any in `text`.
+pub fn fenced(text: &str) -> String {
+    let fence = "`".repeat(text.split(|c| c != '`').map(str::len).max().unwrap_or(0).max(2) + 1);
+    format!("{fence}text\n{}\n{fence}\n", text.trim_end())
+}

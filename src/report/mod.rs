@@ -4,7 +4,12 @@
 
 mod baseline;
 mod escape;
+mod github;
+mod html;
+mod junit;
+mod markdown;
 mod problem;
+mod sarif;
 mod shard;
 pub mod text;
 
@@ -23,6 +28,10 @@ pub const SCHEMA: u32 = 1;
 pub enum Format {
     Text,
     Json,
+    Junit,
+    Sarif,
+    Github,
+    Markdown,
     Html,
 }
 
@@ -135,7 +144,12 @@ impl Format {
                 let entries = report.results.iter().map(|entry| text::entry(entry, text::Style::default()));
                 entries.chain([text::summary(report)]).collect()
             }
-            Format::Json | Format::Html => json(report),
+            Format::Json => json(report),
+            Format::Junit => junit::render(report),
+            Format::Sarif => sarif::render(report),
+            Format::Github => github::render(report),
+            Format::Markdown => markdown::render(report),
+            Format::Html => html::render(report),
         }
     }
 }
@@ -218,6 +232,13 @@ impl Entry {
         words.extend(self.target.as_ref().map(|target| format!("→ {}", global_name(target))));
         words.extend(self.reversed.then(|| "(reversed)".into()));
         if words.is_empty() { self.file.clone() } else { words.join(" ") }
+    }
+
+    /// Withdraws a counterexample that what is known of the context cannot confirm.
+    pub fn doubt(&mut self, why: &str) {
+        self.verdict = Verdict::Unknown;
+        self.reason = why.into();
+        self.counterexample = None;
     }
 
     /// A miscompile that no baseline excuses.

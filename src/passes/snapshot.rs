@@ -1,0 +1,115 @@
+//! A module as LLVM printed it, indexed so that one function and all that it needs can be cut out.
+
+use super::tokens::{references, without_debug_info};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
+
+#[derive(Default)]
+pub struct Snapshot {
+    text: String,
+    /// The data layout, the triple and the module flags, which every slice has.
+    common: Vec<Range<usize>>,
+    /// The text that defines each reference, such as `@f`, `%T`, `#0` or `!3`.
+    entities: FxHashMap<Box<str>, Range<usize>>,
+    /// The functions with bodies, in order.
+    pub definitions: Vec<Box<str>>,
+}
+
+impl Snapshot {
+    /// Lines that are not IR, such as a compiler's warnings, are passed over.
+    pub fn index(text: String) -> Result<Snapshot, String> {
+        let text = without_debug_info(text);
+        let (mut snapshot, mut at) = (Snapshot::default(), 0);
+        let body_end = memchr::memmem::Finder::new("\n}\n");
+        while at < text.len() {
+            let rest = &text[at..];
+            let mut len = memchr::memchr(b'\n', rest.as_bytes()).map_or(rest.len(), |end| end + 1);
+            let line = &rest[..len];
+            if line.starts_with("target ") || line.starts_with("!llvm.module.flags = ") {
+                snapshot.common.push(at..at + len);
+            } else if let Some(name) = defined_by(line) {
+                if line.starts_with("define ") {
+                    len = body_end.find(rest.as_bytes()).ok_or_else(|| format!("the log ends inside {name}"))? + 3;
+                    snapshot.definitions.push(name.into());
+                }
+                snapshot.entities.insert(name.into(), at..at + len);
+            }
+            at += len;
+        }
+        Ok(Snapshot { text, ..snapshot })
+    }
+
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    pub fn entity(&self, name: &str) -> Option<&str> {
+        self.entities.get(name).map(|range| &self.text[range.clone()])
+    }
+
+    pub fn definition(&self, name: &str) -> Option<&str> {
+        self.entity(name).filter(|text| text.starts_with("define "))
+    }
+
+    /// Every line or function that defines something, in order, with its name.
+    pub fn all(&self) -> Vec<(&str, &str)> {
+        let common = self.common.iter().map(|range| ("", range));
+        let mut all: Vec<_> = self.entities.iter().map(|(name, range)| (&**name, range)).chain(common).collect();
+        all.sort_by_key(|(_, range)| range.start);
+        all.into_iter().map(|(name, range)| (name, &self.text[range.clone()])).collect()
+    }
+
+    /// A module of `function` and all that it reaches, the bodies of callees included.
+    pub fn slice(&self, function: &str) -> String {
+        let mut kept = self.common.clone();
+        let mut seen = FxHashSet::default();
+        let mut keep = |name: &str, kept: &mut Vec<Range<usize>>| {
+            kept.extend(self.entities.get(name).filter(|range| seen.insert(range.start)).cloned());
+        };
+        keep(function, &mut kept);
+        let mut done = 0;
+        while let Some(range) = kept.get(done) {
+            done += 1;
+            let text = &self.text[range.clone()];
+            references(text).for_each(|found| keep(&text[found], &mut kept));
+            // A bare `comdat` is named after its symbol.
+            if let Some(name) = defined_by(text).and_then(|name| name.strip_prefix('@')) {
+                keep(&format!("${name}"), &mut kept);
+            }
+        }
+        kept.sort_by_key(|range| range.start);
+        kept.into_iter().map(|range| &self.text[range]).collect()
+    }
+}
+
+/// The reference that a top-level line defines.
+pub fn defined_by(line: &str) -> Option<&str> {
+    let mut names = references(line).map(|found| (found.start, &line[found.clone()], &line[found.end..]));
+    if line.starts_with("define ") || line.starts_with("declare ") {
+        return names.map(|(_, name, _)| name).find(|name| name.starts_with('@'));
+    }
+    let start = if line.starts_with("attributes ") { "attributes ".len() } else { 0 };
+    names.next().filter(|(at, _, rest)| *at == start && rest.starts_with(" = ")).map(|(_, name, _)| name)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_slice_has_all_that_is_reached_and_no_more() {
+        let kept = [
+            "target datalayout = \"e\"\n",
+            "%T = type { i8 }\n",
+            "$g = comdat any\n",
+            "@table = constant ptr @g\n",
+            "define void @f() #0 {\n  load %T, ptr @table, !a !1\n}\n",
+            "define void @g() comdat {\n  ret void\n}\n",
+            "attributes #0 = { nounwind }\n",
+            "!1 = !{!1, !2}\n",
+            "!2 = !{}\n",
+        ];
+        let dropped = "warning: @f = noise\n@other = global i8 0\ndefine void @caller() #1 {\n  call @f\n}\n!3 = !{}\n";
+        assert_eq!(Snapshot::index(kept.concat() + dropped).unwrap().slice("@f"), kept.concat());
+    }
+}

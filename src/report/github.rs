@@ -1,0 +1,30 @@
+//! GitHub Actions' workflow commands, which become annotations on a pull request.
+
+use super::{Location, Report, text, word};
+use crate::verify::Verdict;
+
+pub fn render(report: &Report) -> String {
+    let mut out = String::new();
+    for error in &report.errors {
+        out += &command("error", error.location.as_deref(), "llrefine", &error.message);
+    }
+    for entry in report.results.iter().filter(|entry| entry.verdict != Verdict::Correct) {
+        let level = match entry.baseline {
+            _ if entry.fails() => "error",
+            Some(_) => "warning",
+            None => "notice",
+        };
+        let body = text::body(entry, text::Style { quiet: true, colour: false });
+        out += &command(level, Some(&entry.location), &format!("{} {}", word(entry.verdict), entry.title()), &body);
+    }
+    let summary = [vec![report.tally()], text::conclusions(report)].concat().join("\n");
+    out + &command("notice", None, "llrefine", &summary)
+}
+
+/// One line, whatever the text holds.
+fn command(level: &str, location: Option<&Location>, title: &str, message: &str) -> String {
+    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let place = location.map_or_else(String::new, |at| format!("file={},line={},", property(&at.file), at.line.max(1)));
+    format!("::{level} {place}title={}::{}\n", property(title), data(message.trim_end()))
+}
