@@ -3,6 +3,7 @@
 
 use super::Result;
 use super::lexer::Kind;
+use super::limits::MAX_ATTRIBUTES;
 use super::parser::Parser;
 use crate::ir::{Access, Attr, Attrs, Captured, Captures, FLOAT_CLASSES, MemoryEffects, Name, Type, Value};
 use num_bigint::BigUint;
@@ -112,6 +113,7 @@ impl Parser<'_> {
         let pointee = self.types.pointee.take();
         let (mut attrs, mut effects) = (Vec::new(), None);
         loop {
+            self.check_attr_count(attrs.len())?;
             if self.token.kind == Kind::String {
                 let key = self.string()?;
                 let value = if self.eat(b'=') { Some(self.string()?) } else { None };
@@ -133,6 +135,13 @@ impl Parser<'_> {
                 return Ok(normalize(attrs));
             }
         }
+    }
+
+    pub fn check_attr_count(&self, count: usize) -> Result<()> {
+        if count > MAX_ATTRIBUTES {
+            return Err(self.error(format!("there are more attributes here than the limit of {MAX_ATTRIBUTES}")));
+        }
+        Ok(())
     }
 
     fn attr(&mut self, keyword: &'static str, pointee: Option<&Type>) -> Result<Attr> {

@@ -197,7 +197,7 @@ impl<'a> Lexer<'a> {
             b'.' => Kind::Invalid,
             _ => self.finish(self.run(start, |byte| byte.is_ascii_alphanumeric() || byte == b'_'), Kind::Word),
         };
-        // `[4xi8]` is three tokens, but a long run of them would be scanned again for each.
+        // A run such as `1-2-3` is scanned again for each of its tokens, so a long one is refused.
         if self.at == start || end > self.at + 64 { self.finish(end, Kind::Invalid) } else { kind }
     }
 

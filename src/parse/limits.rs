@@ -17,3 +17,6 @@ pub const MAX_WIDE_CONSTANT_BYTES: u64 = 64 << 20;
 
 /// The parts of one type, with named types written out. An array's element counts once.
 pub const MAX_TYPE_PARTS: u64 = 1 << 20;
+
+/// The attributes in one list or group. A group is copied to each of its uses.
+pub const MAX_ATTRIBUTES: usize = 256;

@@ -9,6 +9,7 @@ mod intrinsic;
 mod lexer;
 pub mod limits;
 mod locals;
+mod memory;
 mod metadata;
 mod module;
 mod number;

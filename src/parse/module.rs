@@ -109,8 +109,10 @@ impl<'a> Parser<'a> {
         if attrs.int(GROUP).is_some() {
             return Err(self.error("a group of attributes cannot refer to another"));
         }
-        self.references.groups.entry(id).or_default().extend(attrs.0);
-        Ok(())
+        let group = self.references.groups.entry(id).or_default();
+        group.extend(attrs.0);
+        let count = group.len();
+        self.check_attr_count(count)
     }
 
     /// The order of a value's uses has no meaning, and is dropped.
@@ -173,11 +175,11 @@ impl<'a> Parser<'a> {
     /// Reports the first reference to something that does not exist. Undefined globals that are used in a function or
     /// an initialiser are left to `validate`, so that they cost only that function.
     fn check_references(&self) -> Result<()> {
-        let References { undefined_nodes, comdats, defined_comdats, blocks, .. } = &self.references;
+        let References { undefined_nodes, comdats, defined_comdats, .. } = &self.references;
         let nodes = undefined_nodes.iter().map(|(id, span)| (*span, format!("metadata `!{}`", id.0)));
         let comdats = comdats.iter().filter(|(name, _)| !defined_comdats.contains(name));
         let comdats = comdats.map(|(name, span)| (*span, format!("comdat `${name}`")));
-        let blocks = blocks.iter().filter(|(function, block)| !self.has_block(&name_of(*function), &name_of(*block)));
+        let blocks = self.missing_blocks().into_iter();
         let blocks =
             blocks.map(|(function, block)| (block.span(), format!("block `{}` of `{}`", block.text, function.text)));
         match nodes.chain(comdats).chain(blocks).min() {
@@ -186,12 +188,18 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn has_block(&self, function: &str, block: &str) -> bool {
-        self.out
-            .module
-            .function(function)
-            .is_some_and(|function| function.blocks.iter().any(|known| &*known.name == block))
-            || self.out.ill_formed.iter().any(|(name, _)| &**name == function)
+    /// The operands of each `blockaddress` that names no block. A body that was not read may have any block.
+    fn missing_blocks(&self) -> Vec<(Token<'a>, Token<'a>)> {
+        let unread: FxHashSet<&str> = self.out.ill_formed.iter().map(|(name, _)| &**name).collect();
+        let mut names: FxHashMap<&str, FxHashSet<&str>> = FxHashMap::default();
+        let mut missing = self.references.blocks.clone();
+        missing.retain(|&(function, block)| {
+            let Some(function) = self.out.module.function(&name_of(function)) else { return true };
+            let blocks = names.entry(&function.name);
+            let blocks = blocks.or_insert_with(|| function.blocks.iter().map(|block| &*block.name).collect());
+            !blocks.contains(&*name_of(block)) && !unread.contains(&*function.name)
+        });
+        missing
     }
 }
 

@@ -212,9 +212,9 @@ fn retarget_markers(
     let mut targets = FxHashMap::default();
     for (place, size) in markers {
         let [pointer] = &insts[*place].operands[..] else { continue };
-        let alloca = underlying_alloca(pointer, &definitions);
+        let alloca = underlying_alloca(pointer, &definitions).filter(|alloca| alloca.ty == pointer.ty);
         let message = match (alloca.map(|inst| &inst.op), size) {
-            (None, _) => Some("a lifetime marker that is not on an `alloca` is dropped, as in LLVM 22"),
+            (None, _) => Some("a lifetime marker that is not on an `alloca` in its own address space is dropped"),
             (Some(Op::Alloca { allocated, .. }), Value::Bits(size)) if *size < layout.store_size(allocated) => {
                 Some("a lifetime marker covers its whole `alloca` whatever its size, as in LLVM 22")
             }
@@ -226,7 +226,7 @@ fn retarget_markers(
             assumption: true,
         }));
         let target = alloca.and_then(|inst| Some(Operand { ty: inst.ty.clone(), value: Value::Local(inst.result?) }));
-        targets.insert(*place, target.filter(|target| target.ty == pointer.ty));
+        targets.insert(*place, target);
     }
     let mut places = 0..;
     for block in &mut function.blocks {

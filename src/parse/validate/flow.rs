@@ -2,7 +2,7 @@
 
 use super::{Check, at, ensure};
 use crate::analysis::Cfg;
-use crate::ir::{BlockId, Function, Inst, Op, Value, ValueId, local_name};
+use crate::ir::{BlockId, Call, Function, Inst, Op, Value, ValueId, local_name};
 use crate::parse::{ParseError, Result};
 
 /// What `Cfg` relies on: terminators, and only they, end blocks and name blocks that exist.
@@ -108,6 +108,7 @@ impl Flow<'_> {
             self.check_phi(inst, block)?;
         } else {
             self.check_edges(inst)?;
+            self.check_lifetime_marker(inst)?;
         }
         for (position, operand) in inst.uses().enumerate() {
             let Value::Local(value) = operand.value else { continue };
@@ -147,6 +148,21 @@ impl Flow<'_> {
             let agree = pair[0].0 != pair[1].0 || pair[0].1 == pair[1].1;
             ensure!(agree, "this `phi` has different values for the edges from `{}`", self.block_name(pair[0].0));
         }
+        Ok(())
+    }
+
+    fn check_lifetime_marker(&self, inst: &Inst) -> Check {
+        let is_marker =
+            |call: &Call| matches!(&call.callee.value, Value::Global(name) if name.starts_with("llvm.lifetime."));
+        let Some(pointer) = inst.operands.first().filter(|_| inst.call().is_some_and(is_marker)) else { return Ok(()) };
+        let is_alloca = |(block, place): (BlockId, usize)| {
+            matches!(self.function.blocks[block.0 as usize].insts[place].op, Op::Alloca { .. })
+        };
+        let valid = match pointer.value {
+            Value::Local(value) => self.definitions[value.0 as usize].is_some_and(is_alloca),
+            _ => pointer.value == Value::Poison,
+        };
+        ensure!(valid, "a lifetime marker must be on an `alloca` or on `poison`");
         Ok(())
     }
 

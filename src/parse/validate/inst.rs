@@ -147,11 +147,14 @@ fn check_call(module: &Module, call: &Call, inst: &Inst) -> Check {
     ensure!(matches && call.arg_attrs.len() == arguments.len(), "the arguments do not match `{signature}`");
     ensure!(matches!(call.callee.ty, Type::Ptr(_)), "only a pointer can be called");
     check_attrs(&call.attrs, (&call.ret_attrs, &signature.ret), call.arg_attrs.iter().zip(types))?;
+    let mut extra = call.arg_attrs.iter().skip(signature.params.len());
+    ensure!(extra.all(|attrs| attrs.ty("sret").is_none()), "a variadic argument cannot be `sret`");
     let Value::Global(name) = &call.callee.value else { return Ok(()) };
     let Some(base) = intrinsic::base_name(name) else { return Ok(()) };
     let declared = module.function(name).map(|callee| &callee.signature);
     ensure!(declared == Some(signature), "this call does not match the declaration of `@{name}`");
     let Some(pattern) = intrinsic::pattern(base) else { return Ok(()) };
+    ensure!(matches!(inst.op, Op::Call(_)) || base == "donothing", "`@{name}` can only be used by `call`");
     ensure!(intrinsic::overloads(pattern, signature).is_some(), "`@llvm.{base}` cannot have type `{signature}`");
     for (index, (letter, argument)) in pattern.bytes().skip(1).zip(arguments).enumerate() {
         let is_constant = matches!(argument.value, Value::Bits(_));

@@ -47,11 +47,11 @@ pub fn validate(module: &Module, function: &Function) -> Result<()> {
 pub(super) fn validate_module(parsed: &mut Parsed) -> Result<()> {
     let module = &parsed.module;
     module.globals.iter().try_for_each(|global| at(global.span, symbol::check_global(module, global)))?;
-    symbol::check_aliases(module)?;
+    let unread: FxHashSet<_> = parsed.ill_formed.iter().map(|(name, _)| name.clone()).collect();
+    symbol::check_aliases(module, &unread)?;
     for (id, node) in &module.metadata {
         at(Span::default(), constant::check_metadata(module, node).map_err(|why| format!("in `!{}`: {why}", id.0)))?;
     }
-    let unread: FxHashSet<_> = parsed.ill_formed.iter().map(|(name, _)| name.clone()).collect();
     let mut failed = Vec::new();
     for (index, function) in
         module.functions.iter().enumerate().filter(|(_, function)| !unread.contains(&function.name))

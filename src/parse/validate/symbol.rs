@@ -3,9 +3,10 @@
 use super::attr::check_attrs;
 use super::constant::check_constant;
 use super::{Check, at, ensure};
-use crate::ir::{Alias, Function, Global, Linkage, Module, Operand, Symbol, SymbolExtra, Type, Value};
+use crate::ir::{Alias, Function, Global, Linkage, Module, Name, Operand, Symbol, SymbolExtra, Type, Value};
 use crate::parse::Result;
 use crate::parse::limits::MAX_NESTING;
+use rustc_hash::FxHashSet;
 
 fn check_linkage(linkage: Linkage, extra: &SymbolExtra, is_declaration: bool) -> Check {
     let suits = match linkage {
@@ -89,29 +90,36 @@ fn is_zero(constant: &Operand) -> bool {
     }
 }
 
-pub(super) fn check_aliases(module: &Module) -> Result<()> {
-    module.aliases.iter().try_for_each(|alias| at(alias.span, check_alias(module, alias)))
+/// `unread` holds the definitions whose bodies could not be read.
+pub(super) fn check_aliases(module: &Module, unread: &FxHashSet<Name>) -> Result<()> {
+    module.aliases.iter().try_for_each(|alias| at(alias.span, check_alias(module, unread, alias)))
 }
 
-fn check_alias(module: &Module, alias: &Alias) -> Check {
+fn check_alias(module: &Module, unread: &FxHashSet<Name>, alias: &Alias) -> Check {
     check_linkage(alias.linkage, &alias.extra, false)?;
     check_constant(module, &alias.target)?;
     let is_address = matches!(alias.target.value, Value::Global(_) | Value::Expr(_));
     ensure!(is_address && matches!(alias.target.ty, Type::Ptr(_)), "an alias must point to a global");
-    check_target(module, &alias.target, &mut { MAX_NESTING })
+    check_target(module, unread, &alias.target, &mut { MAX_NESTING })
 }
 
 /// An alias leads to definitions alone, within a number of `steps`, and so without a cycle.
-fn check_target(module: &Module, target: &Operand, steps: &mut u32) -> Check {
+fn check_target(module: &Module, unread: &FxHashSet<Name>, target: &Operand, steps: &mut u32) -> Check {
     ensure!(*steps > 0, "these aliases form a cycle, or a chain longer than the limit of {MAX_NESTING}");
     *steps -= 1;
     match &target.value {
-        Value::Expr(expr) => expr.operands.iter().try_for_each(|operand| check_target(module, operand, steps)),
+        Value::Expr(expr) => expr.operands.iter().try_for_each(|operand| check_target(module, unread, operand, steps)),
         Value::Global(name) => {
             let is_declaration = match module.symbols.get(name) {
-                Some(Symbol::Alias(index)) => return check_target(module, &module.aliases[*index].target, steps),
+                Some(Symbol::Alias(index)) => {
+                    return check_target(module, unread, &module.aliases[*index].target, steps);
+                }
                 Some(Symbol::Global(index)) => module.globals[*index].init.is_none(),
-                _ => false,
+                Some(Symbol::Function(index)) => {
+                    let function = &module.functions[*index];
+                    function.is_declaration() && !unread.contains(&function.name)
+                }
+                None => false,
             };
             ensure!(!is_declaration, "an alias must point to a definition");
             Ok(())
