@@ -3,6 +3,8 @@
 mod bits;
 mod float;
 mod rng;
+#[cfg(test)]
+mod tests;
 
 pub use bits::Bits;
 pub use float::{FloatFormat, Rounding};

@@ -114,6 +114,18 @@ pub fn sign_copies(t: &mut Terms, op: &Op) -> Option<Term> {
     Some(replace_top(t, extended, op.b, t.width(next)))
 }
 
+/// Extending a slice only puts back bits of its source, if those are known to be what the extension adds.
+pub fn restore(t: &mut Terms, op: &Op) -> Option<Term> {
+    let signed = op.kind == Kind::SExt;
+    let slice = if signed { op.a } else { t.is_zero_const(op.a).then_some(op.b)? };
+    let (source, low) = t.as_extract(slice).filter(|_| t.as_top_bits(slice).is_none() && t.width(slice) > 1)?;
+    let (facts, end) = (t.facts(source)?, low + t.width(slice));
+    let (min, max) = facts.range.signed();
+    let fits = if signed { min >> (end - 1) >= -1 && max >> (end - 1) <= 0 } else { facts.max() >> end == 0 };
+    let longer = fits.then(|| t.extract(source, low, op.width.min(t.width(source) - low)))?;
+    Some(t.resize(longer, op.width, signed))
+}
+
 /// `ext(x + y) = ext(x) + ext(y)` and `ext(x * y) = ext(x) * ext(y)`, if the ranges leave no room to wrap.
 fn widened(t: &mut Terms, term: Term, width: u32, signed: bool) -> Option<Term> {
     let (kind, arith) =

@@ -19,6 +19,8 @@ mod overflow;
 mod shift;
 mod sum;
 
+pub(super) use overflow::may_overflow;
+
 use super::{Arith, FloatOp, Kind, Term, Terms};
 use crate::num::Bits;
 use rustc_hash::FxHashMap;
@@ -90,10 +92,12 @@ mod any {
 #[rustfmt::skip]
 const GROUPS: [&[Rule]; 17] = [
     rules![logic::double_negation],
-    rules![logic::absorb, logic::merge_comparisons, logic::unit_resolution, logic::factor, logic::regroup, logic::de_morgan],
+    rules![logic::absorb, logic::merge_comparisons, logic::unit_resolution, logic::factor, logic::regroup,
+        logic::de_morgan],
     rules![logic::double_negation, ite::over_constants, bitwise::not_xor, sum::normal_form],
     rules![any::known_value, bitwise::identity, bitwise::disjoint_constant, ite::over_constants, bitwise::select_bits,
-        bitwise::condition_mask, bitwise::trim, bitwise::of_sexts, bitwise::absorb, bitwise::de_morgan, bitwise::normal_form],
+        bitwise::condition_mask, bitwise::trim, bitwise::of_sexts, bitwise::absorb, bitwise::de_morgan,
+        bitwise::normal_form],
     rules![bitwise::identity, bitwise::normal_form],
     rules![ite::same_arms, ite::negated_condition, ite::nested_decided, ite::as_logic, ite::flag, ite::equal_arms,
         ite::shared_arm, ite::of_extensions, ite::min_max, ite::clamp],
@@ -107,10 +111,11 @@ const GROUPS: [&[Rule]; 17] = [
         divide::negative_divisor, divide::narrow, divide::even_divisor, divide::nested, divide::exact_product],
     rules![any::known_value, shift::by_constant, ite::over_constants, shift::too_far, shift::non_negative],
     rules![concat::rejoin, ite::over_constants, concat::associate, concat::adjacent, concat::constants, concat::offset,
-        concat::sign_copies, concat::widen],
+        concat::sign_copies, concat::restore, concat::widen],
     rules![any::known_value, extract::of_extract, extract::of_concat, extract::of_sext, magic::unsigned_quotient,
         extract::of_quotient, extract::of_shifted_product, extract::distribute],
-    rules![ite::over_constants, concat::sext_of_sext, concat::sext_non_negative, concat::sext_of_concat, concat::sext_widen],
+    rules![ite::over_constants, concat::sext_of_sext, concat::sext_non_negative, concat::sext_of_concat,
+        concat::restore, concat::sext_widen],
     rules![overflow::borrow, overflow::by_ranges, overflow::with_constant],
     rules![ite::over_constants, float::any_nan, float::nan_operand, float::identity, float::sign, float::reciprocal,
         float::double, float::round_trip, float::narrow_int, float::exact_ints, float::already_whole],

@@ -1,0 +1,18 @@
+; Generated from the examples of the rule bitwise.disjoint_constant. Expected: unsat.
+; (or (shl x:4 2:4) 1:4)
+;   = (add (concat (bits[0..2] x.0) 0x0:2) 0x1:4)
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 4)) ; x
+(define-fun t3 () (_ BitVec 4) (_ bv2 4))
+(define-fun t4 () (_ BitVec 4) (bvshl t2 t3))
+(define-fun t5 () (_ BitVec 4) (_ bv1 4))
+(define-fun t6 () (_ BitVec 4) (bvor t4 t5))
+(define-fun t7 () (_ BitVec 2) ((_ extract 1 0) t2))
+(define-fun t8 () (_ BitVec 2) (_ bv0 2))
+(define-fun t9 () (_ BitVec 4) (concat t7 t8))
+(define-fun t10 () (_ BitVec 4) (bvadd t9 t5))
+(define-fun t11 () Bool (= t6 t10))
+(define-fun t12 () Bool (not t11))
+(assert t12)
+(check-sat)

@@ -1,0 +1,30 @@
+; Generated from the examples of the rule bitwise.normal_form. Expected: unsat.
+; (xor (xor x:4 5:4) (not y:4) x:4 z:4)
+;   = (xor (xor y.1 z.2) 0xa:4)
+; (and x:4 y:4 (not x:4))
+;   = 0x0:4
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 4)) ; x
+(define-fun t3 () (_ BitVec 4) (_ bv5 4))
+(define-fun t4 () (_ BitVec 4) (bvxor t2 t3))
+(declare-const t5 (_ BitVec 4)) ; y
+(define-fun t6 () (_ BitVec 4) (bvnot t5))
+(declare-const t7 (_ BitVec 4)) ; z
+(define-fun t8 () (_ BitVec 4) (bvxor t4 t6))
+(define-fun t9 () (_ BitVec 4) (bvxor t8 t2))
+(define-fun t10 () (_ BitVec 4) (bvxor t9 t7))
+(define-fun t11 () (_ BitVec 4) (_ bv10 4))
+(define-fun t12 () (_ BitVec 4) (bvxor t5 t7))
+(define-fun t13 () (_ BitVec 4) (bvxor t12 t11))
+(define-fun t14 () Bool (= t10 t13))
+(define-fun t15 () Bool (not t14))
+(define-fun t16 () (_ BitVec 4) (bvnot t2))
+(define-fun t17 () (_ BitVec 4) (bvand t2 t5))
+(define-fun t18 () (_ BitVec 4) (bvand t17 t16))
+(define-fun t19 () (_ BitVec 4) (_ bv0 4))
+(define-fun t20 () Bool (= t18 t19))
+(define-fun t21 () Bool (not t20))
+(define-fun t22 () Bool (or t15 t21))
+(assert t22)
+(check-sat)

@@ -1,0 +1,15 @@
+; Generated from the examples of the rule bitwise.not_xor. Expected: unsat.
+; (not (xor x:4 5:4))
+;   = (xor x.0 0xa:4)
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 4)) ; x
+(define-fun t3 () (_ BitVec 4) (_ bv5 4))
+(define-fun t4 () (_ BitVec 4) (bvxor t2 t3))
+(define-fun t5 () (_ BitVec 4) (bvnot t4))
+(define-fun t6 () (_ BitVec 4) (_ bv10 4))
+(define-fun t7 () (_ BitVec 4) (bvxor t2 t6))
+(define-fun t8 () Bool (= t5 t7))
+(define-fun t9 () Bool (not t8))
+(assert t9)
+(check-sat)

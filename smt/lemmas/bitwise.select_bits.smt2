@@ -1,0 +1,21 @@
+; Generated from the examples of the rule bitwise.select_bits. Expected: unsat.
+; (or (and x:6 0x33:6) (and y:6 0x0c:6))
+;   = (concat (bits[4..6] x.0) (concat (bits[2..4] y.1) (bits[0..2] x.0)))
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 6)) ; x
+(define-fun t3 () (_ BitVec 6) (_ bv51 6))
+(define-fun t4 () (_ BitVec 6) (bvand t2 t3))
+(declare-const t5 (_ BitVec 6)) ; y
+(define-fun t6 () (_ BitVec 6) (_ bv12 6))
+(define-fun t7 () (_ BitVec 6) (bvand t5 t6))
+(define-fun t8 () (_ BitVec 6) (bvor t4 t7))
+(define-fun t9 () (_ BitVec 2) ((_ extract 1 0) t2))
+(define-fun t10 () (_ BitVec 2) ((_ extract 5 4) t2))
+(define-fun t11 () (_ BitVec 2) ((_ extract 3 2) t5))
+(define-fun t12 () (_ BitVec 4) (concat t11 t9))
+(define-fun t13 () (_ BitVec 6) (concat t10 t12))
+(define-fun t14 () Bool (= t8 t13))
+(define-fun t15 () Bool (not t14))
+(assert t15)
+(check-sat)

@@ -1,0 +1,18 @@
+; Generated from the examples of the rule concat.adjacent. Expected: unsat.
+; (or (and x:6 0x38:6) (and x:6 0x06:6))
+;   = (concat (bits[1..6] x.0) 0x0:1)
+(set-option :produce-models true)
+(set-logic QF_BV)
+(define-fun t0 () Bool false)
+(declare-const t2 (_ BitVec 6)) ; x
+(define-fun t3 () (_ BitVec 6) (_ bv56 6))
+(define-fun t4 () (_ BitVec 6) (bvand t2 t3))
+(define-fun t5 () (_ BitVec 6) (_ bv6 6))
+(define-fun t6 () (_ BitVec 6) (bvand t2 t5))
+(define-fun t7 () (_ BitVec 6) (bvor t4 t6))
+(define-fun t8 () (_ BitVec 5) ((_ extract 5 1) t2))
+(define-fun t9 () (_ BitVec 6) (concat t8 (ite t0 #b1 #b0)))
+(define-fun t10 () Bool (= t7 t9))
+(define-fun t11 () Bool (not t10))
+(assert t11)
+(check-sat)

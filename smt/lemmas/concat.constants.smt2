@@ -1,0 +1,16 @@
+; Generated from the examples of the rule concat.constants. Expected: unsat.
+; (zext.8 (zext.4 x:2))
+;   = (concat 0x0:6 x.0)
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 2)) ; x
+(define-fun t3 () (_ BitVec 2) (_ bv0 2))
+(define-fun t4 () (_ BitVec 4) (concat t3 t2))
+(define-fun t5 () (_ BitVec 4) (_ bv0 4))
+(define-fun t6 () (_ BitVec 8) (concat t5 t4))
+(define-fun t7 () (_ BitVec 6) (_ bv0 6))
+(define-fun t8 () (_ BitVec 8) (concat t7 t2))
+(define-fun t9 () Bool (= t6 t8))
+(define-fun t10 () Bool (not t9))
+(assert t10)
+(check-sat)

@@ -1,0 +1,15 @@
+; Generated from the examples of the rule concat.sext_non_negative. Expected: unsat.
+; (sext.6 (udiv x:4 3:4))
+;   = (concat 0x0:2 (udiv x.0 0x3:4))
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 4)) ; x
+(define-fun t3 () (_ BitVec 4) (_ bv3 4))
+(define-fun t4 () (_ BitVec 4) (bvudiv t2 t3))
+(define-fun t5 () (_ BitVec 6) ((_ sign_extend 2) t4))
+(define-fun t6 () (_ BitVec 2) (_ bv0 2))
+(define-fun t7 () (_ BitVec 6) (concat t6 t4))
+(define-fun t8 () Bool (= t5 t7))
+(define-fun t9 () Bool (not t8))
+(assert t9)
+(check-sat)

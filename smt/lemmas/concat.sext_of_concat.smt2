@@ -1,0 +1,15 @@
+; Generated from the examples of the rule concat.sext_of_concat. Expected: unsat.
+; (sext.8 (concat x:3 0:2))
+;   = (concat (sext6 x.0) 0x0:2)
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 3)) ; x
+(define-fun t3 () (_ BitVec 2) (_ bv0 2))
+(define-fun t4 () (_ BitVec 5) (concat t2 t3))
+(define-fun t5 () (_ BitVec 8) ((_ sign_extend 3) t4))
+(define-fun t6 () (_ BitVec 6) ((_ sign_extend 3) t2))
+(define-fun t7 () (_ BitVec 8) (concat t6 t3))
+(define-fun t8 () Bool (= t5 t7))
+(define-fun t9 () Bool (not t8))
+(assert t9)
+(check-sat)

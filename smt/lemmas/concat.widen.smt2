@@ -1,0 +1,21 @@
+; Generated from the examples of the rule concat.widen. Expected: unsat.
+; (zext.8 (mul (zext.6 x:3) (zext.6 y:3)))
+;   = (mul (concat 0x0:5 x.0) (concat 0x0:5 y.1))
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 3)) ; x
+(define-fun t3 () (_ BitVec 3) (_ bv0 3))
+(define-fun t4 () (_ BitVec 6) (concat t3 t2))
+(declare-const t5 (_ BitVec 3)) ; y
+(define-fun t6 () (_ BitVec 6) (concat t3 t5))
+(define-fun t7 () (_ BitVec 6) (bvmul t4 t6))
+(define-fun t8 () (_ BitVec 2) (_ bv0 2))
+(define-fun t9 () (_ BitVec 8) (concat t8 t7))
+(define-fun t10 () (_ BitVec 5) (_ bv0 5))
+(define-fun t11 () (_ BitVec 8) (concat t10 t2))
+(define-fun t12 () (_ BitVec 8) (concat t10 t5))
+(define-fun t13 () (_ BitVec 8) (bvmul t11 t12))
+(define-fun t14 () Bool (= t9 t13))
+(define-fun t15 () Bool (not t14))
+(assert t15)
+(check-sat)

@@ -1,0 +1,17 @@
+; Generated from the examples of the rule divide.even_divisor. Expected: unsat.
+; (udiv x:6 12:6)
+;   = (concat 0x0:2 (udiv (bits[2..6] x.0) 0x3:4))
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 6)) ; x
+(define-fun t3 () (_ BitVec 6) (_ bv12 6))
+(define-fun t4 () (_ BitVec 6) (bvudiv t2 t3))
+(define-fun t5 () (_ BitVec 4) ((_ extract 5 2) t2))
+(define-fun t6 () (_ BitVec 4) (_ bv3 4))
+(define-fun t7 () (_ BitVec 4) (bvudiv t5 t6))
+(define-fun t8 () (_ BitVec 2) (_ bv0 2))
+(define-fun t9 () (_ BitVec 6) (concat t8 t7))
+(define-fun t10 () Bool (= t4 t9))
+(define-fun t11 () Bool (not t10))
+(assert t11)
+(check-sat)

@@ -1,0 +1,18 @@
+; Generated from the examples of the rule divide.exact_product. Expected: unsat.
+; (udiv (mul (zext.8 x:3) 15:8) 5:8)
+;   = (mul (concat 0x0:5 x.0) 0x3:8)
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 3)) ; x
+(define-fun t3 () (_ BitVec 5) (_ bv0 5))
+(define-fun t4 () (_ BitVec 8) (concat t3 t2))
+(define-fun t5 () (_ BitVec 8) (_ bv15 8))
+(define-fun t6 () (_ BitVec 8) (bvmul t4 t5))
+(define-fun t7 () (_ BitVec 8) (_ bv5 8))
+(define-fun t8 () (_ BitVec 8) (bvudiv t6 t7))
+(define-fun t9 () (_ BitVec 8) (_ bv3 8))
+(define-fun t10 () (_ BitVec 8) (bvmul t4 t9))
+(define-fun t11 () Bool (= t8 t10))
+(define-fun t12 () Bool (not t11))
+(assert t12)
+(check-sat)

@@ -1,0 +1,15 @@
+; Generated from the examples of the rule divide.negative_divisor. Expected: unsat.
+; (sdiv x:4 -3:4)
+;   = (neg (sdiv x.0 0x3:4))
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 4)) ; x
+(define-fun t3 () (_ BitVec 4) (_ bv13 4))
+(define-fun t4 () (_ BitVec 4) (bvsdiv t2 t3))
+(define-fun t5 () (_ BitVec 4) (_ bv3 4))
+(define-fun t6 () (_ BitVec 4) (bvsdiv t2 t5))
+(define-fun t7 () (_ BitVec 4) (bvneg t6))
+(define-fun t8 () Bool (= t4 t7))
+(define-fun t9 () Bool (not t8))
+(assert t9)
+(check-sat)

@@ -1,0 +1,16 @@
+; Generated from the examples of the rule divide.nested. Expected: unsat.
+; (sdiv (sdiv x:6 3:6) 5:6)
+;   = (sdiv x.0 0xf:6)
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 6)) ; x
+(define-fun t3 () (_ BitVec 6) (_ bv3 6))
+(define-fun t4 () (_ BitVec 6) (bvsdiv t2 t3))
+(define-fun t5 () (_ BitVec 6) (_ bv5 6))
+(define-fun t6 () (_ BitVec 6) (bvsdiv t4 t5))
+(define-fun t7 () (_ BitVec 6) (_ bv15 6))
+(define-fun t8 () (_ BitVec 6) (bvsdiv t2 t7))
+(define-fun t9 () Bool (= t6 t8))
+(define-fun t10 () Bool (not t9))
+(assert t10)
+(check-sat)

@@ -1,0 +1,16 @@
+; Generated from the examples of the rule extract.of_shifted_product. Expected: unsat.
+; (bits.1.4 (mul x:6 12:6))
+;   = (mul (bits[0..4] x.0) 0x6:4)
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 6)) ; x
+(define-fun t3 () (_ BitVec 6) (_ bv12 6))
+(define-fun t4 () (_ BitVec 6) (bvmul t2 t3))
+(define-fun t5 () (_ BitVec 4) ((_ extract 4 1) t4))
+(define-fun t6 () (_ BitVec 4) ((_ extract 3 0) t2))
+(define-fun t7 () (_ BitVec 4) (_ bv6 4))
+(define-fun t8 () (_ BitVec 4) (bvmul t6 t7))
+(define-fun t9 () Bool (= t5 t8))
+(define-fun t10 () Bool (not t9))
+(assert t10)
+(check-sat)

@@ -1,0 +1,18 @@
+; Generated from the examples of the rule float.any_nan. Expected: unsat.
+; (fadd (fmul x:16 0x3c00:16) 0x4200:16)
+;   = (float(add, half) x.0 0x4200:16)
+(set-option :produce-models true)
+(set-logic QF_BVFP)
+(declare-const t2 (_ BitVec 16)) ; x
+(define-fun t3 () (_ BitVec 16) (_ bv15360 16))
+(declare-const t4 (_ BitVec 16))
+(assert (let ((r (fp.mul RNE ((_ to_fp 5 11) t2) ((_ to_fp 5 11) t3)))) (ite (fp.isNaN r) (= t4 (_ bv32256 16)) (= ((_ to_fp 5 11) t4) r))))
+(define-fun t5 () (_ BitVec 16) (_ bv16896 16))
+(declare-const t6 (_ BitVec 16))
+(assert (let ((r (fp.add RNE ((_ to_fp 5 11) t4) ((_ to_fp 5 11) t5)))) (ite (fp.isNaN r) (= t6 (_ bv32256 16)) (= ((_ to_fp 5 11) t6) r))))
+(declare-const t7 (_ BitVec 16))
+(assert (let ((r (fp.add RNE ((_ to_fp 5 11) t2) ((_ to_fp 5 11) t5)))) (ite (fp.isNaN r) (= t7 (_ bv32256 16)) (= ((_ to_fp 5 11) t7) r))))
+(define-fun t8 () Bool (= t6 t7))
+(define-fun t9 () Bool (not t8))
+(assert t9)
+(check-sat)

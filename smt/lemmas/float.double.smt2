@@ -1,0 +1,15 @@
+; Generated from the examples of the rule float.double. Expected: unsat.
+; (fadd x:16 x:16)
+;   = (float(mul, half) x.0 0x4000:16)
+(set-option :produce-models true)
+(set-logic QF_BVFP)
+(declare-const t2 (_ BitVec 16)) ; x
+(declare-const t3 (_ BitVec 16))
+(assert (let ((r (fp.add RNE ((_ to_fp 5 11) t2) ((_ to_fp 5 11) t2)))) (ite (fp.isNaN r) (= t3 (_ bv32256 16)) (= ((_ to_fp 5 11) t3) r))))
+(define-fun t4 () (_ BitVec 16) (_ bv16384 16))
+(declare-const t5 (_ BitVec 16))
+(assert (let ((r (fp.mul RNE ((_ to_fp 5 11) t2) ((_ to_fp 5 11) t4)))) (ite (fp.isNaN r) (= t5 (_ bv32256 16)) (= ((_ to_fp 5 11) t5) r))))
+(define-fun t6 () Bool (= t3 t5))
+(define-fun t7 () Bool (not t6))
+(assert t7)
+(check-sat)

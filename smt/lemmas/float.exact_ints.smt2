@@ -1,0 +1,23 @@
+; Generated from the examples of the rule float.exact_ints. Expected: unsat.
+; (fadd (sitofp x:4) (uitofp y:4))
+;   = (float(fromint { signed: true }, half) (add (sext6 x.0) (concat 0x0:2 y.1)))
+(set-option :produce-models true)
+(set-logic QF_BVFP)
+(declare-const t2 (_ BitVec 4)) ; x
+(declare-const t3 (_ BitVec 16))
+(assert (let ((r ((_ to_fp 5 11) RNE ((_ sign_extend 1) t2)))) (ite (fp.isNaN r) (= t3 (_ bv32256 16)) (= ((_ to_fp 5 11) t3) r))))
+(declare-const t4 (_ BitVec 4)) ; y
+(declare-const t5 (_ BitVec 16))
+(assert (let ((r ((_ to_fp 5 11) RNE ((_ zero_extend 1) t4)))) (ite (fp.isNaN r) (= t5 (_ bv32256 16)) (= ((_ to_fp 5 11) t5) r))))
+(declare-const t6 (_ BitVec 16))
+(assert (let ((r (fp.add RNE ((_ to_fp 5 11) t3) ((_ to_fp 5 11) t5)))) (ite (fp.isNaN r) (= t6 (_ bv32256 16)) (= ((_ to_fp 5 11) t6) r))))
+(define-fun t7 () (_ BitVec 6) ((_ sign_extend 2) t2))
+(define-fun t8 () (_ BitVec 2) (_ bv0 2))
+(define-fun t9 () (_ BitVec 6) (concat t8 t4))
+(define-fun t10 () (_ BitVec 6) (bvadd t7 t9))
+(declare-const t11 (_ BitVec 16))
+(assert (let ((r ((_ to_fp 5 11) RNE ((_ sign_extend 1) t10)))) (ite (fp.isNaN r) (= t11 (_ bv32256 16)) (= ((_ to_fp 5 11) t11) r))))
+(define-fun t12 () Bool (= t6 t11))
+(define-fun t13 () Bool (not t12))
+(assert t13)
+(check-sat)

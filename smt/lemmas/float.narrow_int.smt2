@@ -1,0 +1,16 @@
+; Generated from the examples of the rule float.narrow_int. Expected: unsat.
+; (sitofp (zext.16 x:6))
+;   = (float(fromint { signed: false }, half) x.0)
+(set-option :produce-models true)
+(set-logic QF_BVFP)
+(declare-const t2 (_ BitVec 6)) ; x
+(define-fun t3 () (_ BitVec 10) (_ bv0 10))
+(define-fun t4 () (_ BitVec 16) (concat t3 t2))
+(declare-const t5 (_ BitVec 16))
+(assert (let ((r ((_ to_fp 5 11) RNE ((_ sign_extend 1) t4)))) (ite (fp.isNaN r) (= t5 (_ bv32256 16)) (= ((_ to_fp 5 11) t5) r))))
+(declare-const t6 (_ BitVec 16))
+(assert (let ((r ((_ to_fp 5 11) RNE ((_ zero_extend 1) t2)))) (ite (fp.isNaN r) (= t6 (_ bv32256 16)) (= ((_ to_fp 5 11) t6) r))))
+(define-fun t7 () Bool (= t5 t6))
+(define-fun t8 () Bool (not t7))
+(assert t8)
+(check-sat)

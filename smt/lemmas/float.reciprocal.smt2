@@ -1,0 +1,16 @@
+; Generated from the examples of the rule float.reciprocal. Expected: unsat.
+; (fdiv x:16 0x4400:16)
+;   = (float(mul, half) x.0 0x3400:16)
+(set-option :produce-models true)
+(set-logic QF_BVFP)
+(declare-const t2 (_ BitVec 16)) ; x
+(define-fun t3 () (_ BitVec 16) (_ bv17408 16))
+(declare-const t4 (_ BitVec 16))
+(assert (let ((r (fp.div RNE ((_ to_fp 5 11) t2) ((_ to_fp 5 11) t3)))) (ite (fp.isNaN r) (= t4 (_ bv32256 16)) (= ((_ to_fp 5 11) t4) r))))
+(define-fun t5 () (_ BitVec 16) (_ bv13312 16))
+(declare-const t6 (_ BitVec 16))
+(assert (let ((r (fp.mul RNE ((_ to_fp 5 11) t2) ((_ to_fp 5 11) t5)))) (ite (fp.isNaN r) (= t6 (_ bv32256 16)) (= ((_ to_fp 5 11) t6) r))))
+(define-fun t7 () Bool (= t4 t6))
+(define-fun t8 () Bool (not t7))
+(assert t8)
+(check-sat)

@@ -1,0 +1,16 @@
+; Generated from the examples of the rule ite.clamp. Expected: unsat.
+; (ite (slt x:4 6:4) x:4 5:4)
+;   = (ite (slt x.0 0x5:4) x.0 0x5:4)
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 4)) ; x
+(define-fun t3 () (_ BitVec 4) (_ bv6 4))
+(define-fun t4 () Bool (bvslt t2 t3))
+(define-fun t5 () (_ BitVec 4) (_ bv5 4))
+(define-fun t6 () (_ BitVec 4) (ite t4 t2 t5))
+(define-fun t7 () Bool (bvslt t2 t5))
+(define-fun t8 () (_ BitVec 4) (ite t7 t2 t5))
+(define-fun t9 () Bool (= t6 t8))
+(define-fun t10 () Bool (not t9))
+(assert t10)
+(check-sat)

@@ -1,0 +1,18 @@
+; Generated from the examples of the rule ite.flag. Expected: unsat.
+; (ite c:1 0:4 4:4)
+;   = (concat 0x0:1 (concat (not c.0) 0x0:2))
+(set-option :produce-models true)
+(set-logic QF_BV)
+(define-fun t0 () Bool false)
+(declare-const t2 Bool) ; c
+(define-fun t3 () (_ BitVec 4) (_ bv0 4))
+(define-fun t4 () (_ BitVec 4) (_ bv4 4))
+(define-fun t5 () (_ BitVec 4) (ite t2 t3 t4))
+(define-fun t6 () Bool (not t2))
+(define-fun t7 () (_ BitVec 2) (_ bv0 2))
+(define-fun t8 () (_ BitVec 3) (concat (ite t6 #b1 #b0) t7))
+(define-fun t9 () (_ BitVec 4) (concat (ite t0 #b1 #b0) t8))
+(define-fun t10 () Bool (= t5 t9))
+(define-fun t11 () Bool (not t10))
+(assert t11)
+(check-sat)

@@ -1,0 +1,18 @@
+; Generated from the examples of the rule ite.over_constants. Expected: unsat.
+; (udiv 13:4 (ite c:1 3:4 5:4))
+;   = (ite c.0 0x4:4 0x2:4)
+(set-option :produce-models true)
+(set-logic QF_BV)
+(define-fun t2 () (_ BitVec 4) (_ bv13 4))
+(declare-const t3 Bool) ; c
+(define-fun t4 () (_ BitVec 4) (_ bv3 4))
+(define-fun t5 () (_ BitVec 4) (_ bv5 4))
+(define-fun t6 () (_ BitVec 4) (ite t3 t4 t5))
+(define-fun t7 () (_ BitVec 4) (bvudiv t2 t6))
+(define-fun t8 () (_ BitVec 4) (_ bv4 4))
+(define-fun t9 () (_ BitVec 4) (_ bv2 4))
+(define-fun t10 () (_ BitVec 4) (ite t3 t8 t9))
+(define-fun t11 () Bool (= t7 t10))
+(define-fun t12 () Bool (not t11))
+(assert t12)
+(check-sat)

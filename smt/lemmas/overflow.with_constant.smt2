@@ -1,0 +1,17 @@
+; Generated from the examples of the rule overflow.with_constant. Expected: unsat.
+; (smulo x:6 -3:6)
+;   = (not (ult (add x.0 0xa:6) 0x15:6))
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 6)) ; x
+(define-fun t3 () (_ BitVec 6) (_ bv61 6))
+(define-fun t4 () Bool (distinct ((_ sign_extend 6) (bvmul t2 t3)) (bvmul ((_ sign_extend 6) t2) ((_ sign_extend 6) t3))))
+(define-fun t5 () (_ BitVec 6) (_ bv10 6))
+(define-fun t6 () (_ BitVec 6) (bvadd t2 t5))
+(define-fun t7 () (_ BitVec 6) (_ bv21 6))
+(define-fun t8 () Bool (bvult t6 t7))
+(define-fun t9 () Bool (not t8))
+(define-fun t10 () Bool (= t4 t9))
+(define-fun t11 () Bool (not t10))
+(assert t11)
+(check-sat)

@@ -1,0 +1,21 @@
+; Generated from the examples of the rule sum.product. Expected: unsat.
+; (mul (add x:4 1:4) (sub y:4 x:4))
+;   = (add (mul x.0 y.1) (add (add y.1 (neg x.0)) (neg (mul x.0 x.0))))
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 4)) ; x
+(define-fun t3 () (_ BitVec 4) (_ bv1 4))
+(define-fun t4 () (_ BitVec 4) (bvadd t2 t3))
+(declare-const t5 (_ BitVec 4)) ; y
+(define-fun t6 () (_ BitVec 4) (bvneg t2))
+(define-fun t7 () (_ BitVec 4) (bvadd t5 t6))
+(define-fun t8 () (_ BitVec 4) (bvmul t4 t7))
+(define-fun t9 () (_ BitVec 4) (bvmul t2 t2))
+(define-fun t10 () (_ BitVec 4) (bvmul t2 t5))
+(define-fun t11 () (_ BitVec 4) (bvneg t9))
+(define-fun t12 () (_ BitVec 4) (bvadd t7 t11))
+(define-fun t13 () (_ BitVec 4) (bvadd t10 t12))
+(define-fun t14 () Bool (= t8 t13))
+(define-fun t15 () Bool (not t14))
+(assert t15)
+(check-sat)
