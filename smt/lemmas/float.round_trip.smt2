@@ -1,6 +1,6 @@
 ; Generated from the examples of the rule float.round_trip. Expected: unsat.
 ; (fptrunc (fpext x:16))
-;   = (ite (ult (bits[0..15] x.0) 0x7c01:15) x.0 0x7e00:16)
+;   = (ite (ult 0x7c00:15 (bits[0..15] x.0)) 0x7e00:16 x.0)
 (set-option :produce-models true)
 (set-logic QF_BVFP)
 (declare-const t2 (_ BitVec 16)) ; x
@@ -8,11 +8,11 @@
 (assert (let ((r ((_ to_fp 8 24) RNE ((_ to_fp 5 11) t2)))) (ite (fp.isNaN r) (= t3 (_ bv2143289344 32)) (= ((_ to_fp 8 24) t3) r))))
 (declare-const t4 (_ BitVec 16))
 (assert (let ((r ((_ to_fp 5 11) RNE ((_ to_fp 8 24) t3)))) (ite (fp.isNaN r) (= t4 (_ bv32256 16)) (= ((_ to_fp 5 11) t4) r))))
-(define-fun t5 () (_ BitVec 15) ((_ extract 14 0) t2))
-(define-fun t6 () (_ BitVec 15) (_ bv31745 15))
+(define-fun t5 () (_ BitVec 15) (_ bv31744 15))
+(define-fun t6 () (_ BitVec 15) ((_ extract 14 0) t2))
 (define-fun t7 () Bool (bvult t5 t6))
 (define-fun t8 () (_ BitVec 16) (_ bv32256 16))
-(define-fun t9 () (_ BitVec 16) (ite t7 t2 t8))
+(define-fun t9 () (_ BitVec 16) (ite t7 t8 t2))
 (define-fun t10 () Bool (= t4 t9))
 (define-fun t11 () Bool (not t10))
 (assert t11)

@@ -1,6 +1,6 @@
 ; Generated from the examples of the rule float.sign. Expected: unsat.
 ; (fmul (xor x:16 0x8000:16) 0x4200:16)
-;   = (ite (ult (bits[0..15] (float(mul, half) x.0 0x4200:16)) 0x7c01:15) (add (float(mul, half) x.0 0x4200:16) 0x8000:16) 0x7e00:16)
+;   = (ite (ult 0x7c00:15 (bits[0..15] (float(mul, half) x.0 0x4200:16))) 0x7e00:16 (add (float(mul, half) x.0 0x4200:16) 0x8000:16))
 (set-option :produce-models true)
 (set-logic QF_BVFP)
 (declare-const t2 (_ BitVec 16)) ; x
@@ -12,11 +12,11 @@
 (declare-const t7 (_ BitVec 16))
 (assert (let ((r (fp.mul RNE ((_ to_fp 5 11) t2) ((_ to_fp 5 11) t5)))) (ite (fp.isNaN r) (= t7 (_ bv32256 16)) (= ((_ to_fp 5 11) t7) r))))
 (define-fun t8 () (_ BitVec 16) (bvadd t7 t3))
-(define-fun t9 () (_ BitVec 15) ((_ extract 14 0) t7))
-(define-fun t10 () (_ BitVec 15) (_ bv31745 15))
+(define-fun t9 () (_ BitVec 15) (_ bv31744 15))
+(define-fun t10 () (_ BitVec 15) ((_ extract 14 0) t7))
 (define-fun t11 () Bool (bvult t9 t10))
 (define-fun t12 () (_ BitVec 16) (_ bv32256 16))
-(define-fun t13 () (_ BitVec 16) (ite t11 t8 t12))
+(define-fun t13 () (_ BitVec 16) (ite t11 t12 t8))
 (define-fun t14 () Bool (= t6 t13))
 (define-fun t15 () Bool (not t14))
 (assert t15)

@@ -1,6 +1,6 @@
 ; Generated from the examples of the rule ite.clamp. Expected: unsat.
 ; (ite (slt x:4 6:4) x:4 5:4)
-;   = (ite (slt x.0 0x5:4) x.0 0x5:4)
+;   = (ite (slt 0x4:4 x.0) 0x5:4 x.0)
 (set-option :produce-models true)
 (set-logic QF_BV)
 (declare-const t2 (_ BitVec 4)) ; x
@@ -8,9 +8,10 @@
 (define-fun t4 () Bool (bvslt t2 t3))
 (define-fun t5 () (_ BitVec 4) (_ bv5 4))
 (define-fun t6 () (_ BitVec 4) (ite t4 t2 t5))
-(define-fun t7 () Bool (bvslt t2 t5))
-(define-fun t8 () (_ BitVec 4) (ite t7 t2 t5))
-(define-fun t9 () Bool (= t6 t8))
-(define-fun t10 () Bool (not t9))
-(assert t10)
+(define-fun t7 () (_ BitVec 4) (_ bv4 4))
+(define-fun t8 () Bool (bvslt t7 t2))
+(define-fun t9 () (_ BitVec 4) (ite t8 t5 t2))
+(define-fun t10 () Bool (= t6 t9))
+(define-fun t11 () Bool (not t10))
+(assert t11)
 (check-sat)

@@ -27,7 +27,16 @@ fn quieted(t: &mut Terms, format: FloatFormat, x: Term) -> Term {
     t.ite(is_nan, nan, x)
 }
 
+/// The sign that `x` inverts and its magnitude, if it is a concatenation of the two.
+fn with_inverted_sign(t: &Terms, x: Term) -> Option<(Term, Term)> {
+    let (sign, magnitude) = t.binary(x, &Kind::Concat).filter(|&(sign, _)| t.width(sign) == 1)?;
+    Some((t.unary(sign, &Kind::Not)?, magnitude))
+}
+
 fn negate(t: &mut Terms, x: Term) -> Term {
+    if let Some((sign, magnitude)) = with_inverted_sign(t, x) {
+        return t.concat(sign, magnitude);
+    }
     t.add_const(x, Bits::min_signed(t.width(x)))
 }
 
@@ -74,7 +83,7 @@ pub fn sign(t: &mut Terms, op: &Op) -> Option<Term> {
         _ => return None,
     };
     let mut args = op.args();
-    let negated = |arg: Term| t.split_offset(arg).1.is_negative();
+    let negated = |arg: Term| t.split_offset(arg).1.is_negative() || with_inverted_sign(t, arg).is_some();
     let flips: Vec<usize> = (0..count).filter(|&index| negated(args[index])).collect();
     if flips.is_empty() || (float_op == FloatOp::Fma && flips.len() == 1) || !t.may_descend() {
         return None;

@@ -126,15 +126,21 @@ fn spell(t: &mut Terms, x: Term, range: Range, possible: Range) -> Term {
     }
     for (kind, least) in [(Kind::Ult, 0), (Kind::Slt, sign)] {
         let ((min, max), ordered) = (possible.shifted(least).unsigned(), range.shifted(least));
-        let (negated, bound) = match ordered.wraps() {
+        let (above, bound) = match ordered.wraps() {
             false if ordered.low == min => (false, range.high().wrapping_add(1) & mask(width)),
             false if ordered.high() == max => (true, range.low),
             _ => continue,
         };
         // The bound half way along an order tests the top bit.
-        let (test, flip) =
-            if bound == least ^ sign { (t.sign(x), least == 0) } else { (compare(t, kind, x, bound), false) };
-        return t.not_if(negated != flip, test);
+        if bound == least ^ sign {
+            let top = t.sign(x);
+            return t.not_if(above != (least == 0), top);
+        }
+        if !above {
+            return compare(t, kind, x, bound);
+        }
+        let last_below = t.constant(Bits::from_u128(width, bound.wrapping_sub(1)));
+        return t.intern(kind, &[last_below, x], 1);
     }
     let moved = t.add_const(x, Bits::from_u128(width, range.low.wrapping_neg()));
     if range.span + 1 == sign {

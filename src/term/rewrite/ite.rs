@@ -109,7 +109,7 @@ pub fn of_extensions(t: &mut Terms, op: &Op) -> Option<Term> {
 pub fn min_max(t: &mut Terms, op: &Op) -> Option<Term> {
     let less = [Kind::Ult, Kind::Slt].into_iter().find(|kind| t.is(op.a, kind))?;
     let (y, x) = t.binary(op.a, &less)?;
-    if t.is_const(x) || x >= y || ((x, y) != (op.b, op.c) && (y, x) != (op.b, op.c)) {
+    if t.is_const(x) || t.is_const(y) || x >= y || ((x, y) != (op.b, op.c) && (y, x) != (op.b, op.c)) {
         return None;
     }
     let condition = t.make(less, &[x, y], 1);

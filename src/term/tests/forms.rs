@@ -40,6 +40,7 @@ const SAME: &[(&str, &str)] = &[
     ("(add (zext.8 c:1) 4:8)", "(ite c:1 5:8 4:8)"),
     ("(fadd (sitofp a:8) (sitofp b:8))", "(sitofp (add (sext.64 a:8) (sext.64 b:8)))"),
     ("(fmul (xor x:16 0x8000:16) (xor y:16 0x8000:16))", "(fmul y:16 x:16)"),
+    ("(fdiv (concat (not (bits.15.1 x:16)) (bits.0.15 x:16)) 0xc200:16)", "(fdiv x:16 0x4200:16)"),
 ];
 
 #[test]
