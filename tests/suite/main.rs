@@ -1,4 +1,5 @@
 //! The integration tests, as one program.
 
+mod cli;
 mod operations;
 mod parse;

@@ -1,0 +1,87 @@
+//! `verify` and `parse`: pairing, flags, messages and exit codes.
+
+use super::*;
+
+#[test]
+fn verdicts_come_with_exit_codes_and_familiar_phrases() {
+    let at = Sandbox::new(&[("right.ll", &pair("", RIGHT)), ("wrong.ll", &pair("", WRONG))]);
+    at.run("verify right.ll")
+        .exits(0)
+        .says("\nTransformation seems to be correct!\n")
+        .says("1 correct transformations");
+    let wrong = at.run("verify wrong.ll").exits(1).says("\nTransformation doesn't verify!\n");
+    let wrong = wrong.says("\nERROR: Target is more poisonous than source\n").says("wrong.ll:6").says("^^^");
+    wrong.says("\nExample:\ni8 %x = #x").says("\nSource:\n").says("\nTarget:\n").says("1 incorrect transformations");
+}
+
+#[test]
+fn one_file_pairs_by_suffix() {
+    let at = Sandbox::new(&[(
+        "a.ll",
+        &(pair("", RIGHT) + &pair("1", WRONG) + &pair("_x", RIGHT) + &function("src2", RIGHT)),
+    )]);
+    let all = at.json("verify a.ll").exits(1).says("@src2 is not checked");
+    assert_eq!(all.verdicts(), ["src correct", "src1 incorrect", "src_x correct"]);
+    assert_eq!(at.json("verify a.ll -func src_x --func=@tgt").exits(0).verdicts(), ["src correct", "src_x correct"]);
+    assert_eq!(at.json("verify a.ll -src-fn=tgt1 -tgt-fn src2").verdicts(), ["tgt1 correct"]);
+    assert_eq!(at.json("verify a.ll -exit-on-error -j1").exits(1).verdicts(), ["src correct", "src1 incorrect"]);
+    assert_eq!(at.json("verify a.ll -func=src1 -bidirectional=true").verdicts(), ["src1 incorrect", "tgt1 correct"]);
+}
+
+#[test]
+fn nothing_to_check_is_an_error() {
+    let at = Sandbox::new(&[("empty.ll", ""), ("typo.ll", &(function("src", DOUBLE) + &function("tgr", RIGHT)))]);
+    at.run("verify empty.ll").exits(2).says("defines no function");
+    at.run("verify typo.ll").exits(2).says("there is no @tgt; did you mean @tgr?");
+    at.run("verify typo.ll typo.ll --func scr").exits(2).says("did you mean @src?");
+    at.run("verify absent.ll").exits(2).says("absent.ll: cannot read it");
+    at.run("verify typo.ll --timeout 0").exits(2).says("positive");
+}
+
+#[test]
+fn two_files_pair_by_name_and_position() {
+    let internal = function("inlined", DOUBLE).replace("define", "define internal");
+    let source = function("f", DOUBLE) + &function("lost", DOUBLE) + &internal + &function("0", DOUBLE);
+    let target = "@0 = global i8 0\n".to_string() + &function("1", RIGHT) + &function("f", RIGHT);
+    let at = Sandbox::new(&[("a.ll", &source), ("b.ll", &target)]);
+    let ran = at.json("verify a.ll b.ll").exits(3).says("@inlined is not checked");
+    assert_eq!(ran.verdicts(), ["f correct", "0 correct", "lost unknown"]);
+    at.run("verify a.ll b.ll --fail-on miscompile").exits(0);
+}
+
+#[test]
+fn directories_and_many_files() {
+    let (double, right, wrong) = (function("f", DOUBLE), function("f", RIGHT), function("f", WRONG));
+    let at = Sandbox::new(&[
+        ("old/x/a.ll", &double),
+        ("new/x/a.ll", &wrong),
+        ("new/extra.ll", &right),
+        ("all/a.src.ll", &double),
+        ("all/a.tgt.ll", &right),
+        ("all/b.ll", &pair("", RIGHT)),
+        ("broken.ll", "define"),
+    ]);
+    let ran = at.json("verify old new").exits(1).says("new/extra.ll: not checked");
+    assert_eq!(ran.fields(&["file", "verdict"]), ["old/x/a.ll incorrect"]);
+    let ran = at.json("verify --each broken.ll all").exits(2).says("broken.ll:1");
+    assert_eq!(ran.fields(&["file", "verdict"]), ["all/a.src.ll correct", "all/b.ll correct"]);
+}
+
+#[test]
+fn an_ill_formed_function_costs_only_its_own_result() {
+    let at = Sandbox::new(&[("a.ll", &(pair("1", "%r = add i8 %r, 1") + &pair("2", RIGHT)))]);
+    assert_eq!(at.json("verify a.ll").exits(2).says("a.ll:6").verdicts(), ["src1 unknown", "src2 correct"]);
+    at.run("parse a.ll").exits(2).says("   6 │   %r = add i8 %r, 1\n").says("^");
+}
+
+#[test]
+fn standard_input_bitcode_and_opt() {
+    let at = Sandbox::new(&[("a.ll", &pair("", WRONG))]);
+    at.run("verify - < a.ll").exits(1).says("<stdin>:6");
+    at.sh("llvm-as-22 a.ll && llrefine verify a.bc").exits(1);
+    at.sh("llrefine parse a.bc | llvm-as-22 -o b.bc").exits(0);
+    assert_eq!(at.json("verify a.ll -passes=instcombine").exits(0).verdicts(), ["src correct", "tgt correct"]);
+    at.run("verify a.ll -passes=nonsense").exits(2).says("unknown pass name");
+    at.run("verify a.ll --stats -q -o a.ll").exits(1).says("Seconds by stage");
+    assert!(at.read("a.ll").starts_with("incorrect"));
+}
