@@ -63,7 +63,9 @@ pub fn main() -> ! {
             tell(&problem.render("error"));
             Exit::BadInput
         });
-        std::process::exit(exit as i32)
+        let _ = std::io::stdout().flush();
+        // SAFETY: all output is written. Exit handlers must not run, since a job that overran may still be in Z3.
+        unsafe { libc::_exit(exit as i32) }
     })
 }
 

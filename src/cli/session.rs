@@ -29,7 +29,7 @@ pub struct Plan {
 }
 
 /// Completes a result before it is reported.
-pub type Amend = Box<dyn Fn(&Unit, &mut Entry) + Send>;
+pub type Amend = Box<dyn Fn(&Unit, &mut Entry) + Send + Sync>;
 
 /// What came of preparing one input.
 pub enum Prepared {
@@ -38,6 +38,7 @@ pub enum Prepared {
     Failed(Problem),
 }
 
+#[derive(Clone)]
 struct Task<'a> {
     plan: &'a Plan,
     pair: Pair,
@@ -86,6 +87,7 @@ impl Session {
     }
 
     /// Prepares `items` in parallel and checks their pairs. Shards divide the items, or the pairs of a lone item.
+    /// Only [`Session::finish`] may follow.
     pub fn check<T: Sync>(&mut self, items: &[T], path: fn(&T) -> &Path, prepare: impl Fn(&T) -> Prepared + Sync) {
         let alone = items.len() == 1;
         let mine: Vec<_> = items.iter().enumerate().filter(|(ordinal, _)| alone || self.owns(*ordinal)).collect();
@@ -106,35 +108,38 @@ impl Session {
                     (None, None) => {}
                 }
             }
-            if bytes > BATCH_BYTES {
-                self.check_plans(&std::mem::take(&mut plans), alone);
+            if bytes > BATCH_BYTES && !alone {
+                let batch = std::mem::take(&mut plans);
+                let tasks = self.tasks(&batch, alone);
+                self.run_in_workers(&tasks);
                 bytes = 0;
             }
         }
-        self.check_plans(&plans, alone);
         // The process is about to end, and taking large modules apart is slow.
-        std::mem::forget(plans);
+        let mut tasks = self.tasks(plans.leak(), alone);
+        if alone && tasks.len() == 1 && self.checker.options.solver.is_none() {
+            let (task, checker) = (tasks.remove(0), self.checker.clone());
+            let job = task.clone();
+            let result = self.pool.last(move || job.run(&checker));
+            task.finish(&self.checker, result).into_iter().for_each(|entry| self.output.push(entry));
+        } else {
+            self.run_in_workers(&tasks);
+        }
     }
 
-    fn check_plans(&mut self, plans: &[(usize, Box<Plan>)], alone: bool) {
+    fn tasks<'a>(&mut self, plans: &'a [(usize, Box<Plan>)], alone: bool) -> Vec<Task<'a>> {
         let mut tasks = Vec::new();
         for (ordinal, plan) in plans {
             self.complain(plan);
             tasks.extend(plan.tasks(*ordinal, self.bidirectional).filter(|task| !alone || self.owns(task.order.1)));
         }
+        tasks
+    }
+
+    fn run_in_workers(&mut self, tasks: &[Task]) {
         self.output.expect(tasks.len());
         let Session { checker, pool, output, .. } = self;
-        let finish = |index: usize, result: Result<Entry, Failure>| {
-            let Task { plan, pair, reversed, order, .. } = &tasks[index];
-            let unwanted = result == Err(Failure::NotReached(StopReason::Requested));
-            let mut entry = result.unwrap_or_else(|failure| Entry {
-                seconds: if failure == Failure::Timeout { pool.time.as_secs_f64() } else { 0.0 },
-                ..plan.unit.entry(pair, *reversed, Outcome::new(Verdict::Unknown, failure.to_string()))
-            });
-            entry.order = Some(*order);
-            plan.amend.iter().for_each(|amend| amend(&plan.unit, &mut entry));
-            (!unwanted).then_some(entry)
-        };
+        let finish = |index: usize, result| tasks[index].finish(checker, result);
         let deliver = |entry: Option<Entry>| entry.into_iter().for_each(|entry| output.push(entry));
         pool.run(0..tasks.len(), |index| tasks[index].run(checker), finish, deliver);
     }
@@ -197,5 +202,22 @@ impl Task<'_> {
             return self.plan.unit.entry(&self.pair, false, Outcome::new(Verdict::Unknown, reason));
         }
         checker.check(&self.plan.unit, &self.pair, self.reversed)
+    }
+
+    /// Nothing, if the user asked to stop before it.
+    fn finish(&self, checker: &Checker, result: Result<Entry, Failure>) -> Option<Entry> {
+        let unit = &self.plan.unit;
+        let mut entry = match result {
+            Ok(entry) => entry,
+            Err(Failure::NotReached(StopReason::Requested)) => return None,
+            Err(failure) => {
+                let outcome = Outcome::new(Verdict::Unknown, failure.to_string());
+                let seconds = if failure == Failure::Timeout { checker.options.timeout.as_secs_f64() } else { 0.0 };
+                Entry { seconds, ..checker.record(unit, &self.pair, self.reversed, outcome) }
+            }
+        };
+        entry.order = Some(self.order);
+        self.plan.amend.iter().for_each(|amend| amend(unit, &mut entry));
+        Some(entry)
     }
 }

@@ -16,6 +16,7 @@ pub struct Key(blake3::Hash);
 #[derive(Default)]
 pub struct Digest(Vec<u8>);
 
+#[derive(Clone)]
 pub struct Cache {
     folder: PathBuf,
     /// Of the build and the options.

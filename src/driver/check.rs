@@ -39,6 +39,7 @@ const WHOLE_MODULE: [&str; 16] = [
     "Oz",
 ];
 
+#[derive(Clone)]
 pub struct Checker {
     pub options: Options,
     pub cache: Option<Cache>,
@@ -127,6 +128,24 @@ impl Unit {
 impl Checker {
     /// Runs the verifier in this process, so it belongs in a worker.
     pub fn check(&self, unit: &Unit, pair: &Pair, reversed: bool) -> Entry {
+        self.check_with(unit, pair, reversed, |source, target| verify::verify(source, target, &self.options))
+    }
+
+    /// The result of a pair whose worker gave no answer. A timeout is cached like the verifier's own.
+    pub fn record(&self, unit: &Unit, pair: &Pair, reversed: bool, outcome: Outcome) -> Entry {
+        if !outcome.reason.starts_with("Timeout") {
+            return unit.entry(pair, reversed, outcome);
+        }
+        self.check_with(unit, pair, reversed, |_, _| outcome)
+    }
+
+    fn check_with(
+        &self,
+        unit: &Unit,
+        pair: &Pair,
+        reversed: bool,
+        decide: impl FnOnce(Side, Side) -> Outcome,
+    ) -> Entry {
         let start = Instant::now();
         let undecided = |reason: String| unit.entry(pair, reversed, Outcome::new(Verdict::Unknown, reason));
         if let Some(fault) = unit.faults(pair).first() {
@@ -139,7 +158,7 @@ impl Checker {
         }) else {
             return undecided("the function is not defined on both sides".into());
         };
-        let (outcome, cached) = self.outcome(source, target);
+        let (outcome, cached) = self.outcome(source, target, || decide(source, target));
         let mut entry = unit.entry(pair, reversed, outcome);
         if self.list_all || entry.verdict != Verdict::Correct {
             let (source, target) = (source_input.listing(source.function), target_input.listing(target.function));
@@ -151,8 +170,7 @@ impl Checker {
     }
 
     /// Also says whether it came from the cache.
-    fn outcome(&self, source: Side, target: Side) -> (Outcome, bool) {
-        let decide = || verify::verify(source, target, &self.options);
+    fn outcome(&self, source: Side, target: Side, decide: impl FnOnce() -> Outcome) -> (Outcome, bool) {
         let Some((cache, a, b)) =
             self.cache.as_ref().and_then(|cache| Some((cache, Fingerprint::of(source)?, Fingerprint::of(target)?)))
         else {

@@ -1,7 +1,7 @@
 //! Logs name a pass by its C++ class; users know it by its name in `-passes=`.
 
 /// Those that the rule in [`pipeline_name`] gets wrong.
-const IRREGULAR: [(&str, &str); 27] = [
+const IRREGULAR: [(&str, &str); 28] = [
     ("AggressiveInstCombine", "aggressive-instcombine"),
     ("AlwaysInliner", "always-inline"),
     ("ArgumentPromotion", "argpromotion"),
@@ -18,6 +18,7 @@ const IRREGULAR: [(&str, &str); 27] = [
     ("Inliner", "inline"),
     ("InstCombine", "instcombine"),
     ("InstSimplify", "instsimplify"),
+    ("LoopFullUnroll", "loop-unroll-full"),
     ("LoopIdiomRecognize", "loop-idiom"),
     ("LoopInstSimplify", "loop-instsimplify"),
     ("LoopSimplifyCFG", "loop-simplifycfg"),

@@ -10,7 +10,7 @@ use std::time::Duration;
 
 /// Answers jobs until the socket closes. A panic is answered with its message.
 pub fn serve<J: DeserializeOwned, R: Serialize>(mut socket: UnixStream, pool: &Pool, work: &impl Fn(J) -> R) {
-    cap_memory(pool.memory_mb);
+    let _ = cap_memory(pool.memory_mb);
     let last_panic = Arc::new(Mutex::new(String::new()));
     let record = last_panic.clone();
     panic::set_hook(Box::new(move |info| {
@@ -69,15 +69,19 @@ fn set_timer(time: Duration) {
     unsafe { libc::setitimer(libc::ITIMER_REAL, &timer, std::ptr::null_mut()) };
 }
 
-/// Allows `megabytes` beyond what the worker inherited, and no core file.
-fn cap_memory(megabytes: u64) {
+/// Allows `megabytes` beyond what the process has now, and no core file. Gives what lifts the cap again.
+pub fn cap_memory(megabytes: u64) -> impl Fn() {
     let statm = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
-    let inherited_pages: u64 = statm.split(' ').nth(5).and_then(|pages| pages.parse().ok()).unwrap_or(0);
-    // SAFETY: the limits are valid for the calls. If a stricter limit is in force, the call fails and that one stays.
+    let pages: u64 = statm.split(' ').nth(5).and_then(|pages| pages.parse().ok()).unwrap_or(0);
+    let mut old = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
+    // SAFETY: the limits are valid for the calls.
     unsafe {
-        let inherited = inherited_pages * libc::sysconf(libc::_SC_PAGESIZE) as u64;
-        let bytes = inherited.saturating_add(megabytes.saturating_mul(1 << 20));
-        libc::setrlimit(libc::RLIMIT_DATA, &libc::rlimit { rlim_cur: bytes, rlim_max: bytes });
+        libc::getrlimit(libc::RLIMIT_DATA, &mut old);
+        let bytes =
+            (pages * libc::sysconf(libc::_SC_PAGESIZE) as u64).saturating_add(megabytes.saturating_mul(1 << 20));
+        libc::setrlimit(libc::RLIMIT_DATA, &libc::rlimit { rlim_cur: bytes.min(old.rlim_cur), ..old });
         libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
     }
+    // SAFETY: as above.
+    move || _ = unsafe { libc::setrlimit(libc::RLIMIT_DATA, &old) }
 }

@@ -7,6 +7,7 @@ mod child;
 mod process;
 mod stop;
 mod threads;
+mod watched;
 
 pub use child::die_with_parent;
 pub use stop::{Stop, StopReason};

@@ -80,7 +80,11 @@ fn explain(status: libc::c_int, memory_mb: u64) -> Failure {
     if !libc::WIFSIGNALED(status) {
         return Failure::Crash(format!("exited with status {}", libc::WEXITSTATUS(status)));
     }
-    Failure::Crash(match libc::WTERMSIG(status) {
+    crash(libc::WTERMSIG(status), memory_mb)
+}
+
+pub fn crash(signal: libc::c_int, memory_mb: u64) -> Failure {
+    Failure::Crash(match signal {
         libc::SIGALRM => return Failure::Timeout,
         libc::SIGABRT => format!("aborted, most likely at the memory cap of {memory_mb} MiB"),
         libc::SIGKILL => "was killed".into(),

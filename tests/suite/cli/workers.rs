@@ -81,3 +81,14 @@ fn a_full_disk_and_a_closed_pipe_are_errors() {
         assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write to standard output"));
     }
 }
+
+#[test]
+fn a_lone_pair_has_the_same_limits() {
+    let product = |name, order| {
+        format!("define i64 @{name}(i64 %x, i64 %y) {{\n %q = udiv i64 %x, %y\n {order}\n ret i64 %r\n}}\n")
+    };
+    let long = "%r = udiv i64 %q, %x\n".to_string()
+        + &(0..200_000).map(|n| format!("%v{n} = udiv i64 %q, {}\n", n + 1)).collect::<String>();
+    let at = Sandbox::new(&[("a.ll", &(product("src", &*long) + &product("tgt", "%r = add i64 %q, 0")))]);
+    assert_eq!(at.json("verify a.ll --smt-max-mem 1").exits(3).says("memory").verdicts(), ["src unknown"]);
+}
