@@ -57,6 +57,7 @@ enum Command {
 }
 
 pub fn main() -> ! {
+    tune_allocator();
     let command = Cli::parse_from(args::with_llvm_spellings(std::env::args_os())).command;
     stacker::grow(crate::worker::STACK_SIZE, || {
         let exit = run(command).unwrap_or_else(|problem| {
@@ -78,6 +79,18 @@ fn run(command: Command) -> Result<Exit, Problem> {
         Command::Merge(args) => merge::run(args),
         Command::Completions(args) => manual::completions(args),
         Command::Man => manual::man(),
+    }
+}
+
+/// By default glibc grows a thread's heap a page at a time, and returns memory that the next function will need.
+/// mimalloc is faster on large modules, but adds a fifth to a run on a small pair.
+fn tune_allocator() {
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    for (setting, bytes) in
+        [(libc::M_TOP_PAD, 1 << 20), (libc::M_MMAP_THRESHOLD, 32 << 20), (libc::M_TRIM_THRESHOLD, 64 << 20)]
+    {
+        // SAFETY: these settings only tune the allocator.
+        unsafe { libc::mallopt(setting, bytes) };
     }
 }
 
