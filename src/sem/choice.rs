@@ -1,0 +1,103 @@
+//! Nondeterministic choices. The leader's are universal. The follower's are existential, and need a witness.
+
+use super::world::{Role, World};
+use crate::term::Term;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Domain {
+    /// Every value is legal.
+    Any,
+    /// A member of an input that may be undef; the input is named by its plain term.
+    Member(Term),
+    /// The address of an object, bound by the layout axioms.
+    Address,
+}
+
+/// An open choice of the follower.
+#[derive(Clone, Copy, Debug)]
+pub struct Choice {
+    pub var: Term,
+    pub domain: Domain,
+    /// Made once, so that it cannot depend on how the leader's outputs are read later.
+    pub fixed: bool,
+    /// The leader's variable for the same choice.
+    pub hint: Option<Term>,
+    /// It may depend on the loops up to this one.
+    pub era: u32,
+}
+
+type Key = (&'static str, SmallVec<[Term; 3]>, u32);
+
+#[derive(Default)]
+pub struct Choices {
+    pub open: Vec<Choice>,
+    /// The leader's choices, in order.
+    pub led: Vec<Term>,
+    /// The leader's terms that the follower took for its own.
+    pub adopted: Vec<Term>,
+    /// For each summarised loop of the leader, by era, whether the follower has entered it.
+    pub entered: Vec<bool>,
+    by_key: FxHashMap<Key, Vec<Term>>,
+    followed: FxHashMap<Key, usize>,
+}
+
+impl Choices {
+    pub(super) fn begin(&mut self, role: Role) {
+        let (led, by_key) = (std::mem::take(&mut self.led), std::mem::take(&mut self.by_key));
+        *self = if role == Role::Leader { Choices::default() } else { Choices { led, by_key, ..Choices::default() } };
+    }
+
+    fn has_entered(&self, era: u32) -> bool {
+        era == 0 || self.entered.get(era as usize) == Some(&true)
+    }
+}
+
+impl World {
+    /// A choice that is fixed once made. `key` only guides the follower to the leader's like choice.
+    pub fn choose(&mut self, kind: &'static str, width: u32, key: &[Term]) -> Term {
+        if !self.follows() {
+            let var = self.var(kind, &[0, self.era, self.choices.led.len() as u32], width);
+            self.choices.led.push(var);
+            self.choices.by_key.entry((kind, key.into(), width)).or_default().push(var);
+            return if self.sampler.is_some() { self.t.zero(width) } else { var };
+        }
+        match self.leaders_choice(kind, width, key) {
+            Some(var) if !self.precision.expand => var,
+            hint => self.open_choice(kind, width, Domain::Any, true, hint),
+        }
+    }
+
+    /// The leader's choice for the follower's next choice of this kind and key.
+    pub(super) fn leaders_choice(&mut self, kind: &'static str, width: u32, key: &[Term]) -> Option<Term> {
+        let key = (kind, SmallVec::from_slice(key), width);
+        let made = self.choices.by_key.get(&key)?.clone();
+        let usable: Vec<Term> = made.into_iter().filter(|var| self.may_adopt(*var)).collect();
+        let taken = self.choices.followed.entry(key).or_default();
+        let var = *usable.get(*taken).or(usable.last())?;
+        *taken += 1;
+        self.choices.adopted.push(var);
+        Some(if self.sampler.is_some() { self.t.zero(width) } else { var })
+    }
+
+    pub(super) fn open_choice(
+        &mut self,
+        kind: &'static str,
+        width: u32,
+        domain: Domain,
+        fixed: bool,
+        hint: Option<Term>,
+    ) -> Term {
+        let var = self.var(kind, &[1, self.era, self.choices.open.len() as u32], width);
+        let era = (1..).take_while(|era| self.choices.has_entered(*era)).last().unwrap_or(0);
+        self.choices.open.push(Choice { var, domain, fixed, hint, era });
+        var
+    }
+
+    /// A choice made before a loop cannot depend on what one iteration of it holds.
+    pub fn may_adopt(&mut self, term: Term) -> bool {
+        let era = self.era_of(term);
+        self.choices.has_entered(era)
+    }
+}

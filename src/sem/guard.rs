@@ -1,0 +1,105 @@
+//! Path conditions, kept as a tree of conjunctions so that a join can tell its edges apart by local conditions alone.
+
+use crate::term::{Term, Terms};
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Guard(u32);
+
+impl Guard {
+    pub const ALWAYS: Guard = Guard(0);
+    pub const NEVER: Guard = Guard(1);
+}
+
+#[derive(Clone, Copy)]
+struct Link {
+    parent: Guard,
+    condition: Term,
+    /// The conjunction of the conditions from the root down to here.
+    term: Term,
+    depth: u32,
+}
+
+pub struct Guards {
+    links: Vec<Link>,
+    ids: FxHashMap<(Guard, Term), Guard>,
+}
+
+impl Default for Guards {
+    fn default() -> Guards {
+        let link = |term, depth| Link { parent: Guard::ALWAYS, condition: term, term, depth };
+        Guards { links: vec![link(Term::TRUE, 0), link(Term::FALSE, 1)], ids: FxHashMap::default() }
+    }
+}
+
+impl Guards {
+    fn link(&self, guard: Guard) -> Link {
+        self.links[guard.0 as usize]
+    }
+
+    pub fn term(&self, guard: Guard) -> Term {
+        self.link(guard).term
+    }
+
+    /// The guard and those that it extends, each with the condition that it adds; the latest first.
+    pub fn chain(&self, guard: Guard) -> impl Iterator<Item = (Guard, Term)> + '_ {
+        std::iter::successors(Some(guard), |guard| Some(self.link(*guard).parent))
+            .take_while(|guard| *guard != Guard::ALWAYS)
+            .map(|guard| (guard, self.link(guard).condition))
+    }
+
+    pub fn and(&mut self, t: &mut Terms, parent: Guard, condition: Term) -> Guard {
+        if let Some(guard) = self.ids.get(&(parent, condition)) {
+            return *guard;
+        }
+        let above = self.link(parent);
+        let term = t.and(above.term, condition);
+        if term == above.term {
+            return parent;
+        }
+        if term == Term::FALSE {
+            return Guard::NEVER;
+        }
+        let guard = Guard(self.links.len() as u32);
+        self.links.push(Link { parent, condition, term, depth: above.depth + 1 });
+        self.ids.insert((parent, condition), guard);
+        guard
+    }
+
+    /// Whether `guard` is `outer` with more conditions, or `outer` itself.
+    pub fn extends(&self, mut guard: Guard, outer: Guard) -> bool {
+        while self.link(guard).depth > self.link(outer).depth {
+            guard = self.link(guard).parent;
+        }
+        guard == outer
+    }
+
+    /// The nearest guard that both extend, and what each adds to it, the latest condition first.
+    pub fn fork(&self, mut a: Guard, mut b: Guard) -> (Guard, Vec<Term>, Vec<Term>) {
+        let (mut to_a, mut to_b) = (Vec::new(), Vec::new());
+        while a != b {
+            let (guard, path) =
+                if self.link(a).depth >= self.link(b).depth { (&mut a, &mut to_a) } else { (&mut b, &mut to_b) };
+            path.push(self.link(*guard).condition);
+            *guard = self.link(*guard).parent;
+        }
+        (a, to_a, to_b)
+    }
+
+    pub fn depth_of_fork(&self, a: Guard, b: Guard) -> u32 {
+        self.link(self.fork(a, b).0).depth
+    }
+
+    /// Joins two paths that exclude each other. Gives their union, and a condition that, within it, picks the first.
+    pub fn join(&mut self, t: &mut Terms, a: Guard, b: Guard) -> (Guard, Term) {
+        let (fork, to_a, to_b) = self.fork(a, b);
+        let whole_a = t.all(to_a.iter().rev().copied());
+        let whole_b = t.all(to_b.iter().rev().copied());
+        let pick = match (to_a.last(), to_b.last()) {
+            (Some(first_a), Some(first_b)) if t.not(*first_a) == *first_b => *first_a,
+            _ => whole_a,
+        };
+        let either = t.or(whole_a, whole_b);
+        (self.and(t, fork, either), pick)
+    }
+}

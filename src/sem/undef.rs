@@ -1,0 +1,282 @@
+//! Undef. A lane is a set, read anew at each use, and its term is one reading of it.
+//!
+//! Where one operation meets the same reading twice, all but one must become readings of their own. With
+//! `Precision::expand` they are copies with new variables. Without it they are unknowns, named by the terms that
+//! they read, which costs nothing and lets unchanged code match; the follower then takes the leader's readings.
+
+use super::choice::Domain;
+use super::lane::Lane;
+use super::sets::Set;
+use super::world::{Role, World};
+use crate::term::{Kind, Term};
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+/// Beyond this many open readings in a lane, they are no longer told apart.
+const TRACKED_READS: usize = 48;
+
+/// What a copy of a reading is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Use {
+    Operand,
+    Frozen,
+    Output,
+}
+
+#[derive(Default)]
+pub struct Readings {
+    /// The leader's readings of each input, by its plain term.
+    pub of_input: FxHashMap<Term, Vec<Term>>,
+    /// The leader's variables that an observer may read anew. No fixed choice of the follower may depend on them.
+    pub unsettled: Vec<Term>,
+    /// How many terms the copies have cost.
+    pub cost: usize,
+    /// For each reading variable: the input that it reads, and its domain.
+    origin: FxHashMap<u32, (Term, Term, Domain)>,
+    /// The term of each input that may be undef, and what it is otherwise.
+    plain: FxHashMap<Term, Term>,
+    separated: FxHashSet<Vec<Term>>,
+    made: [u32; 2],
+    followed: FxHashMap<Term, usize>,
+}
+
+impl Readings {
+    pub(super) fn begin(&mut self, role: Role) {
+        self.followed.clear();
+        self.made[role as usize] = 0;
+        if role == Role::Leader {
+            self.of_input.clear();
+            self.unsettled.clear();
+            self.separated.clear();
+        }
+    }
+}
+
+impl World {
+    pub(super) fn all_reads(&mut self, a: Set, b: Set) -> Set {
+        let all = self.sets.union(a, b);
+        if !self.precision.expand && self.sets.len(all) > TRACKED_READS { Set::MANY } else { all }
+    }
+
+    fn reads_only(&mut self, token: Term) -> Set {
+        self.sets.of(&[token.index() as u32])
+    }
+
+    /// A reading of the input that `input` names.
+    fn reading(&mut self, input: Term, width: u32, domain: Domain, purpose: Use) -> Term {
+        if !self.precision.expand {
+            let var = self.var_of("reading", &[input], 0, width);
+            self.readings.unsettled.push(var);
+            return var;
+        }
+        let var = if self.follows() {
+            let taken = self.readings.followed.entry(input).or_default();
+            let hint = self.readings.of_input.get(&input).and_then(|led| led.get(*taken).or(led.last())).copied();
+            *taken += 1;
+            self.open_choice("reading", width, domain, purpose == Use::Frozen, hint)
+        } else {
+            self.readings.made[0] += 1;
+            let var = self.var("reading", &[0, self.era, self.readings.made[0]], width);
+            self.readings.of_input.entry(input).or_default().push(var);
+            if purpose == Use::Output {
+                self.readings.unsettled.push(var);
+            }
+            var
+        };
+        self.readings.origin.insert(var.index() as u32, (var, input, domain));
+        var
+    }
+
+    /// `undef`, or uninitialised memory; `place` names it.
+    pub fn undef(&mut self, place: &[Term], width: u32) -> Lane {
+        let free = self.t.ones(width);
+        if self.precision.machine_leader && !self.follows() {
+            let bits = self.choose("undef", width, place);
+            return self.number(bits);
+        }
+        let name = self.var_of("undef", place, 0, width);
+        let bits = self.reading(name, width, Domain::Any, Use::Operand);
+        Lane { varies: Term::TRUE, free, reads: self.reads_only(bits), ..self.number(bits) }
+    }
+
+    /// An input: `plain`, or when `undef` holds some set of values. A `known` reading of it is used if given.
+    pub fn maybe_undef(&mut self, plain: Lane, undef: Term, known: Option<Term>) -> Lane {
+        if undef == Term::FALSE {
+            return plain;
+        }
+        let width = self.t.width(plain.bits);
+        let (reading, token) = match known.filter(|_| !self.precision.expand) {
+            Some(reading) => {
+                self.readings.unsettled.push(reading);
+                (reading, plain.bits)
+            }
+            None => {
+                let reading = self.reading(plain.bits, width, Domain::Member(plain.bits), Use::Operand);
+                (reading, reading)
+            }
+        };
+        let bits = self.t.ite(undef, reading, plain.bits);
+        self.readings.plain.insert(bits, plain.bits);
+        Lane { bits, varies: undef, reads: self.reads_only(token), ..plain }
+    }
+
+    /// The lane as it is where it is known to be neither poison nor undef.
+    pub fn known_defined(&mut self, lane: Lane) -> Lane {
+        let bits = self.readings.plain.get(&lane.bits).copied().unwrap_or(lane.bits);
+        Lane { bits, poison: Term::FALSE, varies: Term::FALSE, free: Term::FALSE, reads: Set::EMPTY, ..lane }
+    }
+
+    /// After an operation that may map different members to one, whether several remain is unknown. It is the same
+    /// unknown for the same terms.
+    pub fn may_have_lost_members(&mut self, lane: Lane) -> Lane {
+        if lane.varies == Term::FALSE || self.precision.expand {
+            return lane;
+        }
+        if self.t.as_const(lane.bits).is_some() && self.is_plain_flag(lane.poison) {
+            return Lane { varies: Term::FALSE, reads: Set::EMPTY, ..lane };
+        }
+        let several = self.var_of("several", &[lane.bits, lane.poison], 0, 1);
+        Lane { varies: self.t.and(lane.varies, several), ..lane }
+    }
+
+    /// The result of an operation on `operands`, whose readings are independent.
+    pub fn computed(&mut self, result: Lane, operands: &[Lane], injective: bool) -> Lane {
+        let varies = self.t.any(operands.iter().map(|lane| lane.varies));
+        let reads = operands.iter().fold(Set::EMPTY, |all, lane| self.all_reads(all, lane.reads));
+        let lane = Lane { varies, reads, free: Term::FALSE, ..result };
+        if injective { lane } else { self.may_have_lost_members(lane) }
+    }
+
+    /// Gives the operands of one operation independent readings.
+    pub fn separate(&mut self, operands: &mut [Lane]) {
+        let mut order: SmallVec<[usize; 4]> = (0..operands.len()).filter(|at| operands[*at].reads != Set::EMPTY).collect();
+        if order.len() < 2 {
+            return;
+        }
+        order.sort_by_key(|at| (operands[*at].bits, operands[*at].poison));
+        let key: Vec<Term> = order.iter().flat_map(|at| [operands[*at].bits, operands[*at].poison]).collect();
+        if self.follows() && !self.precision.expand && !self.readings.separated.contains(&key) {
+            return;
+        }
+        let mut seen = Set::EMPTY;
+        for (position, at) in order.into_iter().enumerate() {
+            let lane = operands[at];
+            if self.sets.meet(seen, lane.reads) {
+                operands[at] = if self.precision.expand {
+                    self.copy(lane, seen, Use::Operand)
+                } else {
+                    self.readings.separated.insert(key.clone());
+                    self.unknown_member(lane, &key, position as u32)
+                };
+            }
+            seen = self.all_reads(seen, operands[at].reads);
+        }
+    }
+
+    fn unknown_member(&mut self, lane: Lane, key: &[Term], position: u32) -> Lane {
+        let other = |w: &mut World, name, term: Term| {
+            let var = w.var_of(name, key, position, w.t.width(term));
+            w.readings.unsettled.push(var);
+            (var, w.t.ite(lane.varies, var, term))
+        };
+        let (token, bits) = other(self, "member", lane.bits);
+        let poison = if self.is_plain_flag(lane.poison) { lane.poison } else { other(self, "poison", lane.poison).1 };
+        let chosen = matches!(self.t.node(lane.block).kind, Kind::Ite);
+        let block = if chosen { other(self, "block", lane.block).1 } else { lane.block };
+        Lane { bits, poison, block, reads: self.reads_only(token), ..lane }
+    }
+
+    /// Whether a condition is a short disjunction of inputs' flags, which no reading can change.
+    fn is_plain_flag(&self, condition: Term) -> bool {
+        let mut stack = vec![condition];
+        for _ in 0..32 {
+            let Some(term) = stack.pop() else { return true };
+            let node = self.t.node(term);
+            match node.kind {
+                Kind::Or => stack.extend(&node.args),
+                Kind::Const(_) => {}
+                Kind::App(func) if self.t.func_name(func) == "poison" => {}
+                Kind::Var(_) if self.t.var_name(term) == "poisoned" => {}
+                _ => return false,
+            }
+        }
+        false
+    }
+
+    /// The lane with new variables for its readings that are in `stale`.
+    fn copy(&mut self, lane: Lane, stale: Set, purpose: Use) -> Lane {
+        let mut map = FxHashMap::default();
+        let mut reads = Vec::new();
+        for token in self.sets.members(lane.reads).iter() {
+            let (var, input, domain) = self.readings.origin[token];
+            let new = if self.sets.contains(stale, *token) {
+                self.reading(input, self.t.width(var), domain, purpose)
+            } else {
+                var
+            };
+            map.insert(var, new);
+            reads.push(new.index() as u32);
+        }
+        reads.sort_unstable();
+        let [bits, poison, block, tag, free] =
+            [lane.bits, lane.poison, lane.block, lane.tag, lane.free].map(|term| self.t.substitute(term, &mut map));
+        self.readings.cost += map.len();
+        Lane { bits, poison, block, tag, free, reads: self.sets.of(&reads), ..lane }
+    }
+
+    /// The lane as an observer reads it.
+    pub fn observe(&mut self, lane: Lane) -> Lane {
+        if self.precision.expand && lane.reads != Set::EMPTY { self.copy(lane, lane.reads, Use::Output) } else { lane }
+    }
+
+    /// Whether the lane is poison, or has two readings that differ.
+    pub fn ill_defined(&mut self, lane: Lane) -> Term {
+        if lane.reads == Set::EMPTY {
+            return lane.poison;
+        }
+        let free = self.free_mask(lane);
+        let has_free = self.nonzero(free);
+        if !self.precision.expand {
+            return self.t.any([lane.poison, lane.varies, has_free]);
+        }
+        let [first, second] = [(); 2].map(|()| self.copy(lane, lane.reads, Use::Operand));
+        let differ = self.t.ne(first.bits, second.bits);
+        let strays = self.t.ne(first.bits, lane.bits);
+        self.t.any([lane.poison, first.poison, differ, strays, has_free])
+    }
+
+    /// LangRef "freeze": an arbitrary but fixed value for poison, and one fixed member of an undef set.
+    pub fn freeze(&mut self, lane: Lane, pointer: bool) -> Lane {
+        if lane.poison == Term::FALSE && lane.reads == Set::EMPTY {
+            return lane;
+        }
+        let width = self.t.width(lane.bits);
+        let key = [lane.bits, lane.poison];
+        let mut member = lane;
+        let mut arbitrary = lane.poison;
+        let chosen = if self.precision.expand {
+            member = self.copy(lane, lane.reads, Use::Frozen);
+            arbitrary = member.poison;
+            self.choose("freeze", width, &key[..0])
+        } else if !self.follows() {
+            arbitrary = self.t.or(lane.poison, lane.varies);
+            self.choose("freeze", width, &key)
+        } else if let Some(led) = self.leaders_choice("freeze", width, &key) {
+            arbitrary = self.t.or(lane.poison, lane.varies);
+            led
+        } else {
+            let (free, all) = (self.free_mask(lane), self.t.ones(width));
+            let wholly_undef = self.t.eq(free, all);
+            arbitrary = self.t.or(arbitrary, wholly_undef);
+            let some_member = self.var_of("some member", &key, 0, width);
+            member.bits = self.t.ite(lane.varies, some_member, lane.bits);
+            self.open_choice("freeze", width, Domain::Any, true, None)
+        };
+        let mut fixed = self.number(chosen);
+        if pointer {
+            fixed = self.null_based(fixed);
+        }
+        let member = Lane { bits: member.bits, ..self.known_defined(member) };
+        self.pick(arbitrary, fixed, member)
+    }
+}
