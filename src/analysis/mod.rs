@@ -1,5 +1,11 @@
 //! Facts about one function that need no terms.
 
+mod alias;
 mod cfg;
+mod nest;
+mod origin;
 
+pub use alias::{AliasTags, Scope, scopes, scopes_in};
 pub use cfg::Cfg;
+pub use nest::{Item, Loop, LoopId, Nest};
+pub use origin::{Origin, Origins};

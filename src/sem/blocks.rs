@@ -15,9 +15,6 @@ use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 
 pub const BLOCK_BITS: u32 = 20;
-pub const TAG_BITS: u32 = 8;
-/// The tag of an integer, and of a pointer made from one.
-pub const WILD: u64 = 255;
 /// The block number of the first object.
 pub const OBJECT: u64 = 1 << (BLOCK_BITS - 1);
 /// Foreign blocks below this number are never freed. The mutable globals are among them.
@@ -83,6 +80,10 @@ pub struct SideBlocks {
     pub releases: Vec<(Term, Release)>,
     /// Pointers whose address was taken as an integer.
     pub exposed: Vec<Lane>,
+    /// Whether a pointer was made from an integer.
+    pub from_integers: bool,
+    /// Pointers into different blocks whose addresses were compared.
+    pub compared: Vec<(Lane, Lane)>,
     /// Objects in the order in which the environment first could see them.
     pub shown: Vec<ObjectId>,
     occurrences: FxHashMap<Name, u32>,
@@ -195,7 +196,7 @@ impl World {
 
     pub fn pointer_to(&mut self, id: ObjectId) -> Lane {
         let plain = self.number(self.object(id).base);
-        Lane { block: self.object_block(id), tag: self.t.zero(TAG_BITS), targets: self.sets.of(&[id]), ..plain }
+        Lane { block: self.object_block(id), wild: Term::FALSE, targets: self.sets.of(&[id]), ..plain }
     }
 
     /// Gives a lane the provenance that the unknown `number` picks: a foreign block, or an object that has escaped.
@@ -211,7 +212,7 @@ impl World {
             reaches = self.t.or(reaches, this);
         }
         block = self.t.ite(reaches, number, block);
-        Lane { block, tag: self.t.zero(TAG_BITS), targets: self.sets.of(&targets), ..lane }
+        Lane { block, wild: Term::FALSE, targets: self.sets.of(&targets), ..lane }
     }
 
     /// Where a block lies in the layout that counterexamples prefer: far from every other.

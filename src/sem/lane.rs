@@ -1,6 +1,6 @@
 //! Values. A value is a list of lanes, one for each scalar in its type.
 
-use super::blocks::{FOREIGN, INTEGER, TAG_BITS, BLOCK_BITS, WILD};
+use super::blocks::{FOREIGN, INTEGER, BLOCK_BITS};
 use super::sets::Set;
 use super::world::World;
 use crate::ir::{DataLayout, Type};
@@ -21,8 +21,8 @@ pub struct Lane {
     pub reads: Set,
     /// The block that a pointer may access. Zero is the null block.
     pub block: Term,
-    /// Which parameter a pointer is based on, where that matters; `WILD` for what came from an integer.
-    pub tag: Term,
+    /// Whether it is an integer, or a pointer made from one.
+    pub wild: Term,
     /// What `block` may be: objects by number, `FOREIGN`, `INTEGER`.
     pub targets: Set,
 }
@@ -74,7 +74,7 @@ impl World {
             free: Term::FALSE,
             reads: Set::EMPTY,
             block: self.t.zero(BLOCK_BITS),
-            tag: self.t.int(TAG_BITS, WILD),
+            wild: Term::TRUE,
             targets: self.sets.of(&[INTEGER]),
         }
     }
@@ -82,12 +82,12 @@ impl World {
     /// The lane's bits, without provenance.
     pub fn as_number(&mut self, lane: Lane) -> Lane {
         let plain = self.number(lane.bits);
-        Lane { block: plain.block, tag: plain.tag, targets: plain.targets, ..lane }
+        Lane { block: plain.block, wild: Term::TRUE, targets: plain.targets, ..lane }
     }
 
     /// The lane as a pointer into the null block.
     pub fn null_based(&mut self, lane: Lane) -> Lane {
-        Lane { block: self.t.zero(BLOCK_BITS), tag: self.t.zero(TAG_BITS), targets: self.sets.of(&[FOREIGN]), ..lane }
+        Lane { block: self.t.zero(BLOCK_BITS), wild: Term::FALSE, targets: self.sets.of(&[FOREIGN]), ..lane }
     }
 
     pub fn poison(&mut self, width: u32) -> Lane {
@@ -132,7 +132,7 @@ impl World {
             free,
             reads: self.all_reads(a.reads, b.reads),
             block: self.t.ite(condition, a.block, b.block),
-            tag: self.t.ite(condition, a.tag, b.tag),
+            wild: self.t.ite(condition, a.wild, b.wild),
             targets: self.sets.union(a.targets, b.targets),
         }
     }

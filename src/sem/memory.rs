@@ -18,7 +18,7 @@ pub struct Mem(u32);
 /// The objects that have escaped, each with its condition.
 pub type Escaped = Rc<[(ObjectId, Term)]>;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Location {
     pub block: Term,
     pub address: Term,

@@ -84,7 +84,7 @@ impl World {
                 _ => Overlap::Unknown,
             };
         };
-        if same_block != Term::TRUE {
+        if same_block != Term::TRUE && self.t.split_offset(query.at.address).0 != self.t.split_offset(at.address).0 {
             return Overlap::Unknown;
         }
         let distance = self.t.sub(query.at.address, at.address);
@@ -93,7 +93,7 @@ impl World {
         match (offset, length_now) {
             (Some(offset), _) if offset <= -i64::from(query.size) => Overlap::None,
             (Some(offset), Some(length)) if offset >= length || length == 0 => Overlap::None,
-            (Some(offset), Some(_)) => Overlap::At(offset),
+            (Some(offset), Some(_)) if same_block == Term::TRUE => Overlap::At(offset),
             (None, Some(_)) => {
                 let last = u64::from(query.size - 1);
                 let (distance, reach) = (self.plus(distance, last), self.plus(length, last));

@@ -173,6 +173,32 @@ impl World {
         }
     }
 
+    /// Gives a lane that chooses among `others`, whose readings are `reads`, readings of its own.
+    pub fn separate_from(&mut self, lane: Lane, others: &[Lane], reads: Set) -> Lane {
+        if !self.sets.meet(lane.reads, reads) {
+            return lane;
+        }
+        if self.precision.expand {
+            return self.copy(lane, reads, Use::Operand);
+        }
+        let key: Vec<Term> = [lane].iter().chain(others).flat_map(|lane| [lane.bits, lane.poison]).collect();
+        if self.follows() && !self.readings.separated.contains(&key) {
+            return lane;
+        }
+        self.readings.separated.insert(key.clone());
+        self.unknown_member(lane, &key, u32::MAX)
+    }
+
+    /// The lane that `selector` chose: where the selector varies, so may the lane.
+    pub fn decided_by(&mut self, chosen: Lane, selector: Lane) -> Lane {
+        if selector.reads == Set::EMPTY {
+            return chosen;
+        }
+        let by_selector = self.may_have_lost_members(Lane { varies: selector.varies, ..chosen }).varies;
+        let varies = self.t.or(by_selector, chosen.varies);
+        Lane { varies, reads: self.all_reads(chosen.reads, selector.reads), ..chosen }
+    }
+
     fn unknown_member(&mut self, lane: Lane, key: &[Term], position: u32) -> Lane {
         let other = |w: &mut World, name, term: Term| {
             let var = w.var_of(name, key, position, w.t.width(term));
@@ -218,10 +244,10 @@ impl World {
             reads.push(new.index() as u32);
         }
         reads.sort_unstable();
-        let [bits, poison, block, tag, free] =
-            [lane.bits, lane.poison, lane.block, lane.tag, lane.free].map(|term| self.t.substitute(term, &mut map));
+        let [bits, poison, block, wild, free] =
+            [lane.bits, lane.poison, lane.block, lane.wild, lane.free].map(|term| self.t.substitute(term, &mut map));
         self.readings.cost += map.len();
-        Lane { bits, poison, block, tag, free, reads: self.sets.of(&reads), ..lane }
+        Lane { bits, poison, block, wild, free, reads: self.sets.of(&reads), ..lane }
     }
 
     /// The lane as an observer reads it.

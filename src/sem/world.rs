@@ -5,6 +5,7 @@
 
 use super::blocks::Blocks;
 use super::choice::Choices;
+use super::event::Event;
 use super::guard::{Guard, Guards};
 use super::memory::Memories;
 use super::sample::Sampler;
@@ -20,6 +21,18 @@ use std::collections::BTreeSet;
 pub enum Role {
     Leader,
     Follower,
+}
+
+/// What other threads do.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Threads {
+    /// Anything, and more: only this can give a proof.
+    #[default]
+    Any,
+    /// There are none.
+    Alone,
+    /// One publishes a block before each acquire, and reads another after each release.
+    Witness,
 }
 
 /// How closely the semantics are followed. A proof is sound at any precision; a counterexample needs all of it.
@@ -39,6 +52,7 @@ pub struct Precision {
     pub poison_inputs: bool,
     /// The leader is machine code: it has no poison, no undef and no provenance.
     pub machine_leader: bool,
+    pub threads: Threads,
 }
 
 /// A condition under which a counterexample would rest on an approximation, and so is not reported.
@@ -65,6 +79,8 @@ pub struct World {
     pub memories: Memories,
     pub choices: Choices,
     pub readings: Readings,
+    /// Each side's calls that write nothing, with their handles.
+    pub quiet_calls: [Vec<(Event, Term)>; 2],
     pub doubts: Vec<Doubt>,
     pub assumptions: BTreeSet<String>,
     /// Present in a concrete run, where it supplies the inputs.
@@ -93,6 +109,7 @@ impl World {
             memories: Memories::default(),
             choices: Choices::default(),
             readings: Readings::default(),
+            quiet_calls: Default::default(),
             doubts: Vec::new(),
             assumptions: BTreeSet::new(),
             sampler: None,
@@ -110,6 +127,7 @@ impl World {
         self.era = 0;
         self.here = Guard::ALWAYS;
         self.memories.begin(role);
+        self.quiet_calls[role as usize].clear();
         self.blocks.begin(role);
         self.choices.begin(role);
         self.readings.begin(role);
@@ -120,6 +138,14 @@ impl World {
 
     pub fn follows(&self) -> bool {
         self.role == Role::Follower
+    }
+
+    /// Looks at one side's memory and objects.
+    pub fn as_role<T>(&mut self, role: Role, look: impl FnOnce(&mut World) -> T) -> T {
+        let now = std::mem::replace(&mut self.role, role);
+        let seen = look(self);
+        self.role = now;
+        seen
     }
 
     /// The variable with this name and key.
@@ -191,6 +217,11 @@ impl World {
     /// No counterexample is believed in which the current instruction runs and `condition` holds.
     pub fn doubt(&mut self, condition: Term, why: impl Into<String>) {
         let condition = self.t.and(self.guards.term(self.here), condition);
+        self.doubt_everywhere(condition, why);
+    }
+
+    /// No counterexample is believed in which `condition` holds.
+    pub fn doubt_everywhere(&mut self, condition: Term, why: impl Into<String>) {
         if condition != Term::FALSE {
             self.doubts.push(Doubt { condition, why: why.into() });
         }

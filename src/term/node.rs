@@ -102,3 +102,10 @@ pub enum FloatOp {
         signed: bool,
     },
 }
+
+impl super::Terms {
+    /// The terms from this index on, oldest first.
+    pub fn terms_from(&self, index: usize) -> impl Iterator<Item = Term> + use<> {
+        (index as u32..self.len() as u32).map(Term)
+    }
+}

@@ -1,0 +1,281 @@
+//! Control flow: terminators, joins, and the steps from which a guide runs a loop.
+
+use super::event::EventKind;
+use super::exec::{Edge, Exec, Guide, Res, State};
+use super::guard::Guard;
+use super::lane::{Lane, Val};
+use super::memory::HANDLE_BITS;
+use super::world::World;
+use crate::analysis::LoopId;
+use crate::ir::{BlockId, Inst, Op, Type, Value, ValueId};
+use crate::term::Term;
+
+/// Where a loop is cut: a block that every iteration passes. An edge to the cut brings the block's phis, and then
+/// the values that were computed before it in the iteration and are still needed.
+#[derive(Clone)]
+pub struct Cut {
+    pub id: LoopId,
+    pub block: BlockId,
+    /// What each of the edge's values is.
+    pub slots: Vec<ValueId>,
+    phis: usize,
+}
+
+impl World {
+    /// Joins paths that exclude each other, the closest first, so that each choice is by a local condition.
+    fn merge<T>(&mut self, mut paths: Vec<(Guard, T)>, pick: impl Fn(&mut World, Term, T, T) -> T) -> Option<(Guard, T)> {
+        while paths.len() > 1 {
+            let last = paths.len() - 1;
+            let close = |at: &usize| self.guards.depth_of_fork(paths[*at - 1].0, paths[*at].0);
+            let at = (last.saturating_sub(8).max(1)..=last).max_by_key(close).unwrap_or(last);
+            let (second, first) = (paths.remove(at), paths.remove(at - 1));
+            let (guard, condition) = self.guards.join(&mut self.t, first.0, second.0);
+            paths.insert(at - 1, (guard, pick(self, condition, first.1, second.1)));
+        }
+        paths.pop()
+    }
+
+    pub fn merge_edges(&mut self, edges: Vec<Edge>) -> Option<Edge> {
+        let live = edges.into_iter().filter(|edge| edge.state.guard != Guard::NEVER);
+        let (guard, mut edge) = self.merge(live.map(|edge| (edge.state.guard, edge)).collect(), |w, pick, a, b| Edge {
+            state: State {
+                guard: a.state.guard,
+                index: w.t.ite(pick, a.state.index, b.state.index),
+                synchronised: w.t.ite(pick, a.state.synchronised, b.state.synchronised),
+                memory: w.pick_memory(pick, &a.state.memory, &b.state.memory),
+            },
+            values: a.values.iter().zip(&b.values).map(|(a, b)| w.pick_val(pick, a, b)).collect(),
+        })?;
+        edge.state.guard = guard;
+        Some(edge)
+    }
+
+    /// The part of an edge on which `condition` holds.
+    pub fn edge_if(&mut self, edge: &Edge, condition: Term) -> Option<Edge> {
+        let guard = self.extend(edge.state.guard, condition);
+        (guard != Guard::NEVER).then(|| Edge { state: State { guard, ..edge.state.clone() }, values: edge.values.clone() })
+    }
+}
+
+impl<'a> Exec<'a, '_> {
+    /// Takes an edge from the current block. An unwind edge brings the exception too.
+    pub(super) fn jump(&mut self, to: BlockId, state: State, exception: Option<Val>) -> Res<()> {
+        let (function, nest, from) = (self.frame().function, self.frame().nest.clone(), self.frame().block);
+        let scouted = self.scouting.filter(|(depth, _)| *depth == self.frames.len());
+        if state.guard == Guard::NEVER || scouted.is_some_and(|(_, id)| !nest.contains(id, to)) {
+            return Ok(());
+        }
+        let mut values = Vec::new();
+        for phi in function.blocks[to.0 as usize].insts.iter().take_while(|inst| matches!(inst.op, Op::Phi(_))) {
+            let entry = phi.blocks.iter().position(|block| *block == from).expect("a phi has an entry for each edge");
+            values.push(self.operand(&phi.operands[entry])?);
+        }
+        values.extend(exception);
+        for left in nest.loops_of(from).take_while(|id| !nest.contains(*id, to)) {
+            let current = |value: &ValueId| self.value_of(*value).filter(|_| nest.cfg.dominates(nest.home(*value), from));
+            let live = nest.get(left).live_out.iter().map(|value| current(value).cloned()).collect();
+            self.frame_mut().exits[left.0 as usize].push((state.guard, live));
+        }
+        self.frame_mut().pending[to.0 as usize].push(Edge { state, values });
+        Ok(())
+    }
+
+    /// An operand that LangRef requires to be neither poison nor undef.
+    pub(super) fn require_defined(&mut self, lane: Lane, why: &'static str) -> Lane {
+        let ill_defined = self.w.ill_defined(lane);
+        self.undefined_if(ill_defined, why);
+        lane
+    }
+
+    pub(super) fn branch(&mut self, inst: &Inst) -> Res<()> {
+        let Some(operand) = inst.operands.first() else { return self.jump(inst.blocks[0], self.state.clone(), None) };
+        let value = self.operand(operand)?[0];
+        let value = self.require_defined(value, "a branch on poison or undef").bits;
+        let mut arms: Vec<(BlockId, Term)> = Vec::new();
+        let mut add = |w: &mut World, block, condition| match arms.iter_mut().find(|arm| arm.0 == block) {
+            Some(arm) => arm.1 = w.t.or(arm.1, condition),
+            None => arms.push((block, condition)),
+        };
+        let (mut taken, mut otherwise) = (value, inst.blocks[inst.blocks.len() - 1]);
+        if inst.op == Op::Switch {
+            (taken, otherwise) = (Term::FALSE, inst.blocks[0]);
+            for (case, block) in inst.operands.iter().zip(&inst.blocks).skip(1) {
+                let case = self.operand(case)?[0].bits;
+                let this = self.w.t.eq(value, case);
+                taken = self.w.t.or(taken, this);
+                add(self.w, *block, this);
+            }
+        } else {
+            add(self.w, inst.blocks[0], value);
+        }
+        let rest = self.w.t.not(taken);
+        add(self.w, otherwise, rest);
+        for (block, condition) in arms {
+            let state = self.state_if(condition);
+            self.jump(block, state, None)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn ret(&mut self, guide: &mut dyn Guide<'a>, inst: &Inst) -> Res<()> {
+        let mut value = Val::new();
+        if let Some(operand) = inst.operands.first() {
+            value = self.operand(operand)?;
+            self.note_capture(operand, true, Term::TRUE);
+        }
+        let value = self.keep_return_promises(value)?;
+        if self.frames.len() == 1 {
+            self.leave(guide, EventKind::Return, value.to_vec());
+        } else {
+            let edge = Edge { state: self.state.clone(), values: vec![value] };
+            self.frame_mut().returns.push(edge);
+        }
+        Ok(())
+    }
+
+    /// An exception leaves `inst` on the paths where `condition` holds.
+    pub(super) fn unwind(&mut self, guide: &mut dyn Guide<'a>, inst: &Inst, condition: Term, exception: Val) -> Res<()> {
+        let state = self.state_if(condition);
+        if state.guard == Guard::NEVER {
+            return Ok(());
+        }
+        if matches!(inst.op, Op::Invoke(_)) {
+            return self.jump(inst.blocks[1], state, Some(exception));
+        }
+        let staying = self.state.clone();
+        self.set_state(state);
+        if self.frame().function.attrs.has("nounwind") {
+            self.undefined_if(Term::TRUE, "an exception leaves a `nounwind` function");
+        } else if self.frames.len() == 1 {
+            self.leave(guide, EventKind::Unwind, exception.to_vec());
+        } else {
+            let edge = Edge { state: self.state.clone(), values: vec![exception] };
+            self.frame_mut().unwinds.push(edge);
+        }
+        self.set_state(staying);
+        Ok(())
+    }
+
+    /// The exception that the call with this handle throws. It is known by its address.
+    pub(super) fn exception(&mut self, handle: Term) -> Val {
+        let address = self.w.input("exception", &[handle], self.w.address_bits, 1 << 12);
+        Val::from_elem(self.w.number(address), 1)
+    }
+
+    /// LangRef "landingpad": entered for a cleanup or a clause that matches; otherwise the exception passes on.
+    pub(super) fn landing_pad(&mut self, guide: &mut dyn Guide<'a>, inst: &Inst, exception: Val) -> Res<Val> {
+        let Op::LandingPad { cleanup, filters } = &inst.op else { unreachable!("called for a landingpad") };
+        let usual = matches!(&inst.ty, Type::Struct(body) if matches!(body.fields[..], [Type::Ptr(0), Type::Int(_)]));
+        let Some(&Type::Int(width)) = super::lane::lane_types(&inst.ty).last().copied().filter(|_| usual) else {
+            return self.unsupported(format!("a landingpad of type `{}`", inst.ty));
+        };
+        let thrown = exception[0].bits;
+        let personality = format!("{:?}", self.frame().function.personality.as_ref().map(|routine| &routine.value));
+        let (mut entered, mut selector) = (self.w.t.bool(*cleanup), self.w.t.zero(width));
+        for (clause, filter) in inst.operands.iter().zip(filters).rev() {
+            let name = self.w.intern(&format!("{:?}", clause.value));
+            let name = self.w.t.int(HANDLE_BITS, u64::from(name) * 2 + u64::from(*filter));
+            let routine = self.w.intern(&personality);
+            let routine = self.w.t.int(HANDLE_BITS, u64::from(routine));
+            let takes_all = if *filter { super::lane::lane_count(&clause.ty) == 0 } else { clause.value == Value::Zero };
+            let matches = if takes_all { Term::TRUE } else { self.w.input("catches", &[thrown, name, routine], 1, 0) };
+            let id = self.w.input("type id", &[name], width, 1);
+            entered = self.w.t.or(entered, matches);
+            selector = self.w.t.ite(matches, id, selector);
+        }
+        let passes = self.w.t.not(entered);
+        self.unwind(guide, inst, passes, exception)?;
+        self.continue_if(entered);
+        let block = self.w.input("exception block", &[thrown], super::blocks::BLOCK_BITS, super::blocks::STATIC_BLOCKS);
+        let pointer = self.w.number(thrown);
+        Ok([self.w.with_unknown_block(pointer, block, &[]), self.w.number(selector)].into_iter().collect())
+    }
+
+    pub(super) fn run_loop(&mut self, guide: &mut dyn Guide<'a>, id: LoopId) -> Res<()> {
+        let nest = self.frame().nest.clone();
+        let body = nest.get(id);
+        let entries = if body.reducible { &body.blocks[..1] } else { &body.blocks[..] };
+        if entries.iter().all(|block| self.frame().pending[block.0 as usize].is_empty()) {
+            return Ok(());
+        }
+        if self.is_scouting() {
+            self.run_items(guide, &body.items, None)?;
+            self.take_pending(body.header);
+        } else {
+            guide.run_loop(self, id)?;
+        }
+        let exits = std::mem::take(&mut self.frame_mut().exits[id.0 as usize]);
+        for (at, value) in body.live_out.iter().enumerate() {
+            let defined = exits.iter().filter_map(|(guard, live)| Some((*guard, live[at].clone()?))).collect();
+            let merged = self.w.merge(defined, |w, pick, a, b| w.pick_val(pick, &a, &b));
+            self.frame_mut().env[value.0 as usize] = merged.map(|(_, value)| value);
+        }
+        Ok(())
+    }
+
+    /// The cut at a block of the loop's spine.
+    pub fn cut_at(&self, id: LoopId, block: BlockId) -> Cut {
+        let (function, nest) = (self.frame().function, &self.frame().nest);
+        let brought = |inst: &&Inst| matches!(inst.op, Op::Phi(_) | Op::LandingPad { .. });
+        let insts = function.blocks[block.0 as usize].insts.iter();
+        let mut slots: Vec<ValueId> = insts.take_while(brought).filter_map(|inst| inst.result).collect();
+        let phis = slots.len();
+        if block != nest.get(id).header {
+            slots.extend(nest.carried_past(function, id, block));
+        }
+        Cut { id, block, slots, phis }
+    }
+
+    /// Runs the pending edges of a loop up to the cut, and takes them from there.
+    pub fn arrive(&mut self, guide: &mut dyn Guide<'a>, cut: &Cut) -> Res<Option<Edge>> {
+        let nest = self.frame().nest.clone();
+        let body = nest.get(cut.id);
+        if cut.block != body.header || !body.reducible {
+            self.run_items(guide, &body.items, Some(cut.block))?;
+        }
+        let Some(mut edge) = self.take_pending(cut.block) else { return Ok(None) };
+        for slot in &cut.slots[cut.phis..] {
+            let ty = self.frame().function.values[slot.0 as usize].ty.clone();
+            edge.values.push(self.operand(&crate::ir::Operand { ty, value: Value::Local(*slot) })?);
+        }
+        Ok(Some(edge))
+    }
+
+    /// Runs one iteration, from the cut to the cut. What leaves the loop on the way waits at its destination.
+    pub fn advance(&mut self, guide: &mut dyn Guide<'a>, cut: &Cut, mut edge: Edge) -> Res<Option<Edge>> {
+        for (slot, value) in cut.slots[cut.phis..].iter().zip(edge.values.split_off(cut.phis)) {
+            self.frame_mut().env[slot.0 as usize] = Some(value);
+        }
+        self.frame_mut().pending[cut.block.0 as usize].push(edge);
+        let nest = self.frame().nest.clone();
+        self.run_items(guide, &nest.get(cut.id).items, None)?;
+        self.arrive(guide, cut)
+    }
+
+    /// Runs up to `iterations` ahead for the sake of their undefined behaviour, and forgets everything else.
+    pub fn scout(&mut self, guide: &mut dyn Guide<'a>, cut: &Cut, edge: &Edge, iterations: u32) -> Res<()> {
+        let releases = self.w.side().releases.len();
+        let env = self.frame().env.clone();
+        self.scouting = Some((self.frames.len(), cut.id));
+        let mut next = Some(edge.clone());
+        for _ in 0..iterations {
+            let Some(edge) = next else { break };
+            next = self.advance(guide, cut, edge)?;
+        }
+        self.scouting = None;
+        self.frame_mut().env = env;
+        self.w.side().releases.truncate(releases);
+        Ok(())
+    }
+
+    /// Runs a loop for at most `bound` iterations. Gives the guard of the paths that need more.
+    pub fn unroll(&mut self, guide: &mut dyn Guide<'a>, id: LoopId, bound: u32) -> Res<Guard> {
+        let cut = self.cut_at(id, self.frame().nest.get(id).header);
+        let mut next = self.arrive(guide, &cut)?;
+        for _ in 0..bound {
+            let Some(edge) = next else { break };
+            next = self.advance(guide, &cut, edge)?;
+        }
+        Ok(next.map_or(Guard::NEVER, |edge| edge.state.guard))
+    }
+}

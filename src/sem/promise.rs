@@ -1,0 +1,182 @@
+//! What a function's own attributes promise of its body.
+
+use super::blocks::ObjectKind;
+use super::call::Site;
+use super::effects::{allowed, captures, through_parameter};
+use super::exec::{Exec, Res};
+use super::lane::{Lane, Val};
+use super::memory::HANDLE_BITS;
+use crate::analysis::{Origin, Origins};
+use crate::ir::{Access, Attr, Attrs, Inst, Operand};
+use crate::term::Term;
+
+/// Attributes of a function's own that are neither followed exactly nor harmless.
+const UNMODELLED: &[&str] = &["speculatable", "nocreateundeforpoison", "nocallback", "writable", "dead_on_unwind", "dead_on_return", "nofree"];
+
+impl<'a> Exec<'a, '_> {
+    fn origin_in(&self, depth: usize, operand: &Operand) -> Origin {
+        let frame = &self.frames[depth];
+        frame.origins.get_or_init(|| Origins::new(frame.function)).of(operand)
+    }
+
+    /// What an operand of the running function is based on, in terms of each running function; innermost first.
+    fn origins(&self, operand: &Operand) -> Vec<(usize, Origin)> {
+        let top = self.frames.len() - 1;
+        let outward = |(depth, origin): &(usize, Origin)| {
+            let passed = self.frames[*depth].passed.iter().take(64).enumerate().filter(|(at, _)| origin.parameters >> at & 1 == 1);
+            let own = Origin { parameters: 0, ..*origin };
+            Some((depth.checked_sub(1)?, passed.fold(own, |all, (_, passed)| all.union(*passed))))
+        };
+        std::iter::successors(Some((top, self.origin_in(top, operand))), outward).collect()
+    }
+
+    pub(super) fn local_origin(&self, operand: &Operand) -> Origin {
+        self.origin_in(self.frames.len() - 1, operand)
+    }
+
+    pub(super) fn outermost_origin(&self, operand: &Operand) -> Origin {
+        self.origins(operand).last().map_or(Origin::UNKNOWN, |(_, origin)| *origin)
+    }
+
+    pub(super) fn restricts_memory(&self) -> bool {
+        self.callers().any(|function| {
+            let restricted = |attrs: &Attrs| through_parameter(attrs) != Access { read: true, write: true };
+            function.attrs.0.iter().any(|attr| matches!(attr, Attr::Memory(_))) || function.param_attrs.iter().any(restricted)
+        })
+    }
+
+    /// LangRef "memory(...)", "readonly": an access, where `active` holds, must be one that every running function
+    /// allows. Its own stack and constants are always allowed.
+    pub(super) fn keep_memory_promises(&mut self, operand: &Operand, pointer: Lane, write: bool, active: Term) {
+        if !self.restricts_memory() {
+            return;
+        }
+        // A read that only `write` is allowed for gives poison at worst.
+        let forbids = |access: Access| if write { (!access.write, true) } else { (!access.read, !access.write) };
+        for (depth, origin) in self.origins(operand) {
+            let function = self.frames[depth].function;
+            let own: Vec<_> = self.frames[depth..].iter().flat_map(|frame| frame.stack.clone()).collect();
+            let outside = self.w.for_block(pointer, |w, object| {
+                let exempt = |id| own.contains(&id) || !matches!(w.object(id).kind, ObjectKind::Exclusive | ObjectKind::Stack);
+                w.t.bool(!object.is_some_and(exempt))
+            });
+            let outside = self.w.t.and(active, outside);
+            let memory = allowed(function.attrs.0.iter());
+            let through = |at: usize| origin.parameters.checked_shr(at as u32).is_some_and(|bits| bits & 1 == 1);
+            let mut rules = vec![("argmem".to_owned(), memory.argmem, origin.parameters != 0, !origin.global)];
+            rules.push(("other".to_owned(), memory.other, origin.global, origin.parameters == 0));
+            for (at, attrs) in function.param_attrs.iter().enumerate().filter(|(_, attrs)| attrs.ty("byval").is_none()) {
+                rules.push((at.to_string(), through_parameter(attrs), through(at), origin.parameters.count_ones() == 1 && !origin.global));
+            }
+            let (by_argument, otherwise) = (forbids(memory.argmem), forbids(memory.other));
+            if by_argument == (true, true) && otherwise == (true, true) {
+                self.undefined_if(outside, "an access that `memory(...)` rules out");
+                continue;
+            }
+            for (name, access, possible, alone) in rules {
+                let (forbidden, undefined) = forbids(access);
+                if forbidden && possible && alone && undefined && !origin.unknown {
+                    self.undefined_if(outside, "an access that an attribute of the function rules out");
+                } else if forbidden && (possible || origin.unknown && self.may_be_unknown(depth, &name)) {
+                    self.perhaps_undefined_if(outside, &format!("the promise not to {} through `{name}`", if write { "write" } else { "read" }));
+                }
+            }
+        }
+    }
+
+    /// Whether a pointer of unknown origin may fall under a rule: for a parameter's, only once that was captured.
+    fn may_be_unknown(&self, depth: usize, rule: &str) -> bool {
+        let captured = self.frames[depth].captured;
+        match rule.parse::<u32>() {
+            Ok(at) => captured.checked_shr(at).is_none_or(|bits| bits & 1 == 1),
+            Err(_) => rule == "other" || captured != 0,
+        }
+    }
+
+    /// A pointer is stored, returned or kept by a callee, where `active` holds. LangRef "Pointer Capture".
+    pub(super) fn note_capture(&mut self, operand: &Operand, by_result: bool, active: Term) {
+        if !matches!(operand.ty.scalar(), crate::ir::Type::Ptr(_)) {
+            return;
+        }
+        for (depth, origin) in self.origins(operand).into_iter().take(if by_result { 1 } else { usize::MAX }) {
+            self.frames[depth].captured |= origin.parameters;
+            let (function, captured) = (self.frames[depth].function, self.frames[depth].captured);
+            let candidates = origin.parameters | if origin.unknown && by_result { captured } else { 0 };
+            for (at, attrs) in function.param_attrs.iter().enumerate().take(64).filter(|(at, _)| candidates >> at & 1 == 1) {
+                let allowed = if by_result { captures(attrs).ret } else { captures(attrs).other };
+                for (part, allowed) in [("address", allowed.address), ("provenance", allowed.provenance)] {
+                    if !allowed {
+                        self.perhaps_undefined_if(active, &format!("the promise not to capture the {part} of parameter {at}"));
+                    }
+                }
+            }
+        }
+    }
+
+    /// Promises that are not followed exactly hold in the target if the source makes them too.
+    pub(super) fn keep_entry_promises(&mut self) {
+        let function = self.frame().function;
+        let places = [("the function", &function.attrs), ("the result", &function.ret_attrs)];
+        let parameters = function.param_attrs.iter().enumerate().map(|(at, attrs)| (format!("parameter {at}"), attrs));
+        for (place, attrs) in places.into_iter().map(|(place, attrs)| (place.to_owned(), attrs)).chain(parameters) {
+            for attr in &attrs.0 {
+                let rule = match attr {
+                    Attr::Flag("nofree") if place == "the function" || function.attrs.has("nofree") => continue,
+                    Attr::Flag("noalias") if place == "the result" => "`noalias`".to_owned(),
+                    Attr::Flag(flag) if UNMODELLED.contains(flag) => format!("`{flag}`"),
+                    Attr::Initializes(ranges) => format!("`initializes({ranges:?})`"),
+                    Attr::Text(key, Some(value)) if key.ends_with("-fp-math") && &**value == "true" => format!("`{key}`"),
+                    _ => continue,
+                };
+                self.perhaps_undefined_if(Term::TRUE, &format!("{rule} on {place}"));
+            }
+        }
+    }
+
+    /// When a body is followed, what only the call promises of it is not checked in it.
+    pub(super) fn keep_call_site_promises(&mut self, site: Site<'a>) {
+        let own = site.call.arg_attrs.iter().chain([&site.call.attrs]).flat_map(|attrs| &attrs.0);
+        for attr in own {
+            let behavioural = matches!(attr, Attr::Memory(_) | Attr::Captures(_) | Attr::Initializes(_))
+                || matches!(attr, Attr::Flag("readonly" | "readnone" | "writeonly" | "nofree" | "nosync" | "willreturn"));
+            if behavioural {
+                self.perhaps_undefined_if(Term::TRUE, &format!("{attr:?} on a call to @{}", site.name()));
+            }
+        }
+        let on_stack = self.state.memory.objects().any(|(id, _)| self.w.object(id).kind == ObjectKind::Stack && self.w.blocks.of(self.w.role).shown.contains(&id));
+        let given = site.inst.operands.iter().any(|operand| matches!(operand.ty, crate::ir::Type::Ptr(_)) && self.local_origin(operand).stack);
+        if site.call.tail == crate::ir::Tail::Tail && (on_stack || given) {
+            self.perhaps_undefined_if(Term::TRUE, &format!("`tail` on a call to @{}", site.name()));
+        }
+    }
+
+    /// Alias scopes on a call are promises about the callee's accesses, one for each scope.
+    pub(super) fn keep_scope_promises(&mut self, inst: &Inst, handle: Term) {
+        for kind in ["noalias", "alias.scope"] {
+            for scope in crate::analysis::scopes(self.module, inst, kind) {
+                let key = self.w.intern(&format!("{kind} {}", scope.name));
+                let key = self.w.t.int(HANDLE_BITS, u64::from(key));
+                let broken = self.w.input("breaks scope", &[handle, key], 1, 0);
+                self.undefined_if(broken, "a call breaks an alias scope");
+                self.w.doubt(broken, "alias scopes on calls are not modelled exactly");
+            }
+        }
+    }
+
+    pub(super) fn keep_return_promises(&mut self, value: Val) -> Res<Val> {
+        let function = self.frame().function;
+        if function.attrs.has("noreturn") {
+            self.undefined_if(Term::TRUE, "a `noreturn` function returns");
+        }
+        if let Some(at) = function.param_attrs.iter().position(|attrs| attrs.has("returned")) {
+            let argument = self.frame().env[at].clone().unwrap_or_default();
+            for (argument, result) in argument.iter().zip(&value).filter(|_| function.values[at].ty == function.signature.ret) {
+                let differs = self.w.t.ne(argument.bits, result.bits);
+                let either_poison = self.w.t.or(argument.poison, result.poison);
+                let differs = self.w.and_not(differs, either_poison);
+                self.undefined_if(differs, "a function does not return its `returned` argument");
+            }
+        }
+        self.apply_attrs(&function.ret_attrs, &function.signature.ret, value)
+    }
+}
