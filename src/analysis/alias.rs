@@ -78,7 +78,11 @@ fn descend(module: &Module, node: &Metadata, mut offset: u64) -> Vec<(String, u6
 
 impl AliasTags {
     pub fn of(module: &Module, inst: &Inst) -> AliasTags {
-        let mut tags = AliasTags { within: scopes(module, inst, "alias.scope"), apart_from: scopes(module, inst, "noalias"), ..AliasTags::default() };
+        let mut tags = AliasTags {
+            within: scopes(module, inst, "alias.scope"),
+            apart_from: scopes(module, inst, "noalias"),
+            ..AliasTags::default()
+        };
         if let Some(tag) = inst.attachment("tbaa") {
             let (base, accessed, offset) = match items(module, tag) {
                 [base @ Metadata::Ref(_), accessed, rest @ ..] => (base, accessed, number(rest.first())),
@@ -100,9 +104,12 @@ impl AliasTags {
     /// type at the same offset, or the other accesses a whole type that lies on that path.
     pub fn types_conflict(&self, other: &AliasTags) -> bool {
         let holds = |outer: &AliasTags, inner: &AliasTags| {
-            outer.path.contains(&inner.path[0]) || (inner.path[0].0 == inner.ancestry[0] && outer.path.iter().any(|(name, _)| *name == inner.ancestry[0]))
+            outer.path.contains(&inner.path[0])
+                || (inner.path[0].0 == inner.ancestry[0]
+                    && outer.path.iter().any(|(name, _)| *name == inner.ancestry[0]))
         };
-        let same_root = !self.path.is_empty() && !other.path.is_empty() && self.ancestry.last() == other.ancestry.last();
+        let same_root =
+            !self.path.is_empty() && !other.path.is_empty() && self.ancestry.last() == other.ancestry.last();
         same_root && !holds(self, other) && !holds(other, self)
     }
 

@@ -124,14 +124,17 @@ impl<'a> Exec<'a, '_> {
 
     /// Pointers into `targets` are written to where `destination` points.
     pub(super) fn hand_over(&mut self, targets: Set, pointer: Option<Lane>, destination: Lane) {
-        let held: Vec<ObjectId> = self.w.objects_of(targets).into_iter().filter(|id| self.state.memory.object(*id).is_some()).collect();
+        let held: Vec<ObjectId> =
+            self.w.objects_of(targets).into_iter().filter(|id| self.state.memory.object(*id).is_some()).collect();
         if held.is_empty() {
             return;
         }
         let held = self.w.sets.of(&held);
         let memory = self.state.memory.clone();
         let public = self.w.for_block(destination, |w, object| match object {
-            Some(id) if w.object(id).kind != ObjectKind::Exclusive => memory.object(id).map_or(Term::TRUE, |state| state.escaped),
+            Some(id) if w.object(id).kind != ObjectKind::Exclusive => {
+                memory.object(id).map_or(Term::TRUE, |state| state.escaped)
+            }
             _ => Term::TRUE,
         });
         self.escape(held, pointer, public);
@@ -171,7 +174,9 @@ impl<'a> Exec<'a, '_> {
         check(self, dead, "an access to memory that is not alive");
         if write {
             let constant = self.w.for_block(pointer, |w, object| {
-                w.t.bool(object.is_some_and(|id| matches!(w.object(id).kind, ObjectKind::Constant | ObjectKind::Function)))
+                w.t.bool(
+                    object.is_some_and(|id| matches!(w.object(id).kind, ObjectKind::Constant | ObjectKind::Function)),
+                )
             });
             check(self, constant, "a write to a constant");
         }
@@ -180,12 +185,24 @@ impl<'a> Exec<'a, '_> {
         if !self.is_scouting() {
             let (guard, origin) = (self.w.extend(self.state.guard, active), self.outermost_origin(reach.operand));
             let (index, era, declared) = (self.state.index, self.w.era, self.run.declarations.len());
-            self.run.touches.push(Touch { inst: reach.inst, guard, pointer, length, write, origin, index, era, declared });
+            self.run.touches.push(Touch {
+                inst: reach.inst,
+                guard,
+                pointer,
+                length,
+                write,
+                origin,
+                index,
+                era,
+                declared,
+            });
         }
     }
 
     fn check_alignment_is_fixed(&mut self, pointer: Lane, align: u64) {
-        if self.w.sampler.is_some() && self.w.objects_of(pointer.targets).iter().any(|id| self.w.object(*id).align < align) {
+        if self.w.sampler.is_some()
+            && self.w.objects_of(pointer.targets).iter().any(|id| self.w.object(*id).align < align)
+        {
             self.observe_address(pointer);
         }
     }
@@ -205,7 +222,8 @@ impl<'a> Exec<'a, '_> {
         let mut read_only = self.w.watched_byte_is_read_only();
         if has_exclusive {
             let owner = self.w.timeless(0, |w| w.var("owner of the watched byte", &[], BLOCK_BITS));
-            let owned = self.w.for_block(pointer, |w, object| w.equals(owner, object.map_or(0, |id| u64::from(id) + 1)));
+            let owned =
+                self.w.for_block(pointer, |w, object| w.equals(owner, object.map_or(0, |id| u64::from(id) + 1)));
             let allowed = self.w.t.or(read_only, owned);
             let trespass = self.w.and_not(covers, allowed);
             self.undefined_if(trespass, "an access may break `noalias`");
@@ -218,7 +236,10 @@ impl<'a> Exec<'a, '_> {
             let now = self.w.t.or(always, now);
             read_only = self.w.t.and(read_only, if has_exclusive { Term::TRUE } else { now });
             let forbidden = self.w.t.and(covers, read_only);
-            self.undefined_if(forbidden, "a write to a byte that the source leaves alone, which may be read-only or shared");
+            self.undefined_if(
+                forbidden,
+                "a write to a byte that the source leaves alone, which may be read-only or shared",
+            );
         }
     }
 
@@ -243,14 +264,21 @@ impl<'a> Exec<'a, '_> {
             None => Ok(self.state.memory.shared),
             Some(id) => match self.state.memory.object(id) {
                 Some(state) => Ok(state.contents),
-                None if matches!(self.w.object(id).kind, ObjectKind::Constant | ObjectKind::Function) => self.constant_contents(id),
+                None if matches!(self.w.object(id).kind, ObjectKind::Constant | ObjectKind::Function) => {
+                    self.constant_contents(id)
+                }
                 None => Ok(self.w.poisoned_mem()),
             },
         }
     }
 
     /// Changes the memory that a pointer reaches, where `active` holds.
-    pub(super) fn write(&mut self, pointer: Lane, active: Term, mut change: impl FnMut(&mut World, Mem, Location) -> Mem) {
+    pub(super) fn write(
+        &mut self,
+        pointer: Lane,
+        active: Term,
+        mut change: impl FnMut(&mut World, Mem, Location) -> Mem,
+    ) {
         for (here, region, at) in self.regions(pointer) {
             let condition = self.w.t.and(here, active);
             let mut changed = |w: &mut World, old| {
@@ -317,7 +345,8 @@ impl<'a> Exec<'a, '_> {
                 let (width, size) = (layout.size_bits(ty) as u32, layout.store_size(ty) as u32);
                 let bytes = self.read_bytes(pointer, size, align, matches!(ty, Type::Ptr(_)))?;
                 let whole = self.w.slice(bytes, 0, width);
-                let whole = if let Type::Ptr(space) = ty { self.as_pointer(whole, *space) } else { self.as_integer(whole) };
+                let whole =
+                    if let Type::Ptr(space) = ty { self.as_pointer(whole, *space) } else { self.as_integer(whole) };
                 if lane_count(ty) > 1 {
                     self.w.doubt(whole.poison, "poison in a vector of partial bytes is approximated in memory");
                 }
@@ -332,7 +361,9 @@ impl<'a> Exec<'a, '_> {
         let layout = &self.module.layout;
         let members: Vec<(u64, &Type)> = match ty {
             _ if value.is_empty() => Vec::new(),
-            Type::Struct(body) => body.fields.iter().enumerate().map(|(at, field)| (layout.field_offset(body, at), field)).collect(),
+            Type::Struct(body) => {
+                body.fields.iter().enumerate().map(|(at, field)| (layout.field_offset(body, at), field)).collect()
+            }
             Type::Array { len, elem } => (0..*len).map(|at| (at * layout.alloc_size(elem), &**elem)).collect(),
             Type::Vector { len, elem, .. } if layout.size_bits(elem).is_multiple_of(8) => {
                 (0..u64::from(*len)).map(|at| (at * layout.size_bits(elem) / 8, &**elem)).collect()
@@ -367,7 +398,9 @@ impl<'a> Exec<'a, '_> {
         self.w.note_written(pointer, length);
         if pieces.iter().map(|(_, lane)| u64::from(self.w.t.width(lane.bits) / 8)).sum::<u64>() < size {
             let (top, length) = (self.w.mem(Contents::Uninitialised), Some(length));
-            self.write(pointer, active, |w, before, at| w.mem(Contents::Overlay { before, at, length, top, from: None }));
+            self.write(pointer, active, |w, before, at| {
+                w.mem(Contents::Overlay { before, at, length, top, from: None })
+            });
         }
         for (offset, lane) in pieces {
             let place = self.offset_pointer(pointer, offset);
@@ -376,10 +409,22 @@ impl<'a> Exec<'a, '_> {
         }
     }
 
-    pub(super) fn reach(&mut self, inst: &'a Inst, operand: &'a Operand, ty: &Type, access: &MemoryAccess) -> Res<Reach<'a>> {
+    pub(super) fn reach(
+        &mut self,
+        inst: &'a Inst,
+        operand: &'a Operand,
+        ty: &Type,
+        access: &MemoryAccess,
+    ) -> Res<Reach<'a>> {
         let layout = &self.module.layout;
         let length = self.w.t.int(self.w.address_bits, layout.store_size(ty));
-        Ok(Reach { inst, operand, pointer: self.operand(operand)?[0], length, align: access.align.unwrap_or(layout.abi_align(ty)) })
+        Ok(Reach {
+            inst,
+            operand,
+            pointer: self.operand(operand)?[0],
+            length,
+            align: access.align.unwrap_or(layout.abi_align(ty)),
+        })
     }
 
     pub(super) fn load_inst(&mut self, guide: &mut dyn Guide<'a>, inst: &'a Inst, access: &MemoryAccess) -> Res<Val> {
@@ -398,7 +443,9 @@ impl<'a> Exec<'a, '_> {
         let [stored, place] = &inst.operands[..] else { unreachable!("a store has two operands") };
         let value = self.operand(stored)?;
         let reach = self.reach(inst, place, &stored.ty, access)?;
-        let local = self.w.for_block(reach.pointer, |w, object| w.t.bool(object.is_some_and(|id| w.object(id).kind == ObjectKind::Stack)));
+        let local = self.w.for_block(reach.pointer, |w, object| {
+            w.t.bool(object.is_some_and(|id| w.object(id).kind == ObjectKind::Stack))
+        });
         let public = self.w.t.not(local);
         self.note_capture(stored, false, public);
         if is_event(access) {
@@ -423,10 +470,13 @@ impl super::exec::Frame<'_> {
     fn marked(&self) -> &[crate::ir::ValueId] {
         self.marked.get_or_init(|| {
             let starts = |inst: &&Inst| {
-                inst.call().is_some_and(|call| matches!(&call.callee.value, Value::Global(name) if name.starts_with("llvm.lifetime.start")))
+                inst.call().is_some_and(
+                    |call| matches!(&call.callee.value, Value::Global(name) if name.starts_with("llvm.lifetime.start")),
+                )
             };
             let calls = self.function.blocks.iter().flat_map(|block| &block.insts).filter(starts);
-            let local = |inst: &Inst| if let Value::Local(value) = inst.operands.last()?.value { Some(value) } else { None };
+            let local =
+                |inst: &Inst| if let Value::Local(value) = inst.operands.last()?.value { Some(value) } else { None };
             calls.filter_map(local).collect()
         })
     }

@@ -22,7 +22,13 @@ impl World {
 
 impl<'a> Exec<'a, '_> {
     /// A volatile or atomic load or store. Gives what a load reads.
-    pub(super) fn observed_access(&mut self, guide: &mut dyn Guide<'a>, reach: Reach<'a>, access: &MemoryAccess, stored: &[Lane]) -> Res<Val> {
+    pub(super) fn observed_access(
+        &mut self,
+        guide: &mut dyn Guide<'a>,
+        reach: Reach<'a>,
+        access: &MemoryAccess,
+        stored: &[Lane],
+    ) -> Res<Val> {
         let (inst, write) = (reach.inst, matches!(reach.inst.op, Op::Store(_)));
         let ty = if write { &inst.operands[0].ty } else { &inst.ty };
         if self.w.precision.threads == Threads::Alone && !access.volatile {
@@ -41,7 +47,15 @@ impl<'a> Exec<'a, '_> {
     }
 
     /// LangRef "Volatile Memory Accesses": any address may be touched, but it must be well defined and aligned.
-    fn announce(&mut self, guide: &mut dyn Guide<'a>, reach: Reach<'a>, access: &MemoryAccess, write: bool, values: &[Lane], what: &str) -> Term {
+    fn announce(
+        &mut self,
+        guide: &mut dyn Guide<'a>,
+        reach: Reach<'a>,
+        access: &MemoryAccess,
+        write: bool,
+        values: &[Lane],
+        what: &str,
+    ) -> Term {
         if access.volatile {
             self.require_defined(reach.pointer, "an access through a poison or undef pointer");
             let misaligned = self.w.misaligned(reach.pointer.bits, reach.align);
@@ -70,12 +84,20 @@ impl<'a> Exec<'a, '_> {
         }
     }
 
-    fn barrier(&mut self, guide: &mut dyn Guide<'a>, atomic: &Atomic, shape: &str, args: Vec<Lane>, (reads, writes): (bool, bool)) -> Term {
+    fn barrier(
+        &mut self,
+        guide: &mut dyn Guide<'a>,
+        atomic: &Atomic,
+        shape: &str,
+        args: Vec<Lane>,
+        (reads, writes): (bool, bool),
+    ) -> Term {
         use Ordering::{AcqRel, Acquire, Release, SeqCst};
         let system_wide = atomic.scope.is_none();
         let acquires = reads && system_wide && matches!(atomic.ordering, Acquire | AcqRel | SeqCst);
         let releases = writes && system_wide && matches!(atomic.ordering, Release | AcqRel | SeqCst);
-        if self.frames.iter().any(|frame| frame.function.attrs.has("nosync")) && atomic.ordering != Ordering::Monotonic {
+        if self.frames.iter().any(|frame| frame.function.attrs.has("nosync")) && atomic.ordering != Ordering::Monotonic
+        {
             self.perhaps_undefined_if(Term::TRUE, "`nosync`");
         }
         let mut view = self.public_view();
@@ -102,13 +124,18 @@ impl<'a> Exec<'a, '_> {
 
     /// An `unordered` access is a plain one that the target may not split or make non-atomic.
     pub(super) fn keep_unordered(&mut self, reach: Reach<'a>, access: &MemoryAccess, write: bool) {
-        let has_unordered = || self.contract.1.blocks.iter().flat_map(|block| &block.insts).any(|inst| {
+        let has_unordered = || {
+            self.contract.1.blocks.iter().flat_map(|block| &block.insts).any(|inst| {
             matches!(&inst.op, Op::Load(access) | Op::Store(access) if access.atomic.as_ref().is_some_and(|atomic| atomic.ordering == Ordering::Unordered))
-        });
+        })
+        };
         if access.atomic.is_none() && *self.races.get_or_init(has_unordered) {
             let address = self.w.address(reach.pointer);
             let covers = self.w.covers_watched_byte(address, reach.length);
-            self.perhaps_undefined_if(covers, if write { "a race with `unordered` stores" } else { "a race with `unordered` loads" });
+            self.perhaps_undefined_if(
+                covers,
+                if write { "a race with `unordered` stores" } else { "a race with `unordered` loads" },
+            );
         }
     }
 
@@ -128,7 +155,8 @@ impl<'a> Exec<'a, '_> {
         let mut reach = self.reach(inst, &inst.operands[0], ty, access)?;
         reach.align = access.align.unwrap_or(self.module.layout.store_size(ty));
         let values: Vec<Lane> = self.operands(&inst.operands[1..])?.into_iter().flatten().collect();
-        let handle = (!alone || access.volatile).then(|| self.announce(guide, reach, access, true, &values, &format!("{what} {ty}")));
+        let handle = (!alone || access.volatile)
+            .then(|| self.announce(guide, reach, access, true, &values, &format!("{what} {ty}")));
         let mut result = match handle {
             Some(handle) => self.answer(handle, ty),
             None => {
@@ -144,7 +172,9 @@ impl<'a> Exec<'a, '_> {
                 self.w.doubt(flag.poison, "`cmpxchg` of poison is not modelled");
                 result.push(flag);
             }
-            Op::AtomicRmw(operation, _) if handle.is_none() => written = self.modified(operation, ty, result[0], written),
+            Op::AtomicRmw(operation, _) if handle.is_none() => {
+                written = self.modified(operation, ty, result[0], written)
+            }
             _ => {}
         }
         if handle.is_none() && values.len() <= 2 {

@@ -10,11 +10,44 @@ use crate::term::Term;
 
 /// Metadata that is followed, or that cannot change what a program does.
 const KNOWN_METADATA: &[&str] = &[
-    "range", "nonnull", "noundef", "align", "dereferenceable", "dereferenceable_or_null", "invariant.load", "tbaa",
-    "alias.scope", "noalias", "llvm.loop", "callees", "nofpclass", "dbg", "prof", "unpredictable", "nontemporal",
-    "annotation", "srcloc", "DIAssignID", "irr_loop", "make.implicit", "nosanitize", "pcsections", "heapallocsite",
-    "memprof", "callsite", "exclude", "func_sanitize", "kcfi_type", "type", "coro.outside.frame", "callee_type",
-    "tbaa.struct", "alloc_token", "dx.precise", "dx.controlflow.hints", "dx.nonuniform",
+    "range",
+    "nonnull",
+    "noundef",
+    "align",
+    "dereferenceable",
+    "dereferenceable_or_null",
+    "invariant.load",
+    "tbaa",
+    "alias.scope",
+    "noalias",
+    "llvm.loop",
+    "callees",
+    "nofpclass",
+    "dbg",
+    "prof",
+    "unpredictable",
+    "nontemporal",
+    "annotation",
+    "srcloc",
+    "DIAssignID",
+    "irr_loop",
+    "make.implicit",
+    "nosanitize",
+    "pcsections",
+    "heapallocsite",
+    "memprof",
+    "callsite",
+    "exclude",
+    "func_sanitize",
+    "kcfi_type",
+    "type",
+    "coro.outside.frame",
+    "callee_type",
+    "tbaa.struct",
+    "alloc_token",
+    "dx.precise",
+    "dx.controlflow.hints",
+    "dx.nonuniform",
 ];
 
 impl Exec<'_, '_> {
@@ -39,9 +72,16 @@ impl Exec<'_, '_> {
         if attrs.0.is_empty() {
             return Ok(value);
         }
-        let dereferenced = |key| attrs.0.iter().filter_map(move |attr| if let Attr::Int(name, n) = attr { (*name == key).then_some(*n) } else { None }).max();
+        let dereferenced = |key| {
+            attrs
+                .0
+                .iter()
+                .filter_map(move |attr| if let Attr::Int(name, n) = attr { (*name == key).then_some(*n) } else { None })
+                .max()
+        };
         let in_memory = attrs.ty("sret").or(attrs.ty("byref")).map(|ty| self.module.layout.store_size(ty));
-        let (always, unless_null) = (dereferenced("dereferenceable").max(in_memory), dereferenced("dereferenceable_or_null"));
+        let (always, unless_null) =
+            (dereferenced("dereferenceable").max(in_memory), dereferenced("dereferenceable_or_null"));
         let defined = attrs.has("noundef") || always.is_some() || unless_null.is_some();
         for (lane, ty) in value.iter_mut().zip(lane_types(ty)) {
             if defined {
@@ -50,7 +90,9 @@ impl Exec<'_, '_> {
             for attr in &attrs.0 {
                 let broken = match (attr, ty) {
                     (Attr::Flag("nonnull"), Type::Ptr(_)) => self.w.t.is_zero(lane.bits),
-                    (Attr::Int("align", align), Type::Ptr(_)) if attrs.ty("byval").is_none() => self.w.misaligned(lane.bits, *align),
+                    (Attr::Int("align", align), Type::Ptr(_)) if attrs.ty("byval").is_none() => {
+                        self.w.misaligned(lane.bits, *align)
+                    }
                     (Attr::Int("nofpclass", mask), Type::Float(kind)) => {
                         let excluded = pure::in_class(&mut self.w.t, *kind, lane.bits, *mask as u32);
                         self.modelled(excluded)?
@@ -104,7 +146,10 @@ impl Exec<'_, '_> {
     /// The constants in a node of metadata.
     pub(super) fn constants_in(&self, node: &Metadata) -> Vec<Operand> {
         let Metadata::Tuple { items, .. } = self.module.node(node) else { return Vec::new() };
-        items.iter().filter_map(|item| if let Metadata::Value(operand) = item { Some(operand.clone()) } else { None }).collect()
+        items
+            .iter()
+            .filter_map(|item| if let Metadata::Value(operand) = item { Some(operand.clone()) } else { None })
+            .collect()
     }
 
     /// What the metadata of a load or a call promises of its result.

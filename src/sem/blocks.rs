@@ -146,7 +146,12 @@ impl World {
     }
 
     /// An address with the low bits that `align` promises. `place` picks it in a concrete run.
-    pub(super) fn aligned_address(&mut self, align: u64, place: u64, make: impl FnOnce(&mut World, u32) -> Term) -> Term {
+    pub(super) fn aligned_address(
+        &mut self,
+        align: u64,
+        place: u64,
+        make: impl FnOnce(&mut World, u32) -> Term,
+    ) -> Term {
         let zeros = align.trailing_zeros().min(self.address_bits - 1);
         if self.sampler.is_some() {
             let block = self.t.int(BLOCK_BITS, place);

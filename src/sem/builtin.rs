@@ -14,12 +14,19 @@ use crate::term::Term;
 
 /// Whether `name` is `llvm.FAMILY`, with or without a suffix of types.
 pub(super) fn is_intrinsic(name: &str, family: &str) -> bool {
-    name.strip_prefix("llvm.").and_then(|name| name.strip_prefix(family)).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+    name.strip_prefix("llvm.")
+        .and_then(|name| name.strip_prefix(family))
+        .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
 impl<'a> Exec<'a, '_> {
     /// The result of a call to an intrinsic or a library function, if its meaning is known.
-    pub(super) fn known_function(&mut self, guide: &mut dyn Guide<'a>, site: Site<'a>, args: &[Val]) -> Res<Option<Val>> {
+    pub(super) fn known_function(
+        &mut self,
+        guide: &mut dyn Guide<'a>,
+        site: Site<'a>,
+        args: &[Val],
+    ) -> Res<Option<Val>> {
         let (name, inst) = (site.name(), site.inst);
         if !name.starts_with("llvm.") {
             return self.library_function(guide, site, args);
@@ -33,12 +40,22 @@ impl<'a> Exec<'a, '_> {
         match shapes[..] {
             [1] if is("assume") => self.assume_intrinsic(site, args[0][0])?,
             [1] if is("lifetime.start") || is("lifetime.end") => self.lifetime_marker(args[0][0], is("lifetime.start")),
-            [1, 1, 1, 1] if is("memcpy") || is("memmove") || is("memset") => self.memory_intrinsic(guide, site, args)?,
+            [1, 1, 1, 1] if is("memcpy") || is("memmove") || is("memset") => {
+                self.memory_intrinsic(guide, site, args)?
+            }
             [_, _, 1] if is("vector.insert") => result = self.insert_vector(&args[0], &args[1], args[2][0])?,
-            [_, 1] if is("vector.extract") => result = self.extract_vector(&args[0], lane_count(&inst.ty), args[1][0])?,
-            [a, b] if is("ptrmask") && a == b => result = args[0].iter().zip(&args[1]).map(|(p, mask)| self.mask_pointer(*p, *mask)).collect(),
-            [1] if is("threadlocal.address") || is("launder.invariant.group") || is("strip.invariant.group") => result = args[0].clone(),
-            _ if is("experimental.noalias.scope.decl") => self.run.declarations.push((inst, self.state.guard, self.w.era)),
+            [_, 1] if is("vector.extract") => {
+                result = self.extract_vector(&args[0], lane_count(&inst.ty), args[1][0])?
+            }
+            [a, b] if is("ptrmask") && a == b => {
+                result = args[0].iter().zip(&args[1]).map(|(p, mask)| self.mask_pointer(*p, *mask)).collect()
+            }
+            [1] if is("threadlocal.address") || is("launder.invariant.group") || is("strip.invariant.group") => {
+                result = args[0].clone()
+            }
+            _ if is("experimental.noalias.scope.decl") => {
+                self.run.declarations.push((inst, self.state.guard, self.w.era))
+            }
             _ if is("prefetch") || is("donothing") || is("var.annotation") || is("fake.use") || is("pseudoprobe") => {}
             _ => {
                 if !(is("trap") || is("ubsantrap") || is("debugtrap") || is("sideeffect")) {
@@ -82,7 +99,8 @@ impl<'a> Exec<'a, '_> {
             ("dereferenceable", [pointer, size]) => {
                 let length = self.w.t.resize(size.bits, self.w.address_bits, false);
                 let memory = self.state.memory.clone();
-                let (inside, alive, some) = (self.w.in_bounds(*pointer, length), self.w.alive(&memory, *pointer), self.w.nonzero(length));
+                let (inside, alive, some) =
+                    (self.w.in_bounds(*pointer, length), self.w.alive(&memory, *pointer), self.w.nonzero(length));
                 let usable = self.w.t.and(inside, alive);
                 self.w.and_not(some, usable)
             }
@@ -105,7 +123,11 @@ impl<'a> Exec<'a, '_> {
         if objects.len() < self.w.sets.len(pointer.targets) {
             self.perhaps_undefined_if(acts, "a lifetime marker on what is not an alloca");
         }
-        for id in objects.into_iter().filter(|id| matches!(self.w.object(*id).kind, ObjectKind::Stack | ObjectKind::ByVal)).collect::<Vec<_>>() {
+        for id in objects
+            .into_iter()
+            .filter(|id| matches!(self.w.object(*id).kind, ObjectKind::Stack | ObjectKind::ByVal))
+            .collect::<Vec<_>>()
+        {
             let here = self.w.points_into(pointer, id);
             let here = self.w.t.and(acts, here);
             self.set_lifetime(id, here, start);
@@ -127,11 +149,16 @@ impl<'a> Exec<'a, '_> {
             let returns = self.w.input("returns", &[handle], 1, 1);
             self.continue_if(returns);
         }
-        if fills { self.fill(site, to, from, length) } else { self.transfer(site, [(0, to), (1, from)], length, is_intrinsic(site.name(), "memmove")) }
+        if fills {
+            self.fill(site, to, from, length)
+        } else {
+            self.transfer(site, [(0, to), (1, from)], length, is_intrinsic(site.name(), "memmove"))
+        }
     }
 
     fn view_of(&mut self, pointer: Lane) -> super::event::View {
-        let objects = self.w.objects_of(pointer.targets).into_iter().map(|id| (id, self.w.points_into(pointer, id))).collect();
+        let objects =
+            self.w.objects_of(pointer.targets).into_iter().map(|id| (id, self.w.points_into(pointer, id))).collect();
         super::event::View { everything: Term::FALSE, blocks: vec![pointer.block], objects, ..self.public_view() }
     }
 
@@ -147,8 +174,14 @@ impl<'a> Exec<'a, '_> {
     /// Checks an access of `length` bytes through argument `at`, unless the length is zero.
     pub(super) fn check_range(&mut self, site: Site<'a>, (at, pointer): (usize, Lane), length: Term, write: bool) {
         let some = self.w.nonzero(length);
-        self.check_access(Reach { inst: site.inst, operand: &site.inst.operands[at], pointer, length, align: 1 }, write, some);
-        let on_stack = self.w.for_block(pointer, |w, object| w.t.bool(object.is_some_and(|id| w.object(id).kind == ObjectKind::Stack)));
+        self.check_access(
+            Reach { inst: site.inst, operand: &site.inst.operands[at], pointer, length, align: 1 },
+            write,
+            some,
+        );
+        let on_stack = self
+            .w
+            .for_block(pointer, |w, object| w.t.bool(object.is_some_and(|id| w.object(id).kind == ObjectKind::Stack)));
         if site.call.tail == crate::ir::Tail::Tail {
             let uses = self.w.t.and(some, on_stack);
             self.undefined_if(uses, "a `tail` call uses its caller's stack");
@@ -159,13 +192,21 @@ impl<'a> Exec<'a, '_> {
         let length = self.byte_count(length);
         self.check_range(site, (0, to), length, true);
         let top = self.w.mem(Contents::Fill(byte));
-        self.write(to, Term::TRUE, |w, before, at| w.mem(Contents::Overlay { before, at, length: Some(length), top, from: None }));
+        self.write(to, Term::TRUE, |w, before, at| {
+            w.mem(Contents::Overlay { before, at, length: Some(length), top, from: None })
+        });
         self.w.note_written(to, length);
         Ok(())
     }
 
     /// Copies between the arguments at the given positions. Unless they `may_overlap`, they are equal or disjoint.
-    pub(super) fn transfer(&mut self, site: Site<'a>, [to, from]: [(usize, Lane); 2], length: Lane, may_overlap: bool) -> Res<()> {
+    pub(super) fn transfer(
+        &mut self,
+        site: Site<'a>,
+        [to, from]: [(usize, Lane); 2],
+        length: Lane,
+        may_overlap: bool,
+    ) -> Res<()> {
         let length = self.byte_count(length);
         self.check_range(site, from, length, false);
         self.check_range(site, to, length, true);
@@ -192,23 +233,35 @@ impl<'a> Exec<'a, '_> {
             let holds = region.and_then(|id| self.state.memory.object(id)).map_or(Set::EMPTY, |state| state.holds);
             held = self.w.sets.union(held, holds);
         }
-        let (Some(top), source) = (top, Location { block: from.block, address: self.w.address(from) }) else { return Ok(()) };
+        let (Some(top), source) = (top, Location { block: from.block, address: self.w.address(from) }) else {
+            return Ok(());
+        };
         self.hand_over(held, None, to);
-        self.write(to, Term::TRUE, |w, before, at| w.mem(Contents::Overlay { before, at, length: Some(length), top, from: Some(source) }));
+        self.write(to, Term::TRUE, |w, before, at| {
+            w.mem(Contents::Overlay { before, at, length: Some(length), top, from: Some(source) })
+        });
         self.w.note_written(to, length);
         Ok(())
     }
 
     /// The bytes at a pointer, as they are.
     pub(super) fn raw_bytes(&mut self, pointer: Lane, count: u64) -> Res<Val> {
-        (0..count).map(|at| {
-            let place = self.offset_pointer(pointer, at);
-            self.read_bytes(place, 1, 1, true)
-        }).collect()
+        (0..count)
+            .map(|at| {
+                let place = self.offset_pointer(pointer, at);
+                self.read_bytes(place, 1, 1, true)
+            })
+            .collect()
     }
 
     fn subvector(&self, index: Lane, length: usize, whole: usize) -> Res<std::ops::Range<usize>> {
-        match self.w.t.as_u64(index.bits).map(|start| start as usize).filter(|start| start.saturating_add(length) <= whole) {
+        match self
+            .w
+            .t
+            .as_u64(index.bits)
+            .map(|start| start as usize)
+            .filter(|start| start.saturating_add(length) <= whole)
+        {
             Some(start) => Ok(start..start + length),
             None => self.unsupported("a subvector that is not at a constant index in range"),
         }

@@ -42,7 +42,9 @@ impl<'a> Site<'a> {
 
     pub fn argument_attrs(&self, at: usize) -> Attrs {
         let declared = self.callee.and_then(|callee| callee.param_attrs.get(at));
-        Attrs(self.call.arg_attrs.get(at).into_iter().chain(declared).flat_map(|attrs| attrs.0.iter().cloned()).collect())
+        Attrs(
+            self.call.arg_attrs.get(at).into_iter().chain(declared).flat_map(|attrs| attrs.0.iter().cloned()).collect(),
+        )
     }
 
     pub fn result_attrs(&self) -> Attrs {
@@ -82,7 +84,9 @@ impl<'a> Exec<'a, '_> {
         if self.state.guard == Guard::NEVER {
             return Ok(Val::new());
         }
-        if let Some(at) = (0..args.len()).find(|at| site.argument_attrs(*at).has("returned") && inst.operands[*at].ty == inst.ty) {
+        if let Some(at) =
+            (0..args.len()).find(|at| site.argument_attrs(*at).has("returned") && inst.operands[*at].ty == inst.ty)
+        {
             result = self.promised_result(&args[at], result);
         }
         let result = self.apply_attrs(&site.result_attrs(), &inst.ty, result)?;
@@ -90,7 +94,9 @@ impl<'a> Exec<'a, '_> {
     }
 
     fn follows_into(&mut self, callee: &Function) -> bool {
-        let fits = self.frames.len() < MAX_DEPTH && !callee.signature.variadic && self.callers().all(|caller| caller.name != callee.name);
+        let fits = self.frames.len() < MAX_DEPTH
+            && !callee.signature.variadic
+            && self.callers().all(|caller| caller.name != callee.name);
         let follows = fits && self.inlined.contains(&callee.name) && !callee.is_declaration();
         if !follows && super::has_exact_body(callee) {
             self.run.opaque_callees.insert(callee.name.clone());
@@ -99,7 +105,13 @@ impl<'a> Exec<'a, '_> {
         follows
     }
 
-    fn inline(&mut self, guide: &mut dyn Guide<'a>, site: Site<'a>, callee: &'a Function, mut args: Vec<Val>) -> Res<Val> {
+    fn inline(
+        &mut self,
+        guide: &mut dyn Guide<'a>,
+        site: Site<'a>,
+        callee: &'a Function,
+        mut args: Vec<Val>,
+    ) -> Res<Val> {
         let span = self.span;
         for (at, arg) in args.iter_mut().enumerate() {
             let attrs = site.argument_attrs(at);
@@ -150,8 +162,13 @@ impl<'a> Exec<'a, '_> {
     /// LangRef "byval": the callee gets a copy of its own.
     fn copy_by_value(&mut self, site: Site<'a>, at: usize, pointer: Lane, ty: &Type, attrs: &Attrs) -> Res<Lane> {
         let layout = &self.module.layout;
-        let (length, align) = (self.w.t.int(self.w.address_bits, layout.alloc_size(ty)), attrs.int("align").unwrap_or(1));
-        self.check_access(Reach { inst: site.inst, operand: &site.inst.operands[at], pointer, length, align: 1 }, false, Term::TRUE);
+        let (length, align) =
+            (self.w.t.int(self.w.address_bits, layout.alloc_size(ty)), attrs.int("align").unwrap_or(1));
+        self.check_access(
+            Reach { inst: site.inst, operand: &site.inst.operands[at], pointer, length, align: 1 },
+            false,
+            Term::TRUE,
+        );
         let id = self.w.new_object(&Name::from("byval copy"), ObjectKind::ByVal, length, align);
         self.set_lifetime(id, Term::TRUE, true);
         let copy = self.w.pointer_to(id);
@@ -194,7 +211,11 @@ impl<'a> Exec<'a, '_> {
                 let bytes = Type::Array { len: self.module.layout.alloc_size(ty), elem: Type::Int(8).into() };
                 self.check_type(&bytes)?;
                 let length = self.w.t.int(self.w.address_bits, self.module.layout.alloc_size(ty));
-                self.check_access(Reach { inst: site.inst, operand, pointer: arg[0], length, align: 1 }, false, Term::TRUE);
+                self.check_access(
+                    Reach { inst: site.inst, operand, pointer: arg[0], length, align: 1 },
+                    false,
+                    Term::TRUE,
+                );
                 arg = self.raw_bytes(arg[0], self.module.layout.alloc_size(ty))?;
                 arg.iter().for_each(|byte| self.escape(byte.targets, None, Term::TRUE));
             } else if super::lane::lane_types(&operand.ty).iter().any(|ty| matches!(ty, Type::Ptr(_))) {
@@ -220,7 +241,8 @@ impl<'a> Exec<'a, '_> {
             }
         }
         let quiet = effects.is_quiet(site);
-        let handle = if quiet { self.quiet_handle(event, effects.reads_hidden_state()) } else { self.emit(guide, event) };
+        let handle =
+            if quiet { self.quiet_handle(event, effects.reads_hidden_state()) } else { self.emit(guide, event) };
         self.take_effect(site, &effects, handle);
         self.come_back(guide, site, handle, quiet)?;
         let result = self.answer(handle, &site.inst.ty);
@@ -238,7 +260,10 @@ impl<'a> Exec<'a, '_> {
                 let going_on = self.state_if(ends);
                 self.continue_if(diverges);
                 let must_progress = site.has("mustprogress") || self.frame().function.attrs.has("mustprogress");
-                self.undefined_if(self.w.t.bool(must_progress), "a `mustprogress` function runs for ever without an effect");
+                self.undefined_if(
+                    self.w.t.bool(must_progress),
+                    "a `mustprogress` function runs for ever without an effect",
+                );
                 let event = self.new_event(EventKind::Diverge, "", Vec::new(), None);
                 self.emit(guide, event);
                 self.set_state(going_on);
@@ -280,13 +305,20 @@ impl<'a> Exec<'a, '_> {
             earlier.extend(like.map(|(other, handle)| (*side, other.clone(), *handle)));
         }
         if !self.w.follows() {
-            self.w.doubt(self.w.t.bool(!earlier.is_empty()), "repeated calls that write nothing may give different results");
+            self.w.doubt(
+                self.w.t.bool(!earlier.is_empty()),
+                "repeated calls that write nothing may give different results",
+            );
             earlier.clear();
         }
         earlier.retain(|(side, _, handle)| *side == Role::Follower || self.w.may_adopt(*handle));
-        let taken = |other: Term| self.w.quiet_calls[Role::Follower as usize].iter().any(|(_, handle)| *handle == other);
-        let same = |other: &Event| other.args == event.args && other.view == event.view && other.address == event.address;
-        let twin = earlier.iter().rev().find(|(side, other, led)| *side == Role::Leader && same(other) && other.guard == event.guard && !taken(*led));
+        let taken =
+            |other: Term| self.w.quiet_calls[Role::Follower as usize].iter().any(|(_, handle)| *handle == other);
+        let same =
+            |other: &Event| other.args == event.args && other.view == event.view && other.address == event.address;
+        let twin = earlier.iter().rev().find(|(side, other, led)| {
+            *side == Role::Leader && same(other) && other.guard == event.guard && !taken(*led)
+        });
         if let Some((_, _, led)) = twin {
             handle = *led;
             earlier.clear();
@@ -301,7 +333,11 @@ impl<'a> Exec<'a, '_> {
             } else {
                 self.w.differs_from_own(&event, other, count + 1)
             };
-            let ran = if self.w.guards.extends(event.guard, other.guard) { Term::TRUE } else { self.w.guards.term(other.guard) };
+            let ran = if self.w.guards.extends(event.guard, other.guard) {
+                Term::TRUE
+            } else {
+                self.w.guards.term(other.guard)
+            };
             let alike = self.w.and_not(ran, differs);
             handle = self.w.t.ite(alike, *led, handle);
             self.w.choices.adopted.push(*led);

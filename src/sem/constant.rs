@@ -17,7 +17,10 @@ pub fn is_interposable(linkage: Linkage) -> bool {
 }
 
 fn fixed_contents(global: &Global) -> Option<&Operand> {
-    global.init.as_ref().filter(|_| global.constant && !is_interposable(global.linkage) && !global.externally_initialized)
+    global
+        .init
+        .as_ref()
+        .filter(|_| global.constant && !is_interposable(global.linkage) && !global.externally_initialized)
 }
 
 impl Exec<'_, '_> {
@@ -76,9 +79,14 @@ impl Exec<'_, '_> {
                 let function = &module.functions[*index];
                 let one = self.w.t.int(self.w.address_bits, 1);
                 let mergeable = function.unnamed_addr == UnnamedAddr::Global;
-                (self.read_only(name, ObjectKind::Function, one, function.align.unwrap_or(1), mergeable), function.linkage)
+                (
+                    self.read_only(name, ObjectKind::Function, one, function.align.unwrap_or(1), mergeable),
+                    function.linkage,
+                )
             }
-            Some(Symbol::Alias(index)) if !module.aliases[*index].ifunc && !is_interposable(module.aliases[*index].linkage) => {
+            Some(Symbol::Alias(index))
+                if !module.aliases[*index].ifunc && !is_interposable(module.aliases[*index].linkage) =>
+            {
                 return Ok(self.constant(&module.aliases[*index].target)?[0]);
             }
             _ => return self.unsupported(format!("the replaceable alias @{name}")),
@@ -99,12 +107,15 @@ impl Exec<'_, '_> {
         let size_of = |global: &Global| global.ty.is_sized().then(|| layout.alloc_size(&global.ty));
         let align_of = |global: &Global| match (global.align, size_of(global)) {
             (Some(align), _) => align,
-            (None, Some(_)) if global.init.is_some() && !is_interposable(global.linkage) => layout.preferred_align(&global.ty),
+            (None, Some(_)) if global.init.is_some() && !is_interposable(global.linkage) => {
+                layout.preferred_align(&global.ty)
+            }
             (None, Some(_)) => layout.abi_align(&global.ty),
             (None, None) => 1,
         };
         let views = [self.contract.0, self.led_module].map(|module| module.global(&global.name).unwrap_or(global));
-        let same_contents = fixed_contents(views[0]).map(|init| &init.value) == fixed_contents(views[1]).map(|init| &init.value);
+        let same_contents =
+            fixed_contents(views[0]).map(|init| &init.value) == fixed_contents(views[1]).map(|init| &init.value);
         if size_of(views[0]) != size_of(views[1]) || views[0].constant != views[1].constant || !same_contents {
             return self.unsupported(format!("a change to the global @{}", global.name));
         }
@@ -120,7 +131,13 @@ impl Exec<'_, '_> {
             size = self.w.t.zext(unknown, self.w.address_bits);
         }
         if global.constant {
-            return Ok(self.read_only(&global.name, ObjectKind::Constant, size, align, global.unnamed_addr != UnnamedAddr::None));
+            return Ok(self.read_only(
+                &global.name,
+                ObjectKind::Constant,
+                size,
+                align,
+                global.unnamed_addr != UnnamedAddr::None,
+            ));
         }
         let known = self.w.blocks.globals.iter().position(|block| block.name == global.name);
         let number = known.unwrap_or(self.w.blocks.globals.len()) + 1;

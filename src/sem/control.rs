@@ -23,7 +23,11 @@ pub struct Cut {
 
 impl World {
     /// Joins paths that exclude each other, the closest first, so that each choice is by a local condition.
-    fn merge<T>(&mut self, mut paths: Vec<(Guard, T)>, pick: impl Fn(&mut World, Term, T, T) -> T) -> Option<(Guard, T)> {
+    fn merge<T>(
+        &mut self,
+        mut paths: Vec<(Guard, T)>,
+        pick: impl Fn(&mut World, Term, T, T) -> T,
+    ) -> Option<(Guard, T)> {
         while paths.len() > 1 {
             let last = paths.len() - 1;
             let close = |at: &usize| self.guards.depth_of_fork(paths[*at - 1].0, paths[*at].0);
@@ -37,15 +41,16 @@ impl World {
 
     pub fn merge_edges(&mut self, edges: Vec<Edge>) -> Option<Edge> {
         let live = edges.into_iter().filter(|edge| edge.state.guard != Guard::NEVER);
-        let (guard, mut edge) = self.merge(live.map(|edge| (edge.state.guard, edge)).collect(), |w, pick, a, b| Edge {
-            state: State {
-                guard: a.state.guard,
-                index: w.t.ite(pick, a.state.index, b.state.index),
-                synchronised: w.t.ite(pick, a.state.synchronised, b.state.synchronised),
-                memory: w.pick_memory(pick, &a.state.memory, &b.state.memory),
-            },
-            values: a.values.iter().zip(&b.values).map(|(a, b)| w.pick_val(pick, a, b)).collect(),
-        })?;
+        let (guard, mut edge) =
+            self.merge(live.map(|edge| (edge.state.guard, edge)).collect(), |w, pick, a, b| Edge {
+                state: State {
+                    guard: a.state.guard,
+                    index: w.t.ite(pick, a.state.index, b.state.index),
+                    synchronised: w.t.ite(pick, a.state.synchronised, b.state.synchronised),
+                    memory: w.pick_memory(pick, &a.state.memory, &b.state.memory),
+                },
+                values: a.values.iter().zip(&b.values).map(|(a, b)| w.pick_val(pick, a, b)).collect(),
+            })?;
         edge.state.guard = guard;
         Some(edge)
     }
@@ -53,7 +58,8 @@ impl World {
     /// The part of an edge on which `condition` holds.
     pub fn edge_if(&mut self, edge: &Edge, condition: Term) -> Option<Edge> {
         let guard = self.extend(edge.state.guard, condition);
-        (guard != Guard::NEVER).then(|| Edge { state: State { guard, ..edge.state.clone() }, values: edge.values.clone() })
+        (guard != Guard::NEVER)
+            .then(|| Edge { state: State { guard, ..edge.state.clone() }, values: edge.values.clone() })
     }
 }
 
@@ -72,7 +78,8 @@ impl<'a> Exec<'a, '_> {
         }
         values.extend(exception);
         for left in nest.loops_of(from).take_while(|id| !nest.contains(*id, to)) {
-            let current = |value: &ValueId| self.value_of(*value).filter(|_| nest.cfg.dominates(nest.home(*value), from));
+            let current =
+                |value: &ValueId| self.value_of(*value).filter(|_| nest.cfg.dominates(nest.home(*value), from));
             let live = nest.get(left).live_out.iter().map(|value| current(value).cloned()).collect();
             self.frame_mut().exits[left.0 as usize].push((state.guard, live));
         }
@@ -134,7 +141,13 @@ impl<'a> Exec<'a, '_> {
     }
 
     /// An exception leaves `inst` on the paths where `condition` holds.
-    pub(super) fn unwind(&mut self, guide: &mut dyn Guide<'a>, inst: &Inst, condition: Term, exception: Val) -> Res<()> {
+    pub(super) fn unwind(
+        &mut self,
+        guide: &mut dyn Guide<'a>,
+        inst: &Inst,
+        condition: Term,
+        exception: Val,
+    ) -> Res<()> {
         let state = self.state_if(condition);
         if state.guard == Guard::NEVER {
             return Ok(());
@@ -177,7 +190,8 @@ impl<'a> Exec<'a, '_> {
             let name = self.w.t.int(HANDLE_BITS, u64::from(name) * 2 + u64::from(*filter));
             let routine = self.w.intern(&personality);
             let routine = self.w.t.int(HANDLE_BITS, u64::from(routine));
-            let takes_all = if *filter { super::lane::lane_count(&clause.ty) == 0 } else { clause.value == Value::Zero };
+            let takes_all =
+                if *filter { super::lane::lane_count(&clause.ty) == 0 } else { clause.value == Value::Zero };
             let matches = if takes_all { Term::TRUE } else { self.w.input("catches", &[thrown, name, routine], 1, 0) };
             let id = self.w.input("type id", &[name], width, 1);
             entered = self.w.t.or(entered, matches);

@@ -101,7 +101,8 @@ impl<'a> Passed<'a> {
             | unless(!attrs.has("noalias"), ALIASES)
             | (flags_of(captures.other) ^ 15) << CAPTURES
             | (flags_of(captures.ret) ^ 15) << CAPTURES_BY_RESULT;
-        let ranges = attrs.0.iter().filter_map(|attr| if let Attr::Initializes(ranges) = attr { Some(ranges) } else { None });
+        let ranges =
+            attrs.0.iter().filter_map(|attr| if let Attr::Initializes(ranges) = attr { Some(ranges) } else { None });
         Passed { position, operand, pointer, forbidden, initialised: ranges.flatten().copied().collect() }
     }
 
@@ -118,7 +119,8 @@ pub(super) struct Effects<'a> {
 
 impl<'a> Effects<'a> {
     pub fn of(site: Site<'a>, mut passed: Vec<Passed<'a>>) -> Effects<'a> {
-        let memory = if site.call.bundles.is_empty() { allowed(site.attrs()) } else { allowed(site.call.attrs.0.iter()) };
+        let memory =
+            if site.call.bundles.is_empty() { allowed(site.attrs()) } else { allowed(site.call.attrs.0.iter()) };
         let side_effect = matches!(&site.call.callee.value, Value::Asm(asm) if asm.side_effect);
         let writes = memory.other.write || memory.argmem.write;
         let forbidden = unless(memory.other.read, READS)
@@ -132,8 +134,10 @@ impl<'a> Effects<'a> {
             | unless(!site.result_attrs().has("noalias"), RETURNS_ALIAS);
         let silent = !writes && site.has("nounwind") && site.has("willreturn");
         for pointer in &mut passed {
-            pointer.forbidden |= unless(memory.argmem.read, READS) | unless(memory.argmem.write, WRITES) | (forbidden & FREES);
-            pointer.forbidden |= unless(!silent, 15 << CAPTURES) | unless(site.inst.result.is_some(), 15 << CAPTURES_BY_RESULT);
+            pointer.forbidden |=
+                unless(memory.argmem.read, READS) | unless(memory.argmem.write, WRITES) | (forbidden & FREES);
+            pointer.forbidden |=
+                unless(!silent, 15 << CAPTURES) | unless(site.inst.result.is_some(), 15 << CAPTURES_BY_RESULT);
         }
         Effects { forbidden, passed }
     }
@@ -177,7 +181,8 @@ impl<'a> Exec<'a, '_> {
 
     /// What the callee may read or write. What it may write is included, since it may as well leave it as it is.
     pub(super) fn call_view(&mut self, site: Site<'a>, effects: &Effects<'a>) -> Option<View> {
-        for id in effects.passed.iter().flat_map(|passed| self.w.objects_of(passed.pointer.targets)).collect::<Vec<_>>() {
+        for id in effects.passed.iter().flat_map(|passed| self.w.objects_of(passed.pointer.targets)).collect::<Vec<_>>()
+        {
             let Some(state) = self.state.memory.object(id) else { continue };
             self.show(id);
             if effects.may(READS | WRITES) || site.inst.result.is_some() {
@@ -214,14 +219,25 @@ impl<'a> Exec<'a, '_> {
 
     /// LangRef "initializes": the old bytes are dead, unless the callee can reach them another way, or they are
     /// still there to be seen when it unwinds.
-    fn hide_initialised(&mut self, site: Site<'a>, effects: &Effects, passed: &Passed, used: &[&Passed], view: &mut View) {
+    fn hide_initialised(
+        &mut self,
+        site: Site<'a>,
+        effects: &Effects,
+        passed: &Passed,
+        used: &[&Passed],
+        view: &mut View,
+    ) {
         let memory = self.state.memory.clone();
         let (reaches_escaped, lands) = (effects.may(READS | WRITES), matches!(site.inst.op, Op::Invoke(_)));
         let dead_on_unwind = site.has("nounwind") || site.argument_attrs(passed.position).has("dead_on_unwind");
         let mut visible = self.w.for_block(passed.pointer, |w, object| {
             let on_stack = object.is_some_and(|id| w.object(id).kind == ObjectKind::Stack);
             let escaped = object.and_then(|id| memory.object(id)).map_or(Term::TRUE, |state| state.escaped);
-            if !dead_on_unwind && (lands || !on_stack) { Term::TRUE } else { w.t.and(escaped, w.t.bool(reaches_escaped)) }
+            if !dead_on_unwind && (lands || !on_stack) {
+                Term::TRUE
+            } else {
+                w.t.and(escaped, w.t.bool(reaches_escaped))
+            }
         });
         for other in used.iter().filter(|other| other.position != passed.position) {
             let shared = self.w.t.eq(other.pointer.block, passed.pointer.block);
@@ -230,7 +246,8 @@ impl<'a> Exec<'a, '_> {
         for (low, high) in &passed.initialised {
             let address = self.w.address(passed.pointer);
             let at = Location { block: passed.pointer.block, address: self.w.plus(address, *low as u64) };
-            let [length, nothing] = [high.wrapping_sub(*low) as u64, 0].map(|length| self.w.t.int(self.w.address_bits, length));
+            let [length, nothing] =
+                [high.wrapping_sub(*low) as u64, 0].map(|length| self.w.t.int(self.w.address_bits, length));
             view.hidden.push((at, self.w.t.ite(visible, nothing, length)));
         }
     }
@@ -241,7 +258,8 @@ impl<'a> Exec<'a, '_> {
         let mut blocks = Vec::new();
         let everything = self.happens(handle, None, WRITES, effects.may(WRITES));
         let mut seen = self.state.memory.escaped().to_vec();
-        let mut written: Vec<(ObjectId, Term)> = seen.iter().map(|(id, escaped)| (*id, self.w.t.and(*escaped, everything))).collect();
+        let mut written: Vec<(ObjectId, Term)> =
+            seen.iter().map(|(id, escaped)| (*id, self.w.t.and(*escaped, everything))).collect();
         for passed in &effects.passed {
             let writes = self.happens(handle, Some(passed), WRITES, passed.may(WRITES));
             self.add_objects(&mut written, passed.pointer, writes);
@@ -276,7 +294,8 @@ impl<'a> Exec<'a, '_> {
         }
         let mut broken = self.behaves(handle, None, forbidden);
         if matches!(site.call.tail, Tail::Tail | Tail::MustTail) {
-            let mut reachable = if effects.may(READS | WRITES) { self.state.memory.escaped().to_vec() } else { Vec::new() };
+            let mut reachable =
+                if effects.may(READS | WRITES) { self.state.memory.escaped().to_vec() } else { Vec::new() };
             for passed in &effects.passed {
                 self.add_objects(&mut reachable, passed.pointer, self.w.t.bool(passed.may(READS | WRITES)));
             }

@@ -62,11 +62,17 @@ impl Exec<'_, '_> {
         if copied.is_some() || attrs.has("noalias") && self.w.t.width(pointer.bits) == self.w.address_bits {
             let key = ObjectKey { name: format!("parameter {at}").into(), occurrence: u32::MAX };
             let id = self.w.blocks.id(key.clone(), false);
-            let (kind, align) = if copied.is_some() { (ObjectKind::ByVal, attrs.int("align").unwrap_or(1)) } else { (ObjectKind::Exclusive, 1) };
+            let (kind, align) = if copied.is_some() {
+                (ObjectKind::ByVal, attrs.int("align").unwrap_or(1))
+            } else {
+                (ObjectKind::Exclusive, 1)
+            };
             let (mut base, mut size) = self.w.foreign_extent(pointer.block);
             if let Some(copied) = copied {
-                base = self.w.aligned_address(align, OBJECT + u64::from(id), |w, width| w.var("address", &[id, 0], width));
-                (size, pointer.bits) = (self.w.t.int(self.w.address_bits, copied), self.w.t.trunc(base, self.w.t.width(pointer.bits)));
+                base =
+                    self.w.aligned_address(align, OBJECT + u64::from(id), |w, width| w.var("address", &[id, 0], width));
+                (size, pointer.bits) =
+                    (self.w.t.int(self.w.address_bits, copied), self.w.t.trunc(base, self.w.t.width(pointer.bits)));
             } else if self.w.sampler.is_none() {
                 base = self.w.var("noalias base", &[id], self.w.address_bits);
                 let unsigned = self.w.var("noalias size", &[id], self.w.address_bits - 1);
@@ -74,7 +80,12 @@ impl Exec<'_, '_> {
             }
             let object = Object { key, kind, base, size, align, contents: None, mergeable: false, births: Vec::new() };
             self.w.side().objects.insert(id, object);
-            let state = ObjectState { contents: self.state.memory.shared, live: Term::TRUE, escaped: Term::FALSE, holds: Set::EMPTY };
+            let state = ObjectState {
+                contents: self.state.memory.shared,
+                live: Term::TRUE,
+                escaped: Term::FALSE,
+                holds: Set::EMPTY,
+            };
             self.state.memory.set_object(id, Some(state));
             pointer = Lane { bits: pointer.bits, ..self.w.pointer_to(id) };
         }
@@ -82,7 +93,9 @@ impl Exec<'_, '_> {
         if size.or(attrs.int("dereferenceable_or_null")).is_some() && !self.w.blocks.lasting.contains(&pointer.block) {
             self.w.blocks.lasting.push(pointer.block);
         }
-        if let Some(size) = size.filter(|_| attrs.has("writable") || attrs.ty("sret").is_some()).filter(|_| self.w.follows()) {
+        if let Some(size) =
+            size.filter(|_| attrs.has("writable") || attrs.ty("sret").is_some()).filter(|_| self.w.follows())
+        {
             let (address, length) = (self.w.address(pointer), self.w.t.int(self.w.address_bits, size));
             self.check_watched_byte(Lane { bits: address, ..pointer }, length, true, Term::TRUE);
         }

@@ -15,7 +15,10 @@ use crate::term::Term;
 pub enum EventKind {
     Call,
     Volatile,
-    Atomic { acquires: bool, releases: bool },
+    Atomic {
+        acquires: bool,
+        releases: bool,
+    },
     Return,
     Unwind,
     /// A call that writes nothing never returns.
@@ -87,7 +90,13 @@ impl<'a> Exec<'a, '_> {
     /// All that an unknown pointer can reach.
     pub(super) fn public_view(&mut self) -> View {
         let memory = self.state.memory.clone();
-        View { objects: memory.escaped().to_vec(), memory, everything: Term::TRUE, blocks: Vec::new(), hidden: Vec::new() }
+        View {
+            objects: memory.escaped().to_vec(),
+            memory,
+            everything: Term::TRUE,
+            blocks: Vec::new(),
+            hidden: Vec::new(),
+        }
     }
 
     /// The function returns or unwinds. Its stack is gone, and its caller sees the rest.
@@ -97,10 +106,16 @@ impl<'a> Exec<'a, '_> {
         }
         let mut view = self.public_view();
         view.objects.retain(|(id, _)| self.w.object(*id).kind == ObjectKind::Heap);
-        let dead_when = |attrs: &crate::ir::Attrs| attrs.has("dead_on_return") || kind == EventKind::Unwind && attrs.has("dead_on_unwind");
+        let dead_when = |attrs: &crate::ir::Attrs| {
+            attrs.has("dead_on_return") || kind == EventKind::Unwind && attrs.has("dead_on_unwind")
+        };
         for (at, attrs) in self.contract.1.param_attrs.iter().enumerate() {
             let Some(pointer) = self.run.arguments[at].first().copied() else { continue };
-            let exclusive = self.w.objects_of(pointer.targets).into_iter().find(|id| self.w.object(*id).kind == ObjectKind::Exclusive);
+            let exclusive = self
+                .w
+                .objects_of(pointer.targets)
+                .into_iter()
+                .find(|id| self.w.object(*id).kind == ObjectKind::Exclusive);
             match exclusive {
                 Some(id) if !dead_when(attrs) => view.objects.push((id, Term::TRUE)),
                 None if dead_when(attrs) && attrs.ty("byval").is_none() => {
@@ -143,7 +158,13 @@ impl<'a> Exec<'a, '_> {
     }
 
     /// The environment writes what it likes to `view`'s blocks and objects.
-    pub(super) fn clobber(&mut self, handle: Term, everything: Term, blocks: &[(Term, Term)], objects: &[(ObjectId, Term)]) {
+    pub(super) fn clobber(
+        &mut self,
+        handle: Term,
+        everything: Term,
+        blocks: &[(Term, Term)],
+        objects: &[(ObjectId, Term)],
+    ) {
         let top = self.w.mem(Contents::Unknown { handle, escaped: self.state.memory.escaped() });
         let mut shared = self.state.memory.shared;
         for (block, condition) in blocks.iter().filter(|_| everything != Term::TRUE) {
@@ -169,7 +190,8 @@ impl<'a> Exec<'a, '_> {
         self.release(condition, super::blocks::Release::ByCall(handle), handle);
         for (id, visible) in objects {
             let (block, kind) = (self.w.object_block(*id), self.w.object(*id).kind);
-            let freeable = matches!(kind, ObjectKind::Heap | ObjectKind::Exclusive) && !self.w.blocks.lasting.contains(&block);
+            let freeable =
+                matches!(kind, ObjectKind::Heap | ObjectKind::Exclusive) && !self.w.blocks.lasting.contains(&block);
             if let Some(mut state) = self.state.memory.object(*id).filter(|_| freeable) {
                 let frees = self.w.input("frees", &[handle, block], 1, 0);
                 let freed = self.w.t.all([condition, *visible, frees]);

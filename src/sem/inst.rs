@@ -52,7 +52,9 @@ impl<'a> Exec<'a, '_> {
         let done = |result: Res<()>| result.map(|()| Val::new());
         match &inst.op {
             Op::Phi(flags) => self.fast_math(*flags, &inst.ty, brought.expect("an edge brings each phi")),
-            Op::LandingPad { .. } => self.landing_pad(guide, inst, brought.expect("an unwind edge brings an exception")),
+            Op::LandingPad { .. } => {
+                self.landing_pad(guide, inst, brought.expect("an unwind edge brings an exception"))
+            }
             Op::Alloca { .. } => self.alloca(inst),
             Op::Load(access) => self.load_inst(guide, inst, access),
             Op::Store(access) => done(self.store_inst(guide, inst, access)),
@@ -105,7 +107,10 @@ impl<'a> Exec<'a, '_> {
             }
             Op::Cast(CastOp::BitCast, _) => Ok(self.bitcast(&args[0], ty)),
             Op::Cast(cast @ (CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr | CastOp::AddrSpaceCast), _) => {
-                Ok(args[0].iter().map(|lane| self.pointer_cast(*cast, *lane, operands[0].ty.scalar(), ty.scalar())).collect())
+                Ok(args[0]
+                    .iter()
+                    .map(|lane| self.pointer_cast(*cast, *lane, operands[0].ty.scalar(), ty.scalar()))
+                    .collect())
             }
             Op::GetElementPtr { source, flags, in_range } => {
                 self.perhaps_undefined_if(self.w.t.bool(in_range.is_some()), "`inrange`");
@@ -157,7 +162,9 @@ impl<'a> Exec<'a, '_> {
         match op {
             Op::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Xor, _) | Op::FNeg(Flags(0)) => true,
             Op::Binary(BinaryOp::Or, flags) => flags.has(Flags::DISJOINT),
-            Op::Binary(BinaryOp::Mul, flags) => factor().is_some_and(|by| by.bit(0) || (no_wrap(flags) && !by.is_zero())),
+            Op::Binary(BinaryOp::Mul, flags) => {
+                factor().is_some_and(|by| by.bit(0) || (no_wrap(flags) && !by.is_zero()))
+            }
             Op::Binary(BinaryOp::Shl, flags) => no_wrap(flags) && lanes[1].varies == Term::FALSE,
             Op::Cast(CastOp::ZExt | CastOp::SExt, _) => true,
             Op::Cast(CastOp::Trunc, flags) => no_wrap(flags),
@@ -280,14 +287,22 @@ impl<'a> Exec<'a, '_> {
     }
 
     /// An intrinsic or library function of plain numbers.
-    pub(super) fn apply_pure(&mut self, op: Intrinsic, flags: Flags, ty: &Type, operands: &[Operand], args: &[Val]) -> Res<Val> {
+    pub(super) fn apply_pure(
+        &mut self,
+        op: Intrinsic,
+        flags: Flags,
+        ty: &Type,
+        operands: &[Operand],
+        args: &[Val],
+    ) -> Res<Val> {
         if !op.is_lanewise() {
             let mut lanes: Vec<Lane> = args.iter().flatten().copied().collect();
             self.w.separate(&mut lanes);
             let scalars: Vec<Scalar> = lanes.iter().map(|lane| scalar(*lane)).collect();
             let mut rest = &scalars[..];
-            let whole = operands.iter().zip(args).map(|(operand, arg)| {
-                Arg { ty: &operand.ty, lanes: rest.split_off(..arg.len()).expect("one scalar for each lane") }
+            let whole = operands.iter().zip(args).map(|(operand, arg)| Arg {
+                ty: &operand.ty,
+                lanes: rest.split_off(..arg.len()).expect("one scalar for each lane"),
             });
             let results = op.apply(self, flags, ty, &whole.collect::<Vec<_>>());
             return Ok(self.modelled(results)?.into_iter().map(|result| self.lane_from(result, &lanes)).collect());
@@ -305,7 +320,8 @@ impl<'a> Exec<'a, '_> {
             let mut lanes: SmallVec<[Lane; 3]> = args.iter().map(|arg| lane_at(arg, at)).collect();
             self.w.separate(&mut lanes);
             let scalars: SmallVec<[Scalar; 3]> = lanes.iter().map(|lane| scalar(*lane)).collect();
-            let each = operands.iter().zip(scalars.chunks(1)).map(|(operand, lanes)| Arg { ty: operand.ty.scalar(), lanes });
+            let each =
+                operands.iter().zip(scalars.chunks(1)).map(|(operand, lanes)| Arg { ty: operand.ty.scalar(), lanes });
             let results = op.apply(self, flags, &lane_ty, &each.collect::<SmallVec<[Arg; 3]>>());
             for (field, result) in self.modelled(results)?.into_iter().enumerate() {
                 value[field * count + at] = self.lane_from(result, &lanes);
@@ -328,7 +344,9 @@ fn first_lane(mut ty: &Type, path: &[u32]) -> usize {
     let mut lane = 0;
     for index in path.iter().map(|index| *index as usize) {
         (lane, ty) = match ty {
-            Type::Struct(body) => (lane + body.fields[..index].iter().map(lane_count).sum::<u64>(), &body.fields[index]),
+            Type::Struct(body) => {
+                (lane + body.fields[..index].iter().map(lane_count).sum::<u64>(), &body.fields[index])
+            }
             Type::Array { elem, .. } => (lane + index as u64 * lane_count(elem), &**elem),
             other => (lane, other),
         };

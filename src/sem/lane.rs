@@ -1,6 +1,6 @@
 //! Values. A value is a list of lanes, one for each scalar in its type.
 
-use super::blocks::{FOREIGN, INTEGER, BLOCK_BITS};
+use super::blocks::{BLOCK_BITS, FOREIGN, INTEGER};
 use super::sets::Set;
 use super::world::World;
 use crate::ir::{DataLayout, Type};
@@ -47,7 +47,7 @@ pub fn lane_count(ty: &Type) -> u64 {
 pub fn lane_types(ty: &Type) -> SmallVec<[&Type; 4]> {
     match ty {
         Type::Void => SmallVec::new(),
-        Type::Vector { len, elem } => SmallVec::from_elem(&**elem, *len as usize),
+        Type::Vector { len, elem, .. } => SmallVec::from_elem(&**elem, *len as usize),
         Type::Array { elem, .. } if lane_count(elem) == 0 => SmallVec::new(),
         Type::Array { len, elem } => (0..*len).flat_map(|_| lane_types(elem)).collect(),
         Type::Struct(layout) => layout.fields.iter().flat_map(lane_types).collect(),

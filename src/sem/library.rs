@@ -7,7 +7,12 @@ use super::pure::Intrinsic;
 use crate::ir::Inst;
 
 impl<'a> Exec<'a, '_> {
-    pub(super) fn library_function(&mut self, _guide: &mut dyn Guide<'a>, site: Site<'a>, args: &[Val]) -> Res<Option<Val>> {
+    pub(super) fn library_function(
+        &mut self,
+        _guide: &mut dyn Guide<'a>,
+        site: Site<'a>,
+        args: &[Val],
+    ) -> Res<Option<Val>> {
         let builtin = !site.has("nobuiltin") || site.call.attrs.has("builtin");
         if !self.w.precision.library || !builtin || !site.callee.is_some_and(|callee| callee.is_declaration()) {
             return Ok(None);

@@ -27,16 +27,37 @@ pub struct Location {
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Contents {
     /// Whatever the environment left at the moment that `handle` names.
-    Unknown { handle: Term, escaped: Escaped },
+    Unknown {
+        handle: Term,
+        escaped: Escaped,
+    },
     Uninitialised,
     /// The same byte everywhere.
     Fill(Lane),
     /// The bytes of a constant, from this address.
-    Table { base: Term, bytes: Rc<[Lane]> },
-    Store { before: Mem, at: Location, align: u64, value: Lane },
+    Table {
+        base: Term,
+        bytes: Rc<[Lane]>,
+    },
+    Store {
+        before: Mem,
+        at: Location,
+        align: u64,
+        value: Lane,
+    },
     /// `top` for `length` bytes from `at`, or for all of its block; read there at `from`, if given.
-    Overlay { before: Mem, at: Location, length: Option<Term>, top: Mem, from: Option<Location> },
-    Either { condition: Term, yes: Mem, no: Mem },
+    Overlay {
+        before: Mem,
+        at: Location,
+        length: Option<Term>,
+        top: Mem,
+        from: Option<Location>,
+    },
+    Either {
+        condition: Term,
+        yes: Mem,
+        no: Mem,
+    },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -143,7 +164,10 @@ impl Memory {
     }
 
     pub fn escaped(&self) -> Escaped {
-        self.objects().filter(|(_, state)| state.escaped != Term::FALSE).map(|(id, state)| (id, state.escaped)).collect()
+        self.objects()
+            .filter(|(_, state)| state.escaped != Term::FALSE)
+            .map(|(id, state)| (id, state.escaped))
+            .collect()
     }
 }
 

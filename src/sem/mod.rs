@@ -28,7 +28,9 @@ mod sets;
 mod undef;
 mod world;
 
-pub use blocks::{BLOCK_BITS, FOREIGN, INTEGER, OBJECT, Object, ObjectId, ObjectKey, ObjectKind, Release, STATIC_BLOCKS};
+pub use blocks::{
+    BLOCK_BITS, FOREIGN, INTEGER, OBJECT, Object, ObjectId, ObjectKey, ObjectKind, Release, STATIC_BLOCKS,
+};
 pub use choice::{Choice, Domain};
 pub use constant::is_interposable;
 pub use control::Cut;

@@ -16,7 +16,14 @@ impl Exec<'_, '_> {
     }
 
     /// LangRef "getelementptr", for lane `at`.
-    pub(super) fn element_pointer(&mut self, source: &Type, flags: Flags, operands: &[Operand], args: &[Val], at: usize) -> Res<Lane> {
+    pub(super) fn element_pointer(
+        &mut self,
+        source: &Type,
+        flags: Flags,
+        operands: &[Operand],
+        args: &[Val],
+        at: usize,
+    ) -> Res<Lane> {
         let Type::Ptr(space) = *operands[0].ty.scalar() else { unreachable!("the base is a pointer") };
         if source.is_scalable() {
             return self.unsupported(format!("the scalable type `{source}`"));
@@ -58,11 +65,15 @@ impl Exec<'_, '_> {
                     let truncated = t.ne(back, index);
                     wraps = t.or(wraps, truncated);
                 }
-                let steps = [t.overflows(Arith::Mul, signed, count, scale_term), t.overflows(Arith::Add, signed, total, offset)];
+                let steps = [
+                    t.overflows(Arith::Mul, signed, count, scale_term),
+                    t.overflows(Arith::Add, signed, total, offset),
+                ];
                 wraps = t.any([wraps, steps[0], steps[1]]);
             }
             total = t.add(total, offset);
-            injective &= t.as_const(index).is_some() || (t.width(index) <= width && (scale % 2 == 1 || (scale > 0 && (nusw || nuw))));
+            injective &= t.as_const(index).is_some()
+                || (t.width(index) <= width && (scale % 2 == 1 || (scale > 0 && (nusw || nuw))));
             let address_wraps = self.address_wraps(&mut pointer, offset, flags);
             poison = self.w.t.any([poison, wraps, address_wraps]);
             let (nonzero, left) = (self.w.nonzero(index), self.out_of_bounds(pointer, inbounds));
@@ -144,7 +155,8 @@ impl Exec<'_, '_> {
 
     /// A concrete run fixes the addresses of locals, though the source may choose them.
     pub(super) fn observe_address(&mut self, pointer: Lane) {
-        let local = |id: &u32| matches!(self.w.object(*id).kind, ObjectKind::Stack | ObjectKind::ByVal | ObjectKind::Heap);
+        let local =
+            |id: &u32| matches!(self.w.object(*id).kind, ObjectKind::Stack | ObjectKind::ByVal | ObjectKind::Heap);
         if self.w.sampler.is_some() && self.w.follows() && self.w.objects_of(pointer.targets).iter().any(local) {
             self.w.doubt(Term::TRUE, "the source looks at the address of a local");
         }
@@ -209,7 +221,8 @@ impl Exec<'_, '_> {
             if t.node(base).kind == Kind::Concat { t.node(base).args[0] } else { base }
         };
         let exposed = self.w.blocks.of(self.w.role).exposed.iter().rev().take(32);
-        let mut found: Vec<Lane> = exposed.filter(|lane| lane.bits == integer || parts.contains(&root(lane.bits))).copied().collect();
+        let mut found: Vec<Lane> =
+            exposed.filter(|lane| lane.bits == integer || parts.contains(&root(lane.bits))).copied().collect();
         found.sort_by_key(|lane| lane.bits == integer);
         found
     }

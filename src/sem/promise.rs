@@ -11,7 +11,8 @@ use crate::ir::{Access, Attr, Attrs, Inst, Operand};
 use crate::term::Term;
 
 /// Attributes of a function's own that are neither followed exactly nor harmless.
-const UNMODELLED: &[&str] = &["speculatable", "nocreateundeforpoison", "nocallback", "writable", "dead_on_unwind", "dead_on_return", "nofree"];
+const UNMODELLED: &[&str] =
+    &["speculatable", "nocreateundeforpoison", "nocallback", "writable", "dead_on_unwind", "dead_on_return", "nofree"];
 
 impl<'a> Exec<'a, '_> {
     fn origin_in(&self, depth: usize, operand: &Operand) -> Origin {
@@ -23,7 +24,12 @@ impl<'a> Exec<'a, '_> {
     fn origins(&self, operand: &Operand) -> Vec<(usize, Origin)> {
         let top = self.frames.len() - 1;
         let outward = |(depth, origin): &(usize, Origin)| {
-            let passed = self.frames[*depth].passed.iter().take(64).enumerate().filter(|(at, _)| origin.parameters >> at & 1 == 1);
+            let passed = self.frames[*depth]
+                .passed
+                .iter()
+                .take(64)
+                .enumerate()
+                .filter(|(at, _)| origin.parameters >> at & 1 == 1);
             let own = Origin { parameters: 0, ..*origin };
             Some((depth.checked_sub(1)?, passed.fold(own, |all, (_, passed)| all.union(*passed))))
         };
@@ -41,7 +47,8 @@ impl<'a> Exec<'a, '_> {
     pub(super) fn restricts_memory(&self) -> bool {
         self.callers().any(|function| {
             let restricted = |attrs: &Attrs| through_parameter(attrs) != Access { read: true, write: true };
-            function.attrs.0.iter().any(|attr| matches!(attr, Attr::Memory(_))) || function.param_attrs.iter().any(restricted)
+            function.attrs.0.iter().any(|attr| matches!(attr, Attr::Memory(_)))
+                || function.param_attrs.iter().any(restricted)
         })
     }
 
@@ -57,7 +64,8 @@ impl<'a> Exec<'a, '_> {
             let function = self.frames[depth].function;
             let own: Vec<_> = self.frames[depth..].iter().flat_map(|frame| frame.stack.clone()).collect();
             let outside = self.w.for_block(pointer, |w, object| {
-                let exempt = |id| own.contains(&id) || !matches!(w.object(id).kind, ObjectKind::Exclusive | ObjectKind::Stack);
+                let exempt =
+                    |id| own.contains(&id) || !matches!(w.object(id).kind, ObjectKind::Exclusive | ObjectKind::Stack);
                 w.t.bool(!object.is_some_and(exempt))
             });
             let outside = self.w.t.and(active, outside);
@@ -65,8 +73,14 @@ impl<'a> Exec<'a, '_> {
             let through = |at: usize| origin.parameters.checked_shr(at as u32).is_some_and(|bits| bits & 1 == 1);
             let mut rules = vec![("argmem".to_owned(), memory.argmem, origin.parameters != 0, !origin.global)];
             rules.push(("other".to_owned(), memory.other, origin.global, origin.parameters == 0));
-            for (at, attrs) in function.param_attrs.iter().enumerate().filter(|(_, attrs)| attrs.ty("byval").is_none()) {
-                rules.push((at.to_string(), through_parameter(attrs), through(at), origin.parameters.count_ones() == 1 && !origin.global));
+            for (at, attrs) in function.param_attrs.iter().enumerate().filter(|(_, attrs)| attrs.ty("byval").is_none())
+            {
+                rules.push((
+                    at.to_string(),
+                    through_parameter(attrs),
+                    through(at),
+                    origin.parameters.count_ones() == 1 && !origin.global,
+                ));
             }
             let (by_argument, otherwise) = (forbids(memory.argmem), forbids(memory.other));
             if by_argument == (true, true) && otherwise == (true, true) {
@@ -78,7 +92,10 @@ impl<'a> Exec<'a, '_> {
                 if forbidden && possible && alone && undefined && !origin.unknown {
                     self.undefined_if(outside, "an access that an attribute of the function rules out");
                 } else if forbidden && (possible || origin.unknown && self.may_be_unknown(depth, &name)) {
-                    self.perhaps_undefined_if(outside, &format!("the promise not to {} through `{name}`", if write { "write" } else { "read" }));
+                    self.perhaps_undefined_if(
+                        outside,
+                        &format!("the promise not to {} through `{name}`", if write { "write" } else { "read" }),
+                    );
                 }
             }
         }
@@ -102,11 +119,16 @@ impl<'a> Exec<'a, '_> {
             self.frames[depth].captured |= origin.parameters;
             let (function, captured) = (self.frames[depth].function, self.frames[depth].captured);
             let candidates = origin.parameters | if origin.unknown && by_result { captured } else { 0 };
-            for (at, attrs) in function.param_attrs.iter().enumerate().take(64).filter(|(at, _)| candidates >> at & 1 == 1) {
+            for (at, attrs) in
+                function.param_attrs.iter().enumerate().take(64).filter(|(at, _)| candidates >> at & 1 == 1)
+            {
                 let allowed = if by_result { captures(attrs).ret } else { captures(attrs).other };
                 for (part, allowed) in [("address", allowed.address), ("provenance", allowed.provenance)] {
                     if !allowed {
-                        self.perhaps_undefined_if(active, &format!("the promise not to capture the {part} of parameter {at}"));
+                        self.perhaps_undefined_if(
+                            active,
+                            &format!("the promise not to capture the {part} of parameter {at}"),
+                        );
                     }
                 }
             }
@@ -125,7 +147,9 @@ impl<'a> Exec<'a, '_> {
                     Attr::Flag("noalias") if place == "the result" => "`noalias`".to_owned(),
                     Attr::Flag(flag) if UNMODELLED.contains(flag) => format!("`{flag}`"),
                     Attr::Initializes(ranges) => format!("`initializes({ranges:?})`"),
-                    Attr::Text(key, Some(value)) if key.ends_with("-fp-math") && &**value == "true" => format!("`{key}`"),
+                    Attr::Text(key, Some(value)) if key.ends_with("-fp-math") && &**value == "true" => {
+                        format!("`{key}`")
+                    }
                     _ => continue,
                 };
                 self.perhaps_undefined_if(Term::TRUE, &format!("{rule} on {place}"));
@@ -138,13 +162,22 @@ impl<'a> Exec<'a, '_> {
         let own = site.call.arg_attrs.iter().chain([&site.call.attrs]).flat_map(|attrs| &attrs.0);
         for attr in own {
             let behavioural = matches!(attr, Attr::Memory(_) | Attr::Captures(_) | Attr::Initializes(_))
-                || matches!(attr, Attr::Flag("readonly" | "readnone" | "writeonly" | "nofree" | "nosync" | "willreturn"));
+                || matches!(
+                    attr,
+                    Attr::Flag("readonly" | "readnone" | "writeonly" | "nofree" | "nosync" | "willreturn")
+                );
             if behavioural {
                 self.perhaps_undefined_if(Term::TRUE, &format!("{attr:?} on a call to @{}", site.name()));
             }
         }
-        let on_stack = self.state.memory.objects().any(|(id, _)| self.w.object(id).kind == ObjectKind::Stack && self.w.blocks.of(self.w.role).shown.contains(&id));
-        let given = site.inst.operands.iter().any(|operand| matches!(operand.ty, crate::ir::Type::Ptr(_)) && self.local_origin(operand).stack);
+        let on_stack = self.state.memory.objects().any(|(id, _)| {
+            self.w.object(id).kind == ObjectKind::Stack && self.w.blocks.of(self.w.role).shown.contains(&id)
+        });
+        let given = site
+            .inst
+            .operands
+            .iter()
+            .any(|operand| matches!(operand.ty, crate::ir::Type::Ptr(_)) && self.local_origin(operand).stack);
         if site.call.tail == crate::ir::Tail::Tail && (on_stack || given) {
             self.perhaps_undefined_if(Term::TRUE, &format!("`tail` on a call to @{}", site.name()));
         }
@@ -170,7 +203,9 @@ impl<'a> Exec<'a, '_> {
         }
         if let Some(at) = function.param_attrs.iter().position(|attrs| attrs.has("returned")) {
             let argument = self.frame().env[at].clone().unwrap_or_default();
-            for (argument, result) in argument.iter().zip(&value).filter(|_| function.values[at].ty == function.signature.ret) {
+            for (argument, result) in
+                argument.iter().zip(&value).filter(|_| function.values[at].ty == function.signature.ret)
+            {
                 let differs = self.w.t.ne(argument.bits, result.bits);
                 let either_poison = self.w.t.or(argument.poison, result.poison);
                 let differs = self.w.and_not(differs, either_poison);

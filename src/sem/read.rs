@@ -167,7 +167,8 @@ impl World {
         let written = match *self.memories.node(mem) {
             Contents::Store { value, .. } => {
                 let count = self.t.width(value.bits) / 8 / query.size;
-                let parts: Vec<Lane> = (0..count).map(|n| self.part(value, n * query.size * 8, query.size * 8)).collect();
+                let parts: Vec<Lane> =
+                    (0..count).map(|n| self.part(value, n * query.size * 8, query.size * 8)).collect();
                 self.select_among(&parts, distance, query.size.trailing_zeros())
             }
             _ => self.read_top(mem, query, anything),

@@ -86,15 +86,24 @@ impl World {
     fn observed(&mut self, source: Lane, target: Lane, whole: bool, active: Term) -> Vec<Difference> {
         let mut found = Vec::new();
         // One fixed choice of the source must serve every reading of the target, so two readings are compared.
-        let twice = self.precision.expand && target.reads != Set::EMPTY && self.choices.open.iter().any(|choice| choice.fixed);
+        let twice =
+            self.precision.expand && target.reads != Set::EMPTY && self.choices.open.iter().any(|choice| choice.fixed);
         for second in [false, true].into_iter().take(1 + usize::from(twice)) {
             let target = self.as_role(Role::Leader, |w| w.observe(target));
             let source = self.as_role(Role::Follower, |w| w.observe(source));
             let [poison, value] = self.reading_differs(source, target, whole);
-            for (fault, condition) in [(Fault::Poison, poison), (if second { Fault::MoreUndef } else { Fault::Value }, value)] {
+            for (fault, condition) in
+                [(Fault::Poison, poison), (if second { Fault::MoreUndef } else { Fault::Value }, value)]
+            {
                 let condition = self.t.and(active, condition);
                 if condition != Term::FALSE {
-                    found.push(Difference { fault, condition, lanes: Some((source, target)), argument: None, place: None });
+                    found.push(Difference {
+                        fault,
+                        condition,
+                        lanes: Some((source, target)),
+                        argument: None,
+                        place: None,
+                    });
                 }
             }
         }
@@ -102,7 +111,13 @@ impl World {
     }
 
     /// Compares the byte at `at` in two logs.
-    fn byte_differs(&mut self, (source, target): (Mem, Mem), at: Location, memory: &Memory, active: Term) -> Vec<Difference> {
+    fn byte_differs(
+        &mut self,
+        (source, target): (Mem, Mem),
+        at: Location,
+        memory: &Memory,
+        active: Term,
+    ) -> Vec<Difference> {
         let floor = self.memories.common_past(source, target);
         let query = Query { at, size: 1, align: 1, pointer: true, floor };
         let anything = memory.objects().map(|(id, _)| (id, Term::TRUE)).collect();
@@ -159,7 +174,8 @@ impl World {
         for place in if logs.is_empty() { Vec::new() } else { self.places_to_compare(probe) } {
             for (object, pair, visible) in &logs {
                 let (at, there) = self.locate(source, *object, place);
-                let hidden: Vec<Term> = source.hidden.iter().map(|(start, length)| self.covers(*start, *length, at)).collect();
+                let hidden: Vec<Term> =
+                    source.hidden.iter().map(|(start, length)| self.covers(*start, *length, at)).collect();
                 let (hidden, seen) = (self.t.any(hidden), self.t.and(*visible, there));
                 let active = self.and_not(seen, hidden);
                 if active != Term::FALSE {
@@ -205,7 +221,9 @@ impl World {
     /// How two like events differ, apart from whether and when they happen.
     pub fn event_differences(&mut self, source: &Event, target: &Event, probe: u32) -> Vec<Difference> {
         let mut found = Vec::new();
-        if let (Some(called), Some(led), true) = (source.address, target.address, source.callee != target.callee || source.callee.is_none()) {
+        if let (Some(called), Some(led), true) =
+            (source.address, target.address, source.callee != target.callee || source.callee.is_none())
+        {
             let condition = self.t.ne(called, led);
             found.push(Difference { fault: Fault::Domain, condition, lanes: None, argument: None, place: None });
         }
@@ -228,7 +246,8 @@ impl World {
 
     /// Whether two calls of the follower may be given, or see, different things.
     pub(super) fn differs_from_own(&mut self, a: &Event, b: &Event, probe: u32) -> Term {
-        let mut lanes: Vec<(Lane, Lane, Term)> = a.args.iter().zip(&b.args).map(|(a, b)| (*a, *b, Term::TRUE)).collect();
+        let mut lanes: Vec<(Lane, Lane, Term)> =
+            a.args.iter().zip(&b.args).map(|(a, b)| (*a, *b, Term::TRUE)).collect();
         let mut differs = vec![self.t.bool(a.address != b.address || a.view.is_some() != b.view.is_some())];
         if let (Some(a), Some(b)) = (&a.view, &b.view) {
             let place = self.probe(probe);
@@ -242,7 +261,8 @@ impl World {
             let anything = a.memory.objects().map(|(id, _)| (id, Term::TRUE)).collect();
             for (object, in_a, in_b) in logs.into_iter().filter(|(_, in_a, in_b)| in_a != in_b) {
                 let (at, there) = self.locate(a, object, place);
-                let query = Query { at, size: 1, align: 1, pointer: true, floor: self.memories.common_past(in_a, in_b) };
+                let query =
+                    Query { at, size: 1, align: 1, pointer: true, floor: self.memories.common_past(in_a, in_b) };
                 lanes.push((self.read(in_a, query, &anything), self.read(in_b, query, &anything), there));
             }
         }

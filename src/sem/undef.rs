@@ -149,7 +149,8 @@ impl World {
 
     /// Gives the operands of one operation independent readings.
     pub fn separate(&mut self, operands: &mut [Lane]) {
-        let mut order: SmallVec<[usize; 4]> = (0..operands.len()).filter(|at| operands[*at].reads != Set::EMPTY).collect();
+        let mut order: SmallVec<[usize; 4]> =
+            (0..operands.len()).filter(|at| operands[*at].reads != Set::EMPTY).collect();
         if order.len() < 2 {
             return;
         }
