@@ -43,4 +43,7 @@ pub mod passes;
 pub mod report;
 
 #[doc(hidden)]
+pub mod rule;
+
+#[doc(hidden)]
 pub mod worker;

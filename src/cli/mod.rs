@@ -7,6 +7,7 @@ mod merge;
 mod output;
 mod parse;
 mod passes;
+mod rules;
 mod session;
 mod verify;
 

@@ -104,7 +104,7 @@ impl Output {
             entry.stats = None;
         }
         if entry.vacuous && entry.pass.is_none() {
-            let message = format!("{}: the source has undefined behaviour on every input", entry.title());
+            let message = format!("{}: {}", entry.title(), entry.why_vacuous());
             self.warn(&Problem::at(entry.location.clone(), message));
         }
         if self.args.format == Format::Text {

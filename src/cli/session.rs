@@ -145,7 +145,7 @@ impl Session {
     }
 
     /// Says what is amiss with a plan's inputs.
-    fn complain(&mut self, Plan { unit, pairing, .. }: &Plan) {
+    pub fn complain(&mut self, Plan { unit, pairing, .. }: &Plan) {
         for fault in pairing.pairs.iter().flat_map(|pair| unit.faults(pair)) {
             self.output.error(fault.clone());
         }

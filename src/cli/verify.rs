@@ -2,6 +2,7 @@
 
 use super::Exit;
 use super::args::{BatchArgs, EngineArgs, OptArgs, OutputArgs, function_name};
+use super::rules::RuleArgs;
 use super::session::{Plan, Prepared, Session};
 use crate::driver::{Input, Selection, Tool, Unit, files_under};
 use crate::report::{Problem, global_name};
@@ -13,7 +14,7 @@ const LARGE: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// One file with @src and @tgt; a source and a target, as files or directories; or many files. `-` is standard input
+    /// One file with @src and @tgt, or of .opt rules; a source and a target, as files or directories; or many files. `-` is standard input
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Check each path by itself, even when there are two
@@ -34,9 +35,8 @@ pub struct Args {
     /// Make the target by running opt with this pipeline
     #[arg(long, value_name = "PIPELINE")]
     passes: Option<String>,
-    /// In .opt rules, compare only the root value
-    #[arg(long)]
-    root_only: bool,
+    #[command(flatten)]
+    rules: RuleArgs,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -66,7 +66,7 @@ struct Planner {
 
 pub fn run(args: Args) -> Result<Exit, Problem> {
     let (items, unpaired) = items(&args)?;
-    let identity = (&items, &args.func, &args.src_fn, &args.tgt_fn, &args.passes, args.bidirectional, args.root_only);
+    let identity = (&items, &args.func, &args.src_fn, &args.tgt_fn, &args.passes, args.bidirectional, &args.rules);
     let mut session = Session::start(&args.engine, &args.batch, &args.output, identity)?;
     session.bidirectional = args.bidirectional;
     unpaired.iter().for_each(|path| session.output.warn(&Problem::in_file(path, "not checked: it has no source")));
@@ -76,13 +76,23 @@ pub fn run(args: Args) -> Result<Exit, Problem> {
         alone: items.len() == 1,
         threads: session.pool.workers,
     };
+    let (general, items): (Vec<_>, Vec<_>) =
+        items.into_iter().partition(|item| args.rules.takes_pairs() || args.rules.is_rule_file(&item.source));
+    for (ordinal, item) in general.iter().enumerate() {
+        match (!args.rules.is_rule_file(&item.source)).then(|| planner.prepare(item)) {
+            None => args.rules.check_file(&mut session, &item.source, &planner.selection, ordinal),
+            Some(Prepared::Plan(plan)) => args.rules.check_plan(&mut session, &plan, ordinal),
+            Some(Prepared::Skipped(why)) => session.output.report.skipped.push(why),
+            Some(Prepared::Failed(why)) => session.output.error(why),
+        }
+    }
     session.check(&items, |item| &item.source, |item| planner.prepare(item));
     session.finish(Some("no pair of functions was found"))
 }
 
 /// What to check, and the files of a target directory that the source directory lacks.
 fn items(args: &Args) -> Result<(Vec<Item>, Vec<PathBuf>), Problem> {
-    let each = args.each || args.passes.is_some();
+    let each = args.each || args.passes.is_some() || args.paths.iter().any(|path| args.rules.is_rule_file(path));
     if let ([source, target], false) = (&args.paths[..], each) {
         return match (source.is_dir(), target.is_dir()) {
             (true, true) => paired_directories(source, target),
@@ -95,7 +105,7 @@ fn items(args: &Args) -> Result<(Vec<Item>, Vec<PathBuf>), Problem> {
     let mut files = Vec::new();
     for path in &args.paths {
         if path.is_dir() {
-            files.extend(files_under(path, &["ll", "bc"])?.into_iter().map(|file| (file, true)));
+            files.extend(files_under(path, &["ll", "bc", "opt"])?.into_iter().map(|file| (file, true)));
         } else {
             files.push((path.clone(), false));
         }

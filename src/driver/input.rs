@@ -65,7 +65,7 @@ fn line<'a>(text: &'a str, starts: &[usize], number: u32) -> &'a str {
     start.and_then(|start| text[*start..].lines().next()).unwrap_or("")
 }
 
-fn display_name(path: &Path) -> String {
+pub fn display_name(path: &Path) -> String {
     if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy().into() }
 }
 

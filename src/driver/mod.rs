@@ -10,6 +10,6 @@ mod tool;
 
 pub use cache::{Cache, Key, write_atomically};
 pub use check::{Checker, Unit};
-pub use input::{Input, files_under, read_ir};
+pub use input::{Input, display_name, files_under, read_ir};
 pub use pairing::{Pair, Pairing, Selection, did_you_mean};
 pub use tool::{Running, Tool};

@@ -17,7 +17,7 @@ use crate::ir::{FloatKind, FunctionType, Type};
 use std::fmt::Write;
 
 /// The name without `llvm.` and without its suffixes of types.
-pub(super) fn base_name(name: &str) -> Option<&str> {
+pub(crate) fn base_name(name: &str) -> Option<&str> {
     let name = name.strip_prefix("llvm.")?;
     let end = name.match_indices('.').map(|(at, _)| at).find(|at| is_type_suffix(&name[at + 1..]));
     Some(&name[..end.unwrap_or(name.len())])
@@ -31,7 +31,7 @@ fn is_type_suffix(rest: &str) -> bool {
         || rest.starts_with("s_")
 }
 
-pub(super) fn pattern(base: &str) -> Option<&'static str> {
+pub(crate) fn pattern(base: &str) -> Option<&'static str> {
     if let Some(operation) = base.strip_prefix("vector.reduce.") {
         return match operation {
             "add" | "mul" | "and" | "or" | "xor" | "smax" | "smin" | "umax" | "umin" => Some("eX"),
@@ -91,7 +91,7 @@ pub(super) fn pattern(base: &str) -> Option<&'static str> {
 }
 
 /// Whether the parameter with this letter takes only constants.
-pub(super) fn is_immediate(letter: u8) -> bool {
+pub(crate) fn is_immediate(letter: u8) -> bool {
     matches!(letter, b'b' | b'c' | b'k')
 }
 
@@ -136,7 +136,7 @@ fn fits(letter: u8, ty: &Type, first: &Type) -> bool {
 }
 
 /// The name that LLVM 22 gives this intrinsic, if it is a known one with a signature that fits.
-pub(super) fn full_name(base: &str, signature: &FunctionType) -> Option<String> {
+pub(crate) fn full_name(base: &str, signature: &FunctionType) -> Option<String> {
     let mut name = format!("llvm.{base}");
     for ty in overloads(pattern(base)?, signature)? {
         name.push('.');

@@ -5,7 +5,7 @@ mod constant;
 mod control;
 mod decode;
 mod inst;
-mod intrinsic;
+pub(crate) mod intrinsic;
 mod lexer;
 pub mod limits;
 mod locals;
@@ -62,7 +62,7 @@ impl fmt::Display for ParseError {
 impl std::error::Error for ParseError {}
 
 impl ParseError {
-    fn new(span: Span, message: impl Into<String>) -> ParseError {
+    pub(crate) fn new(span: Span, message: impl Into<String>) -> ParseError {
         ParseError { span, message: message.into() }
     }
 }

@@ -3,6 +3,7 @@
 //! Invariant: names, paths and lines come from the user, and every format escapes them.
 
 mod baseline;
+mod coverage;
 mod escape;
 mod github;
 mod html;
@@ -14,6 +15,7 @@ mod shard;
 pub mod text;
 
 pub use baseline::Baseline;
+pub use coverage::{Coverage, width_list};
 pub use escape::{global_name, printable, shell_word};
 pub use problem::{Location, Problem};
 pub use shard::{Shard, merge};
@@ -93,7 +95,13 @@ pub struct Entry {
     pub behaviour_change: Option<serde_json::Value>,
     /// The bit widths at which a rule was checked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub widths: Option<serde_json::Value>,
+    pub widths: Option<Coverage>,
+    /// `function` is the name of a rule.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub rule: bool,
+    /// From `--suggest`: changes that were each proved by itself.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suggestions: Option<Vec<Problem>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Standing>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -210,6 +218,8 @@ impl Entry {
             replay: None,
             behaviour_change: None,
             widths: None,
+            rule: false,
+            suggestions: None,
             baseline: None,
             listing: None,
             stats: Some(outcome.stats),
@@ -228,10 +238,21 @@ impl Entry {
         let mut words = Vec::new();
         words.extend(self.change.map(|change| format!("#{change}")));
         words.extend(self.pass.clone());
-        words.extend((!self.function.is_empty()).then(|| global_name(&self.function)));
+        words.extend(
+            (!self.function.is_empty())
+                .then(|| if self.rule { self.function.clone() } else { global_name(&self.function) }),
+        );
         words.extend(self.target.as_ref().map(|target| format!("→ {}", global_name(target))));
         words.extend(self.reversed.then(|| "(reversed)".into()));
         if words.is_empty() { self.file.clone() } else { words.join(" ") }
+    }
+
+    pub fn why_vacuous(&self) -> &'static str {
+        if self.rule {
+            "the precondition never holds, or the source has undefined behaviour whenever it does"
+        } else {
+            "the source has undefined behaviour on every input"
+        }
     }
 
     /// Withdraws a counterexample that what is known of the context cannot confirm.

@@ -61,7 +61,12 @@ pub fn body(entry: &Entry, style: Style) -> String {
         out += &counterexample(example, style);
     }
     if entry.vacuous {
-        out += "  vacuous: the source has undefined behaviour on every input, so any target refines it\n";
+        out += &format!("  vacuous: {}, so any target refines it\n", entry.why_vacuous());
+    }
+    out += &field("widths", &entry.widths.as_ref().map(|widths| widths.to_string()).filter(|text| !text.is_empty()));
+    match entry.suggestions.as_deref() {
+        Some([]) => out += "  suggestion: none\n",
+        found => out.extend(found.into_iter().flatten().map(|one| one.render("  suggestion"))),
     }
     for assumption in &entry.assumptions {
         out += &format!("  assuming: {}\n", printable(assumption));

@@ -32,7 +32,8 @@ function showGrid() {
   const passes = [...new Set(results.map(passOf))];
   const rows = new Map();
   results.forEach((result, index) => {
-    const name = result.function ? (severalFiles ? `${result.file} @` : "@") + result.function : result.file;
+    const prefix = (severalFiles ? `${result.file} ` : "") + (result.rule ? "" : "@");
+    const name = result.function ? prefix + result.function : result.file;
     if (!rows.has(name)) rows.set(name, []);
     rows.get(name).push(index);
   });

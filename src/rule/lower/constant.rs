@@ -1,0 +1,177 @@
+//! Literals and constant expressions. These mean what they do on `APInt`: they wrap, a shift by the width or more
+//! shifts every bit out, and the only thing undefined is division by zero.
+
+use super::{Value, Writer, list, precondition};
+use crate::ir::BinaryOp::{self, *};
+use crate::ir::{FloatKind, IntPredicate, Type};
+use crate::rule::syntax::{Expr, Function, Kind};
+use crate::rule::typing::bits;
+use crate::sem::pure;
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+/// `value`, wrapped to the width of `ty`.
+pub(super) fn integer(ty: &Type, value: impl Into<BigInt>) -> Value {
+    let mask: BigInt = (BigInt::from(1) << bits(ty)) - 1;
+    Value { ty: ty.clone(), text: (value.into() & mask).to_string() }
+}
+
+pub(super) fn boolean(value: bool) -> Value {
+    Value { ty: Type::Int(1), text: value.to_string() }
+}
+
+/// A scalar literal in IR's spelling.
+fn literal(kind: &Kind, ty: &Type) -> String {
+    let hex = |digits: &str| BigInt::parse_bytes(digits.as_bytes(), 16).unwrap_or_default();
+    match (kind, ty) {
+        (Kind::Bool(value), _) => value.to_string(),
+        // Sixteen digits are a double, as in IR. Otherwise they are the type's own bits, as in Alive2.
+        (Kind::Hex(digits), Type::Float(_)) if digits.len() == 16 => format!("0x{digits}"),
+        (Kind::Hex(digits), Type::Float(kind)) => float(*kind, hex(digits).to_u128().unwrap_or(u128::MAX)),
+        (Kind::Hex(digits), _) => hex(digits).to_string(),
+        (Kind::Integer(value), Type::Float(_)) => literal(&Kind::Float(value.to_f64().unwrap_or(f64::NAN)), ty),
+        (Kind::Integer(value), _) => value.to_string(),
+        (Kind::Float(value), Type::Float(kind)) => {
+            let rounded = pure::format(*kind).ok().and_then(|format| format.from_f64(*value).to_u128());
+            float(*kind, rounded.expect("rules have only the IEEE formats"))
+        }
+        _ => unreachable!("typing gives each literal a type of its kind"),
+    }
+}
+
+fn float(kind: FloatKind, bits: u128) -> String {
+    match kind {
+        FloatKind::Half => format!("0xH{bits:04X}"),
+        FloatKind::BFloat => format!("0xR{bits:04X}"),
+        FloatKind::Fp128 => format!("0xL{:016X}{:016X}", bits as u64, bits >> 64),
+        _ => format!("bitcast (i{} {bits} to {})", kind.bits(), Type::Float(kind)),
+    }
+}
+
+impl Writer<'_> {
+    /// A value that it mentions is taken without its guard.
+    pub(super) fn number(&mut self, expr: &Expr) -> Value {
+        let ty = self.typing.of(expr.id);
+        let text = match &expr.kind {
+            Kind::Name(name) => {
+                return self.guards.get(name).and_then(|guard| guard.1.as_ref()).unwrap_or(&self.seen[name]).clone();
+            }
+            Kind::Number(function) => return self.function_of(expr, *function, ty),
+            Kind::Keyword(keyword) => keyword.to_string(),
+            Kind::Vector => format!("<{}>", self.elements(expr)),
+            Kind::Array => format!("[{}]", self.elements(expr)),
+            Kind::Struct => format!("{{{}}}", self.elements(expr)),
+            kind if ty != *ty.scalar() => format!("splat ({} {})", ty.scalar(), literal(kind, ty.scalar())),
+            kind => literal(kind, &ty),
+        };
+        Value { ty, text }
+    }
+
+    fn elements(&mut self, expr: &Expr) -> String {
+        list(expr.args.iter().map(|element| self.number(element)))
+    }
+
+    /// As `number`, for what is then used twice: both uses must see one reading of undef.
+    pub(super) fn fixed(&mut self, expr: &Expr) -> Value {
+        let value = self.number(expr);
+        if expr.values().is_empty() { value } else { self.emit(value.ty.clone(), format!("freeze {value}")) }
+    }
+
+    fn function_of(&mut self, expr: &Expr, function: Function, ty: Type) -> Value {
+        let width = bits(&self.typing.of(expr.args[0].id));
+        if function == Function::Width {
+            return integer(&ty, width);
+        } else if expr.analysed().is_some() {
+            let answer = self.seen[&precondition::question(expr)].clone();
+            return self.resize(&answer, &ty);
+        }
+        let reads_twice =
+            matches!(function, Function::Binary(Shl | LShr | AShr | UDiv | SDiv | URem | SRem) | Function::SignBits);
+        let args: Vec<_> =
+            expr.args.iter().map(|arg| if reads_twice { self.fixed(arg) } else { self.number(arg) }).collect();
+        let x = &args[0];
+        match function {
+            Function::Binary(op @ (Shl | LShr | AShr)) => self.shift(op, x, &args[1]),
+            Function::Binary(op @ (UDiv | SDiv | URem | SRem)) => self.divide(op, x, &args[1]),
+            Function::Binary(op) => self.binary(op, x, &args[1]),
+            Function::Negate => self.binary(Sub, &integer(&ty, 0), x),
+            Function::Complement | Function::KnownZero => self.binary(Xor, x, &integer(&ty, -1)),
+            Function::KnownOne | Function::Width => x.clone(),
+            Function::Abs => self.intrinsic("abs", ty, &[x.clone(), boolean(false)]),
+            Function::MinMax(name) => self.intrinsic(name, ty, &args),
+            Function::Cast(op) => self.emit(ty.clone(), format!("{} {x} to {ty}", op.keyword())),
+            Function::ZExtOrTrunc => self.resize(x, &ty),
+            Function::Count(name) => {
+                let count = self.count(name, x);
+                self.resize(&count, &ty)
+            }
+            Function::SignBits => {
+                let count = self.sign_bits(x);
+                self.resize(&count, &ty)
+            }
+            Function::Log2 => {
+                let zeros = self.count("ctlz", x);
+                let zeros = self.resize(&zeros, &ty);
+                self.binary(Sub, &integer(&ty, width - 1), &zeros)
+            }
+        }
+    }
+
+    pub(super) fn binary(&mut self, op: BinaryOp, x: &Value, y: &Value) -> Value {
+        self.emit(x.ty.clone(), format!("{} {x}, {}", op.keyword(), y.text))
+    }
+
+    pub(super) fn compare(&mut self, predicate: IntPredicate, x: &Value, y: &Value) -> Value {
+        self.emit(Type::Int(1), format!("icmp {} {x}, {}", predicate.keyword(), y.text))
+    }
+
+    pub(super) fn compare_to(&mut self, predicate: IntPredicate, x: &Value, literal: impl Into<BigInt>) -> Value {
+        self.compare(predicate, x, &integer(&x.ty, literal))
+    }
+
+    pub(super) fn resize(&mut self, x: &Value, ty: &Type) -> Value {
+        let op = if bits(&x.ty) < bits(ty) { "zext" } else { "trunc" };
+        if x.ty == *ty { x.clone() } else { self.emit(ty.clone(), format!("{op} {x} to {ty}")) }
+    }
+
+    pub(super) fn count(&mut self, name: &str, x: &Value) -> Value {
+        let args = [x.clone(), boolean(false)];
+        self.intrinsic(name, x.ty.clone(), if name == "ctpop" { &args[..1] } else { &args })
+    }
+
+    pub(super) fn sign_bits(&mut self, x: &Value) -> Value {
+        let sign = self.binary(AShr, x, &integer(&x.ty, bits(&x.ty) - 1));
+        let magnitude = self.binary(Xor, x, &sign);
+        self.count("ctlz", &magnitude)
+    }
+
+    pub(super) fn shift(&mut self, op: BinaryOp, x: &Value, amount: &Value) -> Value {
+        let last = integer(&x.ty, bits(&x.ty) - 1);
+        let in_range = self.compare(IntPredicate::Ule, amount, &last);
+        let shifted = self.binary(op, x, amount);
+        let emptied = if op == AShr { self.binary(AShr, x, &last) } else { integer(&x.ty, 0) };
+        self.select(&in_range, &shifted, &emptied)
+    }
+
+    fn divide(&mut self, op: BinaryOp, x: &Value, divisor: &Value) -> Value {
+        let one = integer(&x.ty, 1);
+        let mut safe = divisor.clone();
+        if self.divisors.is_some() {
+            let nonzero = self.compare_to(IntPredicate::Ne, divisor, 0);
+            safe = self.select(&nonzero, divisor, &one);
+            self.divisors.iter_mut().for_each(|divisors| divisors.push(nonzero.clone()));
+        }
+        if matches!(op, UDiv | URem) {
+            return self.binary(op, x, &safe);
+        }
+        // Dividing by -1 negates, so that the least integer wraps.
+        let (negates, zero) = (self.compare_to(IntPredicate::Eq, &safe, -1), integer(&x.ty, 0));
+        let dividend = self.select(&negates, &zero, x);
+        let result = self.binary(op, &dividend, &safe);
+        if op == SRem {
+            return result;
+        }
+        let negated = self.binary(Sub, &zero, x);
+        self.select(&negates, &negated, &result)
+    }
+}

@@ -1,0 +1,168 @@
+//! Instructions, copies and definitions of constants.
+
+use super::Parser;
+use super::expression::is_constant;
+use super::vocabulary::{self, FUNCTIONS};
+use crate::ir::{Flags, FloatPredicate, IntPredicate, Type};
+use crate::parse::{ParseError, intrinsic};
+use crate::rule::Result;
+use crate::rule::syntax::{Expr, Kind, Operation, Statement, Written, is_value};
+
+impl Parser<'_, '_> {
+    pub(super) fn statement(&mut self) -> Result<Statement> {
+        let (id, start) = (self.next_id()?, self.lexer.here());
+        let name = self.lexer.word(|word| (word.len() > 1 && is_value(word) || is_constant(word)).then(|| word.into()));
+        let mut statement =
+            Statement { id, span: start, name, operation: Operation::Copy, flags: vec![], operands: vec![], ty: None };
+        if statement.name.is_some() {
+            self.lexer.expect("=")?;
+        }
+        if self.lexer.eat("call") {
+            self.external_call(&mut statement)?;
+        } else if self.lexer.eat("unreachable") {
+            statement.operation = vocabulary::intrinsic("assume").expect("it takes only a number").0;
+            statement.operands =
+                vec![Expr { id: self.next_id()?, span: start, ty: None, kind: Kind::Bool(false), args: vec![] }];
+        } else if let Some((operation, count)) = self.opcode()? {
+            statement.operation = operation;
+            self.instruction(&mut statement, count)?;
+        } else {
+            statement.operands = vec![self.operand()?];
+        }
+        statement.span = self.lexer.since(start);
+        let gives_nothing = match &statement.operation {
+            Operation::Intrinsic { pattern, .. } => pattern.starts_with('v'),
+            Operation::Call { .. } => statement.name.is_none() && statement.ty.is_none(),
+            operation => matches!(operation, Operation::Ret | Operation::AssumeNonPoison),
+        };
+        match &statement.name {
+            Some(_) if gives_nothing => Err(ParseError::new(start, "this instruction has no result to name")),
+            None if !gives_nothing => Err(ParseError::new(start, "expected a name for the result, as in `%r = ...`")),
+            Some(name) if !is_value(name) && statement.operation != Operation::Copy => {
+                Err(ParseError::new(statement.span, "a constant is defined by an expression, not by an instruction"))
+            }
+            _ => Ok(statement),
+        }
+    }
+
+    /// `None` before a copy, which `abs(C)` is too.
+    fn opcode(&mut self) -> Result<Option<(Operation, usize)>> {
+        let (word, start) = (self.lexer.peek(), self.lexer);
+        let is_call = start.rest()[word.len()..].starts_with('(');
+        if is_call && FUNCTIONS.iter().any(|function| function.0 == word) {
+            return Ok(None);
+        }
+        let opcode = self.lexer.word(vocabulary::instruction);
+        if opcode.is_none() && !is_call && word.starts_with(char::is_lowercase) {
+            let is_operand = self.ty()?.is_some() || self.operand().is_ok();
+            self.lexer = start;
+            if ["load", "store", "alloca", "getelementptr", "br", "switch", "phi"].contains(&word) {
+                let advice = "write a pair of functions for memory and control flow";
+                return Err(ParseError::new(start.here(), format!("rules have no `{word}`; {advice}")));
+            } else if !is_operand {
+                return Err(ParseError::new(start.here(), format!("unknown instruction `{word}`")));
+            }
+        }
+        Ok(opcode)
+    }
+
+    fn flags(&mut self) -> Vec<&'static str> {
+        let flag = |word| Flags::KEYWORDS.iter().map(|flag| flag.0).find(|flag| *flag == word);
+        std::iter::from_fn(|| self.lexer.word(flag)).collect()
+    }
+
+    /// All that follows the opcode.
+    fn instruction(&mut self, statement: &mut Statement, count: usize) -> Result<()> {
+        statement.flags = self.flags();
+        let no_predicate = self.lexer.expected("a predicate, such as `ult`");
+        match &mut statement.operation {
+            Operation::ICmp(predicate) => {
+                *predicate = self.lexer.word(IntPredicate::from_keyword).ok_or(no_predicate)?
+            }
+            Operation::FCmp(predicate) => {
+                *predicate = self.lexer.word(FloatPredicate::from_keyword).ok_or(no_predicate)?
+            }
+            // `scmp i2 i8 %x, %y` gives the result's type first.
+            Operation::Intrinsic { pattern: "IJJ", .. } => {
+                let start = self.lexer;
+                statement.ty = self.ty()?;
+                if self.ty()?.is_none() {
+                    statement.ty = None;
+                }
+                self.lexer = start;
+                if statement.ty.is_some() {
+                    self.ty()?;
+                }
+            }
+            _ => {}
+        }
+        let in_brackets = statement.name.is_none() && statement.operation != Operation::Ret && self.lexer.eat("(");
+        for index in 0..count {
+            if index > 0 {
+                self.lexer.expect(",")?;
+            }
+            statement.operands.push(self.operand()?);
+        }
+        // Alive2 takes no notice of the type that is written on a condition, and its tests have wrong ones.
+        for (index, operand) in statement.operands.iter_mut().enumerate() {
+            let is_condition = statement.operation == Operation::Select && index == 0
+                || matches!((&statement.operation, &operand.kind), (Operation::Intrinsic { .. }, Kind::Bool(_)));
+            operand.ty.take_if(|ty| is_condition && matches!(ty, Written::Scalar(Type::Int(2..))));
+        }
+        if in_brackets {
+            self.lexer.expect(")")?;
+        }
+        match &mut statement.operation {
+            Operation::Shuffle(mask) => *mask = self.mask()?,
+            Operation::ExtractValue(path) | Operation::InsertValue(path) => {
+                while path.is_empty() || self.lexer.sees(",") {
+                    self.lexer.expect(",")?;
+                    self.ty()?;
+                    path.push(self.lexer.digits()?);
+                }
+            }
+            _ if self.lexer.eat("to") => statement.ty = Some(self.ty()?.ok_or_else(|| self.lexer.expected("a type"))?),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// LLVM's vector of indices, or Alive2's list of them.
+    fn mask(&mut self) -> Result<Vec<Option<u32>>> {
+        let mut lanes = Vec::new();
+        while lanes.is_empty() || self.lexer.sees(",") {
+            self.lexer.expect(",")?;
+            let operand = self.operand()?;
+            lanes.extend(if operand.kind == Kind::Vector { operand.args } else { vec![operand] });
+        }
+        let index = |lane: Expr| match lane.kind {
+            Kind::Integer(index) => Ok(i32::try_from(index).ok().and_then(|index| index.try_into().ok())),
+            Kind::Keyword("undef" | "poison") => Ok(None),
+            _ => Err(ParseError::new(lane.span, "expected the index of a lane")),
+        };
+        lanes.into_iter().map(index).collect()
+    }
+
+    fn external_call(&mut self, statement: &mut Statement) -> Result<()> {
+        statement.flags = self.flags();
+        if statement.name.is_some() || !self.lexer.eat("void") {
+            statement.ty = self.ty()?;
+        }
+        let at = self.lexer.here();
+        let callee = self.lexer.word(|word| word.strip_prefix('@').filter(|name| !name.is_empty()));
+        let callee = callee.ok_or_else(|| self.lexer.expected("a function, such as @f"))?;
+        self.lexer.expect("(")?;
+        statement.operands = self.list(")", Parser::operand)?;
+        statement.operation = match intrinsic::base_name(callee).map(vocabulary::intrinsic) {
+            Some(Some((operation, count))) if count == statement.operands.len() => operation,
+            Some(Some((_, count))) => return Err(ParseError::new(at, format!("it takes {count} arguments"))),
+            Some(None) => return Err(ParseError::new(at, "rules have only the intrinsics that compute on numbers")),
+            None => {
+                let rest = self.lexer.rest();
+                let len = rest.find(|c: char| !c.is_ascii_alphanumeric() && !"_():, ".contains(c));
+                Operation::Call { callee: callee.into(), attributes: self.lexer.take(len.unwrap_or(rest.len())).into() }
+            }
+        };
+        Ok(())
+    }
+}

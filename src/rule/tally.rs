@@ -1,0 +1,57 @@
+//! Joins the outcomes of a family's members into one result.
+
+use super::Family;
+use crate::report::{Coverage, Entry, width_list};
+use crate::verify::{Outcome, Stats, Verdict};
+use std::collections::BTreeMap;
+use std::ops::AddAssign;
+
+/// There is an outcome for each member, and `None` for those that were not tried.
+pub fn conclude(family: &dyn Family, outcomes: Vec<Option<Outcome>>) -> Entry {
+    let coverage = coverage(&family.widths(), &outcomes);
+    let vacuous = outcomes.iter().all(|outcome| outcome.as_ref().is_some_and(|outcome| outcome.vacuous));
+    let (mut stats, mut assumptions) = (Stats::default(), Vec::new());
+    for outcome in outcomes.iter().flatten() {
+        add(&mut stats.seconds_by_stage, &outcome.stats.seconds_by_stage);
+        add(&mut stats.solver_calls, &outcome.stats.solver_calls);
+        add(&mut stats.rule_hits, &outcome.stats.rule_hits);
+        assumptions.extend(outcome.assumptions.iter().cloned());
+    }
+    assumptions.sort();
+    assumptions.dedup();
+    let untried = || Outcome::new(Verdict::Unknown, "Timeout");
+    // The worst verdict, and of those the narrowest.
+    let worst =
+        outcomes.into_iter().rev().map(|outcome| outcome.unwrap_or_else(untried)).max_by_key(|outcome| outcome.verdict);
+    let mut outcome = Outcome { stats, assumptions, vacuous, ..worst.unwrap_or_else(untried) };
+    if outcome.verdict == Verdict::Unknown && !coverage.proved.is_empty() {
+        outcome.reason += &format!("; proved at {}", width_list(&coverage.proved));
+    }
+    Entry { widths: Some(coverage), ..family.entry(outcome) }
+}
+
+fn coverage(widths: &[u32], outcomes: &[Option<Outcome>]) -> Coverage {
+    let mut coverage = Coverage { typings: widths.len(), ..Coverage::default() };
+    let members: Vec<_> = widths.iter().zip(outcomes).collect();
+    for group in members.chunk_by(|a, b| a.0 == b.0) {
+        let width = *group[0].0;
+        let tried = || group.iter().filter_map(|(_, outcome)| outcome.as_ref());
+        if tried().any(|outcome| outcome.verdict == Verdict::Incorrect) {
+            // What became of wider ones depends on how many were checked at once.
+            coverage.refuted = Some(width);
+            break;
+        } else if tried().filter(|outcome| outcome.verdict == Verdict::Correct).count() < group.len() {
+            coverage.undecided.push(width);
+        } else {
+            coverage.proved.push(width);
+            coverage.vacuous.extend(tried().all(|outcome| outcome.vacuous).then_some(width));
+        }
+    }
+    coverage
+}
+
+fn add<T: Copy + Default + AddAssign>(totals: &mut BTreeMap<String, T>, more: &BTreeMap<String, T>) {
+    for (name, amount) in more {
+        *totals.entry(name.clone()).or_default() += *amount;
+    }
+}
