@@ -34,6 +34,18 @@ pub mod cli;
 pub mod driver;
 
 #[doc(hidden)]
+pub mod audit;
+
+#[doc(hidden)]
+pub mod edit;
+
+#[doc(hidden)]
+pub mod lint;
+
+#[doc(hidden)]
+pub mod reduce;
+
+#[doc(hidden)]
 pub mod lit;
 
 #[doc(hidden)]

@@ -123,6 +123,9 @@ pub struct OutputArgs {
     /// Leave out the steps of counterexamples, and the progress bar
     #[arg(short, long)]
     pub quiet: bool,
+    /// Look for verified hints in JSON too; the other formats always have them
+    #[arg(long)]
+    pub hints: bool,
     /// Print time by stage, solver calls and rule hits to standard error
     #[arg(long)]
     pub stats: bool,
@@ -134,6 +137,9 @@ pub enum FailOn {
     Unproved,
     /// Only `incorrect`
     Miscompile,
+    /// Anything but `correct`, and also a legal change in what a machine does
+    #[value(alias = "behavior-change")]
+    BehaviourChange,
 }
 
 /// For runs over many functions.

@@ -1,12 +1,16 @@
 //! The command line: one file for each subcommand, and what they share.
 
 mod args;
+mod audit;
+mod follow;
+mod lint;
 mod lit;
 mod manual;
 mod merge;
 mod output;
 mod parse;
 mod passes;
+mod reduce;
 mod rules;
 mod session;
 mod verify;
@@ -47,6 +51,12 @@ enum Command {
     Passes(passes::Args),
     /// Check the transformations that LLVM regression tests perform
     Lit(lit::Args),
+    /// Find the IR in a bug report, a mail or a patch, and say whether it shows a miscompile
+    Audit(audit::Args),
+    /// Show where undef or poison can be read, and where it was made
+    Lint(lint::Args),
+    /// Shrink an incorrect pair, or the input of a pass that miscompiles it
+    Reduce(reduce::Args),
     /// Check that IR is well-formed, and print it back
     Parse(parse::Args),
     /// Join JSON reports, such as those of shards, into one of any format
@@ -76,6 +86,9 @@ fn run(command: Command) -> Result<Exit, Problem> {
         Command::Verify(args) => verify::run(args),
         Command::Passes(args) => passes::run(args),
         Command::Lit(args) => lit::run(args),
+        Command::Audit(args) => audit::run(args),
+        Command::Lint(args) => lint::run(args),
+        Command::Reduce(args) => reduce::run(args),
         Command::Parse(args) => parse::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Completions(args) => manual::completions(args),

@@ -3,7 +3,7 @@
 use super::args::{FailOn, OutputArgs};
 use super::{Exit, tell};
 use crate::driver::write_atomically;
-use crate::report::{Baseline, Entry, Format, Problem, Report, text};
+use crate::report::{Baseline, Document, Entry, Format, Problem, Report, text};
 use crate::verify::Verdict;
 use crate::worker::Stop;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -95,6 +95,14 @@ impl Output {
         self.expected += more;
     }
 
+    /// Says what an audited document holds.
+    pub fn introduce(&mut self, document: Document) {
+        if self.args.format == Format::Text {
+            self.write(&text::document(&document));
+        }
+        self.report.document = Some(document);
+    }
+
     /// Adds a result. Text is printed as it comes.
     pub fn push(&mut self, mut entry: Entry) {
         if let Some(baseline) = &mut self.baseline {
@@ -139,7 +147,9 @@ impl Output {
             progress.finish_and_clear();
         }
         match self.args.format {
-            Format::Text if self.report.results.is_empty() && !self.report.errors.is_empty() => {}
+            Format::Text if self.report.results.is_empty() && !self.report.errors.is_empty() => {
+                self.write(&text::skipped(&self.report))
+            }
             Format::Text => self.write(&text::summary(&self.report)),
             format => self.write(&format.render(&self.report)),
         }
@@ -158,7 +168,9 @@ impl Output {
     fn exit(&self) -> Exit {
         let lenient = self.args.fail_on == FailOn::Miscompile || self.baseline.is_some();
         let proved = self.report.count(Verdict::Correct) == self.report.results.len() && self.report.stopped.is_none();
-        if self.report.results.iter().any(Entry::fails) {
+        let watched = || self.report.results.iter().filter(|_| self.args.fail_on == FailOn::BehaviourChange);
+        let proved = proved && watched().all(|entry| entry.behaviour_unknown.is_none());
+        if self.report.results.iter().any(Entry::fails) || watched().any(|entry| entry.changed_behaviour().is_some()) {
             Exit::Incorrect
         } else if !self.report.errors.is_empty() {
             Exit::BadInput

@@ -2,12 +2,12 @@
 
 use super::Exit;
 use super::args::{BatchArgs, EngineArgs, OptArgs, OutputArgs, function_name};
+use super::follow::Follower;
 use super::session::Session;
-use crate::driver::{Selection, Tool, read_ir};
-use crate::passes::{Change, Changes, Dumps, Pipeline, read_log};
-use crate::report::{Entry, Location, Problem, shell_word};
-use crate::verify::Verdict;
-use crate::worker::{Failure, Stop, StopReason};
+use crate::driver::{Tool, read_ir};
+use crate::passes::{Changes, Dumps, Pipeline, read_log};
+use crate::report::Problem;
+use crate::worker::Stop;
 use std::ffi::OsStr;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -63,7 +63,8 @@ pub fn run(mut args: Args) -> Result<Exit, Problem> {
     let (failure, started) = match args.dumps(path, &session.pool.stop) {
         Ok(dumps) => {
             let mut changes = Changes::new(dumps);
-            (check_all(&mut session, &args, &file, &mut changes), changes.started())
+            let follower = Follower { file: &file, functions: &args.func, out: &args.out, guesses: &[] };
+            (follower.check_all(&mut session, &mut changes), changes.started())
         }
         Err(problem) => (Some(problem), false),
     };
@@ -80,46 +81,6 @@ pub fn run(mut args: Args) -> Result<Exit, Problem> {
         (true, true) => "no pass changed any function",
         (true, false) => "no pass changed a function that --func names",
     }))
-}
-
-/// Gives the reason why the changes ended early, if they did.
-fn check_all(session: &mut Session, args: &Args, file: &str, changes: &mut Changes) -> Option<Problem> {
-    let Session { checker, pool, output, .. } = session;
-    let (selection, shard) =
-        (Selection { functions: args.func.clone(), ..Selection::default() }, output.report.shard.clone());
-    let mut failure = None;
-    let jobs = changes.map_while(|change| {
-        let stopped = pool.stop.reason().map(|reason| Problem::new(Failure::NotReached(reason)));
-        stopped.map_or(change, Err).map_err(|problem| failure = Some(problem)).ok()
-    });
-    let mine = |change: &Change| shard.as_ref().is_none_or(|shard| shard.owns(change.number - 1));
-    let finish = |change: Change, result: Result<Entry, Failure>| {
-        let entry = match result {
-            Ok(entry) => entry,
-            Err(Failure::NotReached(StopReason::Requested)) => return None,
-            Err(failure) => {
-                let entry = Entry::unknown(&change.function, Location::line(Change::SIDES[0], 0), &failure);
-                if let Some(cache) = checker.cache.as_ref().filter(|_| failure == Failure::Timeout) {
-                    cache.put(change.key(checker), &entry);
-                }
-                entry
-            }
-        };
-        let (pass, number) = (Some(change.pass.clone()), change.number);
-        let mut entry = Entry { file: file.into(), pass, change: Some(number), order: Some((0, number)), ..entry };
-        let saved = args.save(&change, &mut entry);
-        Some((entry, saved))
-    };
-    let deliver = |result: Option<(Entry, std::io::Result<()>)>| {
-        let Some((entry, saved)) = result else { return };
-        if let Err(error) = saved {
-            output.error(Problem::in_file(&args.out, format!("cannot save a pair: {error}")));
-        }
-        output.push(entry);
-    };
-    let jobs = jobs.filter(|change| selection.wants(&change.function) && mine(change));
-    pool.run(jobs, |change| change.check(checker), finish, deliver);
-    failure
 }
 
 impl Args {
@@ -149,24 +110,5 @@ impl Args {
         let arguments: Vec<_> = flags.chain([OsStr::new("--"), path.as_os_str()]).collect();
         let ir = Tool { patience: self.opt.opt_timeout, stop: stop.clone(), ..clang }.run(&arguments, b"")?;
         Ok(String::from_utf8_lossy(&ir).into())
-    }
-
-    /// Writes the pair of a result that is not correct, and points the result at it.
-    fn save(&self, change: &Change, entry: &mut Entry) -> std::io::Result<()> {
-        if entry.verdict == Verdict::Correct {
-            entry.location = Location::line(&entry.file, 0);
-            return Ok(());
-        }
-        let safe = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
-        let name: String = change.function.chars().take(60).map(safe).collect();
-        let path =
-            |side: &str| self.out.join(format!("{}-{name}.{side}.ll", change.number)).to_string_lossy().into_owned();
-        let [source, target] = Change::SIDES.map(path);
-        entry.location.file = path(&entry.location.file);
-        let words = [&source, &target, &format!("--func={}", change.function)].map(|word| shell_word(word));
-        entry.replay = Some(format!("llrefine verify {}", words.join(" ")));
-        std::fs::create_dir_all(&self.out)?;
-        std::fs::write(source, &change.source)?;
-        std::fs::write(target, &change.target)
     }
 }

@@ -1,7 +1,7 @@
 //! One run of a command that verifies pairs: its workers, its cache, its share of the work and its output.
 
 use super::Exit;
-use super::args::{BatchArgs, EngineArgs, OutputArgs};
+use super::args::{BatchArgs, EngineArgs, FailOn, OutputArgs};
 use super::output::Output;
 use crate::driver::{Cache, Checker, Key, Pair, Pairing, Unit};
 use crate::report::{Entry, Format, Location, Problem, Shard};
@@ -57,6 +57,8 @@ impl Session {
     ) -> Result<Session, Problem> {
         let stop = Stop::on_signals(batch.budget);
         let (options, list_all) = (engine.options(), output.format == Format::Html);
+        let (hints, behaviour) =
+            (output.hints || output.format != Format::Json, output.fail_on == FailOn::BehaviourChange);
         let mut output = Output::open(output, &stop)?;
         if let Some(folder) = &options.dump_smt {
             std::fs::create_dir_all(folder)
@@ -73,12 +75,19 @@ impl Session {
             let complain = |error: &_| output.warn(&Problem::in_file(&folder, format!("the cache is off: {error}")));
             Cache::open(&folder, &options).inspect_err(complain).ok()
         });
-        Ok(Session {
-            checker: Checker { options, cache, list_all },
-            pool: engine.pool(stop),
-            output,
-            bidirectional: false,
-        })
+        let checker = Checker { options, cache, list_all, hints, behaviour: false };
+        let mut session = Session { checker, pool: engine.pool(stop), output, bidirectional: false };
+        if behaviour {
+            session.watch_behaviour();
+        }
+        Ok(session)
+    }
+
+    /// Asks of each correct pair whether behaviour changes.
+    pub fn watch_behaviour(&mut self) {
+        if !std::mem::replace(&mut self.checker.behaviour, true) {
+            self.pool.time += self.checker.options.timeout;
+        }
     }
 
     /// Is the item with this ordinal this shard's to do?

@@ -4,8 +4,9 @@ use super::Exit;
 use super::args::{BatchArgs, EngineArgs, OptArgs, OutputArgs, function_name};
 use super::rules::RuleArgs;
 use super::session::{Plan, Prepared, Session};
-use crate::driver::{Input, Selection, Tool, Unit, files_under};
-use crate::report::{Problem, global_name};
+use crate::audit::audit;
+use crate::driver::{Input, Selection, Tool, Unit, files_under, read_document};
+use crate::report::{Problem, global_name, shell_word};
 use crate::worker::map_in_parallel;
 use std::path::{Path, PathBuf};
 
@@ -131,11 +132,32 @@ fn paired_directories(sources: &Path, targets: &Path) -> Result<(Vec<Item>, Vec<
     Ok((files_under(sources, &["ll", "bc"])?.into_iter().map(item).collect(), unpaired))
 }
 
+impl Item {
+    /// Points to `audit` if that can read what this command cannot.
+    fn with_advice(&self, mut problem: Problem) -> Problem {
+        let is_pasted = |(name, text): (String, String)| {
+            let audit = audit(&name, &text, &|_| Vec::new());
+            let is_whole =
+                |text: &String| Input::parse(&name, text.clone()).is_ok_and(|input| input.ill_formed.is_empty());
+            let has_pair =
+                audit.pairs.first().is_some_and(|found| found.target.iter().chain([&found.source]).all(is_whole));
+            has_pair || !text.lines().any(|line| line.starts_with("define "))
+        };
+        let is_small = self.source.metadata().is_ok_and(|file| file.is_file() && file.len() < 10 * LARGE);
+        if self.target.is_none() && is_small && read_document(&self.source).is_ok_and(is_pasted) {
+            let file = shell_word(&self.source.to_string_lossy());
+            problem.message +=
+                &format!("\nif this is a report, a mail, a diff or a fragment, try `llrefine audit {file}`");
+        }
+        problem
+    }
+}
+
 impl Planner {
     fn prepare(&self, item: &Item) -> Prepared {
         let plan = match self.plan(item) {
             Ok(plan) => plan,
-            Err(problem) => return Prepared::Failed(problem),
+            Err(problem) => return Prepared::Failed(item.with_advice(problem)),
         };
         let (pairing, source) = (&plan.pairing, &plan.unit.source);
         if !pairing.pairs.is_empty() || (!self.alone && !pairing.lost.is_empty()) {
@@ -145,7 +167,7 @@ impl Planner {
         let target_name = global_name(self.selection.target.as_deref().unwrap_or("tgt"));
         let why = match (pairing.orphans.first(), source.ill_formed.first()) {
             (Some(orphan), _) => return Prepared::Failed(orphan.clone()),
-            (None, Some((_, fault))) => return Prepared::Failed(fault.clone()),
+            (None, Some((_, fault))) => return Prepared::Failed(item.with_advice(fault.clone())),
             _ if source.module.functions.iter().all(|function| function.blocks.is_empty()) => {
                 "it defines no function".into()
             }
@@ -164,13 +186,7 @@ impl Planner {
 
     fn plan(&self, item: &Item) -> Result<Plan, Problem> {
         let unit = self.load(item)?;
-        if self.alone {
-            self.selection.require_names(&std::iter::once(&unit.source).chain(&unit.target).collect::<Vec<_>>())?;
-        }
-        let pairing = match &unit.target {
-            Some(target) => self.selection.pair_across(&unit.source, target),
-            None => self.selection.pair_within(&unit.source),
-        };
+        let pairing = self.selection.pair(&unit, self.alone)?;
         Ok(Plan { unit, pairing, amend: None })
     }
 
@@ -181,11 +197,6 @@ impl Planner {
         let mut inputs = map_in_parallel(&paths, threads, |path| Input::load(path)).into_iter();
         let source = inputs.next().expect("every item has a source")?;
         let Some((opt, passes)) = &self.pipeline else { return Ok(Unit::new(source, inputs.next().transpose()?)) };
-        let text = opt.optimize(&[format!("-passes={passes}")], &source.text);
-        let text = text.map_err(|problem| Problem::in_file(&source.name, problem.message))?;
-        let target = Input::parse(&format!("{} after {passes}", source.name), text)?;
-        let mut unit = Unit::optimized(source, target, passes);
-        unit.pass = None;
-        Ok(unit)
+        Unit::through(opt, passes, source)
     }
 }

@@ -2,11 +2,12 @@
 
 use super::fingerprint::Fingerprint;
 use super::reach::Reach;
-use super::{Cache, Input, Key, Pair};
+use super::{Cache, Input, Key, Pair, Tool, Trials};
+use super::{behaviour::behaviour_change, hint::hint};
 use crate::ir::{Linkage, Name};
 use crate::report::{Entry, Listings, Location, Problem};
 use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 /// Inputs that are checked against each other.
 pub struct Unit {
@@ -39,12 +40,19 @@ const WHOLE_MODULE: [&str; 16] = [
     "Oz",
 ];
 
+/// The least and the most time for finding a hint.
+const HINT_TIME: (Duration, Duration) = (Duration::from_millis(500), Duration::from_secs(2));
+
 #[derive(Clone)]
 pub struct Checker {
     pub options: Options,
     pub cache: Option<Cache>,
     /// Attach the text of the functions to `correct` results too.
     pub list_all: bool,
+    /// Look for a small change that makes an incorrect pair correct.
+    pub hints: bool,
+    /// Ask of a correct pair whether a machine could tell its sides apart. This takes a timeout of its own.
+    pub behaviour: bool,
 }
 
 impl Unit {
@@ -61,6 +69,14 @@ impl Unit {
         let mut words = pass.split(|c: char| !c.is_alphanumeric() && c != '-');
         let whole_module = words.any(|word| WHOLE_MODULE.contains(&word.trim_start_matches('-')));
         Unit { source, target: Some(target), pass: Some(pass.into()), whole_module }
+    }
+
+    /// `source` against what a pipeline makes of it.
+    pub fn through(opt: &Tool, passes: &str, source: Input) -> Result<Unit, Problem> {
+        let text = opt.optimize(&[format!("-passes={passes}")], &source.text);
+        let text = text.map_err(|problem| Problem::in_file(&source.name, problem.message))?;
+        let target = Input::parse(&format!("{} after {passes}", source.name), text)?;
+        Ok(Unit { pass: None, ..Unit::optimized(source, target, passes) })
     }
 
     /// Might the rest of the module rule out a counterexample to `function` alone?
@@ -152,15 +168,24 @@ impl Checker {
             return undecided(format!("ill-formed IR: {fault}"));
         }
         let [(source_input, _), (target_input, _)] = unit.sides(pair, reversed);
-        let [Some(source), Some(target)] = unit.sides(pair, reversed).map(|(input, name)| {
-            let function = input.module.function(name).filter(|function| !function.blocks.is_empty())?;
-            Some(Side { module: &input.module, function })
-        }) else {
+        let [Some(source), Some(target)] = unit.sides(pair, reversed).map(|(input, name)| input.side(name)) else {
             return undecided("the function is not defined on both sides".into());
         };
         let (outcome, cached) = self.outcome(source, target, || decide(source, target));
+        let blamed = outcome.place.filter(|place| place.side == Which::Target).map(|place| place.span);
         let mut entry = unit.entry(pair, reversed, outcome);
-        if self.list_all || entry.verdict != Verdict::Correct {
+        if self.hints && entry.verdict == Verdict::Incorrect {
+            let spent = start.elapsed();
+            let time = (spent * 10).clamp(HINT_TIME.0, HINT_TIME.1).min(self.options.timeout.saturating_sub(spent) / 2);
+            entry.hint = hint(source, target, blamed, &Trials::new(&self.options, time));
+        }
+        if self.behaviour {
+            let found = (entry.verdict == Verdict::Correct)
+                .then(|| behaviour_change(source_input, [source, target], &self.options));
+            entry.behaviour_change =
+                Some(found.and_then(|found| found.map_err(|why| entry.behaviour_unknown = Some(why)).ok()?));
+        }
+        if self.list_all || !entry.is_clean() {
             let (source, target) = (source_input.listing(source.function), target_input.listing(target.function));
             entry.listing = Some(Box::new(Listings { source, target }));
         }

@@ -5,6 +5,7 @@ use crate::ir::{Function, Module, Name};
 use crate::parse::{self, ParseError};
 use crate::report::{Listing, Location, Problem};
 use crate::span::Span;
+use crate::verify::Side;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
@@ -44,6 +45,12 @@ impl Input {
         Ok(Input { name: name.into(), text, module: parsed.module, warnings, assumptions, ill_formed, line_starts })
     }
 
+    /// `None` unless the function is defined.
+    pub fn side(&self, name: &str) -> Option<Side<'_>> {
+        let function = self.module.function(name).filter(|function| !function.is_declaration())?;
+        Some(Side { module: &self.module, function })
+    }
+
     pub fn locate(&self, span: Span) -> Location {
         Location::span(&self.name, span, line(&self.text, &self.line_starts, span.line))
     }
@@ -71,13 +78,22 @@ pub fn display_name(path: &Path) -> String {
 
 /// The decoded text of a file. Bitcode is disassembled by the newest `llvm-dis` on PATH.
 pub fn read_ir(path: &Path) -> Result<String, Problem> {
+    read_text(path, parse::decode)
+}
+
+/// As [`read_ir`], with all that stands around the IR.
+pub fn read_document(path: &Path) -> Result<(String, String), Problem> {
+    Ok((display_name(path), read_text(path, parse::decode_text)?))
+}
+
+fn read_text(path: &Path, decode: fn(&[u8]) -> Result<String, ParseError>) -> Result<String, Problem> {
     let name = display_name(path);
     let mut bytes = read(path).map_err(|error| Problem::in_file(&name, format!("cannot read it: {error}")))?;
     if bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b") {
         let text = Tool::find("llvm-dis", None).and_then(|tool| tool.run(&["-o", "-"], &bytes));
         bytes = text.map_err(|problem| Problem::in_file(&name, format!("cannot read bitcode: {}", problem.message)))?;
     }
-    parse::decode(&bytes).map_err(|ParseError { span, message }| Problem::at(Location::line(&name, span.line), message))
+    decode(&bytes).map_err(|ParseError { span, message }| Problem::at(Location::line(&name, span.line), message))
 }
 
 fn read(path: &Path) -> std::io::Result<Vec<u8>> {

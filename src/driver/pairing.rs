@@ -1,6 +1,6 @@
 //! Decides which function is compared with which. Nothing goes unchecked without a word.
 
-use super::Input;
+use super::{Input, Unit};
 use crate::ir::{Function, Linkage, Name};
 use crate::report::{Location, Problem, global_name};
 use rustc_hash::FxHashMap;
@@ -32,6 +32,17 @@ pub struct Pairing {
 impl Selection {
     pub fn wants(&self, name: &str) -> bool {
         self.functions.is_empty() || self.functions.iter().any(|wanted| wanted == name)
+    }
+
+    /// If `strict`, a name that the user gave and the unit lacks is an error.
+    pub fn pair(&self, unit: &Unit, strict: bool) -> Result<Pairing, Problem> {
+        if strict {
+            self.require_names(&std::iter::once(&unit.source).chain(&unit.target).collect::<Vec<_>>())?;
+        }
+        Ok(match &unit.target {
+            Some(target) => self.pair_across(&unit.source, target),
+            None => self.pair_within(&unit.source),
+        })
     }
 
     /// Pairs `@src` with `@tgt`, `@src1` with `@tgt1` and so on.

@@ -8,6 +8,15 @@ use std::fmt::Write;
 /// Accepts UTF-8 and UTF-16, with or without a byte-order mark, any line ending, no-break spaces, stray bytes in
 /// comments and strings, and a Markdown document with exactly one fenced block of IR.
 pub fn decode(bytes: &[u8]) -> Result<String> {
+    let mut text = decode_text(bytes)?;
+    if text.contains("```") || text.contains("~~~") {
+        text = only_fence(&text).unwrap_or(text);
+    }
+    Ok(if text.is_ascii() && !text.contains("\\A0") { text } else { plain_spaces(&text) })
+}
+
+/// Only the encoding and the line endings.
+pub fn decode_text(bytes: &[u8]) -> Result<String> {
     check_size(bytes.len())?;
     if bytes.starts_with(b"BC\xC0\xDE") || bytes.starts_with(b"\xDE\xC0\x17\x0B") {
         return Err(ParseError::new(Span::default(), "this is bitcode, not textual IR"));
@@ -23,10 +32,7 @@ pub fn decode(bytes: &[u8]) -> Result<String> {
     if text.contains('\r') {
         text = if text.contains('\n') { text.replace("\r\n", "\n") } else { text.replace('\r', "\n") };
     }
-    if text.contains("```") || text.contains("~~~") {
-        text = only_fence(&text).unwrap_or(text);
-    }
-    Ok(if text.is_ascii() && !text.contains("\\A0") { text } else { plain_spaces(&text) })
+    Ok(text)
 }
 
 pub(super) fn check_size(len: usize) -> Result<()> {

@@ -19,7 +19,7 @@ mod types;
 mod upgrade;
 mod validate;
 
-pub use decode::decode;
+pub use decode::{decode, decode_text};
 pub use validate::validate;
 
 use crate::ir::{Module, Name};

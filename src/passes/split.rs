@@ -160,7 +160,14 @@ impl Change {
 
     /// What its result is cached under.
     pub fn key(&self, checker: &Checker) -> Key {
-        Key::of((&self.pass, &self.function, &self.source, &self.target, self.partial, checker.list_all))
+        Key::of((
+            &self.pass,
+            &self.function,
+            &self.source,
+            &self.target,
+            self.partial,
+            [checker.list_all, checker.hints, checker.behaviour],
+        ))
     }
 
     fn verify(self, checker: &Checker) -> Entry {

@@ -1,18 +1,17 @@
 //! GitHub Actions' workflow commands, which become annotations on a pull request.
 
 use super::{Location, Report, text, word};
-use crate::verify::Verdict;
 
 pub fn render(report: &Report) -> String {
     let mut out = String::new();
     for error in &report.errors {
         out += &command("error", error.location.as_deref(), "llrefine", &error.message);
     }
-    for entry in report.results.iter().filter(|entry| entry.verdict != Verdict::Correct) {
+    for entry in report.results.iter().filter(|entry| !entry.is_clean()) {
         let level = match entry.baseline {
             _ if entry.fails() => "error",
-            Some(_) => "warning",
-            None => "notice",
+            None if entry.changed_behaviour().is_none() => "notice",
+            _ => "warning",
         };
         let body = text::body(entry, text::Style { quiet: true, colour: false });
         out += &command(level, Some(&entry.location), &format!("{} {}", word(entry.verdict), entry.title()), &body);

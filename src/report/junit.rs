@@ -34,7 +34,8 @@ pub fn render(report: &Report) -> String {
 fn case(entry: &Entry) -> String {
     let message = xml(&format!("{}: {}", word(entry.verdict), entry.reason));
     let inside = match entry.verdict {
-        Verdict::Correct => String::new(),
+        _ if entry.is_clean() => String::new(),
+        Verdict::Correct => format!("<system-out>{}</system-out>", xml(&text::body(entry, text::Style::default()))),
         _ if entry.fails() => {
             format!("<failure message=\"{message}\">{}</failure>", xml(&text::body(entry, text::Style::default())))
         }

@@ -3,8 +3,11 @@
 //! Invariant: names, paths and lines come from the user, and every format escapes them.
 
 mod baseline;
+mod behaviour;
 mod coverage;
+mod document;
 mod escape;
+mod finding;
 mod github;
 mod html;
 mod junit;
@@ -15,12 +18,15 @@ mod shard;
 pub mod text;
 
 pub use baseline::Baseline;
+pub use behaviour::BehaviourChange;
 pub use coverage::{Coverage, width_list};
+pub use document::{Document, Repair};
 pub use escape::{global_name, printable, shell_word};
+pub use finding::{Finding, Findings, Origin, Versioned};
 pub use problem::{Location, Problem};
 pub use shard::{Shard, merge};
 
-use crate::verify::{Counterexample, Outcome, Stats, Verdict};
+use crate::verify::{Binding, Counterexample, Outcome, Stats, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// The version of the JSON report.
@@ -40,6 +46,9 @@ pub enum Format {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Report {
     pub schema: u32,
+    /// From an audit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub document: Option<Document>,
     pub results: Vec<Entry>,
     /// Inputs that could not be checked.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -90,9 +99,15 @@ pub struct Entry {
     /// A command that shows the result again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replay: Option<String>,
-    /// `None` leaves the field out; `Some(Null)` says that there is no change.
+    /// `None` leaves the field out; `Some(None)` says that there is no change.
     #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "present")]
-    pub behaviour_change: Option<serde_json::Value>,
+    pub behaviour_change: Option<Option<Box<BehaviourChange>>>,
+    /// Why it could not be told whether behaviour changes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub behaviour_unknown: Option<String>,
+    /// One of the assumptions is a guess at what a document left out.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub guessed: bool,
     /// The bit widths at which a rule was checked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub widths: Option<Coverage>,
@@ -141,7 +156,7 @@ pub struct Listing {
     pub text: String,
 }
 
-fn present<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<serde_json::Value>, D::Error> {
+fn present<'de, D: serde::Deserializer<'de>, T: Deserialize<'de>>(from: D) -> Result<Option<T>, D::Error> {
     Deserialize::deserialize(from).map(Some)
 }
 
@@ -150,7 +165,7 @@ impl Format {
         match self {
             Format::Text => {
                 let entries = report.results.iter().map(|entry| text::entry(entry, text::Style::default()));
-                entries.chain([text::summary(report)]).collect()
+                report.document.iter().map(text::document).chain(entries).chain([text::summary(report)]).collect()
             }
             Format::Json => json(report),
             Format::Junit => junit::render(report),
@@ -171,6 +186,7 @@ impl Default for Report {
     fn default() -> Report {
         Report {
             schema: SCHEMA,
+            document: None,
             results: vec![],
             errors: vec![],
             skipped: vec![],
@@ -217,6 +233,8 @@ impl Entry {
             hint: None,
             replay: None,
             behaviour_change: None,
+            behaviour_unknown: None,
+            guessed: false,
             widths: None,
             rule: false,
             suggestions: None,
@@ -262,9 +280,36 @@ impl Entry {
         self.counterexample = None;
     }
 
+    /// Marks it as depending on these guesses, if there are any.
+    pub fn rest_on(&mut self, guesses: &[String]) {
+        self.guessed |= !guesses.is_empty();
+        let new: Vec<_> = guesses.iter().filter(|guess| !self.assumptions.contains(guess)).cloned().collect();
+        self.assumptions.extend(new);
+    }
+
+    pub fn changed_behaviour(&self) -> Option<&BehaviourChange> {
+        self.behaviour_change.as_ref()?.as_deref()
+    }
+
+    /// Correct, with no change of behaviour to tell of.
+    pub fn is_clean(&self) -> bool {
+        self.verdict == Verdict::Correct && self.changed_behaviour().is_none()
+    }
+
     /// A miscompile that no baseline excuses.
     pub fn fails(&self) -> bool {
         self.verdict == Verdict::Incorrect && self.baseline != Some(Standing::Known)
+    }
+}
+
+/// As in `1 link` and `2 links`.
+pub fn counted(count: usize, thing: &str) -> String {
+    format!("{count} {thing}{}", if count == 1 { "" } else { "s" })
+}
+
+impl std::fmt::Display for Binding {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(format!("{} {} = {}", self.ty, self.name, self.value).trim_start())
     }
 }
 

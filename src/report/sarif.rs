@@ -1,10 +1,11 @@
-//! SARIF 2.1.0, for code scanning: a result for each verdict but `correct`.
+//! SARIF 2.1.0, for code scanning: a result for each verdict but `correct`, and for each change of behaviour.
 
 use super::{Entry, Location, Report, Standing, text, word};
 use crate::verify::Verdict;
 use serde_json::{Value, json};
 
-const RULES: [(Verdict, &str); 4] = [
+const RULES: [(Verdict, &str); 5] = [
+    (Verdict::Correct, "The change is legal, but only poison or undefined behaviour in the source permits it"),
     (Verdict::Incorrect, "The target does not refine the source"),
     (Verdict::Bounded, "There is no counterexample up to a loop bound, and no proof past it"),
     (Verdict::Unknown, "The transformation was neither proved nor refuted"),
@@ -13,7 +14,7 @@ const RULES: [(Verdict, &str); 4] = [
 
 pub fn render(report: &Report) -> String {
     let rules = RULES.map(|(verdict, about)| json!({"id": word(verdict), "shortDescription": {"text": about}}));
-    let results: Vec<_> = report.results.iter().filter(|entry| entry.verdict != Verdict::Correct).map(result).collect();
+    let results: Vec<_> = report.results.iter().filter(|entry| !entry.is_clean()).map(result).collect();
     let errors = report.errors.iter().map(|error| json!({"level": "error", "message": message(&error.to_string())}));
     let run = json!({
         "tool": {"driver": {"name": "llrefine", "version": env!("CARGO_PKG_VERSION"), "rules": rules}},

@@ -1,6 +1,7 @@
 //! The report for a terminal. The phrases that scripts written for Alive2 search for each start a line.
 
-use super::{Entry, Report, Standing, printable, word};
+use super::finding::LINT;
+use super::{BehaviourChange, Document, Entry, Report, Standing, counted, printable, word};
 use crate::verify::{Binding, Counterexample, Stats, Trace, Verdict};
 use std::collections::BTreeMap;
 
@@ -13,7 +14,7 @@ pub struct Style {
 
 /// One result. Of the many that a pass makes, a correct one prints nothing and an undecided one a line or two.
 pub fn entry(entry: &Entry, style: Style) -> String {
-    let brief = entry.pass.is_some() && entry.behaviour_change.is_none();
+    let brief = entry.pass.is_some() && entry.changed_behaviour().is_none() && entry.behaviour_unknown.is_none();
     match entry.verdict {
         Verdict::Correct if brief => String::new(),
         Verdict::Bounded | Verdict::Unknown | Verdict::Unsupported if brief => {
@@ -37,7 +38,14 @@ fn headline(entry: &Entry, style: Style) -> String {
         Some(Standing::Regressed) => "  (correct in the baseline)",
         None => "",
     };
-    format!("{verdict}  {}  {}{standing}", printable(&entry.title()), entry.location)
+    let changes = if entry.changed_behaviour().is_some() { "  but behaviour changes" } else { "" };
+    let guessed = if entry.guessed { "  (depends on a guess)" } else { "" };
+    format!("{verdict}  {}  {}{changes}{guessed}{standing}", printable(&entry.title()), entry.location)
+}
+
+/// What comes before an audit's results.
+pub fn document(document: &Document) -> String {
+    document.lines().iter().map(|(word, line)| format!("{word:8} {}\n", printable(line))).collect::<String>() + "\n"
 }
 
 /// All that follows a result's first line.
@@ -48,6 +56,7 @@ pub fn body(entry: &Entry, style: Style) -> String {
         Verdict::Bounded => {
             format!("No counterexample within the loop bound; nothing is claimed past it.\n  {reason}\n")
         }
+        Verdict::Incorrect if entry.method == LINT => format!("{reason}\n"),
         Verdict::Incorrect => format!("Transformation doesn't verify!\nERROR: {reason}\n"),
         Verdict::Unknown | Verdict::Unsupported => format!("ERROR: {reason}\n"),
     };
@@ -57,9 +66,17 @@ pub fn body(entry: &Entry, style: Style) -> String {
     } else if !explanation.is_empty() {
         out += &format!("  {}\n", printable(explanation));
     }
-    if let Some(example) = &entry.counterexample {
+    if let Some(example) = entry.counterexample.as_ref().filter(|_| entry.method != LINT) {
         out += &counterexample(example, style);
     }
+    out += &match (&entry.behaviour_change, &entry.behaviour_unknown) {
+        (Some(Some(change)), _) => behaviour_change(change, style),
+        (_, Some(why)) => format!("  not known whether behaviour changes: {}\n", printable(why)),
+        (Some(None), None) if entry.verdict == Verdict::Correct => {
+            "  invisible: a machine runs both sides alike\n".into()
+        }
+        _ => String::new(),
+    };
     if entry.vacuous {
         out += &format!("  vacuous: {}, so any target refines it\n", entry.why_vacuous());
     }
@@ -78,6 +95,12 @@ fn field(name: &str, value: &Option<String>) -> String {
     value.as_ref().map_or_else(String::new, |value| format!("  {name}: {}\n", printable(value)))
 }
 
+fn behaviour_change(change: &BehaviourChange, style: Style) -> String {
+    let [what, why, conclusion] = [change.what(), change.why(), change.conclusion()].map(|text| printable(&text));
+    let (place, example) = (change.location.underlined(""), counterexample(&change.input, style));
+    format!("Behaviour changes {what}.\nIt is {why}.\n{place}{conclusion}\n{example}")
+}
+
 fn counterexample(example: &Counterexample, style: Style) -> String {
     let mut out = format!("\nExample:\n{}{}", bindings(&example.inputs), bindings(&example.environment));
     if example.inputs.is_empty() && example.environment.is_empty() {
@@ -91,12 +114,16 @@ fn counterexample(example: &Counterexample, style: Style) -> String {
 }
 
 fn bindings(bindings: &[Binding]) -> String {
-    bindings.iter().map(|b| printable(format!("{} {} = {}", b.ty, b.name, b.value).trim_start()) + "\n").collect()
+    bindings.iter().map(|b| printable(&b.to_string()) + "\n").collect()
+}
+
+pub fn skipped(report: &Report) -> String {
+    report.skipped.iter().map(|skipped| format!("skipped  {skipped}\n")).collect()
 }
 
 /// What follows the last result.
 pub fn summary(report: &Report) -> String {
-    let mut out: String = report.skipped.iter().map(|skipped| format!("skipped  {skipped}\n")).collect();
+    let mut out = skipped(report);
     let (correct, incorrect) = (report.count(Verdict::Correct), report.count(Verdict::Incorrect));
     out += &format!(
         "Summary:\n  {correct} correct transformations\n  {incorrect} incorrect transformations\n  {} failed-to-prove \
@@ -116,12 +143,13 @@ pub fn summary(report: &Report) -> String {
 pub fn conclusions(report: &Report) -> Vec<String> {
     let mut lines = Vec::new();
     if report.results.iter().any(|entry| entry.pass.is_some()) {
-        let plural = if report.results.len() == 1 { "" } else { "s" };
-        lines.push(format!("{} change{plural}: {}", report.results.len(), report.tally()));
+        lines.push(format!("{}: {}", counted(report.results.len(), "change"), report.tally()));
     }
     if let Some(first) = report.results.iter().find(|entry| entry.change.is_some() && entry.fails()) {
         lines.push(format!("First pass to blame: {}", first.title()));
     }
+    let changes = report.results.iter().filter_map(Entry::changed_behaviour).count();
+    lines.extend((changes > 0).then(|| format!("Legal changes of behaviour: {changes}")));
     let count = |standing| report.results.iter().filter(|entry| entry.baseline == Some(standing)).count();
     let (new, known, regressed) = (count(Standing::New), count(Standing::Known), count(Standing::Regressed));
     if new + known + regressed > 0 {

@@ -121,7 +121,7 @@ function showDetail(event) {
   document.querySelector("#grid .open")?.classList.remove("open");
   if (!result) return byId("detail").replaceChildren(element("p", {}, "Choose a square to see its change."));
   byId(`cell${index}`).classList.add("open");
-  const example = result.counterexample;
+  const [example, change] = [result.counterexample, result.behaviour_change];
   const field = (label, text, tag = "span") => (text ? element("p", {}, element("b", {}, `${label}: `), element(tag, {}, text)) : null);
   const bindings = (list) => list?.map((b) => `${b.type} ${b.name} = ${b.value}`).join(";  ");
   byId("detail").replaceChildren(element("div", {},
@@ -131,6 +131,8 @@ function showDetail(event) {
     field("Method", result.method), field("Where", where(result.location), "code"),
     field("Vacuous", result.vacuous && "the source has undefined behaviour on every input"),
     field("Assuming", result.assumptions.join("; ")), field("Baseline", result.baseline),
+    field("Behaviour changes", change?.input.explanation), field("On input", bindings(change?.input.inputs), "code"),
+    field("Permitted by", change?.cause), field("In", change?.instruction, "code"),
     field("Hint", result.hint), field("Again", result.replay, "code"),
     result.listing ? diff(result) : null));
   if (event) byId("detail").scrollIntoView({ block: "nearest" });

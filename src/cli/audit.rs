@@ -1,0 +1,137 @@
+//! `llrefine audit`.
+
+use super::Exit;
+use super::args::{BatchArgs, EngineArgs, OptArgs, OutputArgs};
+use super::follow::{Follower, pair_file};
+use super::session::{Plan, Prepared, Session};
+use crate::audit::{Found, Lone, audit};
+use crate::driver::{Input, Pair, Pairing, Tool, Unit, read_document};
+use crate::lit::{from_checks, runs};
+use crate::passes::{Change, Changes, Pipeline};
+use crate::report::{Entry, Location, Problem};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// An issue, a mail or a patch, as saved; `-` is standard input
+    document: PathBuf,
+    /// Save each pair in DIR
+    #[arg(long, value_name = "DIR")]
+    emit: Option<PathBuf>,
+    /// Put a module that has no second side through this pipeline
+    #[arg(long, value_name = "PIPELINE", default_value = "default<O2>")]
+    passes: String,
+    #[command(flatten)]
+    engine: EngineArgs,
+    #[command(flatten)]
+    output: OutputArgs,
+    #[command(flatten)]
+    opt: OptArgs,
+}
+
+/// Where pairs go when there is no `--emit`.
+const OUT: &str = "llrefine-out";
+
+struct Item<'a> {
+    args: &'a Args,
+    /// From 1.
+    number: usize,
+    found: Found,
+}
+
+pub fn run(args: Args) -> Result<Exit, Problem> {
+    let (name, text) = read_document(&args.document)?;
+    let mut session = Session::start(&args.engine, &BatchArgs::default(), &args.output, ())?;
+    session.watch_behaviour();
+    session.checker.list_all |= args.output.format == crate::report::Format::Markdown;
+    let stop = session.pool.stop.clone();
+    let optimize = |ir: &str| {
+        let pipelines = [&*args.passes, "default<O3>"].map(|passes| [format!("-passes={passes}")]);
+        args.opt
+            .tool(&stop)
+            .iter()
+            .flat_map(|opt| pipelines.iter().flat_map(|passes| opt.optimize(passes, ir)))
+            .collect()
+    };
+    let mut audit = audit(&name, &text, &optimize);
+    session.output.introduce(audit.document);
+    session.output.report.skipped = audit.skipped;
+    for (index, lone) in audit.lone.iter().enumerate() {
+        let expected = Input::parse(&name, lone.text.clone()).and_then(|source| match source.ill_formed.first() {
+            Some((_, fault)) => Err(fault.clone()),
+            None => Ok(expectations(&source, lone)),
+        });
+        let skip =
+            |why: &str| Problem::at(Location::line(&name, lone.line), format!("a module with no second side: {why}"));
+        match expected.map(|pairs| pairs.is_empty().then(|| args.opt.tool(&stop)).ok_or(pairs)) {
+            Err(fault) => session.output.error(fault),
+            Ok(Err(pairs)) => audit.pairs.extend(pairs),
+            Ok(Ok(opt)) => {
+                let folder =
+                    if index == 0 { args.out().into() } else { args.out().join(format!("line-{}", lone.line)) };
+                let follower =
+                    Follower { file: &name, functions: &[], out: &folder.join("passes"), guesses: &lone.guesses };
+                let why = opt.and_then(|opt| follow(&mut session, &follower, opt, &args.passes, &lone.text)).err();
+                session.output.report.skipped.extend(why.map(|why| skip(&why.message)));
+            }
+        }
+    }
+    let items: Vec<_> = (1..).zip(audit.pairs).map(|(number, found)| Item { args: &args, number, found }).collect();
+    session.check(
+        &items,
+        |item| &item.args.document,
+        |item| item.plan(&name).map_or_else(Prepared::Failed, Prepared::Plan),
+    );
+    session.finish(Some("the document has no function with a second side"))
+}
+
+/// The transformations that a test's generated CHECK lines expect.
+fn expectations(source: &Input, lone: &Lone) -> Vec<Found> {
+    let mut all: Vec<_> = runs(&source.text).into_iter().filter_map(|(_, run)| Some(run.ok()?.prefixes)).collect();
+    all.extend(all.is_empty().then(|| vec!["CHECK".to_string()]));
+    all.dedup();
+    let mut pairs = Vec::new();
+    for rebuilt in all.iter().filter_map(|prefixes| from_checks(source, prefixes).ok()) {
+        pairs.extend(rebuilt.functions.iter().map(|name| Found {
+            source: source.text.clone(),
+            target: Some(rebuilt.target.text.clone()),
+            pair: Pair { source: name.clone(), target: name.clone() },
+            guesses: [&lone.guesses[..], &rebuilt.target.assumptions].concat(),
+        }));
+    }
+    pairs
+}
+
+fn follow(session: &mut Session, follower: &Follower, opt: Tool, passes: &str, ir: &str) -> Result<(), Problem> {
+    let (before, name) = (session.output.report.results.len(), opt.path.display().to_string());
+    let pipeline =
+        Pipeline { opt, arguments: vec![format!("-passes={passes}"), "-strip-debug".into()], functions: Vec::new() };
+    follower.check_all(session, &mut Changes::new(pipeline.dumps(ir)?)).map_or(Ok(()), Err)?;
+    let changed = session.output.report.results.len() > before;
+    if changed { Ok(()) } else { Err(Problem::new(format!("{name} -passes={passes} changes nothing in it"))) }
+}
+
+impl Args {
+    fn out(&self) -> &Path {
+        self.emit.as_deref().unwrap_or(Path::new(OUT))
+    }
+}
+
+impl Item<'_> {
+    fn plan(&self, name: &str) -> Result<Box<Plan>, Problem> {
+        let Found { source, target, pair, guesses } = &self.found;
+        let parse = |text: &String| Input::parse(name, text.clone());
+        let unit = Unit::new(parse(source)?, target.as_ref().map(parse).transpose()?);
+        let files = Change::SIDES.map(|side| pair_file(self.args.out(), self.number, &pair.source, side));
+        if let Some(folder) = self.args.emit.as_ref().filter(|_| unit.faults(pair).is_empty()) {
+            let write = |(file, input): (&String, &Input)| std::fs::write(file, input.module.to_string());
+            std::fs::create_dir_all(folder)
+                .and_then(|()| files.iter().zip([&unit.source, unit.target()]).try_for_each(write))
+                .map_err(|error| Problem::in_file(folder, format!("cannot save a pair: {error}")))?;
+        }
+        let guesses = guesses.clone();
+        let amend = move |_: &Unit, entry: &mut Entry| entry.rest_on(&guesses);
+        let pairing = Pairing { pairs: vec![pair.clone()], ..Pairing::default() };
+        Ok(Box::new(Plan { unit, pairing, amend: Some(Box::new(amend)) }))
+    }
+}
