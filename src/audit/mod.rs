@@ -28,6 +28,7 @@ use assemble::Assembler;
 use line::Mark;
 use pairing::Match;
 use scan::{Item, View};
+use std::collections::BTreeSet;
 
 #[derive(Default)]
 pub struct Audit {
@@ -75,7 +76,7 @@ pub fn audit(name: &str, text: &str, optimize: &dyn Fn(&str) -> Vec<String>) -> 
         hunk::complete(&lines, &new, &|| modules().iter().flat_map(|ir| optimize(ir)).collect());
     matches.extend(completed);
     matches.sort_by_key(|found| found.target.line());
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = BTreeSet::new();
     matches.retain(|found| seen.insert([found.source.code(), found.target.code()]));
     for found in &matches {
         let (source, target, notes) = assembler.pair(found);
@@ -83,21 +84,7 @@ pub fn audit(name: &str, text: &str, optimize: &dyn Fn(&str) -> Vec<String>) -> 
         let guesses = audit.record(name, notes);
         audit.pairs.push(Found { source, target, pair, guesses });
     }
-    let mut seen = std::collections::BTreeSet::new();
-    for listing in new.listings() {
-        let code: Vec<_> = listing.iter().map(|item| item.code()).collect();
-        let (unused, line) = (|item: &&Item| !matches.iter().any(|found| found.involves(item)), listing[0].line());
-        let functions = || listing.iter().copied().filter(|item| item.is_function());
-        if !functions().all(|item| unused(&item)) {
-            let names: Vec<_> = functions().filter(unused).map(|item| &*item.name).collect();
-            let why = format!("no second side was found for {}", names.join(", "));
-            audit.skipped.extend((!names.is_empty()).then(|| Problem::at(Location::line(name, line), why)));
-        } else if seen.insert(code) {
-            let (text, notes) = assembler.module(&listing);
-            let guesses = audit.record(name, notes);
-            audit.lone.push(Lone { line, text, guesses });
-        }
-    }
+    audit.take_the_rest(name, &assembler, &matches);
     let why = "this hunk changes part of a function, and no module in the document completes it";
     audit.skipped.extend(unusable.into_iter().map(|line| Problem::at(Location::line(name, line), why)));
     audit.document.found = survey::describe(&lines, &new);
@@ -106,6 +93,31 @@ pub fn audit(name: &str, text: &str, optimize: &dyn Fn(&str) -> Vec<String>) -> 
 }
 
 impl Audit {
+    /// A listing that has nothing to do with any pair is a module by itself. In the others, a function that is neither
+    /// paired nor called is told of.
+    fn take_the_rest(&mut self, file: &str, assembler: &Assembler, matches: &[Match]) {
+        let sides = matches.iter().flat_map(|found| [&found.source, &found.target]);
+        let paired: BTreeSet<_> = sides.flat_map(Item::references).map(|(_, name)| name).collect();
+        let mut seen = BTreeSet::new();
+        for listing in assembler.views[0].listings() {
+            let (functions, line) = (|| listing.iter().filter(|item| item.is_function()), listing[0].line());
+            if functions().any(|function| paired.contains(&*function.name)) {
+                let called: BTreeSet<_> = listing
+                    .iter()
+                    .flat_map(|item| item.references().map(|(_, name)| name).filter(|name| *name != item.name))
+                    .collect();
+                let mut names: Vec<_> = functions().map(|function| &*function.name).collect();
+                names.retain(|name| !paired.contains(name) && !called.contains(name));
+                let why = format!("no second side was found for {}", names.join(", "));
+                self.skipped.extend((!names.is_empty()).then(|| Problem::at(Location::line(file, line), why)));
+            } else if seen.insert(listing.iter().map(|item| item.code()).collect::<Vec<_>>()) {
+                let (text, notes) = assembler.module(&listing);
+                let guesses = self.record(file, notes);
+                self.lone.push(Lone { line, text, guesses });
+            }
+        }
+    }
+
     /// Lists the repairs, and gives those that are guesses.
     fn record(&mut self, file: &str, notes: Vec<Note>) -> Vec<String> {
         let mut guesses = Vec::new();
@@ -116,13 +128,6 @@ impl Audit {
             }
         }
         guesses
-    }
-}
-
-impl Match {
-    /// Is it a version of either side, or something that one of them calls?
-    fn involves(&self, function: &Item) -> bool {
-        [&self.source, &self.target].iter().any(|side| side.references().any(|(_, name)| name == function.name))
     }
 }
 

@@ -25,7 +25,9 @@ pub fn describe(lines: &[Line], view: &View) -> Vec<String> {
     }
     found.extend((!hunks.is_empty()).then(|| format!("a diff of {}", counted(hunks.len(), "hunk"))));
     let outside = || lines.iter().filter(|line| !in_functions.contains(&line.number));
-    let instructions: Vec<_> = outside().filter(|line| pattern!(r"%[-\w.]+ = [a-z]+ ").is_match(&line.text)).collect();
+    let instructions: Vec<_> = outside()
+        .filter(|line| pattern!(r"^[^;]*%[-\w.]+ = [a-z]+ ").is_match(&line.text) && !line.text.contains("= type "))
+        .collect();
     if !instructions.is_empty() {
         let undefined =
             instructions.iter().filter(|line| pattern!(r"\b(?:undef|poison)\b").is_match(&line.text)).count();

@@ -133,7 +133,7 @@ fn paired_directories(sources: &Path, targets: &Path) -> Result<(Vec<Item>, Vec<
 }
 
 impl Item {
-    /// Points to `audit` if that can read what this command cannot.
+    /// Points to `audit` if that can read what this command cannot, or if the file is plainly no module.
     fn with_advice(&self, mut problem: Problem) -> Problem {
         let is_pasted = |(name, text): (String, String)| {
             let audit = audit(&name, &text, &|_| Vec::new());
@@ -155,10 +155,13 @@ impl Item {
 
 impl Planner {
     fn prepare(&self, item: &Item) -> Prepared {
-        let plan = match self.plan(item) {
+        let mut plan = match self.plan(item) {
             Ok(plan) => plan,
             Err(problem) => return Prepared::Failed(item.with_advice(problem)),
         };
+        if let Some((_, fault)) = plan.unit.source.ill_formed.first_mut() {
+            *fault = item.with_advice(fault.clone());
+        }
         let (pairing, source) = (&plan.pairing, &plan.unit.source);
         if !pairing.pairs.is_empty() || (!self.alone && !pairing.lost.is_empty()) {
             return Prepared::Plan(Box::new(plan));
@@ -167,7 +170,7 @@ impl Planner {
         let target_name = global_name(self.selection.target.as_deref().unwrap_or("tgt"));
         let why = match (pairing.orphans.first(), source.ill_formed.first()) {
             (Some(orphan), _) => return Prepared::Failed(orphan.clone()),
-            (None, Some((_, fault))) => return Prepared::Failed(item.with_advice(fault.clone())),
+            (None, Some((_, fault))) => return Prepared::Failed(fault.clone()),
             _ if source.module.functions.iter().all(|function| function.blocks.is_empty()) => {
                 "it defines no function".into()
             }

@@ -134,7 +134,7 @@ fn narrower(case: &Case) -> Vec<Change> {
 
 impl Change {
     /// Can several of its family be made at once?
-    pub(super) fn combines(&self) -> bool {
+    pub fn combines(&self) -> bool {
         !matches!(
             self,
             Change::Step { step: Step::Return | Step::Yield, .. } | Change::Parameter(..) | Change::Width(..)

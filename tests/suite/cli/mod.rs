@@ -1,9 +1,12 @@
 //! The command line, run as users run it.
 
+mod audit;
 mod formats;
 mod gate;
+mod lint;
 mod lit;
 mod passes;
+mod reduce;
 mod verify;
 mod workers;
 

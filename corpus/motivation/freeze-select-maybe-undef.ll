@@ -1,0 +1,14 @@
+; expect: incorrect
+; args: --disable-poison-input
+; Ruling out poison is not enough: with %c false and %x undef, the source stores one fixed value and the target undef.
+define void @src(i1 noundef %c, i32 %x, ptr %out) {
+  %any = freeze i32 poison
+  %v = select i1 %c, i32 %x, i32 %any
+  store i32 %v, ptr %out
+  ret void
+}
+
+define void @tgt(i1 noundef %c, i32 %x, ptr %out) {
+  store i32 %x, ptr %out
+  ret void
+}

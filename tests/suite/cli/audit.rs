@@ -1,0 +1,257 @@
+//! `llrefine audit`, and changes of behaviour.
+
+use super::{DOUBLE, RIGHT, Sandbox, WRONG, function, pair};
+
+fn prefixed(prefix: &str, text: &str) -> String {
+    text.lines().map(|line| format!("{prefix}{line}\n")).collect()
+}
+
+fn fenced(text: &str) -> String {
+    format!("```llvm\n{text}```\n")
+}
+
+const DIFF: &str = "--- a.ll
++++ b.ll
+@@ -1,4 +1,4 @@
+ define i8 @f(i8 %x) {
+-  %r = mul i8 %x, 2
++  %r = shl nsw i8 %x, 1
+   ret i8 %r
+ }
+";
+
+/// A legal fold that only `inbounds` permits.
+const NULL_ARM: &str = "@g = external global i64
+declare void @use(ptr)
+define void @src(ptr %p, ptr %q) {
+  %same = icmp eq ptr %q, @g
+  %base = select i1 %same, ptr %p, ptr null
+  %field = getelementptr inbounds nuw i8, ptr %base, i64 16
+  call void @use(ptr nonnull %field)
+  ret void
+}
+define void @tgt(ptr %p, ptr %q) {
+  %field = getelementptr inbounds nuw i8, ptr %p, i64 16
+  call void @use(ptr nonnull %field)
+  ret void
+}
+";
+
+#[test]
+fn each_pasted_form_shows_its_miscompile_at_the_documents_line() {
+    let (before, after, both) = (function("f", DOUBLE), function("f", WRONG), pair("", WRONG));
+    let forms = [
+        prefixed("> > ", &both),
+        format!("A test:\n\n{}", prefixed("+", &both)),
+        format!("{before}=>\n{}", function("g", WRONG)),
+        format!("{before}{after}"),
+        format!("Before:\n{}\nAfter:\n{}", fenced(&before), fenced(&after)),
+        format!("After:\n{}\nBefore:\n{}", fenced(&after), fenced(&before)),
+        format!("$ cat a.ll\n{before}$ opt -S a.ll; touch ran\n{after}"),
+        format!(
+            "{}\n{}\nOn Monday, someone wrote:\n{}",
+            fenced(&before),
+            fenced(&after),
+            prefixed("> ", &fenced(&before))
+        ),
+        function("f_before", DOUBLE) + &function("f_after", WRONG),
+        DIFF.into(),
+        prefixed("> ", &DIFF.replace('@', "@<!-- -->")),
+        format!("{before}\nThe change:\n@@ -2,2 +2,2 @@\n-  {DOUBLE}\n+  {WRONG}\n   ret i8 %r\n"),
+        both.replace("{\n", "{\n#0:\n"),
+        both.replace("  ret", "  call void @use(i8 %x)\n  ret"),
+        both.replace(", 2", ", 2, !dbg !12"),
+        format!(
+            "Content-Transfer-Encoding: quoted-printable\n\n{}",
+            both.replace('=', "=3D").replace("ret i8", "ret i=\n8")
+        ),
+        format!("  {DOUBLE}\n=>\n  {WRONG}\n"),
+        before.replace(
+            "{\n",
+            "{\n; CHECK-LABEL: @f(\n; CHECK-NEXT: [[R:%.*]] = shl nsw i8 [[X:%.*]], 1\n; CHECK-NEXT: ret i8 [[R]]\n",
+        ),
+    ];
+    for form in forms {
+        let at = Sandbox::new(&[("report.txt", &form)]);
+        let (report, line) =
+            (at.json("audit report.txt").exits(1).report(), form.lines().position(|line| line.contains("nsw")));
+        assert_eq!(report["results"].as_array().unwrap().len(), 1, "{form}");
+        assert_eq!(report["results"][0]["location"]["line"], line.unwrap() + 1, "{form}");
+        assert!(!at.path("ran").exists());
+        Sandbox::new(&[("report.txt", &form.replace("shl nsw", "shl"))]).run("audit report.txt").exits(0);
+    }
+}
+
+#[test]
+fn verify_points_to_audit() {
+    let both = pair("", WRONG);
+    for form in [
+        DIFF.into(),
+        prefixed("> ", &both),
+        both.replace("{\n", "{\n#0:\n"),
+        both.replace("  ret", "  call void @g()\n  ret"),
+    ] {
+        Sandbox::new(&[("a.ll", &form)]).run("verify a.ll").exits(2).says("try `llrefine audit a.ll`");
+    }
+    let ran = Sandbox::new(&[("a.ll", &both.replace("mul", "mull"))]).run("verify a.ll").exits(2);
+    assert!(!ran.err.contains("audit"), "{}", ran.err);
+}
+
+#[test]
+fn alives_printout_is_translated() {
+    let printout = "----------------------------------------
+declare void @use(i8)
+
+define i8 @src(ptr noundef %p, i64 %#0, i8 noundef %x) noundef {
+#1:
+  %q = gep inbounds ptr %p, 4 x i64 %#0, 1 x i64 2
+  %v = load i8, ptr %q, align 1
+  call void @use(noundef i8 %x) nothrow
+  br label %#2
+
+#2:
+  %m = umax i8 %v, %x
+  %w = insertelement <2 x i8> { 1, poison }, i8 %m, i32 1
+  %r = extractelement <2 x i8> %w, i32 1
+  ret i8 %r
+}
+=>
+declare void @use(i8)
+
+define i8 @tgt(ptr noundef %p, i64 %#0, i8 noundef %x) noundef {
+#1:
+  %q = gep inbounds ptr %p, 4 x i64 %#0, 1 x i64 2
+  %v = load i8, ptr %q, align 1
+  call void @use(noundef i8 %x) nothrow
+  %r = smax i8 %v, %x
+  ret i8 %r
+}
+Transformation doesn't verify!
+";
+    let at = Sandbox::new(&[("wrong.txt", printout), ("right.txt", &printout.replace("smax", "umax"))]);
+    at.run("audit wrong.txt").exits(1).says("Value mismatch").says("Alive2's printout");
+    at.run("audit right.txt").exits(0);
+}
+
+#[test]
+fn only_a_verdict_that_rests_on_a_guess_is_marked() {
+    let calling = pair("1", WRONG).replace("  ret", "  call void @use(i8 %x)\n  ret");
+    let at = Sandbox::new(&[("a.txt", &(calling + &pair("2", RIGHT).replace(", 2", ", 2, !dbg !7")))]);
+    let ran = at.json("audit a.txt").exits(1);
+    assert_eq!(ran.fields(&["function", "verdict", "guessed"]), ["src1 incorrect true", "src2 correct null"]);
+    let repairs = &ran.report()["document"]["repairs"];
+    assert!(repairs[0]["message"].as_str().unwrap().contains("declare void @use(i8)"));
+    assert_eq!([&repairs[0]["guess"], &repairs[1]["guess"]], [true, false]);
+}
+
+#[test]
+fn a_hunk_is_applied_to_what_opt_makes_of_the_module() {
+    let diff = format!("{}\nThen:\n@@ -5,2 +5,2 @@\n-  {RIGHT}\n+  {WRONG}\n   ret i8 %r\n", function("f", DOUBLE));
+    let at = Sandbox::new(&[("a.txt", &diff), ("alone.txt", &diff[diff.find("@@").unwrap()..])]);
+    at.run("audit a.txt --opt opt-19").exits(1).says("what opt makes of the module").says("a.txt:9");
+    at.run("audit alone.txt").exits(2).says("changes part of a function");
+}
+
+#[test]
+fn a_module_with_no_second_side_goes_through_opt() {
+    let at = Sandbox::new(&[("a.txt", &format!("It breaks:\n{}", prefixed("+", &function("f", DOUBLE))))]);
+    let ran = at.json("audit a.txt --opt opt-22 --passes instcombine").exits(0);
+    assert_eq!(ran.fields(&["pass", "function", "verdict"]), ["instcombine f correct"]);
+    at.run("audit a.txt --opt opt-22 --passes dce").exits(2).says("changes nothing");
+}
+
+#[test]
+fn a_document_with_nothing_to_check_says_what_it_holds() {
+    let patch =
+        "@@ -1,2 +1,2 @@\n-  return DAG.getUNDEF(VT);\n+  return DAG.getPOISON(VT);\n\nhttps://example.com/pull/1\n";
+    let at = Sandbox::new(&[
+        ("patch.txt", patch),
+        ("loose.txt", "x4: %5 = select i1 %4, i32 %3, i32 undef\n"),
+        ("empty.txt", ""),
+    ]);
+    at.run("audit patch.txt")
+        .exits(2)
+        .says("no IR; a diff of 1 hunk; a change to C or C++")
+        .says("1 link, not fetched");
+    at.run("audit loose.txt").exits(2).says("1 instruction outside any whole function").says("llrefine lint");
+    at.run("audit empty.txt").exits(2).says("nothing to check");
+}
+
+#[test]
+fn pairs_are_saved_and_a_reply_is_written() {
+    let at = Sandbox::new(&[("a.txt", DIFF)]);
+    at.run("audit a.txt --emit saved --format markdown")
+        .exits(1)
+        .says("### Incorrect")
+        .says("- **found** a diff")
+        .says(WRONG);
+    at.run("verify saved/1-f.src.ll saved/1-f.tgt.ll").exits(1);
+    at.sh("llvm-as-22 saved/1-f.tgt.ll -o /dev/null").exits(0);
+}
+
+#[test]
+fn a_legal_change_of_behaviour_names_its_cause() {
+    let at = Sandbox::new(&[("a.ll", NULL_ARM), ("same.ll", &pair("", RIGHT).replace("mul", "mul nsw"))]);
+    let change = &at.json("audit a.ll").exits(0).report()["results"][0]["behaviour_change"];
+    assert_eq!([&change["flag"], &change["conditions"][0]], ["inbounds", "%q != @g"]);
+    assert_eq!((&change["location"]["line"], &change["miscompile_without"]), (&6.into(), &true.into()));
+    at.run("audit a.ll --fail-on behaviour-change")
+        .exits(1)
+        .says("without `inbounds` the transformation is a miscompile");
+    at.run("verify a.ll --fail-on behaviour-change").exits(1).says("but behaviour changes");
+    at.run("verify a.ll").exits(0);
+    assert_eq!(at.json("audit same.ll --fail-on behaviour-change").exits(0).fields(&["behaviour_change"]), ["null"]);
+}
+
+#[test]
+fn each_kind_of_licence_is_told_apart() {
+    let cases = [
+        ("%y = add nsw i8 %x, 1\n%r = icmp sgt i8 %y, %x", "`nsw` on %y"),
+        ("%d = udiv i8 1, %x\n%r = icmp ne i8 %x, 0", "a division"),
+        ("%y = lshr i8 1, %x\n%z = icmp ult i8 %x, 8\n%w = icmp eq i8 %y, 9\n%r = xor i1 %z, %w", "a shift"),
+        ("%r = icmp ne i8 %x, 3\ncall void @llvm.assume(i1 %r)", "an assumption"),
+        ("%v = load i8, ptr %p\n%r = icmp ne ptr %p, null", "null pointer"),
+    ];
+    for (body, cause) in cases {
+        let head = |name: &str| format!("define i1 @{name}(i8 %x, ptr %p) {{");
+        let text = format!("{}\n{body}\nret i1 %r\n}}\n{}\nret i1 true\n}}\n", head("src"), head("tgt"));
+        Sandbox::new(&[("a.ll", &text)])
+            .run("verify a.ll --fail-on behaviour-change")
+            .exits(1)
+            .says("but behaviour")
+            .says(cause);
+    }
+}
+
+#[test]
+fn passes_can_fail_on_a_change_of_behaviour() {
+    let at = Sandbox::new(&[(
+        "a.ll",
+        "define i1 @f(i8 %x) {\n  %y = add nsw i8 %x, 1\n  %r = icmp sgt i8 %y, %x\n  ret i1 %r\n}\n",
+    )]);
+    at.run("passes a.ll --opt opt-22 --passes instcombine").exits(0);
+    at.run("passes a.ll --opt opt-22 --passes instcombine --fail-on behaviour-change").exits(1).says("`nsw` on %y");
+}
+
+#[test]
+fn hints_are_verified() {
+    let logic = |target: &str| {
+        format!(
+            "define i1 @src(i1 %a, i1 %b) {{\n %r = select i1 %a, i1 %b, i1 false\n ret i1 %r\n}}\ndefine i1 @tgt(i1 %a, i1 %b) {{\n %r = {target} i1 %a, %b\n ret i1 %r\n}}\n"
+        )
+    };
+    let frozen = function("src", "%r = freeze i8 %x")
+        + &function("tgt", "%r = add i8 %x, 0").replace("(i8 %x)", "(i8 noundef %x)");
+    let cases = [
+        (pair("", "%r = shl nuw i8 %x, 1"), "correct without `nuw` on %r"),
+        (logic("and"), "correct if the target uses `freeze %b` in place of %b"),
+        (frozen, "correct if %x is `noundef`"),
+        (pair("", "%r = shl nuw nsw i8 %x, 1"), "null"),
+        (logic("or"), "null"),
+    ];
+    for (text, hint) in cases {
+        let at = Sandbox::new(&[("a.ll", &text)]);
+        assert_eq!(at.json("verify a.ll --hints").exits(1).fields(&["hint"]), [hint], "{text}");
+        assert_eq!(at.json("verify a.ll").fields(&["hint"]), ["null"]);
+    }
+}
