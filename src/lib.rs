@@ -28,6 +28,12 @@ pub mod term;
 pub mod sem;
 
 #[doc(hidden)]
+pub mod check;
+
+#[doc(hidden)]
+pub mod search;
+
+#[doc(hidden)]
 pub mod cli;
 
 #[doc(hidden)]

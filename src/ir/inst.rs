@@ -254,6 +254,13 @@ impl Op {
         }
     }
 
+    pub fn is_atomic(&self) -> bool {
+        match self {
+            Op::Load(access) | Op::Store(access) => access.atomic.is_some(),
+            op => matches!(op, Op::Fence(_) | Op::CmpXchg { .. } | Op::AtomicRmw(..)),
+        }
+    }
+
     /// The poison-generating and fast-math flags.
     pub fn flags(&self) -> Flags {
         match self {

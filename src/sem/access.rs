@@ -149,6 +149,7 @@ impl<'a> Exec<'a, '_> {
     /// What is undefined about an access, where `active` holds.
     pub(super) fn check_access(&mut self, reach: Reach<'a>, write: bool, active: Term) {
         let Reach { pointer, length, .. } = reach;
+        self.note_address_space(pointer, &reach.operand.ty);
         let address = self.w.address(pointer);
         let memory = self.state.memory.clone();
         let check = |x: &mut Self, condition, why| {
@@ -182,21 +183,9 @@ impl<'a> Exec<'a, '_> {
         }
         self.check_watched_byte(pointer, length, write, active);
         self.keep_memory_promises(reach.operand, pointer, write, active);
-        if !self.is_scouting() {
-            let (guard, origin) = (self.w.extend(self.state.guard, active), self.outermost_origin(reach.operand));
-            let (index, era, declared) = (self.state.index, self.w.era, self.run.declarations.len());
-            self.run.touches.push(Touch {
-                inst: reach.inst,
-                guard,
-                pointer,
-                length,
-                write,
-                origin,
-                index,
-                era,
-                declared,
-            });
-        }
+        let (guard, origin) = (self.w.extend(self.state.guard, active), self.outermost_origin(reach.operand));
+        let (index, era, declared) = (self.state.index, self.w.era, self.run.declarations.len());
+        self.run.touches.push(Touch { inst: reach.inst, guard, pointer, length, write, origin, index, era, declared });
     }
 
     fn check_alignment_is_fixed(&mut self, pointer: Lane, align: u64) {
@@ -305,12 +294,9 @@ impl<'a> Exec<'a, '_> {
         let mut value = None;
         for (here, region, at) in self.regions(pointer).into_iter().rev() {
             let contents = self.contents(region)?;
-            let mut anything = if as_pointer { self.state.memory.escaped().to_vec() } else { Vec::new() };
-            let holds = region.and_then(|id| self.state.memory.object(id)).map_or(Set::EMPTY, |state| state.holds);
-            anything.retain(|(id, _)| !self.w.sets.contains(holds, *id));
-            anything.extend(self.w.sets.members(holds).iter().map(|id| (*id, Term::TRUE)));
+            let anything = if as_pointer { self.w.reachable_from(&self.state.memory, region) } else { [].into() };
             let query = Query { at, size, align, pointer: as_pointer, floor: None };
-            let lane = self.w.read(contents, query, &anything.into());
+            let lane = self.w.read(contents, query, &anything);
             value = Some(value.map_or(lane, |other| self.w.pick(here, lane, other)));
         }
         Ok(value.unwrap_or_else(|| self.w.poison(size * 8)))

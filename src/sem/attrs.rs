@@ -110,6 +110,7 @@ impl Exec<'_, '_> {
                 }
             }
             if let Type::Ptr(_) = ty {
+                self.note_address_space(*lane, ty);
                 always.inspect(|size| self.dereferenceable(*lane, *size, false));
                 unless_null.inspect(|size| self.dereferenceable(*lane, *size, true));
             }

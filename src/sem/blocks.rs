@@ -12,7 +12,7 @@ use super::world::{Role, World};
 use crate::ir::Name;
 use crate::term::{Kind, Term};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub const BLOCK_BITS: u32 = 20;
 /// The block number of the first object.
@@ -35,6 +35,17 @@ pub enum ObjectKind {
     Exclusive,
     Constant,
     Function,
+}
+
+impl ObjectKind {
+    pub fn is_constant(self) -> bool {
+        matches!(self, ObjectKind::Constant | ObjectKind::Function)
+    }
+
+    /// Whether the running function made it, and so chose its address.
+    pub fn is_local(self) -> bool {
+        matches!(self, ObjectKind::Stack | ObjectKind::ByVal | ObjectKind::Heap)
+    }
 }
 
 /// What names an object across the two sides and across encodings.
@@ -96,6 +107,9 @@ pub struct Blocks {
     pub globals: Vec<GlobalBlock>,
     /// Blocks that are not freed while the function runs.
     pub lasting: Vec<Term>,
+    /// Whether some block may lie at address zero, and the blocks that still may not.
+    pub null_is_valid: bool,
+    pub not_at_null: BTreeSet<Term>,
     /// The leader's object for an object of the follower, where their keys differ. Any pairing is sound.
     pub pairing: BTreeMap<ObjectKey, ObjectKey>,
     ids: FxHashMap<(ObjectKey, bool), ObjectId>,
@@ -103,8 +117,12 @@ pub struct Blocks {
 
 impl Blocks {
     pub(super) fn begin(&mut self, role: Role) {
-        self.sides[Role::Follower as usize] = SideBlocks::default();
-        self.sides[role as usize] = SideBlocks::default();
+        // Constants stay known, as a summary of a loop may point to one before the loop names it.
+        let mut constants = self.sides[Role::Leader as usize].objects.clone();
+        constants.extend(std::mem::take(&mut self.sides[Role::Follower as usize]).objects);
+        constants.retain(|_, object| object.kind.is_constant());
+        constants.values_mut().for_each(|object| object.contents = None);
+        self.sides[role as usize] = SideBlocks { objects: constants, ..SideBlocks::default() };
     }
 
     pub fn of(&self, role: Role) -> &SideBlocks {
@@ -171,7 +189,7 @@ impl World {
         let count = self.side().occurrences.entry(name.clone()).or_default();
         let key = ObjectKey { name: name.clone(), occurrence: *count };
         *count += 1;
-        let partner = self.follows().then(|| self.partner(&key, kind, align)).flatten();
+        let partner = self.follows().then(|| self.partner(&key, kind, size, align)).flatten();
         let id = partner.unwrap_or_else(|| self.blocks.id(key.clone(), self.role == Role::Follower));
         let shared = partner.map(|id| self.blocks.of(Role::Leader).objects[&id].base);
         let base = match shared {
@@ -189,13 +207,14 @@ impl World {
         id
     }
 
-    fn partner(&mut self, key: &ObjectKey, kind: ObjectKind, align: u64) -> Option<ObjectId> {
+    fn partner(&mut self, key: &ObjectKey, kind: ObjectKind, size: Term, align: u64) -> Option<ObjectId> {
         let pairing = &self.blocks.pairing;
         let wanted = pairing.get(key).or((!pairing.values().any(|taken| taken == key)).then_some(key))?;
         let id = *self.blocks.ids.get(&(wanted.clone(), false))?;
         let led = self.blocks.of(Role::Leader).objects.get(&id)?;
         let fits = led.kind == kind && led.align >= align && !self.blocks.of(Role::Follower).objects.contains_key(&id);
-        let base = led.base;
+        let (base, room) = (led.base, led.size);
+        let fits = fits && self.t.ult(room, size) != Term::TRUE;
         (fits && self.may_adopt(base)).then_some(id)
     }
 
@@ -316,6 +335,16 @@ impl World {
             alive = self.and_not(alive, freed);
         }
         self.t.or(lasts, alive)
+    }
+
+    /// Whether a foreign block is alive on entry, and stays so through all that the follower has done.
+    pub fn never_freed(&mut self, block: Term) -> Term {
+        let mut memory = self.entry_state().memory;
+        memory.releases = self.blocks.of(Role::Follower).releases.len() as u32;
+        if memory.releases > 0 {
+            memory.epoch = self.timeless(0, |w| w.var("last epoch", &[], super::memory::HANDLE_BITS));
+        }
+        self.as_role(Role::Follower, |w| w.foreign_alive(&memory, block))
     }
 
     pub fn alive(&mut self, memory: &Memory, pointer: Lane) -> Term {

@@ -98,6 +98,11 @@ impl World {
     /// A choice made before a loop cannot depend on what one iteration of it holds.
     pub fn may_adopt(&mut self, term: Term) -> bool {
         let era = self.era_of(term);
+        let Some(skipped) = (1..=era).find(|era| !self.choices.has_entered(*era)) else { return true };
         self.choices.has_entered(era)
+            && self.variables_since(skipped, term).into_iter().all(|var| {
+                let era = self.era_of(var);
+                self.choices.has_entered(era)
+            })
     }
 }

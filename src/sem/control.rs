@@ -1,13 +1,13 @@
 //! Control flow: terminators, joins, and the steps from which a guide runs a loop.
 
 use super::event::EventKind;
-use super::exec::{Edge, Exec, Guide, Res, State};
+use super::exec::{Edge, Exec, Frame, Guide, Res, State};
 use super::guard::Guard;
 use super::lane::{Lane, Val};
 use super::memory::HANDLE_BITS;
 use super::world::World;
 use crate::analysis::LoopId;
-use crate::ir::{BlockId, Inst, Op, Type, Value, ValueId};
+use crate::ir::{BlockId, Inst, Metadata, Module, Op, Type, Value, ValueId};
 use crate::term::Term;
 
 /// Where a loop is cut: a block that every iteration passes. An edge to the cut brings the block's phis, and then
@@ -282,14 +282,48 @@ impl<'a> Exec<'a, '_> {
         Ok(())
     }
 
-    /// Runs a loop for at most `bound` iterations. Gives the guard of the paths that need more.
-    pub fn unroll(&mut self, guide: &mut dyn Guide<'a>, id: LoopId, bound: u32) -> Res<Guard> {
-        let cut = self.cut_at(id, self.frame().nest.get(id).header);
-        let mut next = self.arrive(guide, &cut)?;
-        for _ in 0..bound {
-            let Some(edge) = next else { break };
-            next = self.advance(guide, &cut, edge)?;
+    /// What is promised of a loop that is about to run. LangRef "mustprogress", "willreturn".
+    pub fn progress(&self, id: LoopId) -> Progress {
+        let marks = |frame: &Frame, id: LoopId| {
+            frame.nest.latches(id).all(|latch| {
+                let properties = frame.function.blocks[latch.0 as usize].terminator().attachment("llvm.loop");
+                properties.is_some_and(|properties| has_property(self.module, properties, "llvm.loop.mustprogress"))
+            })
+        };
+        let marked = |(depth, frame): (usize, &Frame)| {
+            let block = if depth + 1 == self.frames.len() { frame.nest.get(id).header } else { frame.block };
+            frame.function.attrs.has("mustprogress") || frame.nest.loops_of(block).any(|around| marks(frame, around))
+        };
+        if self.callers().any(|function| function.attrs.has("willreturn")) {
+            Progress::Ends
+        } else if self.frames.iter().enumerate().any(marked) {
+            Progress::EndsOrActs
+        } else {
+            Progress::None
         }
-        Ok(next.map_or(Guard::NEVER, |edge| edge.state.guard))
     }
+
+    /// A loop repeats one state for ever, with no event.
+    pub fn spin(&mut self, guide: &mut dyn Guide<'a>, id: LoopId, state: State) {
+        self.set_state(state);
+        let header = self.frame().nest.get(id).header;
+        self.span = self.frame().function.blocks[header.0 as usize].terminator().span;
+        self.undefined_if(self.w.t.bool(self.progress(id) > Progress::None), "a loop that must progress runs for ever");
+        let event = self.new_event(EventKind::Diverge, "", Vec::new(), None);
+        self.emit(guide, event);
+    }
+}
+
+/// What a loop is promised to do, from the weakest promise to the strongest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Progress {
+    None,
+    EndsOrActs,
+    Ends,
+}
+
+fn has_property(module: &Module, properties: &Metadata, name: &str) -> bool {
+    let items = |node| if let Metadata::Tuple { items, .. } = module.node(node) { &items[..] } else { &[] };
+    let named = |property| matches!(items(property).first(), Some(Metadata::String(text)) if text == name.as_bytes());
+    items(properties).iter().any(named)
 }

@@ -225,6 +225,12 @@ impl<'a, 'w> Exec<'a, 'w> {
         self.frames.iter().map(|frame| frame.function)
     }
 
+    /// The phi or other value of the running function whose lanes these are, for each lane of some values.
+    pub fn lane_owners(&self, values: &[ValueId]) -> Vec<ValueId> {
+        let lanes = |value: &ValueId| lane_count(&self.frame().function.values[value.0 as usize].ty) as usize;
+        values.iter().flat_map(|value| std::iter::repeat_n(*value, lanes(value))).collect()
+    }
+
     pub fn is_scouting(&self) -> bool {
         self.scouting.is_some()
     }

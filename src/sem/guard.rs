@@ -18,6 +18,8 @@ struct Link {
     /// The conjunction of the conditions from the root down to here.
     term: Term,
     depth: u32,
+    /// An ancestor, spaced as in a skew-binary list, so that any ancestor is a few hops away.
+    jump: Guard,
 }
 
 pub struct Guards {
@@ -27,7 +29,7 @@ pub struct Guards {
 
 impl Default for Guards {
     fn default() -> Guards {
-        let link = |term, depth| Link { parent: Guard::ALWAYS, condition: term, term, depth };
+        let link = |term, depth| Link { parent: Guard::ALWAYS, condition: term, term, depth, jump: Guard::ALWAYS };
         Guards { links: vec![link(Term::TRUE, 0), link(Term::FALSE, 1)], ids: FxHashMap::default() }
     }
 }
@@ -61,15 +63,19 @@ impl Guards {
             return Guard::NEVER;
         }
         let guard = Guard(self.links.len() as u32);
-        self.links.push(Link { parent, condition, term, depth: above.depth + 1 });
+        let hop = self.link(above.jump);
+        let jump = if above.depth - hop.depth == hop.depth - self.link(hop.jump).depth { hop.jump } else { parent };
+        self.links.push(Link { parent, condition, term, depth: above.depth + 1, jump });
         self.ids.insert((parent, condition), guard);
         guard
     }
 
     /// Whether `guard` is `outer` with more conditions, or `outer` itself.
     pub fn extends(&self, mut guard: Guard, outer: Guard) -> bool {
-        while self.link(guard).depth > self.link(outer).depth {
-            guard = self.link(guard).parent;
+        let depth = self.link(outer).depth;
+        while self.link(guard).depth > depth {
+            let link = self.link(guard);
+            guard = if self.link(link.jump).depth >= depth { link.jump } else { link.parent };
         }
         guard == outer
     }
@@ -84,6 +90,12 @@ impl Guards {
             *guard = self.link(*guard).parent;
         }
         (a, to_a, to_b)
+    }
+
+    /// What `guard` adds to the nearest guard that `other` extends too, unless that is more than `limit` conditions.
+    pub fn beyond(&self, guard: Guard, other: Guard, limit: usize) -> Option<Vec<Term>> {
+        let own = self.chain(guard).take_while(|(link, _)| !self.extends(other, *link));
+        Some(own.map(|(_, condition)| condition).take(limit + 1).collect::<Vec<_>>()).filter(|own| own.len() <= limit)
     }
 
     pub fn depth_of_fork(&self, a: Guard, b: Guard) -> u32 {

@@ -113,6 +113,11 @@ impl Memories {
         &self.nodes[mem.0 as usize]
     }
 
+    /// Later nodes are this one, or greater.
+    pub fn next(&self) -> Mem {
+        Mem(self.nodes.len() as u32)
+    }
+
     pub(super) fn begin(&mut self, role: Role) {
         if role == Role::Leader {
             self.led_loads.clear();

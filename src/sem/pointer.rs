@@ -15,6 +15,18 @@ impl Exec<'_, '_> {
         space != 0 || self.frame().function.attrs.has("null_pointer_is_valid")
     }
 
+    /// Notes whether the block that a pointer is used in may lie at address zero.
+    pub(super) fn note_address_space(&mut self, pointer: Lane, ty: &Type) {
+        let promised = self.contract.1.attrs.has("null_pointer_is_valid");
+        if promised || matches!(ty.scalar(), Type::Ptr(space) if self.null_is_valid(*space)) {
+            self.w.blocks.null_is_valid = true;
+            let lost = matches!(ty.scalar(), Type::Ptr(space) if !self.null_is_valid(*space));
+            self.perhaps_undefined_if(self.w.t.bool(lost), "the loss of `null_pointer_is_valid`");
+        } else {
+            self.w.blocks.not_at_null.insert(pointer.block);
+        }
+    }
+
     /// LangRef "getelementptr", for lane `at`.
     pub(super) fn element_pointer(
         &mut self,
@@ -34,6 +46,7 @@ impl Exec<'_, '_> {
         self.w.separate(&mut lanes);
         let (nusw, nuw, inbounds) = (flags.has(Flags::NUSW), flags.has(Flags::NUW), flags.has(Flags::INBOUNDS));
         let mut pointer = lanes[0];
+        self.note_address_space(pointer, &operands[0].ty);
         let mut poison = self.w.t.any(lanes.iter().map(|lane| lane.poison));
         let (mut moves, mut outside) = (Term::FALSE, self.out_of_bounds(pointer, inbounds));
         let mut total = self.w.t.zero(width);

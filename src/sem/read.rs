@@ -237,7 +237,9 @@ impl World {
         let (args, size) = ([handle, query.at.block, query.at.address], query.size);
         let bits = self.app("data", &[], &args, size * 8);
         let mut lane = self.number(bits);
-        if self.precision.poison_inputs {
+        // A summarised loop may have stored poison or undef, whatever the inputs hold.
+        let summarised = self.era_of(handle) > 0;
+        if self.precision.poison_inputs || summarised {
             lane.poison = self.app("poison", &[size], &args, 1);
         }
         if query.pointer {
@@ -247,7 +249,7 @@ impl World {
             let number = self.app("provenance", &[], &[handle, query.at.block, word], BLOCK_BITS);
             lane = self.with_unknown_block(lane, number, escaped);
         }
-        if !self.precision.undef_environment {
+        if !self.precision.undef_environment && !summarised {
             return lane;
         }
         let undef = self.app("undef", &[size], &args, 1);

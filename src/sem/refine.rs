@@ -67,7 +67,7 @@ impl World {
     }
 
     /// For one reading of each lane: when the target alone is poison, and when the values differ.
-    fn reading_differs(&mut self, source: Lane, target: Lane, whole: bool) -> [Term; 2] {
+    pub fn reading_differs(&mut self, source: Lane, target: Lane, whole: bool) -> [Term; 2] {
         if source == target || source.poison == Term::TRUE {
             return [Term::FALSE; 2];
         }

@@ -28,7 +28,7 @@ pub struct Readings {
     /// The leader's readings of each input, by its plain term.
     pub of_input: FxHashMap<Term, Vec<Term>>,
     /// The leader's variables that an observer may read anew. No fixed choice of the follower may depend on them.
-    pub unsettled: Vec<Term>,
+    pub unsettled: std::collections::BTreeSet<Term>,
     /// How many terms the copies have cost.
     pub cost: usize,
     /// For each reading variable: the input that it reads, and its domain.
@@ -58,6 +58,19 @@ impl World {
         if !self.precision.expand && self.sets.len(all) > TRACKED_READS { Set::MANY } else { all }
     }
 
+    /// Whether a term is a variable that takes a new value at each reading of undef.
+    pub fn is_reading(&self, term: Term) -> bool {
+        match self.t.node(term).kind {
+            Kind::App(func) => self.t.func_name(func) == "reading",
+            _ => matches!(self.t.var_name(term), "reading" | "member" | "poison" | "block"),
+        }
+    }
+
+    /// Whether a lane is an input as it came.
+    pub fn is_input(&self, lane: Lane) -> bool {
+        self.readings.plain.contains_key(&lane.bits)
+    }
+
     fn reads_only(&mut self, token: Term) -> Set {
         self.sets.of(&[token.index() as u32])
     }
@@ -66,7 +79,7 @@ impl World {
     fn reading(&mut self, input: Term, width: u32, domain: Domain, purpose: Use) -> Term {
         if !self.precision.expand {
             let var = self.var_of("reading", &[input], 0, width);
-            self.readings.unsettled.push(var);
+            self.readings.unsettled.insert(var);
             return var;
         }
         let var = if self.follows() {
@@ -79,7 +92,7 @@ impl World {
             let var = self.var("reading", &[0, self.era, self.readings.made[0]], width);
             self.readings.of_input.entry(input).or_default().push(var);
             if purpose == Use::Output {
-                self.readings.unsettled.push(var);
+                self.readings.unsettled.insert(var);
             }
             var
         };
@@ -104,10 +117,13 @@ impl World {
         if undef == Term::FALSE {
             return plain;
         }
+        if self.precision.expand && !self.is_var(undef) {
+            self.doubt_everywhere(undef, "it can go wrong only when memory or the result of a call is undef");
+        }
         let width = self.t.width(plain.bits);
         let (reading, token) = match known.filter(|_| !self.precision.expand) {
             Some(reading) => {
-                self.readings.unsettled.push(reading);
+                self.readings.unsettled.insert(reading);
                 (reading, plain.bits)
             }
             None => {
@@ -203,7 +219,7 @@ impl World {
     fn unknown_member(&mut self, lane: Lane, key: &[Term], position: u32) -> Lane {
         let other = |w: &mut World, name, term: Term| {
             let var = w.var_of(name, key, position, w.t.width(term));
-            w.readings.unsettled.push(var);
+            w.readings.unsettled.insert(var);
             (var, w.t.ite(lane.varies, var, term))
         };
         let (token, bits) = other(self, "member", lane.bits);

@@ -203,6 +203,14 @@ impl World {
         self.eras[term.index()]
     }
 
+    /// The variables in a term that belong to this era or a later one.
+    pub fn variables_since(&mut self, era: u32, term: Term) -> Vec<Term> {
+        self.date_terms();
+        let mut cone = self.t.reachable_through(&[term], |term| self.eras[term.index()] >= era);
+        cone.retain(|term| self.is_var(*term));
+        cone
+    }
+
     fn date_terms(&mut self) {
         for term in self.t.terms_from(self.eras.len()) {
             let era = self.t.node(term).args.iter().map(|arg| self.eras[arg.index()]).max();

@@ -2,7 +2,8 @@
 //! work, then more.
 
 use super::{Answer, Effort, Solver, blast, linear, softfloat, z3};
-use crate::term::{Term, Terms};
+use crate::num::Rng;
+use crate::term::{Batch, Term, Terms, algebra};
 use std::time::Instant;
 
 /// Work is counted in steps of some 25 ns.
@@ -21,15 +22,24 @@ enum Rung {
         sweep: u64,
         work: u64,
     },
+    /// Polynomial identities, after which the first rungs are tried again.
+    Algebra,
+    /// Evaluation on many inputs; on all of them, if they are few.
+    Testing {
+        rounds: usize,
+    },
     Z3(Effort),
 }
 
 /// Each rung with the least effort that includes it, and `n`: in a full effort it may take one `n`th of the time left.
-const LADDER: [(Effort, u32, Rung); 10] = [
+const LADDER: [(Effort, u32, Rung); 13] = [
     (Effort::Glance, 1, Rung::Linear { work: 60_000 }),
     (Effort::Glance, 1, Rung::Blast { gates: 8_000, work: 80_000 }),
+    (Effort::Brief, 2, Rung::Testing { rounds: 16 }),
+    (Effort::Brief, 2, Rung::Algebra),
     (Effort::Brief, 2, Rung::Linear { work: 1_000_000 }),
     (Effort::Brief, 2, Rung::Blast { gates: 150_000, work: 2_000_000 }),
+    (Effort::Full, 4, Rung::Testing { rounds: 1024 }),
     (Effort::Full, 4, Rung::Linear { work: 10_000_000 }),
     (Effort::Full, 4, Rung::Sweep { gates: 1_000_000, sweep: 10_000_000, work: 2_000_000 }),
     (Effort::Full, 4, Rung::Z3(Effort::Brief)),
@@ -43,6 +53,18 @@ const SWEPT_FLOATS: usize = 12;
 
 /// With their clauses, and room to spare.
 const GATES_PER_MB: u64 = 1000;
+
+/// Testing is skipped for a query of more terms than this.
+const TESTED_TERMS: usize = 500;
+
+fn test(terms: &Terms, facts: &[Term], rounds: usize) -> Option<Answer> {
+    let small = !super::preprocess::is_larger_than(terms, facts, TESTED_TERMS);
+    let mut batch = small.then(|| Batch::new(terms, facts))??;
+    match batch.find(&mut Rng::new(rounds as u64), rounds) {
+        Some(model) => Some(Answer::Sat(model)),
+        None => batch.exhausted().then_some(Answer::Unsat),
+    }
+}
 
 impl Solver {
     /// `None` when the effort or the time is used up.
@@ -72,6 +94,12 @@ impl Solver {
                     let expanded = softfloat::expand_all(terms, facts, SWEPT_FLOATS);
                     blast::check(terms, expanded.as_deref().unwrap_or(facts), limits(gates, sweep, work))
                 }
+                Rung::Algebra if terms.rewrites() => {
+                    let simpler = algebra::simplify(terms, facts);
+                    (simpler != facts).then(|| self.climb(terms, &simpler, Effort::Glance, deadline)).flatten()
+                }
+                Rung::Algebra => None,
+                Rung::Testing { rounds } => test(terms, facts, rounds),
                 Rung::Z3(z3_effort) => {
                     self.count("z3");
                     let answer = z3::check(terms, facts, &[], &self.z3_limits(z3_effort, deadline));

@@ -114,9 +114,9 @@ impl Solver {
         z3::check(terms, &[assertion], universal, &self.z3_limits(budget.effort, budget.deadline()))
     }
 
-    /// How many queries each back end has been given.
-    pub fn calls(&self) -> impl Iterator<Item = (&'static str, u64)> {
-        self.calls.iter().map(|(&backend, &count)| (backend, count))
+    /// How many queries each back end has been given, since this was last asked.
+    pub fn take_calls(&mut self) -> BTreeMap<&'static str, u64> {
+        std::mem::take(&mut self.calls)
     }
 
     fn dispatch(&mut self, terms: &mut Terms, assertions: &[Term], effort: Effort, deadline: Instant) -> Answer {

@@ -2,8 +2,7 @@
 //!
 //! It only proposes: what it finds is for the evaluator to confirm.
 
-use super::eval::apply;
-use super::{Kind, Model, Term, Terms};
+use super::{Kind, Model, Term, Terms, compute_row};
 use crate::num::{Bits, Rng};
 use smallvec::SmallVec;
 
@@ -106,44 +105,10 @@ impl Batch {
 
     fn run(&mut self) {
         for (index, step) in self.steps.iter().enumerate().filter(|(_, step)| !step.args.is_empty()) {
-            let (earlier, rest) = self.rows.split_at_mut(index);
-            step.run(earlier, &mut rest[0]);
-        }
-    }
-}
-
-impl Step {
-    fn run(&self, rows: &[Row], out: &mut Row) {
-        let (first, last) = (self.args[0], self.args[self.args.len() - 1]);
-        let (a, b) = (&rows[first.0], &rows[last.0]);
-        let signed = |value: u64| (value << (64 - first.1)) as i64 >> (64 - first.1);
-        match self.kind {
-            Kind::Not => self.fill(out, |i| !a[i]),
-            Kind::And => self.fill(out, |i| a[i] & b[i]),
-            Kind::Or => self.fill(out, |i| a[i] | b[i]),
-            Kind::Xor => self.fill(out, |i| a[i] ^ b[i]),
-            Kind::Ite => self.fill(out, |i| if a[i] != 0 { rows[self.args[1].0][i] } else { b[i] }),
-            Kind::Eq => self.fill(out, |i| (a[i] == b[i]).into()),
-            Kind::Ult => self.fill(out, |i| (a[i] < b[i]).into()),
-            Kind::Slt => self.fill(out, |i| (signed(a[i]) < signed(b[i])).into()),
-            Kind::Add => self.fill(out, |i| a[i].wrapping_add(b[i])),
-            Kind::Neg => self.fill(out, |i| a[i].wrapping_neg()),
-            Kind::Mul => self.fill(out, |i| a[i].wrapping_mul(b[i])),
-            Kind::Concat => self.fill(out, |i| a[i] << last.1 | b[i]),
-            Kind::Extract { low } => self.fill(out, |i| a[i] >> low),
-            Kind::SExt => self.fill(out, |i| signed(a[i]) as u64),
-            _ => self.fill(out, |i| {
-                let values =
-                    [first, self.args[1.min(self.args.len() - 1)], last].map(|(row, w)| Bits::new(w, rows[row][i]));
-                apply(&self.kind, &values.each_ref(), self.width).to_u64().unwrap_or(0)
-            }),
-        }
-    }
-
-    fn fill(&self, out: &mut Row, value: impl Fn(usize) -> u64) {
-        let mask = u64::MAX >> (64 - self.width);
-        for (lane, slot) in out.iter_mut().enumerate() {
-            *slot = value(lane) & mask;
+            let args: SmallVec<[_; 3]> = step.args.iter().map(|&(row, width)| (&self.rows[row], width)).collect();
+            let row = compute_row(&step.kind, step.width, &args);
+            drop(args);
+            self.rows[index] = row;
         }
     }
 }

@@ -9,6 +9,7 @@ mod facts;
 mod node;
 mod range;
 mod rewrite;
+mod rows;
 pub mod smtlib;
 mod view;
 mod walk;
@@ -17,6 +18,7 @@ pub use arena::Terms;
 pub use batch::Batch;
 pub use eval::{Evaluator, Interpretation, Model};
 pub use node::{Arith, FloatOp, Func, Kind, Node, Term};
+pub use rows::compute_row;
 
 #[cfg(test)]
 mod tests;

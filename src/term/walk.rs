@@ -7,11 +7,16 @@ use smallvec::SmallVec;
 impl Terms {
     /// Every term that the roots depend on, themselves included, oldest first: so arguments come before their users.
     pub fn reachable(&self, roots: &[Term]) -> Vec<Term> {
+        self.reachable_through(roots, |_| true)
+    }
+
+    /// The part of that cone which is reached through terms that `admit` accepts.
+    pub fn reachable_through(&self, roots: &[Term], admit: impl Fn(Term) -> bool) -> Vec<Term> {
         let mut seen = FxHashSet::default();
-        let mut cone: Vec<Term> = roots.iter().copied().filter(|&root| seen.insert(root)).collect();
+        let mut cone: Vec<Term> = roots.iter().copied().filter(|&root| admit(root) && seen.insert(root)).collect();
         let mut next = 0;
         while let Some(&term) = cone.get(next) {
-            cone.extend(self.node(term).args.iter().copied().filter(|&arg| seen.insert(arg)));
+            cone.extend(self.node(term).args.iter().copied().filter(|&arg| admit(arg) && seen.insert(arg)));
             next += 1;
         }
         cone.sort_unstable();
@@ -20,8 +25,16 @@ impl Terms {
 
     /// `root` with each key of `map` replaced by its value, all at once. Adds every term it visits to `map`.
     pub fn substitute(&mut self, root: Term, map: &mut FxHashMap<Term, Term>) -> Term {
+        self.substitute_from(Term::FALSE, root, map)
+    }
+
+    /// The same, where no key is older than `oldest`: so older terms need no visit.
+    pub fn substitute_from(&mut self, oldest: Term, root: Term, map: &mut FxHashMap<Term, Term>) -> Term {
         let mut stack = vec![root];
         while let Some(&term) = stack.last() {
+            if term < oldest {
+                map.insert(term, term);
+            }
             if map.contains_key(&term) {
                 stack.pop();
                 continue;

@@ -1,12 +1,21 @@
 //! Decides one pair of functions.
 
+mod blame;
+mod explain;
+mod identical;
+mod ladder;
 mod options;
 mod outcome;
+mod show;
 
 pub use options::*;
 pub use outcome::*;
 
 use crate::ir::{Function, Module};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// The engine recurses as deeply as a function's memory is nested.
+const STACK: usize = 512 << 20;
 
 /// One side of a pair: a function, and the module that gives meaning to its names.
 #[derive(Clone, Copy)]
@@ -16,6 +25,28 @@ pub struct Side<'a> {
 }
 
 /// Does `target` refine `source`? Both must be well-formed definitions.
-pub fn verify(_source: Side, _target: Side, _options: &Options) -> Outcome {
-    Outcome::new(Verdict::Unknown, "not decided")
+pub fn verify(source: Side, target: Side, options: &Options) -> Outcome {
+    let refusal = if source.function.signature != target.function.signature {
+        Some("the two functions have different types")
+    } else {
+        (source.module.layout != target.module.layout).then_some("the two modules have different data layouts")
+    };
+    if let Some(reason) = refusal {
+        let place = Some(Place { side: Which::Target, span: target.function.span });
+        return Outcome { place, ..Outcome::new(Verdict::Unsupported, reason) };
+    }
+    if !options.always_verify && !options.fail_src_ub && identical::are_identical(source, target) {
+        return Outcome {
+            method: "identical".into(),
+            ..Outcome::new(Verdict::Correct, "the two functions are the same")
+        };
+    }
+    let instructions: usize =
+        [source, target].iter().flat_map(|side| &side.function.blocks).map(|block| block.insts.len()).sum();
+    let needed = (instructions << 12).clamp(1 << 20, STACK);
+    let climb = || stacker::maybe_grow(needed, needed * 2, || ladder::climb(source, target, options));
+    catch_unwind(AssertUnwindSafe(climb)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Outcome::new(Verdict::Unknown, format!("internal error: {}", message.unwrap_or("a panic")))
+    })
 }

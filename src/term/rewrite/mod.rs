@@ -173,10 +173,10 @@ impl Terms {
         names
     }
 
-    /// How often each rule that has fired did so, in order of name.
-    pub fn rule_hits(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
+    /// How often each rule that has fired did so, in order of name, since this was last asked.
+    pub fn take_rule_hits(&mut self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
         let mut hits = BTreeMap::new();
-        for (&(group, place), count) in &self.rewriter.hits {
+        for ((group, place), count) in self.rewriter.hits.drain() {
             *hits.entry(GROUPS[group][place].name).or_default() += count;
         }
         hits.into_iter()

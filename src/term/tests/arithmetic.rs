@@ -117,7 +117,7 @@ fn every_small_magic_constant_keeps_its_value() {
             let [plain, normal] = [false, true].map(|rewrite| {
                 let mut reader = Reader::new(rewrite);
                 let (x, term) = (reader.read("x:5"), reader.read(&text));
-                recognised |= reader.terms.rule_hits().any(|hit| hit.0.starts_with("magic."));
+                recognised |= reader.terms.take_rule_hits().any(|hit| hit.0.starts_with("magic."));
                 let model = |value| Model { vars: [(x, Bits::new(5, value))].into(), ..Model::default() };
                 (0..32)
                     .map(|value| Evaluator::default().value(&reader.terms, &mut model(value), term))

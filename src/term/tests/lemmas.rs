@@ -53,7 +53,7 @@ fn every_rule_fires_on_its_examples() {
         for example in examples {
             let mut reader = Reader::new(true);
             reader.read(example);
-            let hits: Vec<_> = reader.terms.rule_hits().collect();
+            let hits: Vec<_> = reader.terms.take_rule_hits().collect();
             assert!(hits.iter().any(|hit| hit.0 == rule), "{rule} does not fire on {example}: {hits:?}");
         }
     }

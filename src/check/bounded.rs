@@ -1,0 +1,114 @@
+//! Both sides with their loops unrolled, at full precision: the encoding that counterexamples come from.
+
+use super::Pair;
+use super::alias::{Accesses, added_noalias};
+use super::duty::{self, Duty};
+use super::facts::Facts;
+use super::prover::Prover;
+use crate::analysis::LoopId;
+use crate::sem::{Edge, Exec, Guard, Guide, Point, Res, Role, Run, Stop, World};
+use crate::term::Term;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Depths {
+    /// The iterations of each loop that depend on the inputs.
+    pub source: u32,
+    pub target: u32,
+    /// After this many instructions on a side, no other iteration is started that the inputs do not decide.
+    pub steps: usize,
+}
+
+pub struct Unrolled<'a> {
+    pub w: World,
+    pub source: Run<'a>,
+    pub target: Run<'a>,
+    pub duties: Vec<Duty>,
+    /// Each way for the source to have undefined behaviour.
+    pub(super) excuses: Vec<Term>,
+    /// When the source, and the target, needs more iterations.
+    pub cut: [Term; 2],
+    /// Whether all of the target's undefined behaviour is among the duties.
+    pub(super) complete: bool,
+}
+
+struct Unroller {
+    bound: u32,
+    steps: usize,
+}
+
+/// When an iteration ends in the state that it began in.
+fn repeats(w: &mut World, before: &Edge, after: &Edge) -> Term {
+    if before.state.index != after.state.index || before.state.memory != after.state.memory {
+        return Term::FALSE;
+    }
+    let mut same = Vec::new();
+    for (a, b) in Point::of(before).lanes.into_iter().zip(Point::of(after).lanes).filter(|(a, b)| a != b) {
+        let steady = w.t.bool(a.varies == Term::FALSE && b.varies == Term::FALSE);
+        same.extend([steady, w.t.eq(a.bits, b.bits), w.t.eq(a.poison, b.poison), w.t.eq(a.block, b.block)]);
+    }
+    w.t.all(same)
+}
+
+impl<'a> Guide<'a> for Unroller {
+    fn run_loop(&mut self, x: &mut Exec<'a, '_>, id: LoopId) -> Res<()> {
+        /// How far a loop with a fixed count may take a side past its steps, before the encoding is given up.
+        const SLACK: usize = 8;
+        let cut = x.cut_at(id, x.frame().nest.get(id).header);
+        let (mut next, mut spent) = (x.arrive(self, &cut)?, 0);
+        for iterations in 1.. {
+            let Some(before) = next else { break };
+            let Some(mut after) = x.advance(self, &cut, before.clone())? else { break };
+            let work = x.run.steps.len().max(iterations);
+            if work > self.steps * SLACK {
+                return Err(Stop::GaveUp(format!("unrolling passed {} instructions", self.steps * SLACK)));
+            }
+            spent += u32::from(after.state.guard != before.state.guard || work > self.steps);
+            let repeated = repeats(x.w, &before, &after);
+            if repeated == Term::TRUE || spent >= self.bound {
+                if let Some(spinning) = x.w.edge_if(&after, repeated) {
+                    x.spin(self, id, spinning.state);
+                }
+                let moving = x.w.t.not(repeated);
+                after.state.guard = x.w.extend(after.state.guard, moving);
+                x.run.cut.extend(Some(after.state.guard).filter(|guard| *guard != Guard::NEVER));
+                break;
+            }
+            next = Some(after);
+        }
+        Ok(())
+    }
+}
+
+impl<'a> Unrolled<'a> {
+    pub fn encode(mut w: World, pair: &Pair<'a>, depths: Depths, prover: &mut Prover) -> Res<Unrolled<'a>> {
+        let mut side = |role, bound| {
+            w.begin(role);
+            Exec::encode(
+                &mut w,
+                &pair.source,
+                &pair.target,
+                &mut Unroller { bound, steps: depths.steps },
+                prover.deadline,
+            )
+        };
+        let (target, source) = (side(Role::Leader, depths.target)?, side(Role::Follower, depths.source)?);
+        let (mut ours, all_ours) = Accesses::new(pair.source.module, &source).collisions(&mut w);
+        let (mut theirs, complete) = Accesses::new(pair.target.module, &target).collisions(&mut w);
+        w.doubt_everywhere(w.t.bool(!all_ours), "there are too many accesses with alias metadata");
+        theirs.extend(added_noalias(&mut w, pair, &target, false));
+        ours.splice(..0, source.undefined.iter().cloned());
+
+        let mut duties: Vec<Duty> = duty::undefined(&target.undefined).chain(duty::undefined(&theirs)).collect();
+        duties.extend(duty::events(&mut w, &source, &target));
+        duties.extend(duty::addresses(&mut w));
+        prover.facts = Facts::default();
+        prover.facts.learn(&w, &ours);
+        duties.retain(|duty| !prover.excludes(&w, duty.guard, duty.condition));
+        duties.sort_by_key(Duty::fault);
+        let mut excuses: Vec<Term> =
+            ours.iter().map(|atom| w.t.and(w.guards.term(atom.guard), atom.condition)).collect();
+        excuses.extend(duty::avoided_addresses(&mut w));
+        let cut = [&source, &target].map(|run| w.t.any(run.cut.iter().map(|guard| w.guards.term(*guard))));
+        Ok(Unrolled { w, source, target, duties, excuses, cut, complete })
+    }
+}

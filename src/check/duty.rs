@@ -1,0 +1,164 @@
+//! What must be impossible, given that the source has no undefined behaviour, for the target to refine it.
+
+use super::layout::{live_together, overlap};
+use crate::sem::{Difference, Event, Fault, Guard, ObjectId, Region, Role, Run, Undefined, World};
+use crate::term::Term;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+#[derive(Clone, Debug)]
+pub struct Duty {
+    pub guard: Guard,
+    pub condition: Term,
+    pub topic: Topic,
+}
+
+/// Events go by their positions in the runs, and loops by their eras.
+#[derive(Clone, Debug)]
+pub enum Topic {
+    Undefined(Undefined),
+    /// The source has no event like this one of the target.
+    Missing(usize),
+    Differs {
+        source: usize,
+        target: usize,
+        difference: Difference,
+    },
+    /// The source's objects could not lie where the target's do.
+    Addresses,
+    /// The target's alias metadata promises no more than the source's.
+    Tags,
+    /// The source gets to the cut when the target enters the loop, or goes round it.
+    Arrives {
+        era: u32,
+        again: bool,
+    },
+    Link {
+        era: u32,
+        slot: usize,
+        again: bool,
+    },
+    Memory {
+        era: u32,
+        region: Region,
+        again: bool,
+    },
+    /// The count of events, and what is alive or has escaped.
+    State {
+        era: u32,
+    },
+    Claim {
+        era: u32,
+        claim: usize,
+    },
+    Ends {
+        era: u32,
+    },
+}
+
+impl Topic {
+    pub fn era(&self) -> Option<u32> {
+        match *self {
+            Topic::Arrives { era, .. } | Topic::Link { era, .. } | Topic::Memory { era, .. } => Some(era),
+            Topic::State { era } | Topic::Claim { era, .. } | Topic::Ends { era } => Some(era),
+            _ => None,
+        }
+    }
+}
+
+impl Duty {
+    pub fn fault(&self) -> Fault {
+        match &self.topic {
+            Topic::Undefined(_) => Fault::Undefined,
+            Topic::Differs { difference, .. } => difference.fault,
+            _ => Fault::Domain,
+        }
+    }
+
+    pub fn term(&self, w: &mut World) -> Term {
+        w.t.and(w.guards.term(self.guard), self.condition)
+    }
+}
+
+pub fn undefined(atoms: &[Undefined]) -> impl Iterator<Item = Duty> {
+    atoms.iter().map(|atom| Duty {
+        guard: atom.guard,
+        condition: atom.condition,
+        topic: Topic::Undefined(atom.clone()),
+    })
+}
+
+/// Each event of the target must be the source's event of the same number.
+pub fn events(w: &mut World, source: &Run, target: &Run) -> Vec<Duty> {
+    let key = |event: &Event| (event.guard, event.index);
+    let by_key: FxHashMap<_, usize> = source.events.iter().enumerate().map(|(at, event)| (key(event), at)).collect();
+    let twin = |event: &Event| by_key.get(&key(event)).copied().filter(|at| source.events[*at].is_like(event));
+    // An event that has a twin happens only when its twin does.
+    let twinned: FxHashSet<usize> = target.events.iter().filter_map(twin).collect();
+    let unmatched: Vec<usize> = (0..source.events.len()).filter(|at| !twinned.contains(at)).collect();
+    let mut duties = Vec::new();
+    for (position, event) in target.events.iter().enumerate() {
+        let mut partners: Vec<(usize, Term)> = twin(event).map(|at| (at, Term::TRUE)).into_iter().collect();
+        if partners.is_empty() {
+            for at in unmatched.iter().copied().filter(|at| source.events[*at].is_like(event)) {
+                let other = &source.events[at];
+                let (_, theirs, ours) = w.guards.fork(other.guard, event.guard);
+                let (reached, same_number) = (w.t.all(theirs.into_iter().rev()), w.t.eq(other.index, event.index));
+                let (together, ours) = (w.t.and(reached, same_number), w.t.all(ours.into_iter().rev()));
+                partners.extend((w.t.and(together, ours) != Term::FALSE).then_some((at, together)));
+            }
+            let some = w.t.any(partners.iter().map(|partner| partner.1));
+            duties.push(Duty { guard: event.guard, condition: w.t.not(some), topic: Topic::Missing(position) });
+        }
+        for (at, together) in partners {
+            for difference in w.event_differences(&source.events[at], event, 0) {
+                let condition = w.t.and(together, difference.condition);
+                let topic = Topic::Differs { source: at, target: position, difference };
+                duties.push(Duty { guard: event.guard, condition, topic });
+            }
+        }
+    }
+    duties
+}
+
+/// The source's locals lie where the target's do. Where it looks at their addresses, that must be a legal layout.
+pub fn addresses(w: &mut World) -> Vec<Duty> {
+    let side = w.blocks.of(Role::Follower);
+    let lanes = side.exposed.iter().chain(side.compared.iter().flat_map(|(a, b)| [a, b]));
+    let mut seen: Vec<ObjectId> = lanes.flat_map(|lane| w.sets.members(lane.targets).to_vec()).collect();
+    let shared = |id: &ObjectId| side.objects.get(id).zip(w.blocks.of(Role::Leader).objects.get(id));
+    seen.retain(|id| shared(id).is_some_and(|(object, _)| object.kind.is_local()));
+    seen.sort_unstable();
+    seen.dedup();
+    let mut conditions = Vec::new();
+    for (at, a) in seen.iter().enumerate() {
+        let [size, room] = [Role::Follower, Role::Leader].map(|role| w.blocks.of(role).objects[a].size);
+        conditions.push(w.t.ult(room, size));
+        for b in &seen[..at] {
+            let [ours, theirs] = [Role::Follower, Role::Leader].map(|role| live_together(w, role, *a, *b));
+            let (only_ours, overlap) = (w.and_not(ours, theirs), overlap(w, [*a, *b]));
+            conditions.push(w.t.and(only_ours, overlap));
+        }
+    }
+    conditions.into_iter().map(|condition| Duty { guard: Guard::ALWAYS, condition, topic: Topic::Addresses }).collect()
+}
+
+/// The source may put a local that nobody else sees away from the addresses that it is compared with. Gives the
+/// conditions that this choice rules out.
+pub fn avoided_addresses(w: &mut World) -> Vec<Term> {
+    let mut avoided = Vec::new();
+    let side = w.blocks.of(Role::Follower);
+    for (local, other) in side.compared.iter().flat_map(|(a, b)| [(*a, *b), (*b, *a)]).collect::<Vec<_>>() {
+        let side = w.blocks.of(Role::Follower);
+        let [id] = w.sets.members(local.targets)[..] else { continue };
+        let Some(object) = side.objects.get(&id).filter(|object| object.kind.is_local()) else { continue };
+        let private = !side.shown.contains(&id) && !w.blocks.of(Role::Leader).objects.contains_key(&id);
+        let chosen: Vec<Term> = w.t.reachable(&[object.base]).into_iter().filter(|term| w.is_var(*term)).collect();
+        let offset = w.t.sub(local.bits, object.base);
+        if private && !w.t.reachable(&[other.bits, offset]).iter().any(|term| chosen.contains(term)) {
+            let fixed = w.t.as_const(offset).is_some() && other.varies == Term::FALSE;
+            let (equal, steady) = (w.t.eq(local.bits, other.bits), w.t.not(other.varies));
+            avoided.push(if fixed { equal } else { w.t.and(equal, steady) });
+        }
+    }
+    avoided
+}

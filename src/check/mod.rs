@@ -1,0 +1,40 @@
+//! The trusted checks. Only this module makes a [`Proof`] or a [`Refutation`].
+//!
+//! Whatever steers it (an [`Advisor`], a [`Witness`]) is a guess that is checked before it is used.
+
+mod alias;
+mod bounded;
+mod cone;
+mod duty;
+mod facts;
+mod follow;
+mod induction;
+mod layout;
+mod plan;
+mod prover;
+mod relation;
+mod summary;
+mod witness;
+
+pub use bounded::{Depths, Unrolled};
+pub use duty::{Duty, Topic};
+pub use follow::{Followed, Phase, Session};
+pub use layout::Layout;
+pub use plan::{Advisor, Cell, Claim, Link, LoopKey, Move, Relation, Site};
+pub use prover::{Finding, Prover, Reach};
+pub use relation::{can_take, read_cell};
+pub use summary::{Leader, Mark, Summary};
+pub use witness::{Aim, Attack, Refutation, Reply, Witness};
+
+use crate::sem::Program;
+
+/// That the target refines the source.
+#[derive(Debug)]
+pub struct Proof(());
+
+/// The two functions, and how their calls are followed.
+#[derive(Clone)]
+pub struct Pair<'a> {
+    pub source: Program<'a>,
+    pub target: Program<'a>,
+}

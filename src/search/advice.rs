@@ -1,0 +1,79 @@
+//! The advisor: it holds the current guesses, and hands them to the checker as the source is encoded.
+
+use super::links::{Sketch, first_sketch};
+use super::loops::Routes;
+use super::matching::Matcher;
+use crate::analysis::LoopId;
+use crate::check::{Advisor, Leader, Move, Prover, Relation, Session, Site, Summary};
+use crate::ir::{BlockId, Inst};
+use crate::sem::{Cut, Event, Exec, Lane, Mem, Point, State};
+use std::collections::BTreeMap;
+
+pub struct Advice<'a> {
+    matcher: Matcher<'a>,
+    pub routes: Routes<'a>,
+    /// By era.
+    pub sketches: BTreeMap<u32, Sketch>,
+    pub keeps_poison: bool,
+    /// The source is encoded only to see what its loops do, with the doubtful links left out.
+    pub surveys: bool,
+}
+
+impl<'a> Advice<'a> {
+    pub fn new(session: &Session<'a>) -> Advice<'a> {
+        Advice {
+            matcher: Matcher::new(&session.w, &session.leader),
+            routes: Routes::new(super::align::origins(&session.pair, &session.leader), &session.leader),
+            sketches: BTreeMap::new(),
+            keeps_poison: false,
+            surveys: false,
+        }
+    }
+
+    /// The index of the first term that the target does not have.
+    pub fn first_own_term(&self) -> usize {
+        self.matcher.first_own_term()
+    }
+}
+
+impl<'a> Advisor<'a> for Advice<'a> {
+    fn begin(&mut self) {
+        self.matcher.begin();
+    }
+
+    fn keeps_poison(&self) -> bool {
+        self.keeps_poison
+    }
+
+    fn lanes(&mut self, x: &mut Exec<'a, '_>, inst: &Inst, lane: Lane, chooses: bool) -> Vec<Lane> {
+        if self.surveys || x.is_scouting() { Vec::new() } else { self.matcher.lanes(x, inst, lane, chooses) }
+    }
+
+    fn took(&mut self, lane: Lane) {
+        self.matcher.took(lane);
+    }
+
+    fn states(&mut self, x: &mut Exec<'a, '_>, leader: &Leader<'a>, at: Result<BlockId, &Event>) -> Vec<State> {
+        if self.surveys || x.is_scouting() { Vec::new() } else { self.matcher.states(x, leader, at) }
+    }
+
+    fn compares(&mut self, ours: Mem, theirs: Mem) -> bool {
+        self.matcher.compares(ours, theirs)
+    }
+
+    fn cut(&mut self, x: &Exec<'a, '_>, id: LoopId) -> BlockId {
+        self.routes.cut(x, id)
+    }
+
+    fn next_move(&mut self, x: &mut Exec<'a, '_>, prover: &mut Prover, leader: &Leader<'a>, site: Site) -> Move {
+        self.routes.next_move(x, prover, leader, site)
+    }
+
+    fn relation(&mut self, x: &mut Exec<'a, '_>, summary: &Summary<'a>, cut: &Cut, entry: &Point) -> Relation {
+        let sketch = self.sketches.entry(summary.era).or_default();
+        if sketch.cut != Some((x.frame().function.name.clone(), cut.block)) {
+            *sketch = first_sketch(x, &mut self.matcher.samples, summary, cut, entry);
+        }
+        sketch.relation(x.w, summary, entry, self.surveys)
+    }
+}

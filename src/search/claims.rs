@@ -1,0 +1,251 @@
+//! Proposes invariants of a pair of loops. The checker keeps those that are inductive.
+
+use super::links::{both_strides, cells_of, constant, steadied};
+use crate::check::{Cell, Claim, Link, Phase, Session};
+use crate::ir::Op;
+use crate::num::Bits;
+use crate::sem::{Location, Role, World};
+use crate::term::{Kind, Term};
+use rustc_hash::FxHashMap;
+
+/// A value that a loop carries.
+#[derive(Clone, Copy)]
+struct Slot {
+    number: usize,
+    plain: Term,
+    start: Term,
+    next: Term,
+    stride: Option<Term>,
+    may_vary: bool,
+}
+
+fn slots(w: &mut World, phase: &Phase) -> Vec<Slot> {
+    let ([theirs, ours], related, summary) = (both_strides(w, phase), &phase.related, &phase.related.summary);
+    let sides = [
+        (&summary.unknowns, &summary.entry, &summary.back, theirs),
+        (&related.unknowns, &related.entry, &phase.back, ours),
+    ];
+    let mut slots = Vec::new();
+    for (side, (unknowns, entry, back, strides)) in sides.into_iter().enumerate() {
+        for (at, unknown) in
+            unknowns.iter().enumerate().filter(|(at, _)| side == 0 || related.relation.links[*at] == Link::Own)
+        {
+            let Some(back) = back else { continue };
+            slots.push(Slot {
+                number: side * summary.unknowns.len() + at,
+                plain: unknown.plain,
+                start: steadied(w, entry.lanes[at].bits),
+                next: steadied(w, back.lanes[at].bits),
+                stride: strides[at],
+                may_vary: unknown.lane.varies != Term::FALSE,
+            });
+        }
+    }
+    slots
+}
+
+/// The comparisons that either side's iteration makes, as their two operands; those that end the loop come first.
+fn comparisons(session: &mut Session, at: usize) -> Vec<[Term; 2]> {
+    let (w, phase) = (&mut session.w, &session.followed.phases[at]);
+    let summary = &phase.related.summary;
+    let backs = [&summary.back, &phase.back].into_iter().flatten();
+    let mut conditions: Vec<Term> =
+        backs.flat_map(|back| w.guards.fork(back.state.guard, summary.head.state.guard).1).collect();
+    let steps =
+        session.leader.run.steps[summary.steps.clone()].iter().chain(&session.followed.run.steps[phase.steps.clone()]);
+    conditions.extend(steps.filter(|step| matches!(step.inst.op, Op::ICmp(..))).map(|step| step.value[0].bits));
+    let mut found = Vec::new();
+    for condition in conditions.into_iter().take(64) {
+        for term in w.t.reachable_through(&[condition], |term| w.t.width(term) == 1) {
+            let node = w.t.node(term).clone();
+            if matches!(node.kind, Kind::Eq | Kind::Ult | Kind::Slt) && w.era_of(term) == summary.era {
+                let operands = [node.args[0], node.args[1]].map(|operand| steadied(w, operand));
+                found.extend((!found.contains(&operands)).then_some(operands));
+            }
+        }
+    }
+    found
+}
+
+/// The values that a slot is compared with, directly or as it will be in the next iteration.
+fn bounds(w: &mut World, era: u32, slot: Slot, comparisons: &[[Term; 2]]) -> Vec<Term> {
+    let (width, mut bounds) = (w.t.width(slot.plain), Vec::new());
+    for (moving, fixed) in comparisons.iter().flat_map(|[a, b]| [(*a, *b), (*b, *a)]) {
+        if w.era_of(fixed) >= era || w.variables_since(era, moving) != [slot.plain] {
+            continue;
+        }
+        let extensions = if w.t.width(fixed) < width { &[true, false][..] } else { &[true] };
+        let mut options: Vec<Term> = extensions.iter().map(|signed| w.t.resize(fixed, width, *signed)).collect();
+        // The rewriter may have moved terms across an equation.
+        if w.t.width(fixed) == width {
+            let distance = w.t.sub(fixed, moving);
+            let negated = w.t.neg(distance);
+            options.extend(
+                [distance, negated].into_iter().flat_map(|it| [slot.plain, slot.next].map(|own| w.t.add(it, own))),
+            );
+        }
+        for option in options {
+            bounds.extend((w.era_of(option) < era && !bounds.contains(&option)).then_some(option));
+        }
+    }
+    bounds.truncate(5);
+    bounds
+}
+
+fn ranges(w: &mut World, slot: Slot, bounds: &[Term]) -> Vec<Term> {
+    let (value, direction) = (slot.plain, constant(w, slot.stride).map_or(0, i64::signum));
+    let (t, mut conditions) = (&mut w.t, Vec::new());
+    let negative = t.sign(value);
+    conditions.push(t.not(negative));
+    if direction >= 0 {
+        conditions.extend([t.sle(slot.start, value), t.ule(slot.start, value)]);
+        conditions.extend(
+            bounds.iter().flat_map(|it| [t.slt(value, *it), t.ult(value, *it), t.sle(value, *it), t.ule(value, *it)]),
+        );
+    }
+    if direction <= 0 {
+        conditions.extend([t.sle(value, slot.start), t.ule(value, slot.start)]);
+        conditions.extend(
+            bounds.iter().flat_map(|it| [t.slt(*it, value), t.ult(*it, value), t.sle(*it, value), t.ule(*it, value)]),
+        );
+    }
+    conditions.extend(bounds.iter().filter(|_| direction.abs() != 1).map(|bound| t.ne(value, *bound)));
+    conditions
+}
+
+/// The bits that an iteration keeps or fixes.
+fn bits(w: &mut World, slot: Slot) -> Vec<Term> {
+    let (width, t) = (w.t.width(slot.plain), &mut w.t);
+    let mut conditions = Vec::new();
+    let kept = slot.stride.map_or(0, |stride| t.known_bits(stride).0.not().trailing_zeros().min(width));
+    if kept > 0 {
+        let [now, first] = [slot.plain, slot.start].map(|value| t.trunc(value, kept));
+        conditions.push(t.eq(now, first));
+    }
+    let zeros = t.known_bits(slot.next).0.and(&t.known_bits(slot.start).0);
+    if !zeros.is_zero() {
+        let zeros = t.constant(zeros);
+        let shown = t.and(slot.plain, zeros);
+        conditions.push(t.is_zero(shown));
+    }
+    if slot.stride.is_none() {
+        conditions.push(t.eq(slot.plain, slot.start));
+        let zero = t.is_zero(slot.plain);
+        conditions.push(t.not(zero));
+    }
+    conditions
+}
+
+/// Two slots with strides move in proportion.
+fn proportion(w: &mut World, a: Slot, b: Slot) -> Option<Term> {
+    let width = w.t.width(a.plain).min(w.t.width(b.plain));
+    let mut strides = [a.stride?, b.stride?].map(|stride| w.t.trunc(stride, width));
+    if let [Some(of_a), Some(of_b)] = strides.map(|stride| constant(w, Some(stride))) {
+        let common = (1..=of_a.unsigned_abs().min(4096) as i64).rev().find(|it| of_a % it == 0 && of_b % it == 0)?;
+        strides = [of_a, of_b].map(|stride| w.t.signed(width, stride / common));
+    }
+    let [far_a, far_b] = [(a, strides[1]), (b, strides[0])].map(|(slot, factor)| {
+        let moved = w.t.sub(slot.plain, slot.start);
+        let moved = w.t.trunc(moved, width);
+        w.t.mul(moved, factor)
+    });
+    Some(w.t.eq(far_a, far_b))
+}
+
+/// Where the source's narrow value is not poison, the target's wide one is its extension.
+fn extensions(w: &mut World, phase: &Phase) -> Vec<Claim> {
+    let (summary, mut claims) = (&phase.related.summary, Vec::new());
+    for (at, link) in phase.related.relation.links.iter().enumerate() {
+        let Link::Formula(formula) = *link else { continue };
+        let unless = Some(summary.unknowns.len() + at);
+        if let [wide] = w.variables_since(summary.era, formula)[..]
+            && let (from, to) = (w.t.width(formula), w.t.width(wide))
+            && from < to
+        {
+            let narrow = w.t.trunc(wide, from);
+            let extended = [true, false].map(|signed| w.t.resize(narrow, to, signed));
+            claims.extend(extended.map(|it| Claim::Holds { condition: w.t.eq(wide, it), unless }));
+        }
+        let limit = w.t.constant(Bits::min_signed(w.t.width(formula)));
+        claims.extend([
+            Claim::Holds { condition: w.t.ult(formula, limit), unless },
+            Claim::NotPoison(summary.unknowns.len() + at),
+        ]);
+    }
+    claims
+}
+
+/// What the source loads in the loop, the target may have loaded before it, or carry in a slot.
+fn stored(session: &mut Session, at: usize) -> Vec<Claim> {
+    let (w, phase) = (&mut session.w, &session.followed.phases[at]);
+    let summary = &phase.related.summary;
+    let mut led = FxHashMap::<Term, usize>::default();
+    session.leader.run.touches[summary.touches.clone()]
+        .iter()
+        .filter(|it| !it.write)
+        .for_each(|it| *led.entry(it.pointer.bits).or_default() += 1);
+    let mut claims = Vec::new();
+    for touch in session.followed.run.touches[phase.touches.clone()].iter().filter(|touch| !touch.write) {
+        if let Some(count) = led.get_mut(&touch.pointer.bits).filter(|count| **count > 0) {
+            *count -= 1;
+            continue;
+        }
+        for cell in w.as_role(Role::Follower, |w| cells_of(w, touch, u32::MAX)) {
+            let fixed = w.era_of(cell.at.address) < summary.era;
+            let cell = if fixed {
+                cell
+            } else {
+                Cell { at: Location { address: steadied(w, cell.at.address), ..cell.at }, ..cell }
+            };
+            let slots =
+                (0..summary.unknowns.len()).filter(|slot| w.t.width(summary.unknowns[*slot].plain) == cell.size * 8);
+            let linked = |slot: &usize| phase.related.relation.links.contains(&Link::Slot(*slot));
+            claims.extend(slots.filter(|slot| !linked(slot)).map(|slot| Claim::Stores { cell, slot: Some(slot) }));
+            claims.extend(
+                (fixed && summary.shape.written.contains(&cell.region)).then_some(Claim::Stores { cell, slot: None }),
+            );
+        }
+    }
+    claims
+}
+
+/// Candidates for the phase at this position.
+pub fn propose(session: &mut Session, at: usize) -> Vec<Claim> {
+    const MAX_SLOTS: usize = 24;
+    let (comparisons, mut claims) = (comparisons(session, at), stored(session, at));
+    let (w, phase) = (&mut session.w, &session.followed.phases[at]);
+    let (slots, era) = (slots(w, phase), phase.related.summary.era);
+    let mut conditions = Vec::new();
+    for (position, slot) in slots.iter().enumerate() {
+        claims.push(Claim::NotPoison(slot.number));
+        claims.extend(slot.may_vary.then_some(Claim::NotUndef(slot.number)));
+        if position < MAX_SLOTS {
+            let bounds = bounds(w, era, *slot, &comparisons);
+            conditions.extend(bits(w, *slot));
+            conditions.extend(ranges(w, *slot, &bounds).into_iter().filter(|_| w.t.width(slot.plain) > 1));
+            conditions.extend(slots[..position].iter().find_map(|earlier| proportion(w, *earlier, *slot)));
+        }
+    }
+    // What made the last iteration go round still holds of the values that it passed on.
+    let mut shifted: FxHashMap<Term, Term> =
+        slots.iter().filter(|it| w.era_of(it.next) >= era).map(|it| (it.next, it.plain)).collect();
+    let back = phase
+        .related
+        .summary
+        .back
+        .iter()
+        .flat_map(|back| w.guards.fork(back.state.guard, phase.related.head.state.guard).1);
+    for condition in back.take(3).collect::<Vec<_>>() {
+        let condition = steadied(w, condition);
+        conditions.push(w.t.substitute(condition, &mut shifted));
+    }
+    conditions.retain(|condition| w.t.as_const(*condition).is_none());
+    claims.extend(conditions.into_iter().map(|condition| Claim::Holds { condition, unless: None }));
+    claims.extend(extensions(w, phase));
+    let mut distinct = Vec::new();
+    for claim in claims {
+        let is_new = !distinct.contains(&claim) && !phase.related.relation.claims.contains(&claim);
+        distinct.extend((is_new && phase.related.admits(w, &claim)).then_some(claim));
+    }
+    distinct
+}

@@ -1,0 +1,20 @@
+//! Guesses for [`crate::check`] to verify. A mistake here can cost a verdict, and cannot make a wrong one.
+
+mod advice;
+mod align;
+mod choices;
+mod claims;
+mod inlining;
+mod invert;
+mod links;
+mod loops;
+mod matching;
+mod prove;
+mod samples;
+mod shrink;
+mod testing;
+
+pub use choices::{Decision, decide, first_witness};
+pub use inlining::{all_callees, changed_callees, library_calls_differ};
+pub use prove::{Failure, Search, is_vacuous};
+pub use testing::{favourites, sampled_world};

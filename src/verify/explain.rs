@@ -1,0 +1,144 @@
+//! Tells a refutation as a counterexample: its inputs, and what each side does with them.
+
+use super::blame::{blame, event_name};
+use super::show::Shower;
+use super::{Binding, Counterexample, Outcome, Place, Trace, Verdict, Which};
+use crate::check::{Pair, Refutation, Topic, Unrolled};
+use crate::ir::{Function, Op, Type, local_name};
+use crate::sem::{EventKind, Fault, Role, Run, Step, Threads};
+use crate::span::Span;
+use crate::term::Kind;
+
+/// A longer trace keeps its first and its last steps.
+const MAX_STEPS: usize = 200;
+
+fn phrase(fault: Fault) -> &'static str {
+    match fault {
+        Fault::Undefined => "Source is more defined than target",
+        Fault::Domain => "Source and target don't have the same return domain",
+        Fault::Poison => "Target is more poisonous than source",
+        Fault::Value => "Value mismatch",
+        Fault::MoreUndef => "Target's return value is more undefined",
+        Fault::Memory => "Mismatch in memory",
+    }
+}
+
+fn binding(shower: &mut Shower, role: Role, step: &Step) -> Binding {
+    let name =
+        step.inst.result.map_or(String::new(), |result| local_name(&step.function.values[result.0 as usize].name));
+    let value = shower.value(role, &step.inst.ty, &step.value);
+    Binding { ty: step.inst.ty.to_string(), name, value, line: Some(step.inst.span.line) }
+}
+
+/// `undefined` is where and why the run has undefined behaviour.
+fn trace(shower: &mut Shower, role: Role, run: &Run, ret: &Type, undefined: Option<(Span, &str)>) -> Trace {
+    let mut taken: Vec<&Step> = run.steps.iter().filter(|step| shower.reaches(step.guard)).collect();
+    if let Some(last) = undefined.and_then(|(span, _)| taken.iter().rposition(|step| step.inst.span == span)) {
+        taken.truncate(last);
+    }
+    let skipped = taken.len().saturating_sub(MAX_STEPS);
+    taken.drain((MAX_STEPS / 2).min(taken.len())..(MAX_STEPS / 2 + skipped).min(taken.len()));
+    let mut steps: Vec<Binding> = taken.into_iter().map(|step| binding(shower, role, step)).collect();
+    if skipped > 0 {
+        steps.insert(
+            MAX_STEPS / 2,
+            Binding { name: "...".into(), value: format!("{skipped} more steps"), ..Binding::default() },
+        );
+    }
+    let last = run.events.iter().rev().find(|event| shower.reaches(event.guard));
+    let end = match (undefined, last) {
+        (Some((_, why)), _) => format!("undefined behaviour: {why}"),
+        _ if run.cut.iter().any(|guard| shower.reaches(*guard)) => "goes on".into(),
+        (_, Some(event)) if event.kind == EventKind::Return && *ret != Type::Void => {
+            format!("returns {ret} {}", shower.value(role, ret, &event.args))
+        }
+        (_, Some(event)) if matches!(event.kind, EventKind::Call | EventKind::Volatile) => {
+            format!("{}, which does not return", event_name(event))
+        }
+        (_, event) => event.map_or("stops".into(), event_name),
+    };
+    Trace { steps, end }
+}
+
+/// What the runs got from outside: the memory that they read before writing it, and the results of calls.
+fn environment(shower: &mut Shower, runs: [(Role, &Run); 2]) -> Vec<Binding> {
+    const MAX_BINDINGS: usize = 24;
+    let mut bindings: Vec<Binding> = Vec::new();
+    for (role, run) in runs {
+        let mut reads = run
+            .touches
+            .iter()
+            .filter(|touch| !touch.write && shower.reaches(touch.guard))
+            .collect::<Vec<_>>()
+            .into_iter();
+        for step in run.steps.iter().filter(|step| matches!(step.inst.op, Op::Load(_) | Op::Call(_) | Op::Invoke(_))) {
+            if bindings.len() >= MAX_BINDINGS || step.value.is_empty() || !shower.reaches(step.guard) {
+                continue;
+            }
+            let is_answer =
+                |term| matches!(shower.w.t.node(term).kind, Kind::App(func) if shower.w.t.func_name(func) == "answer");
+            let answered =
+                shower.w.t.node(step.value[0].bits).args.iter().copied().chain([step.value[0].bits]).any(is_answer);
+            let touch =
+                reads.clone().position(|touch| std::ptr::eq(touch.inst, step.inst)).and_then(|at| reads.nth(at));
+            let foreign = touch.filter(|touch| {
+                shower
+                    .w
+                    .blocks
+                    .of(role)
+                    .objects
+                    .iter()
+                    .all(|(id, it)| !it.kind.is_local() || !shower.w.sets.contains(touch.pointer.targets, *id))
+            });
+            let name = match (foreign, step.inst.call()) {
+                (Some(touch), None) => format!("*({})", shower.pointer(role, touch.pointer)),
+                _ if answered && role == Role::Follower => binding(shower, role, step).name,
+                _ => continue,
+            };
+            let earlier = |other: &crate::sem::Touch| foreign.is_some_and(|touch| std::ptr::eq(other, touch));
+            let mut before =
+                run.touches.iter().take_while(|other| !earlier(other)).filter(|other| other.write && foreign.is_some());
+            let written = before.any(|other| {
+                shower.reaches(other.guard) && name == format!("*({})", shower.pointer(role, other.pointer))
+            });
+            if !written && (answered || bindings.iter().all(|known| known.name != name)) {
+                bindings.push(Binding { name, ..binding(shower, role, step) });
+            }
+        }
+    }
+    bindings
+}
+
+fn inputs(shower: &mut Shower, function: &Function, run: &Run) -> Vec<Binding> {
+    let bind = |(local, value): (&crate::ir::Local, &crate::sem::Val)| Binding {
+        ty: local.ty.to_string(),
+        name: local_name(&local.name),
+        value: shower.value(Role::Follower, &local.ty, value),
+        line: None,
+    };
+    function.values.iter().zip(&run.arguments).map(bind).collect()
+}
+
+pub fn incorrect(u: &mut Unrolled, pair: &Pair, refutation: Refutation) -> Outcome {
+    let Refutation { model, duty, .. } = refutation;
+    let method = match u.w.precision.threads {
+        _ if u.w.sampler.is_some() => "a concrete run, replayed against every choice of the source",
+        Threads::Witness => "a solver's model with a second thread, replayed against every choice of the source",
+        _ => "a solver's model, replayed against every choice of the source",
+    };
+    let assumptions = u.w.assumptions.iter().cloned().collect();
+    let (mut shower, ret) = (Shower::new(&mut u.w, model), &pair.source.function.signature.ret);
+    let inputs = inputs(&mut shower, pair.source.function, &u.source);
+    let environment = environment(&mut shower, [(Role::Follower, &u.source), (Role::Leader, &u.target)]);
+    let (span, explanation) = blame(&mut shower, [&u.source, &u.target], &duty, ret);
+    let undefined = if let Topic::Undefined(atom) = &duty.topic { Some((atom.span, atom.why)) } else { None };
+    let source = trace(&mut shower, Role::Follower, &u.source, ret, None);
+    let target = trace(&mut shower, Role::Leader, &u.target, ret, undefined);
+    Outcome {
+        method: method.into(),
+        place: Some(Place { side: Which::Target, span }),
+        assumptions,
+        counterexample: Some(Counterexample { explanation, inputs, environment, source, target }),
+        ..Outcome::new(Verdict::Incorrect, phrase(duty.fault()))
+    }
+}

@@ -1,0 +1,103 @@
+//! Whether two functions are the same text, up to the names of their values, and mean the same by every name in it.
+
+use super::Side;
+use crate::ir::{Function, Inst, Metadata, MetadataId, Module, Name, Operand, Symbol, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+struct Comparison<'a> {
+    modules: [&'a Module; 2],
+    symbols: FxHashSet<&'a Name>,
+    /// Nodes are paired one to one, since a scope is known only by its identity.
+    nodes: [FxHashMap<MetadataId, MetadataId>; 2],
+    pending: Vec<(&'a Metadata, &'a Metadata)>,
+}
+
+fn pairwise<'a, T>(a: &'a [T], b: &'a [T], mut same: impl FnMut(&'a T, &'a T) -> bool) -> bool {
+    a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
+}
+
+fn same_header(a: &Function, b: &Function) -> bool {
+    (&a.signature, &a.attrs, &a.ret_attrs, &a.param_attrs) == (&b.signature, &b.attrs, &b.ret_attrs, &b.param_attrs)
+        && (&a.convention, &a.personality) == (&b.convention, &b.personality)
+}
+
+impl<'a> Comparison<'a> {
+    fn inst(&mut self, a: &'a Inst, b: &'a Inst) -> bool {
+        (a.result, &a.ty, &a.op, &a.operands, &a.blocks) == (b.result, &b.ty, &b.op, &b.operands, &b.blocks)
+            && a.uses().all(|operand| self.operand(operand))
+            && pairwise(&a.metadata, &b.metadata, |a, b| {
+                self.pending.push((&a.1, &b.1));
+                a.0 == b.0
+            })
+    }
+
+    /// Whether both modules mean the same by an operand.
+    fn operand(&mut self, operand: &'a Operand) -> bool {
+        match &operand.value {
+            Value::Global(name) => !self.symbols.insert(name) || self.symbol(name),
+            Value::Aggregate(items) => items.iter().all(|item| self.operand(item)),
+            Value::Splat(item) => self.operand(item),
+            Value::Expr(expr) => expr.operands.iter().all(|item| self.operand(item)),
+            Value::Metadata(node) => {
+                self.pending.push((node, node));
+                true
+            }
+            Value::Other(_) => false,
+            _ => true,
+        }
+    }
+
+    fn symbol(&mut self, name: &Name) -> bool {
+        let [a, b] = self.modules;
+        match (a.symbols.get(name), b.symbols.get(name)) {
+            _ if std::ptr::eq(a, b) => true,
+            (Some(Symbol::Function(ours)), Some(Symbol::Function(theirs))) => {
+                let (a, b) = (&a.functions[*ours], &b.functions[*theirs]);
+                same_header(a, b) && (a.linkage, a.align, a.unnamed_addr) == (b.linkage, b.align, b.unnamed_addr)
+            }
+            (Some(Symbol::Global(ours)), Some(Symbol::Global(theirs))) => {
+                let (a, b) = (&a.globals[*ours], &b.globals[*theirs]);
+                (&a.ty, &a.init, a.constant, a.align, a.linkage) == (&b.ty, &b.init, b.constant, b.align, b.linkage)
+                    && (a.unnamed_addr, a.thread_local) == (b.unnamed_addr, b.thread_local)
+                    && self.symbols.len() < 500
+                    && a.init.iter().all(|init| self.operand(init))
+            }
+            _ => false,
+        }
+    }
+
+    fn metadata(&mut self) -> bool {
+        while let Some(pair) = self.pending.pop() {
+            let same = match pair {
+                (Metadata::Ref(a), Metadata::Ref(b)) => {
+                    match (self.nodes[0].insert(*a, *b), self.nodes[1].insert(*b, *a)) {
+                        (None, None) => {
+                            self.pending.push((self.modules[0].node(pair.0), self.modules[1].node(pair.1)));
+                            true
+                        }
+                        known => known == (Some(*b), Some(*a)),
+                    }
+                }
+                (Metadata::Tuple { items: a, .. }, Metadata::Tuple { items: b, .. }) => {
+                    self.pending.extend(a.iter().zip(b));
+                    a.len() == b.len()
+                }
+                (Metadata::Special(_), Metadata::Special(_)) => true,
+                (a, b) => a == b,
+            };
+            if !same {
+                return false;
+            }
+        }
+        true
+    }
+}
+
+pub fn are_identical(source: Side, target: Side) -> bool {
+    let (symbols, nodes, pending) = Default::default();
+    let mut comparison = Comparison { modules: [source.module, target.module], symbols, nodes, pending };
+    let (a, b) = (source.function, target.function);
+    same_header(a, b)
+        && pairwise(&a.blocks, &b.blocks, |a, b| pairwise(&a.insts, &b.insts, |a, b| comparison.inst(a, b)))
+        && comparison.metadata()
+}
