@@ -15,6 +15,8 @@ pub mod solver;
 #[doc(hidden)]
 pub mod span;
 
+mod trace;
+
 #[doc(hidden)]
 pub mod verify;
 

@@ -16,6 +16,7 @@ use crate::ir::{BlockId, Function, Inst, ValueId};
 use crate::sem::{Event, Exec, Guard, Guide, Lane, Point, Res, Role, Run, Shape, State, Touch, Val, World};
 use crate::solver::Effort;
 use crate::term::Term;
+use crate::trace::{depth, trace};
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -180,7 +181,16 @@ impl<'a> Guide<'a> for Follower<'a, '_> {
                 let fitting = own_choices.iter().filter(|var| x.w.t.width(**var) == width);
                 let mut map: FxHashMap<Term, Term> = fitting.map(|var| (*var, wish)).collect();
                 let own = oldest.map_or(value[at], |oldest| substitute(x.w, value[at], oldest, &mut map));
-                if let Some(lane) = self.adopt(x, own, led) {
+                let adopted = self.adopt(x, own, led);
+                if adopted.is_none_or(|lane| lane.poison != led.poison) {
+                    let [ours, theirs] = [own, led].map(|it| depth().map(|depth| x.w.t.show(it.bits, depth)));
+                    trace!(
+                        "line {}: {} {ours:?} for {theirs:?}",
+                        inst.span.line,
+                        if adopted.is_some() { "kept the poison of" } else { "kept" }
+                    );
+                }
+                if let Some(lane) = adopted {
                     if let Some(oldest) = oldest {
                         value.iter_mut().for_each(|other| *other = substitute(x.w, *other, oldest, &mut map));
                     }

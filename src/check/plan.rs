@@ -4,7 +4,7 @@ use super::prover::Prover;
 use super::summary::{Leader, Summary};
 use crate::analysis::LoopId;
 use crate::ir::{BlockId, Inst, Name};
-use crate::sem::{Cut, Edge, Event, Exec, Lane, Location, Mem, Point, Region, State};
+use crate::sem::{Cut, Edge, Event, Exec, Lane, Location, Mem, Point, Region, State, World};
 use crate::term::Term;
 use std::collections::BTreeSet;
 
@@ -49,6 +49,15 @@ pub enum Claim {
         cell: Cell,
         slot: Option<usize>,
     },
+}
+
+impl Claim {
+    pub fn show(&self, w: &World) -> String {
+        match self {
+            Claim::Holds { condition, unless } => format!("{} unless {unless:?}", w.t.show(*condition, 4)),
+            other => format!("{other:?}"),
+        }
+    }
 }
 
 /// How the source's state is related to the target's at the heads of a pair of loops.

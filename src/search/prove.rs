@@ -6,6 +6,7 @@ use super::loops::Timing;
 use crate::check::{Duty, Finding, Link, Proof, Reach, Session, Topic};
 use crate::sem::{Region, Res, Stop};
 use crate::solver::Effort;
+use crate::trace::{depth, trace};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Why no proof has been found so far.
@@ -86,8 +87,16 @@ impl<'a> Search<'a> {
     pub fn attempt(&mut self, effort: Effort) -> Res<Result<Proof, Failure>> {
         let local = if effort == Effort::Full { Effort::Brief } else { Effort::Glance };
         if !std::mem::replace(&mut self.current, true) {
+            for (era, sketch) in &self.advice.sketches {
+                trace!(
+                    "era {era}: {:?} {:?}",
+                    self.advice.routes.timing(*era),
+                    sketch.guesses.iter().map(|it| &it.0).collect::<Vec<_>>()
+                );
+            }
             match self.session.follow(&mut self.advice, local) {
                 Err(Stop::GaveUp(why)) => {
+                    trace!("gave up: {why}");
                     self.last = None;
                     return Ok(Err(Failure { why, hard: false, opaque_memory: false, era: 0 }));
                 }
@@ -120,6 +129,8 @@ impl<'a> Search<'a> {
         let first_own = self.advice.first_own_term();
         let own = w.t.reachable_through(&[duty.condition], |term| term.index() >= first_own);
         let opaque_memory = own.iter().any(|term| w.t.var_name(*term) == "memory");
+        trace!("failed: {finding:?} {} in era {era}", format!("{:.160}", format!("{:?}", duty.topic)));
+        trace!("  {}", w.t.show(duty.condition, depth().unwrap_or(0)));
         let why = match finding {
             Finding::Undecided(why) => why,
             _ => describe(&duty.topic),
@@ -269,6 +280,7 @@ impl<'a> Search<'a> {
         for (at, claim) in &kept {
             let era = self.session.followed.phases[*at].related.summary.era;
             self.advice.sketches.entry(era).or_default().claims.push(*claim);
+            trace!("era {era}: {}", claim.show(&self.session.w));
         }
         self.current = false;
         Ok(!kept.is_empty())

@@ -158,6 +158,7 @@ impl<'a> Ladder<'a, '_> {
     }
 
     fn account(&mut self, stage: &str, start: Instant, w: &mut World, prover: &mut Prover) {
+        crate::trace::trace!("== {stage}: {:?}, {} terms", start.elapsed(), w.t.len());
         *self.stats.seconds_by_stage.entry(stage.into()).or_default() += start.elapsed().as_secs_f64();
         for (backend, count) in prover.solver.take_calls() {
             *self.stats.solver_calls.entry(backend.into()).or_default() += count;

@@ -1,0 +1,26 @@
+; expect: correct
+; Right: a division by the constant 10 cannot trap, so it may be hoisted above the invoke.
+declare void @check(i32)
+declare i32 @__gxx_personality_v0(...)
+
+define i32 @src(i32 noundef %x, i32 noundef %d) personality ptr @__gxx_personality_v0 {
+entry:
+  invoke void @check(i32 %d) to label %ok unwind label %pad
+ok:
+  %q = udiv i32 %x, 10
+  ret i32 %q
+pad:
+  %e = landingpad { ptr, i32 } catch ptr null
+  ret i32 0
+}
+
+define i32 @tgt(i32 noundef %x, i32 noundef %d) personality ptr @__gxx_personality_v0 {
+entry:
+  %q = udiv i32 %x, 10
+  invoke void @check(i32 %d) to label %ok unwind label %pad
+ok:
+  ret i32 %q
+pad:
+  %e = landingpad { ptr, i32 } catch ptr null
+  ret i32 0
+}

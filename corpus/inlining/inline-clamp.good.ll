@@ -1,0 +1,27 @@
+; expect: correct
+; Right: @clamp(x, 0, 255) inlined and turned into smin(smax(x, 0), 255).
+define internal i32 @clamp(i32 %v, i32 %lo, i32 %hi) {
+entry:
+  %below = icmp slt i32 %v, %lo
+  br i1 %below, label %low, label %rest
+low:
+  ret i32 %lo
+rest:
+  %above = icmp sgt i32 %v, %hi
+  %r = select i1 %above, i32 %hi, i32 %v
+  ret i32 %r
+}
+
+define i32 @src(i32 %x) {
+  %r = call i32 @clamp(i32 %x, i32 0, i32 255)
+  ret i32 %r
+}
+
+define i32 @tgt(i32 %x) {
+  %m = call i32 @llvm.smax.i32(i32 %x, i32 0)
+  %r = call i32 @llvm.smin.i32(i32 %m, i32 255)
+  ret i32 %r
+}
+
+declare i32 @llvm.smax.i32(i32, i32)
+declare i32 @llvm.smin.i32(i32, i32)

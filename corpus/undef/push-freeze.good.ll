@@ -1,0 +1,16 @@
+; expect: correct
+; Right: the freeze moves to the operands and nsw is dropped, so the result is still never undef or poison.
+define <2 x i64> @src(<2 x i64> %x, <2 x i64> %y) {
+  %m = mul nsw <2 x i64> %x, splat (i64 5)
+  %s = add nsw <2 x i64> %m, %y
+  %r = freeze <2 x i64> %s
+  ret <2 x i64> %r
+}
+
+define <2 x i64> @tgt(<2 x i64> %x, <2 x i64> %y) {
+  %x.fr = freeze <2 x i64> %x
+  %y.fr = freeze <2 x i64> %y
+  %m = mul <2 x i64> %x.fr, splat (i64 5)
+  %r = add <2 x i64> %m, %y.fr
+  ret <2 x i64> %r
+}

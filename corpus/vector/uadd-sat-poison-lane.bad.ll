@@ -1,0 +1,17 @@
+; expect: incorrect
+; Wrong: with %used = <2, 2> and %more = <3, 3>, src returns <255, 255> but lane 0 of tgt is poison.
+declare <2 x i8> @llvm.uadd.sat.v2i8(<2 x i8>, <2 x i8>)
+
+define <2 x i8> @src(<2 x i8> noundef %used, <2 x i8> noundef %more) {
+  %room = xor <2 x i8> %used, <i8 poison, i8 -1>
+  %sum = add <2 x i8> %room, %more
+  %over = icmp ult <2 x i8> %used, %more
+  %r = select <2 x i1> %over, <2 x i8> splat (i8 -1), <2 x i8> %sum
+  ret <2 x i8> %r
+}
+
+define <2 x i8> @tgt(<2 x i8> noundef %used, <2 x i8> noundef %more) {
+  %room = xor <2 x i8> %used, <i8 poison, i8 -1>
+  %r = call <2 x i8> @llvm.uadd.sat.v2i8(<2 x i8> %room, <2 x i8> %more)
+  ret <2 x i8> %r
+}
