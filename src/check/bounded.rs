@@ -37,7 +37,7 @@ struct Unroller {
 }
 
 /// When an iteration ends in the state that it began in.
-fn repeats(w: &mut World, before: &Edge, after: &Edge) -> Term {
+pub fn repeats(w: &mut World, before: &Edge, after: &Edge) -> Term {
     if before.state.index != after.state.index || before.state.memory != after.state.memory {
         return Term::FALSE;
     }

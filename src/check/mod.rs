@@ -16,7 +16,8 @@ mod relation;
 mod summary;
 mod witness;
 
-pub use bounded::{Depths, Unrolled};
+pub use alias::{Accesses, added_noalias};
+pub use bounded::{Depths, Unrolled, repeats};
 pub use duty::{Duty, Topic};
 pub use follow::{Followed, Phase, Session};
 pub use layout::Layout;

@@ -1,9 +1,9 @@
 //! `llrefine audit`.
 
-use super::Exit;
 use super::args::{BatchArgs, EngineArgs, OptArgs, OutputArgs};
 use super::follow::{Follower, pair_file};
 use super::session::{Plan, Prepared, Session};
+use super::{Exit, this_command};
 use crate::audit::{Found, Lone, audit};
 use crate::driver::{Input, Pair, Pairing, Tool, Unit, read_document};
 use crate::lit::{from_checks, runs};
@@ -129,8 +129,17 @@ impl Item<'_> {
                 .and_then(|()| files.iter().zip([&unit.source, unit.target()]).try_for_each(write))
                 .map_err(|error| Problem::in_file(folder, format!("cannot save a pair: {error}")))?;
         }
-        let guesses = guesses.clone();
-        let amend = move |_: &Unit, entry: &mut Entry| entry.rest_on(&guesses);
+        let (guesses, [_, target]) = (guesses.clone(), files);
+        let save = if self.args.emit.is_some() {
+            String::new()
+        } else {
+            format!("{} --emit {OUT} >/dev/null; ", this_command())
+        };
+        let amend = move |_: &Unit, entry: &mut Entry| {
+            entry.rest_on(&guesses);
+            let again = entry.counterexample.as_ref().map(|_| this_command());
+            entry.replay = entry.run_command(&target).map(|run| format!("{save}{run}")).or(again);
+        };
         let pairing = Pairing { pairs: vec![pair.clone()], ..Pairing::default() };
         Ok(Box::new(Plan { unit, pairing, amend: Some(Box::new(amend)) }))
     }

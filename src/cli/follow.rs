@@ -72,7 +72,7 @@ impl Follower<'_> {
             change.location.file = source.clone();
         }
         let words = [&source, &target, &format!("--func={}", change.function)].map(|word| shell_word(word));
-        entry.replay = Some(format!("llrefine verify {}", words.join(" ")));
+        entry.replay = entry.run_command(&target).or_else(|| Some(format!("llrefine verify {}", words.join(" "))));
         std::fs::create_dir_all(self.out)?;
         std::fs::write(source, &change.source)?;
         std::fs::write(target, &change.target)

@@ -12,10 +12,11 @@ mod parse;
 mod passes;
 mod reduce;
 mod rules;
+mod run;
 mod session;
 mod verify;
 
-use crate::report::Problem;
+use crate::report::{Problem, shell_word};
 use clap::{Parser, Subcommand};
 use std::io::Write;
 
@@ -57,6 +58,8 @@ enum Command {
     Lint(lint::Args),
     /// Shrink an incorrect pair, or the input of a pass that miscompiles it
     Reduce(reduce::Args),
+    /// Execute a function on given arguments and memory, and trace poison, undef and undefined behaviour
+    Run(run::Args),
     /// Check that IR is well-formed, and print it back
     Parse(parse::Args),
     /// Join JSON reports, such as those of shards, into one of any format
@@ -89,6 +92,7 @@ fn run(command: Command) -> Result<Exit, Problem> {
         Command::Audit(args) => audit::run(args),
         Command::Lint(args) => lint::run(args),
         Command::Reduce(args) => reduce::run(args),
+        Command::Run(args) => run::run(args),
         Command::Parse(args) => parse::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Completions(args) => manual::completions(args),
@@ -106,6 +110,12 @@ fn tune_allocator() {
         // SAFETY: these settings only tune the allocator.
         unsafe { libc::mallopt(setting, bytes) };
     }
+}
+
+/// The command that is running. It shows a counterexample again that `run` cannot.
+fn this_command() -> String {
+    let words = std::env::args_os().skip(1).map(|word| shell_word(&word.to_string_lossy()));
+    format!("llrefine {}", words.collect::<Vec<_>>().join(" "))
 }
 
 /// Writes to standard error. If that is closed, there is nobody to tell.

@@ -1,12 +1,12 @@
 //! `llrefine verify`.
 
-use super::Exit;
 use super::args::{BatchArgs, EngineArgs, OptArgs, OutputArgs, function_name};
 use super::rules::RuleArgs;
 use super::session::{Plan, Prepared, Session};
+use super::{Exit, this_command};
 use crate::audit::audit;
 use crate::driver::{Input, Selection, Tool, Unit, files_under, read_document};
-use crate::report::{Problem, global_name, shell_word};
+use crate::report::{Entry, Problem, global_name, shell_word};
 use crate::worker::map_in_parallel;
 use std::path::{Path, PathBuf};
 
@@ -190,7 +190,26 @@ impl Planner {
     fn plan(&self, item: &Item) -> Result<Plan, Problem> {
         let unit = self.load(item)?;
         let pairing = self.selection.pair(&unit, self.alone)?;
-        Ok(Plan { unit, pairing, amend: None })
+        let (pipeline, typed) = (
+            self.pipeline.clone(),
+            [Some(&item.source), item.target.as_ref()].map(|path| path.map(|path| path.to_string_lossy().into_owned())),
+        );
+        let amend = move |_: &Unit, entry: &mut Entry| {
+            let [Some(source), target] = &typed else { return };
+            let file = target.as_ref().filter(|_| !entry.reversed).unwrap_or(source);
+            entry.replay = match pipeline.as_ref().filter(|_| !entry.reversed) {
+                Some((opt, passes)) => {
+                    let words =
+                        [&*opt.path.to_string_lossy(), "-S", &format!("-passes={passes}"), source].map(shell_word);
+                    entry.run_command("-").map(|run| format!("{} | {run}", words.join(" ")))
+                }
+                None => entry.run_command(file),
+            };
+            if entry.replay.is_none() && entry.counterexample.is_some() {
+                entry.replay = Some(this_command());
+            }
+        };
+        Ok(Plan { unit, pairing, amend: Some(Box::new(amend)) })
     }
 
     fn load(&self, item: &Item) -> Result<Unit, Problem> {

@@ -130,7 +130,7 @@ impl<'a> Program<'a> {
             flag,
             cause,
             miscompile_without,
-            input: example,
+            input: Counterexample { scenario: None, ..example },
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::fingerprint::Fingerprint;
 use super::reach::Reach;
 use super::{Cache, Input, Key, Pair, Tool, Trials};
-use super::{behaviour::behaviour_change, hint::hint};
+use super::{behaviour::behaviour_change, hint::hint, replay::confirmed};
 use crate::ir::{Linkage, Name};
 use crate::report::{Entry, Listings, Location, Problem};
 use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which};
@@ -49,7 +49,7 @@ pub struct Checker {
     pub cache: Option<Cache>,
     /// Attach the text of the functions to `correct` results too.
     pub list_all: bool,
-    /// Look for a small change that makes an incorrect pair correct.
+    /// Look for a small change that makes an incorrect pair correct, and try out its replay.
     pub hints: bool,
     /// Ask of a correct pair whether a machine could tell its sides apart. This takes a timeout of its own.
     pub behaviour: bool,
@@ -99,14 +99,7 @@ impl Unit {
 
     /// The faults of the ill-formed functions that `pair` is or reaches. It may be checked only if there are none.
     pub fn faults(&self, pair: &Pair) -> Vec<&Problem> {
-        let mut faults = Vec::new();
-        for (input, name) in [(&self.source, &pair.source), (self.target(), &pair.target)] {
-            if let Some(function) = input.module.function(name).filter(|_| !input.ill_formed.is_empty()) {
-                let reached = Reach::of(&input.module, function).symbols;
-                faults.extend(input.ill_formed.iter().filter(|(name, _)| reached.contains(&name)).map(|(_, why)| why));
-            }
-        }
-        faults
+        [self.source.faults(&pair.source), self.target().faults(&pair.target)].concat()
     }
 
     /// The result for `pair`. If `reversed`, the outcome is of the target against the source.
@@ -178,6 +171,10 @@ impl Checker {
             let spent = start.elapsed();
             let time = (spent * 10).clamp(HINT_TIME.0, HINT_TIME.1).min(self.options.timeout.saturating_sub(spent) / 2);
             entry.hint = hint(source, target, blamed, &Trials::new(&self.options, time));
+            if let Some(example) = &mut entry.counterexample {
+                example.scenario =
+                    example.scenario.take().and_then(|words| confirmed([source, target], words, &self.options));
+            }
         }
         if self.behaviour {
             let found = (entry.verdict == Verdict::Correct)

@@ -1,6 +1,7 @@
 //! Reads IR from a file, from standard input or from bitcode, and keeps its text for messages.
 
 use super::Tool;
+use super::reach::Reach;
 use crate::ir::{Function, Module, Name};
 use crate::parse::{self, ParseError};
 use crate::report::{Listing, Location, Problem};
@@ -43,6 +44,13 @@ impl Input {
         let ill_formed =
             parsed.ill_formed.into_iter().map(|(f, error)| (f, problem(error.span, &error.message))).collect();
         Ok(Input { name: name.into(), text, module: parsed.module, warnings, assumptions, ill_formed, line_starts })
+    }
+
+    /// The faults of the ill-formed functions that this one is or reaches.
+    pub fn faults(&self, name: &str) -> Vec<&Problem> {
+        let function = self.module.function(name).filter(|_| !self.ill_formed.is_empty());
+        let reached = function.map(|function| Reach::of(&self.module, function).symbols).unwrap_or_default();
+        self.ill_formed.iter().filter(|(name, _)| reached.contains(&name)).map(|(_, why)| why).collect()
     }
 
     /// `None` unless the function is defined.

@@ -8,6 +8,7 @@ mod hint;
 mod input;
 mod pairing;
 mod reach;
+mod replay;
 mod slice;
 mod tool;
 mod trials;

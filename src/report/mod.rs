@@ -280,6 +280,14 @@ impl Entry {
         self.counterexample = None;
     }
 
+    /// The command that runs the target, which is in `file`, on the counterexample.
+    pub fn run_command(&self, file: &str) -> Option<String> {
+        let function = format!("@{}", self.target.as_ref().unwrap_or(&self.function));
+        let scenario = self.counterexample.as_ref()?.scenario.as_ref()?;
+        let words = [file, &function].into_iter().chain(scenario.iter().map(String::as_str)).map(shell_word);
+        Some(format!("llrefine run {}", words.collect::<Vec<_>>().join(" ")))
+    }
+
     /// Marks it as depending on these guesses, if there are any.
     pub fn rest_on(&mut self, guesses: &[String]) {
         self.guessed |= !guesses.is_empty();

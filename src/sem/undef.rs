@@ -32,7 +32,7 @@ pub struct Readings {
     /// How many terms the copies have cost.
     pub cost: usize,
     /// For each reading variable: the input that it reads, and its domain.
-    origin: FxHashMap<u32, (Term, Term, Domain)>,
+    pub origin: FxHashMap<u32, (Term, Term, Domain)>,
     /// The term of each input that may be undef, and what it is otherwise.
     plain: FxHashMap<Term, Term>,
     separated: FxHashSet<Vec<Term>>,

@@ -87,8 +87,8 @@ pub struct World {
     pub sampler: Option<Sampler>,
     /// The number of the latest summarised loop that this side has entered; they count from 1.
     pub era: u32,
-    vars: FxHashMap<Key, Term>,
-    funcs: FxHashMap<Key, Func>,
+    pub vars: FxHashMap<Key, Term>,
+    pub funcs: FxHashMap<Key, Func>,
     names: FxHashMap<String, u32>,
     /// For each term so far, the latest era in which a variable of it was made.
     eras: Vec<u32>,

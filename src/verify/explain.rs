@@ -134,11 +134,12 @@ pub fn incorrect(u: &mut Unrolled, pair: &Pair, refutation: Refutation) -> Outco
     let undefined = if let Topic::Undefined(atom) = &duty.topic { Some((atom.span, atom.why)) } else { None };
     let source = trace(&mut shower, Role::Follower, &u.source, ret, None);
     let target = trace(&mut shower, Role::Leader, &u.target, ret, undefined);
+    let scenario = Some(super::run::replay_words(shower, [&u.source, &u.target], pair.target.function));
     Outcome {
         method: method.into(),
         place: Some(Place { side: Which::Target, span }),
         assumptions,
-        counterexample: Some(Counterexample { explanation, inputs, environment, source, target }),
+        counterexample: Some(Counterexample { explanation, inputs, environment, source, target, scenario }),
         ..Outcome::new(Verdict::Incorrect, phrase(duty.fault()))
     }
 }

@@ -6,10 +6,12 @@ mod identical;
 mod ladder;
 mod options;
 mod outcome;
+mod run;
 mod show;
 
 pub use options::*;
 pub use outcome::*;
+pub use run::{Execution, TraceKind, Traced, execute};
 
 use crate::ir::{Function, Module};
 use std::panic::{AssertUnwindSafe, catch_unwind};

@@ -55,6 +55,9 @@ pub struct Counterexample {
     pub environment: Vec<Binding>,
     pub source: Trace,
     pub target: Trace,
+    /// The words that make `llrefine run` take this path.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scenario: Option<Vec<String>>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -7,10 +7,10 @@ use crate::term::{Evaluator, Model, Term};
 
 pub struct Shower<'w> {
     pub w: &'w mut World,
-    model: Model,
+    pub model: Model,
     values: Evaluator,
     /// The foreign blocks, in the order in which they were first shown.
-    blocks: Vec<u64>,
+    pub blocks: Vec<u64>,
 }
 
 pub fn integer(bits: &Bits) -> String {
@@ -18,6 +18,14 @@ pub fn integer(bits: &Bits) -> String {
     match bits.is_negative() && bits.width() > 1 {
         true => format!("#x{unsigned:0digits$x} ({unsigned}, {})", bits.to_signed_big()),
         false => format!("#x{unsigned:0digits$x} ({unsigned})"),
+    }
+}
+
+pub fn number(ty: &Type, bits: &Bits) -> String {
+    let Type::Float(kind) = ty else { return integer(bits) };
+    match crate::sem::pure::format(*kind) {
+        Ok(format) => format!("#x{:01$x} ({2})", bits.to_big(), bits.width() as usize / 4, format.to_decimal(bits)),
+        Err(_) => integer(bits),
     }
 }
 
@@ -59,13 +67,7 @@ impl<'w> Shower<'w> {
         }
         let shown = match ty {
             Type::Ptr(_) => self.pointer(role, lane),
-            Type::Float(kind) => match crate::sem::pure::format(*kind) {
-                Ok(format) => {
-                    format!("#x{:01$x} ({2})", bits.to_big(), bits.width() as usize / 4, format.to_decimal(&bits))
-                }
-                Err(_) => integer(&bits),
-            },
-            _ => integer(&bits),
+            _ => number(ty, &bits),
         };
         if self.holds(lane.varies) { format!("{shown} [based on undef]") } else { shown }
     }

@@ -34,7 +34,8 @@ fn a_planted_fault_is_blamed_on_its_pass_alone() {
     let at = Sandbox::new(&[("a.ll", SLOT), ("opt", faulty)]);
     let ran = at.json(&format!("passes a.ll {PIPELINE} --opt ./opt")).exits(1);
     assert_eq!(ran.fields(&["pass", "verdict"]), ["sroa correct", "instcombine incorrect", "function-attrs correct"]);
-    at.sh(&ran.fields(&["replay"])[1]).exits(1).says("llrefine-out/2-f.tgt.ll");
+    at.sh(&ran.fields(&["replay"])[1]).exits(0).says("returns i8 poison");
+    at.run("verify llrefine-out/2-f.src.ll llrefine-out/2-f.tgt.ll").exits(1).says("llrefine-out/2-f.tgt.ll");
     at.sh("llvm-as-22 llrefine-out/2-f.src.ll && llvm-as-22 llrefine-out/2-f.tgt.ll").exits(0);
     at.run(&format!("passes a.ll {PIPELINE} --opt ./opt")).says("First pass to blame: #2 instcombine @f");
 }
