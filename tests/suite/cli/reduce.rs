@@ -54,7 +54,7 @@ fn instructions(text: &str) -> usize {
 fn the_fault_is_all_that_is_left() {
     let [source, target] = ["shl", "shl nsw"].map(|fault| format!("{HEAD}{}", function("f", fault)));
     let at = Sandbox::new(&[("source.ll", &source), ("target.ll", &target)]);
-    at.run("reduce source.ll target.ll -o small.ll").exits(0).says("reduced from 40 instructions");
+    at.run("reduce source.ll target.ll -o small.ll").exits(0).says("reduced from 42 instructions");
     let small = at.read("small.ll");
     assert!(instructions(&small) <= 6 && small.contains("shl nsw i8") && small.contains("shl i8"), "{small}");
     assert_eq!(
