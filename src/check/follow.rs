@@ -195,7 +195,7 @@ impl<'a> Guide<'a> for Follower<'a, '_> {
                         value.iter_mut().for_each(|other| *other = substitute(x.w, *other, oldest, &mut map));
                     }
                     value[at] = lane;
-                    self.advisor.took(led);
+                    self.advisor.took(own, led);
                     break;
                 }
             }

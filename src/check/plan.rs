@@ -105,7 +105,7 @@ pub trait Advisor<'a> {
     fn lanes(&mut self, x: &mut Exec<'a, '_>, inst: &Inst, lane: Lane, chooses: bool) -> Vec<Lane>;
 
     /// The source took one of those.
-    fn took(&mut self, lane: Lane);
+    fn took(&mut self, own: Lane, led: Lane);
 
     /// States of the target that may be the source's at a block, or at an event.
     fn states(&mut self, x: &mut Exec<'a, '_>, leader: &Leader<'a>, at: Result<BlockId, &Event>) -> Vec<State>;

@@ -201,11 +201,21 @@ impl Prover {
             Some((_, finding)) => return finding.clone(),
             None => {}
         }
+        let start = Instant::now();
         let finding = match self.solver.check(&mut w.t, query, budget) {
             Answer::Unsat => Finding::Impossible,
             Answer::Sat(_) => Finding::Possible,
             Answer::Unknown(why) => Finding::Undecided(why),
         };
+        if let Some(depth @ 1..) = crate::trace::depth() {
+            eprintln!(
+                "  {finding:?} at {:?}: {} terms, {:?}",
+                budget.effort,
+                w.t.reachable(query).len(),
+                start.elapsed()
+            );
+            query.iter().filter(|_| depth > 1).for_each(|term| eprintln!("    {}", w.t.show(*term, depth)));
+        }
         self.answers.insert(query.to_vec(), (budget.effort, finding.clone()));
         finding
     }

@@ -26,6 +26,10 @@ pub fn rejected(why: &str) -> Stop {
     Stop::GaveUp(format!("a loop's certificate was rejected: {why}"))
 }
 
+pub fn is_steady(w: &World, term: Term) -> bool {
+    !w.t.reachable(&[term]).iter().any(|part| w.is_reading(*part))
+}
+
 /// What a cell holds. Given `floor`, the read is exact down to that.
 pub fn read_cell(w: &mut World, memory: &Memory, cell: Cell, floor: Option<Mem>) -> Lane {
     let Some(contents) = memory.region(cell.region) else { return w.poison(cell.size * 8) };
@@ -140,18 +144,24 @@ impl<'a> Related<'a> {
         if valid { Ok(()) } else { Err(rejected("it speaks of what one iteration computes")) }
     }
 
-    /// A term of the plain variables as it is where the slots hold `lanes`, and whether one that it uses is poison or
-    /// undef there.
-    fn instantiate(&self, w: &mut World, term: Term, lanes: &[Lane], at_head: bool) -> (Term, Term) {
+    /// A term of the plain variables as it is where the slots hold `lanes`, and when it cannot be relied on there.
+    ///
+    /// With one slot and no other reading of undef, it speaks of each member of that slot's set. Otherwise readings
+    /// that are tied on an edge would be free at the head, so the slots must not be undef.
+    fn instantiate(&self, w: &mut World, term: Term, lanes: &[Lane], at_head: bool) -> (Lane, Term) {
         let used = w.variables_since(self.summary.era, term);
+        let memberwise = used.len() == 1 && is_steady(w, term);
         let slots = self.summary.unknowns.iter().chain(&self.unknowns).zip(lanes);
-        let (mut map, mut unsure) = (FxHashMap::default(), Term::FALSE);
+        let (mut map, mut unsure, mut varying) = (FxHashMap::default(), Term::FALSE, Vec::new());
         for (slot, lane) in slots.filter(|(slot, _)| used.contains(&slot.plain)) {
-            let is_itself = at_head && lane.bits == slot.lane.bits;
+            let is_itself = at_head && lane.bits == slot.lane.bits && !memberwise;
             map.insert(slot.plain, if is_itself { slot.plain } else { lane.bits });
-            unsure = w.t.any([unsure, lane.poison, lane.varies]);
+            unsure = w.t.any([unsure, lane.poison, if memberwise { Term::FALSE } else { lane.varies }]);
+            varying.extend(memberwise.then_some(*lane));
         }
-        (used.first().map_or(term, |oldest| w.t.substitute_from(*oldest, term, &mut map)), unsure)
+        let bits = used.first().map_or(term, |oldest| w.t.substitute_from(*oldest, term, &mut map));
+        let lane = w.number(bits);
+        (w.computed(lane, &varying, false), unsure)
     }
 
     /// What slot `at` is said to be when the target is at `theirs`, and when that cannot be relied on. `own` is what
@@ -163,10 +173,9 @@ impl<'a> Related<'a> {
             Link::Slot(slot) if self.keeps_poison => (w.poison_if(theirs.lanes[slot], own.poison), Term::FALSE),
             Link::Slot(slot) => (theirs.lanes[slot], Term::FALSE),
             Link::Formula(formula) => {
-                let (bits, unsure) = self.instantiate(w, formula, &theirs.lanes, at_head);
-                let steady = !w.t.reachable(&[formula]).iter().any(|term| w.is_reading(*term));
-                let lane = Lane { bits, poison: own.poison, ..w.known_defined(own) };
-                (lane, if steady { w.and_not(unsure, own.poison) } else { Term::TRUE })
+                let (Lane { bits, varies, reads, .. }, unsure) = self.instantiate(w, formula, &theirs.lanes, at_head);
+                let lane = Lane { bits, varies, reads, free: Term::FALSE, ..own };
+                (lane, if is_steady(w, formula) { w.and_not(unsure, own.poison) } else { Term::TRUE })
             }
         }
     }
@@ -279,12 +288,12 @@ impl<'a> Related<'a> {
             Claim::NotUndef(slot) => lanes[slot].varies,
             Claim::Holds { condition, unless } => {
                 let (holds, unsure) = self.instantiate(w, condition, &lanes, at_head);
-                let excused = w.t.any([holds, unsure, unless.map_or(Term::FALSE, |slot| lanes[slot].poison)]);
+                let excused = w.t.any([holds.bits, unsure, unless.map_or(Term::FALSE, |slot| lanes[slot].poison)]);
                 w.t.not(excused)
             }
             Claim::Stores { cell, slot } => {
                 let (address, unsure) = self.instantiate(w, cell.at.address, &lanes, at_head);
-                let here = Cell { at: Location { address, ..cell.at }, ..cell };
+                let here = Cell { at: Location { address: address.bits, ..cell.at }, ..cell };
                 let (entry, head) = (&self.summary.entry.state.memory, &self.summary.head.state.memory);
                 let floor = head.region(cell.region).filter(|_| theirs.state.guard != self.summary.entry.state.guard);
                 let held = w.as_role(Role::Leader, |w| read_cell(w, &theirs.state.memory, here, floor));
@@ -293,6 +302,7 @@ impl<'a> Related<'a> {
                 let parts =
                     [w.lane_differs(held, value), w.lane_differs(value, held), w.t.ne(value.varies, held.varies)];
                 let differs = w.t.any(parts);
+                let unsure = w.t.or(unsure, address.varies);
                 w.and_not(differs, unsure)
             }
         }

@@ -17,6 +17,8 @@ pub struct Advice<'a> {
     pub keeps_poison: bool,
     /// The source is encoded only to see what its loops do, with the doubtful links left out.
     pub surveys: bool,
+    /// Whether an encoding may turn into a survey, when a first sketch is plainly incomplete.
+    pub may_survey: bool,
 }
 
 impl<'a> Advice<'a> {
@@ -27,6 +29,7 @@ impl<'a> Advice<'a> {
             sketches: BTreeMap::new(),
             keeps_poison: false,
             surveys: false,
+            may_survey: true,
         }
     }
 
@@ -49,8 +52,8 @@ impl<'a> Advisor<'a> for Advice<'a> {
         if self.surveys || x.is_scouting() { Vec::new() } else { self.matcher.lanes(x, inst, lane, chooses) }
     }
 
-    fn took(&mut self, lane: Lane) {
-        self.matcher.took(lane);
+    fn took(&mut self, own: Lane, led: Lane) {
+        self.matcher.took(own, led);
     }
 
     fn states(&mut self, x: &mut Exec<'a, '_>, leader: &Leader<'a>, at: Result<BlockId, &Event>) -> Vec<State> {
@@ -73,6 +76,7 @@ impl<'a> Advisor<'a> for Advice<'a> {
         let sketch = self.sketches.entry(summary.era).or_default();
         if sketch.cut != Some((x.frame().function.name.clone(), cut.block)) {
             *sketch = first_sketch(x, &mut self.matcher.samples, summary, cut, entry);
+            self.surveys |= sketch.leaves_out(summary) && std::mem::take(&mut self.may_survey);
         }
         sketch.relation(x.w, summary, entry, self.surveys)
     }

@@ -34,8 +34,8 @@ fn slots(w: &mut World, phase: &Phase) -> Vec<Slot> {
             slots.push(Slot {
                 number: side * summary.unknowns.len() + at,
                 plain: unknown.plain,
-                start: steadied(w, entry.lanes[at].bits),
-                next: steadied(w, back.lanes[at].bits),
+                start: entry.lanes[at].bits,
+                next: steadied(w, summary.era, back.lanes[at].bits),
                 stride: strides[at],
                 may_vary: unknown.lane.varies != Term::FALSE,
             });
@@ -59,7 +59,7 @@ fn comparisons(session: &mut Session, at: usize) -> Vec<[Term; 2]> {
         for term in w.t.reachable_through(&[condition], |term| w.t.width(term) == 1) {
             let node = w.t.node(term).clone();
             if matches!(node.kind, Kind::Eq | Kind::Ult | Kind::Slt) && w.era_of(term) == summary.era {
-                let operands = [node.args[0], node.args[1]].map(|operand| steadied(w, operand));
+                let operands = [node.args[0], node.args[1]].map(|operand| steadied(w, summary.era, operand));
                 found.extend((!found.contains(&operands)).then_some(operands));
             }
         }
@@ -195,7 +195,7 @@ fn stored(session: &mut Session, at: usize) -> Vec<Claim> {
             let cell = if fixed {
                 cell
             } else {
-                Cell { at: Location { address: steadied(w, cell.at.address), ..cell.at }, ..cell }
+                Cell { at: Location { address: steadied(w, summary.era, cell.at.address), ..cell.at }, ..cell }
             };
             let slots =
                 (0..summary.unknowns.len()).filter(|slot| w.t.width(summary.unknowns[*slot].plain) == cell.size * 8);
@@ -236,7 +236,7 @@ pub fn propose(session: &mut Session, at: usize) -> Vec<Claim> {
         .iter()
         .flat_map(|back| w.guards.fork(back.state.guard, phase.related.head.state.guard).1);
     for condition in back.take(3).collect::<Vec<_>>() {
-        let condition = steadied(w, condition);
+        let condition = steadied(w, era, condition);
         conditions.push(w.t.substitute(condition, &mut shifted));
     }
     conditions.retain(|condition| w.t.as_const(*condition).is_none());

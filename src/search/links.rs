@@ -42,26 +42,32 @@ pub struct Sketch {
 
 pub const OWN: (Guess, bool) = (Guess::Plain(Link::Own), false);
 
-/// A term as it is where nothing in it is undef.
-pub fn steadied(w: &mut World, term: Term) -> Term {
+/// A term as it is where nothing of this era or a later one is undef.
+pub fn steadied(w: &mut World, era: u32, term: Term) -> Term {
     let is_flag = |term: Term| match w.t.node(term).kind {
         crate::term::Kind::App(func) => w.t.func_name(func) == "undef",
         _ => w.t.var_name(term) == "is undef",
     };
-    let unsteady: Vec<Term> =
+    let mut unsteady: Vec<Term> =
         w.t.reachable(&[term]).into_iter().filter(|it| is_flag(*it) || w.is_reading(*it)).collect();
+    unsteady.retain(|it| w.era_of(*it) >= era);
     let mut map = unsteady.iter().map(|it| (*it, w.t.zero(w.t.width(*it)))).collect();
     unsteady.first().map_or(term, |oldest| w.t.substitute_from(*oldest, term, &mut map))
 }
 
 impl Sketch {
+    /// Whether some slot of the target is linked to nothing.
+    pub fn leaves_out(&self, summary: &Summary) -> bool {
+        (0..summary.unknowns.len()).any(|slot| !self.guesses.iter().any(|it| it.0 == Guess::Plain(Link::Slot(slot))))
+    }
+
     pub fn relation(&self, w: &mut World, summary: &Summary, entry: &Point, surveys: bool) -> Relation {
         let cells = self.cells.iter().map(|cell| read_cell(w, &entry.state.memory, *cell, None));
         let lanes: Vec<Lane> = entry.lanes.iter().copied().chain(cells).collect();
         let link = |((guess, sure), lane): (&(Guess, bool), &Lane)| {
             let width = w.t.width(lane.bits);
             let ends = |w: &mut World, slot: usize| {
-                [summary.unknowns[slot].plain, steadied(w, summary.entry.lanes[slot].bits)]
+                [summary.unknowns[slot].plain, steadied(w, 0, summary.entry.lanes[slot].bits)]
             };
             match guess {
                 _ if surveys && !sure => Link::Own,
@@ -71,7 +77,7 @@ impl Sketch {
                 }
                 Guess::Affine { slot, factor } => {
                     let [now, first] = ends(w, *slot).map(|end| w.t.resize(end, width, true));
-                    let (moved, start) = (w.t.sub(now, first), steadied(w, lane.bits));
+                    let (moved, start) = (w.t.sub(now, first), steadied(w, 0, lane.bits));
                     let scaled = w.t.mul(moved, *factor);
                     Link::Formula(w.t.add(start, scaled))
                 }
@@ -216,7 +222,7 @@ pub fn find_cells(session: &mut Session, at: usize, disputed: Option<Region>) ->
 
 /// What a lane gains in each iteration, if that is always the same.
 pub fn stride(w: &mut World, era: u32, slot: Unknowns, back: Lane) -> Option<Term> {
-    let next = steadied(w, back.bits);
+    let next = steadied(w, 0, back.bits);
     let stride = w.t.sub(next, slot.plain);
     (w.era_of(stride) < era && w.t.as_u64(stride) != Some(0)).then_some(stride)
 }
@@ -229,7 +235,7 @@ fn strides(w: &mut World, era: u32, slots: &[Unknowns], back: Option<&Point>) ->
 pub fn both_strides(w: &mut World, phase: &Phase) -> [Vec<Option<Term>>; 2] {
     let (related, summary) = (&phase.related, &phase.related.summary);
     let theirs = strides(w, summary.era, &summary.unknowns, summary.back.as_ref());
-    let head = |(unknown, lane): (&Unknowns, &Lane)| Unknowns { plain: steadied(w, lane.bits), ..*unknown };
+    let head = |(unknown, lane): (&Unknowns, &Lane)| Unknowns { plain: steadied(w, 0, lane.bits), ..*unknown };
     let own: Vec<Unknowns> = related.unknowns.iter().zip(&related.head.lanes).map(head).collect();
     [theirs, strides(w, summary.era, &own, phase.back.as_ref())]
 }

@@ -34,6 +34,8 @@ pub struct Matcher<'a> {
     claimed_marks: FxHashSet<usize>,
     compared: FxHashSet<(Mem, Mem)>,
     offered: Vec<usize>,
+    /// Terms of the source that seem to be the target's and were not proved so, and those made from them.
+    lost: FxHashSet<Term>,
     credit: i32,
     skipped: u32,
 }
@@ -85,6 +87,7 @@ impl<'a> Matcher<'a> {
             claimed_marks: FxHashSet::default(),
             compared: FxHashSet::default(),
             offered: Vec::new(),
+            lost: FxHashSet::default(),
             credit: CREDIT,
             skipped: 0,
         }
@@ -99,6 +102,7 @@ impl<'a> Matcher<'a> {
         self.claimed.clear();
         self.claimed_marks.clear();
         self.compared.clear();
+        self.lost.clear();
     }
 
     fn claim(&mut self, at: usize) {
@@ -126,12 +130,27 @@ impl<'a> Matcher<'a> {
             self.claim(at);
             return if led == lane { Vec::new() } else { vec![led] };
         }
-        if x.w.is_reading(lane.bits) || !self.can_afford() {
+        if self.is_lost(x.w, lane.bits) || x.w.is_reading(lane.bits) || !self.can_afford() {
             return Vec::new();
         }
         let guesses = self.guesses(x, inst, lane, chooses);
         self.credit -= guesses.len() as i32;
         guesses
+    }
+
+    /// What is made from a value that could not be matched will not match either.
+    fn is_lost(&mut self, w: &World, bits: Term) -> bool {
+        const NEAR: usize = 48;
+        let (mut queue, mut next) = (vec![bits], 0);
+        while let Some(term) = queue.get(next).filter(|_| next < NEAR && !self.lost.is_empty()) {
+            if self.lost.contains(term) {
+                self.lost.insert(bits);
+                return true;
+            }
+            queue.extend(w.t.node(*term).args.iter().filter(|arg| arg.index() >= self.catalogue.first_own.0));
+            next += 1;
+        }
+        false
     }
 
     fn guesses(&mut self, x: &mut Exec, inst: &Inst, lane: Lane, chooses: bool) -> Vec<Lane> {
@@ -163,11 +182,18 @@ impl<'a> Matcher<'a> {
             let alone = inst.ty.scalar() == &inst.ty;
             let likely = agrees == telling || is_named && is_free && alone && (chooses || agrees != 0);
             if likely && w.may_adopt(led.bits) {
-                ranked.push(((agrees != telling, !is_named, !is_free, distance(at, cursor)), at));
+                ranked.push((((agrees ^ telling).count_ones(), !is_named, !is_free, distance(at, cursor)), at));
             }
         }
         ranked.sort_unstable();
         ranked.dedup_by_key(|guess| lanes[guess.1].1.bits);
+        if !uniform
+            && !chooses
+            && ranked.first().is_some_and(|guess| guess.0.0 * 2 <= telling.count_ones())
+            && lane.bits.index() >= self.catalogue.first_own.0
+        {
+            self.lost.insert(lane.bits);
+        }
         self.offered.extend(ranked.iter().take(2).map(|guess| guess.1));
         let mut guesses: Vec<Lane> = self.offered.iter().map(|at| lanes[*at].1).collect();
         if uniform
@@ -183,7 +209,8 @@ impl<'a> Matcher<'a> {
         guesses
     }
 
-    pub fn took(&mut self, lane: Lane) {
+    pub fn took(&mut self, own: Lane, lane: Lane) {
+        self.lost.remove(&own.bits);
         self.credit = (self.credit + 3).min(CREDIT);
         if let Some(at) = self.offered.iter().copied().find(|at| self.catalogue.lanes[*at].1 == lane) {
             self.claim(at);

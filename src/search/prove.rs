@@ -33,6 +33,8 @@ pub struct Search<'a> {
     /// The timings that are left to try.
     timings: BTreeMap<u32, Vec<Timing>>,
     last: Option<Duty>,
+    /// The era of the last failure.
+    era: u32,
     met_hard_query: bool,
 }
 
@@ -79,6 +81,7 @@ impl<'a> Search<'a> {
             disputed,
             timings,
             last: None,
+            era: 0,
             met_hard_query: false,
         }
     }
@@ -97,10 +100,15 @@ impl<'a> Search<'a> {
             match self.session.follow(&mut self.advice, local) {
                 Err(Stop::GaveUp(why)) => {
                     trace!("gave up: {why}");
-                    self.last = None;
+                    (self.last, self.advice.surveys) = (None, false);
                     return Ok(Err(Failure { why, hard: false, opaque_memory: false, era: 0 }));
                 }
                 other => other?,
+            }
+            if std::mem::take(&mut self.advice.surveys) {
+                self.survey()?;
+                self.current = false;
+                return self.attempt(effort);
             }
         }
         Ok(self.session.discharge(Reach::Whole, effort).map_err(|(duty, finding)| {
@@ -126,9 +134,11 @@ impl<'a> Search<'a> {
             return Failure { why: "no certificate was found".into(), hard, opaque_memory: false, era: 0 };
         };
         let era = duty.topic.era().unwrap_or_else(|| w.era_of(w.guards.term(duty.guard)));
+        self.era = era;
         let first_own = self.advice.first_own_term();
         let own = w.t.reachable_through(&[duty.condition], |term| term.index() >= first_own);
-        let opaque_memory = own.iter().any(|term| w.t.var_name(*term) == "memory");
+        let opaque_memory = own.iter().any(|term| w.t.var_name(*term) == "memory")
+            && self.claimed.len() >= self.session.leader.summaries.len();
         trace!("failed: {finding:?} {} in era {era}", format!("{:.160}", format!("{:?}", duty.topic)));
         trace!("  {}", w.t.show(duty.condition, depth().unwrap_or(0)));
         let why = match finding {
@@ -158,11 +168,19 @@ impl<'a> Search<'a> {
                 self.survey()?
             }
             Some(_) if !self.surveyed && self.survey()? => true,
+            Some(topic) if self.needs_claims(&topic) => self.add_claims(self.era)?,
             None if self.advice.routes.met_orphan => !std::mem::replace(&mut self.advice.routes.contrary, true),
             _ => false,
         };
         self.current &= !revised;
         Ok(revised)
+    }
+
+    /// Whether a failure is likelier to come from a missing invariant than from a fault of the target.
+    fn needs_claims(&self, topic: &Topic) -> bool {
+        let leader = &self.session.leader;
+        let is_changed = |(era, sketch): (&u32, &links::Sketch)| sketch.leaves_out(leader.summary(*era));
+        matches!(topic, Topic::Arrives { again: true, .. }) || self.advice.sketches.iter().any(is_changed)
     }
 
     /// Makes any revision. False if there is none left.
@@ -209,7 +227,7 @@ impl<'a> Search<'a> {
     /// Encodes the source without the doubtful links, and infers timings and links from what its loops then do.
     /// False if that changes nothing.
     fn survey(&mut self) -> Res<bool> {
-        self.surveyed = true;
+        (self.surveyed, self.advice.may_survey) = (true, false);
         let before = (self.advice.sketches.clone(), self.advice.routes.timings.clone());
         if self.session.followed.phases.is_empty() {
             return Ok(false);

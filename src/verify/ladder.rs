@@ -97,10 +97,11 @@ impl<'a> Ladder<'a, '_> {
         self.pursue(&mut first, Effort::Brief, false)?;
         self.whole = whole();
         self.test(0..if self.has_loops { 12 } else { 0 }, 2_000)?;
-        let shallow = self.refute(FIRST_DEPTH, false, Effort::Brief)?;
+        let quick = self.refute(1, false, Effort::Glance)?;
         if !first.as_ref().is_some_and(|it| it.failure.opaque_memory) {
             self.pursue(&mut first, Effort::Brief, true)?;
         }
+        let shallow = quick && !self.has_loops || self.refute(FIRST_DEPTH, false, Effort::Brief)?;
         let complete = self.holds_to == Some(u32::MAX);
         let small = self.size() < 80;
         let mut undef = !(complete && small) || self.refute(FIRST_DEPTH, true, Effort::Brief)?;
