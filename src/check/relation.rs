@@ -26,10 +26,6 @@ pub fn rejected(why: &str) -> Stop {
     Stop::GaveUp(format!("a loop's certificate was rejected: {why}"))
 }
 
-pub fn is_steady(w: &World, term: Term) -> bool {
-    !w.t.reachable(&[term]).iter().any(|part| w.is_reading(*part))
-}
-
 /// What a cell holds. Given `floor`, the read is exact down to that.
 pub fn read_cell(w: &mut World, memory: &Memory, cell: Cell, floor: Option<Mem>) -> Lane {
     let Some(contents) = memory.region(cell.region) else { return w.poison(cell.size * 8) };
@@ -150,7 +146,7 @@ impl<'a> Related<'a> {
     /// that are tied on an edge would be free at the head, so the slots must not be undef.
     fn instantiate(&self, w: &mut World, term: Term, lanes: &[Lane], at_head: bool) -> (Lane, Term) {
         let used = w.variables_since(self.summary.era, term);
-        let memberwise = used.len() == 1 && is_steady(w, term);
+        let memberwise = used.len() == 1 && w.is_steady(term);
         let slots = self.summary.unknowns.iter().chain(&self.unknowns).zip(lanes);
         let (mut map, mut unsure, mut varying) = (FxHashMap::default(), Term::FALSE, Vec::new());
         for (slot, lane) in slots.filter(|(slot, _)| used.contains(&slot.plain)) {
@@ -175,7 +171,7 @@ impl<'a> Related<'a> {
             Link::Formula(formula) => {
                 let (Lane { bits, varies, reads, .. }, unsure) = self.instantiate(w, formula, &theirs.lanes, at_head);
                 let lane = Lane { bits, varies, reads, free: Term::FALSE, ..own };
-                (lane, if is_steady(w, formula) { w.and_not(unsure, own.poison) } else { Term::TRUE })
+                (lane, if w.is_steady(formula) { w.and_not(unsure, own.poison) } else { Term::TRUE })
             }
         }
     }

@@ -180,9 +180,7 @@ pub fn has_ranking(
     let own: Vec<Term> = unknowns.iter().map(|unknown| unknown.plain).collect();
     measures.into_iter().take(40).any(|measure| {
         let cone = w.t.reachable(&[measure]);
-        if !super::relation::is_steady(w, measure)
-            || w.variables_since(era, measure).iter().any(|var| !own.contains(var))
-        {
+        if !w.is_steady(measure) || w.variables_since(era, measure).iter().any(|var| !own.contains(var)) {
             return false;
         }
         // A lane that is poison, or undef, has no one value to be measured by.

@@ -1,6 +1,6 @@
 //! Proposes invariants of a pair of loops. The checker keeps those that are inductive.
 
-use super::links::{both_strides, cells_of, constant, steadied};
+use super::links::{both_strides, cells_of, constant, derived, steadied};
 use crate::check::{Cell, Claim, Link, Phase, Session};
 use crate::ir::Op;
 use crate::num::Bits;
@@ -209,10 +209,38 @@ fn stored(session: &mut Session, at: usize) -> Vec<Claim> {
     claims
 }
 
+/// One side may carry what the other computes anew in each iteration.
+fn recomputed(session: &mut Session, at: usize) -> Vec<Claim> {
+    let (w, phase) = (&mut session.w, &session.followed.phases[at]);
+    let (summary, links, mut claims) = (&phase.related.summary, &phase.related.relation.links, Vec::new());
+    for lane in derived(w, summary, &session.leader.run.steps[summary.steps.clone()]) {
+        let unless =
+            links.iter().position(|link| *link == Link::Formula(lane.bits)).map(|at| summary.unknowns.len() + at);
+        claims.extend(unless.map(|_| Claim::Holds { condition: w.t.not(lane.poison), unless }));
+    }
+    let ours = derived(w, summary, &session.followed.run.steps[phase.steps.clone()]);
+    let others = ours.iter().map(|lane| lane.bits).chain(summary.unknowns.iter().map(|it| it.plain));
+    for (slot, unknown) in
+        summary.unknowns.iter().enumerate().filter(|(slot, _)| !links.contains(&Link::Slot(*slot))).take(4)
+    {
+        let start = summary.entry.lanes[slot].bits;
+        for other in others
+            .clone()
+            .filter(|other| *other != unknown.plain && w.t.width(*other) == w.t.width(start))
+            .take(12)
+            .collect::<Vec<_>>()
+        {
+            claims.push(Claim::Holds { condition: w.t.eq(unknown.plain, other), unless: None });
+        }
+    }
+    claims
+}
+
 /// Candidates for the phase at this position.
 pub fn propose(session: &mut Session, at: usize) -> Vec<Claim> {
     const MAX_SLOTS: usize = 24;
     let (comparisons, mut claims) = (comparisons(session, at), stored(session, at));
+    claims.extend(recomputed(session, at));
     let (w, phase) = (&mut session.w, &session.followed.phases[at]);
     let (slots, era) = (slots(w, phase), phase.related.summary.era);
     let mut conditions = Vec::new();

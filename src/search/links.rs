@@ -288,8 +288,24 @@ pub fn timings(session: &mut Session, at: usize) -> Vec<Timing> {
     timings
 }
 
+/// The first values in an iteration that depend on the target's slots and on nothing else of it.
+pub fn derived(w: &mut World, summary: &Summary, steps: &[crate::sem::Step]) -> Vec<Lane> {
+    let mut defined: FxHashMap<Term, Term> = summary.unknowns.iter().map(|it| (it.lane.poison, Term::FALSE)).collect();
+    let is_slot = |var: &Term| summary.unknowns.iter().any(|it| it.plain == *var);
+    let mut found = Vec::new();
+    for lane in steps.iter().flat_map(|step| &step.value).take(40) {
+        let [bits, poison] = [lane.bits, lane.poison].map(|term| steadied(w, 0, term));
+        let variables = w.variables_since(summary.era, bits);
+        if !variables.is_empty() && variables.iter().all(is_slot) && !is_slot(&bits) {
+            found.push(Lane { bits, poison: w.t.substitute(poison, &mut defined), ..*lane });
+        }
+    }
+    found
+}
+
 /// What each slot holds on entry and at the head, for a few iterations of all the loops at once.
-fn traces(session: &Session) -> FxHashMap<Term, Vec<Row>> {
+/// Each of the `watched` terms gets its value at the head for both.
+fn traces(session: &Session, watched: &[Term]) -> FxHashMap<Term, Vec<Row>> {
     const ROUNDS: usize = 5;
     let mut slots: Vec<(Term, Lane, Lane)> = Vec::new();
     for phase in &session.followed.phases {
@@ -310,6 +326,9 @@ fn traces(session: &Session) -> FxHashMap<Term, Vec<Row>> {
             samples.set(*plain, head);
             traces.entry(*plain).or_default().extend([entry, head]);
         }
+        for term in watched {
+            traces.entry(*term).or_default().extend([samples.row(&session.w, *term); 2]);
+        }
         next = slots.iter().map(|slot| samples.row(&session.w, slot.2.bits)).collect();
     }
     traces
@@ -317,15 +336,36 @@ fn traces(session: &Session) -> FxHashMap<Term, Vec<Row>> {
 
 /// Revises the doubtful links of every phase, from an encoding that left them out.
 pub fn infer(session: &mut Session, sketches: &mut std::collections::BTreeMap<u32, Sketch>) {
-    let traces = traces(session);
-    for phase in &session.followed.phases {
+    let (w, steps) = (&mut session.w, &session.leader.run.steps);
+    let derived: Vec<Vec<Lane>> = session
+        .followed
+        .phases
+        .iter()
+        .map(|it| derived(w, &it.related.summary, &steps[it.related.summary.steps.clone()]))
+        .collect();
+    let watched: BTreeSet<Term> = derived.iter().flatten().map(|lane| lane.bits).collect();
+    let traces = traces(session, &watched.into_iter().collect::<Vec<_>>());
+    for (phase, derived) in session.followed.phases.iter().zip(derived) {
         let Some(sketch) = sketches.get_mut(&phase.related.summary.era) else { continue };
         let strides = both_strides(&mut session.w, phase);
         for (at, guess) in sketch.guesses.iter_mut().enumerate().filter(|(_, guess)| !guess.1) {
             let w = &mut session.w;
             let found = equal(w, phase, &traces, at)
                 .or_else(|| affine(w, &strides, at))
-                .or_else(|| folded(w, phase, &traces, at));
+                .or_else(|| folded(w, phase, &traces, at))
+                .or_else(|| {
+                    let own = phase.related.unknowns[at].plain;
+                    let same = |lane: &&Lane| {
+                        (1..traces[&own].len())
+                            .step_by(2)
+                            .all(|row| agreement(&traces[&own][row], &traces[&lane.bits][row]).count_ones() >= 14)
+                    };
+                    derived
+                        .iter()
+                        .filter(|lane| w.t.width(lane.bits) == w.t.width(own))
+                        .find(same)
+                        .map(|lane| Guess::Plain(Link::Formula(lane.bits)))
+                });
             guess.0 = found.unwrap_or(OWN.0);
         }
     }

@@ -179,6 +179,7 @@ impl<'a> Matcher<'a> {
                 continue;
             }
             let agrees = agreement(&row, &self.samples.row(w, led.bits)) & telling;
+            let agrees = if lane.free != Term::FALSE && led.free == Term::FALSE && !is_named { 0 } else { agrees };
             let alone = inst.ty.scalar() == &inst.ty;
             let likely = agrees == telling || is_named && is_free && alone && (chooses || agrees != 0);
             if likely && w.may_adopt(led.bits) {
@@ -198,6 +199,7 @@ impl<'a> Matcher<'a> {
         let mut guesses: Vec<Lane> = self.offered.iter().map(|at| lanes[*at].1).collect();
         if uniform
             && width <= 64
+            && lane.free == Term::FALSE
             && lane.wild == Term::TRUE
             && !chooses
             && named.is_empty()

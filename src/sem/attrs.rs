@@ -89,7 +89,7 @@ impl Exec<'_, '_> {
             }
             for attr in &attrs.0 {
                 let broken = match (attr, ty) {
-                    (Attr::Flag("nonnull"), Type::Ptr(_)) => self.w.t.is_zero(lane.bits),
+                    (Attr::Flag("nonnull"), Type::Ptr(space)) => self.is_null(*lane, *space),
                     (Attr::Int("align", align), Type::Ptr(_)) if attrs.ty("byval").is_none() => {
                         self.w.misaligned(lane.bits, *align)
                     }

@@ -15,6 +15,17 @@ impl Exec<'_, '_> {
         space != 0 || self.frame().function.attrs.has("null_pointer_is_valid")
     }
 
+    /// No object starts at null where that is not a valid address.
+    pub(super) fn is_null(&mut self, pointer: Lane, space: u32) -> Term {
+        let starts = |id: &u32| self.w.object(*id).base == pointer.bits;
+        let ordinary = !self.null_is_valid(space) && !self.contract.1.attrs.has("null_pointer_is_valid");
+        if ordinary && self.w.objects_of(pointer.targets).iter().any(starts) {
+            Term::FALSE
+        } else {
+            self.w.t.is_zero(pointer.bits)
+        }
+    }
+
     /// Notes whether the block that a pointer is used in may lie at address zero.
     pub(super) fn note_address_space(&mut self, pointer: Lane, ty: &Type) {
         let promised = self.contract.1.attrs.has("null_pointer_is_valid");

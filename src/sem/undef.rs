@@ -36,6 +36,8 @@ pub struct Readings {
     /// The term of each input that may be undef, and what it is otherwise.
     plain: FxHashMap<Term, Term>,
     separated: FxHashSet<Vec<Term>>,
+    /// The lanes that the leader read anew, by their bits, each with that reading.
+    members: FxHashMap<Term, Vec<(Lane, Lane)>>,
     made: [u32; 2],
     followed: FxHashMap<Term, usize>,
 }
@@ -48,6 +50,7 @@ impl Readings {
             self.of_input.clear();
             self.unsettled.clear();
             self.separated.clear();
+            self.members.clear();
         }
     }
 }
@@ -148,11 +151,29 @@ impl World {
         if lane.varies == Term::FALSE || self.precision.expand {
             return lane;
         }
-        if self.t.as_const(lane.bits).is_some() && self.is_plain_flag(lane.poison) {
-            return Lane { varies: Term::FALSE, reads: Set::EMPTY, ..lane };
+        let mut several = Term::FALSE;
+        for term in [lane.bits, lane.poison] {
+            if !self.is_steady(term) {
+                let this = self.var_of("several", &[self.essence(term)], 0, 1);
+                several = self.t.or(several, this);
+            }
         }
-        let several = self.var_of("several", &[lane.bits, lane.poison], 0, 1);
-        Lane { varies: self.t.and(lane.varies, several), ..lane }
+        let reads = if several == Term::FALSE { Set::EMPTY } else { lane.reads };
+        Lane { varies: self.t.and(lane.varies, several), reads, ..lane }
+    }
+
+    /// A term without the outer operations that keep different values different.
+    fn essence(&self, mut term: Term) -> Term {
+        loop {
+            let node = self.t.node(term);
+            let mut moving = node.args.iter().filter(|arg| self.t.as_const(**arg).is_none());
+            match (&node.kind, moving.next(), moving.next()) {
+                (Kind::Not | Kind::Neg | Kind::SExt | Kind::Concat | Kind::Add | Kind::Xor, Some(inner), None) => {
+                    term = *inner
+                }
+                _ => return term,
+            }
+        }
     }
 
     /// The result of an operation on `operands`, whose readings are independent.
@@ -171,8 +192,19 @@ impl World {
             return;
         }
         order.sort_by_key(|at| (operands[*at].bits, operands[*at].poison));
+        let meets = |(at, lane): (usize, &usize)| {
+            order[..at].iter().any(|other| self.sets.meet(operands[*other].reads, operands[*lane].reads))
+        };
+        if order.len() <= 4 && !order.iter().enumerate().any(meets) {
+            return;
+        }
         let key: Vec<Term> = order.iter().flat_map(|at| [operands[*at].bits, operands[*at].poison]).collect();
         if self.follows() && !self.precision.expand && !self.readings.separated.contains(&key) {
+            for at in order {
+                let members = self.readings.members.get(&operands[at].bits).into_iter().flatten();
+                let member = members.rev().find(|(of, _)| *of == operands[at]).map(|(_, member)| *member);
+                operands[at] = member.filter(|member| self.may_adopt(member.bits)).unwrap_or(operands[at]);
+            }
             return;
         }
         let mut seen = Set::EMPTY;
@@ -223,27 +255,14 @@ impl World {
             (var, w.t.ite(lane.varies, var, term))
         };
         let (token, bits) = other(self, "member", lane.bits);
-        let poison = if self.is_plain_flag(lane.poison) { lane.poison } else { other(self, "poison", lane.poison).1 };
+        let poison = if self.is_steady(lane.poison) { lane.poison } else { other(self, "poison", lane.poison).1 };
         let chosen = matches!(self.t.node(lane.block).kind, Kind::Ite);
         let block = if chosen { other(self, "block", lane.block).1 } else { lane.block };
-        Lane { bits, poison, block, reads: self.reads_only(token), ..lane }
-    }
-
-    /// Whether a condition is a short disjunction of inputs' flags, which no reading can change.
-    fn is_plain_flag(&self, condition: Term) -> bool {
-        let mut stack = vec![condition];
-        for _ in 0..32 {
-            let Some(term) = stack.pop() else { return true };
-            let node = self.t.node(term);
-            match node.kind {
-                Kind::Or => stack.extend(&node.args),
-                Kind::Const(_) => {}
-                Kind::App(func) if self.t.func_name(func) == "poison" => {}
-                Kind::Var(_) if self.t.var_name(term) == "poisoned" => {}
-                _ => return false,
-            }
+        let member = Lane { bits, poison, block, reads: self.reads_only(token), ..lane };
+        if !self.follows() {
+            self.readings.members.entry(lane.bits).or_default().push((lane, member));
         }
-        false
+        member
     }
 
     /// The lane with new variables for its readings that are in `stale`.

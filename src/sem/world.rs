@@ -92,6 +92,8 @@ pub struct World {
     names: FxHashMap<String, u32>,
     /// For each term so far, the latest era in which a variable of it was made.
     eras: Vec<u32>,
+    /// For each, whether it mentions no reading of undef.
+    steady: Vec<bool>,
 }
 
 impl World {
@@ -118,6 +120,7 @@ impl World {
             funcs: FxHashMap::default(),
             names: FxHashMap::default(),
             eras: Vec::new(),
+            steady: Vec::new(),
         }
     }
 
@@ -203,6 +206,12 @@ impl World {
         self.eras[term.index()]
     }
 
+    /// Whether a term is the same however undef is read.
+    pub fn is_steady(&mut self, term: Term) -> bool {
+        self.date_terms();
+        self.steady[term.index()]
+    }
+
     /// The variables in a term that belong to this era or a later one.
     pub fn variables_since(&mut self, era: u32, term: Term) -> Vec<Term> {
         self.date_terms();
@@ -215,6 +224,8 @@ impl World {
         for term in self.t.terms_from(self.eras.len()) {
             let era = self.t.node(term).args.iter().map(|arg| self.eras[arg.index()]).max();
             self.eras.push(era.unwrap_or(0));
+            self.steady
+                .push(!self.is_reading(term) && self.t.node(term).args.iter().all(|arg| self.steady[arg.index()]));
         }
     }
 
