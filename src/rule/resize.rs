@@ -3,7 +3,7 @@
 use super::edit::Member;
 use super::typing::struct_of;
 use crate::ir::{
-    Attr, Attrs, BinaryOp, Function, FunctionType, Inst, Module, Op, Operand, Symbol, Type, Value, ValueId,
+    Attr, Attrs, BinaryOp, Function, FunctionType, Inst, Module, Name, Op, Operand, Symbol, Type, Value, ValueId,
 };
 use crate::parse::{intrinsic, validate};
 use crate::verify::{Place, Which};
@@ -144,20 +144,8 @@ impl Resizer {
             }
             inst.ty = self.ty(&inst.ty);
             inst.extra = Default::default();
-            let base = intrinsic_of(inst).map(String::from);
-            if let (Op::Call(call), Some(base), Some(Value::Global(old))) =
-                (&mut inst.op.clone(), base, inst.call().map(|call| &call.callee.value))
-            {
-                let params = inst.operands.iter().map(|operand| operand.ty.clone()).collect();
-                call.signature = Arc::new(FunctionType { ret: inst.ty.clone(), params, variadic: false });
-                let name = intrinsic::full_name(&base, &call.signature)?.as_str().into();
-                let declaration = Function { name, signature: call.signature.clone(), ..module.function(old)?.clone() };
-                call.callee.value = Value::Global(declaration.name.clone());
-                if module.function(&declaration.name).is_none() {
-                    module.symbols.insert(declaration.name.clone(), Symbol::Function(module.functions.len()));
-                    module.functions.push(declaration);
-                }
-                inst.op = Op::Call(call.clone());
+            if inst.call().is_some() {
+                redeclare(inst, module)?;
             }
         }
         Some(())
@@ -219,6 +207,24 @@ impl Resizer {
         let bits = BigUint::try_from(value & (new * 2 - 1)).ok()?;
         Some(if self.to <= 64 { Value::Bits(bits.try_into().ok()?) } else { Value::WideBits(Arc::new(bits)) })
     }
+}
+
+/// Makes a call of an intrinsic name the one that fits its operands.
+fn redeclare(inst: &mut Inst, module: &mut Module) -> Option<()> {
+    let params = inst.operands.iter().map(|operand| operand.ty.clone()).collect();
+    let signature = Arc::new(FunctionType { ret: inst.ty.clone(), params, variadic: false });
+    let name: Name = intrinsic::full_name(intrinsic_of(inst)?, &signature)?.as_str().into();
+    let Op::Call(call) = &mut inst.op else { return None };
+    let Value::Global(old) = std::mem::replace(&mut call.callee.value, Value::Global(name.clone())) else {
+        return None;
+    };
+    call.signature = signature.clone();
+    if module.function(&name).is_none() {
+        let declaration = Function { name: name.clone(), signature, ..module.function(&old)?.clone() };
+        module.symbols.insert(name, Symbol::Function(module.functions.len()));
+        module.functions.push(declaration);
+    }
+    Some(())
 }
 
 /// Shift amounts, the results of `ctlz` and its like, and what amounts are worked out from.

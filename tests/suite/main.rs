@@ -1,5 +1,6 @@
 //! The integration tests, as one program.
 
+mod brute;
 mod cli;
 mod corpus;
 mod operations;

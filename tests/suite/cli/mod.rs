@@ -7,6 +7,7 @@ mod lint;
 mod lit;
 mod passes;
 mod reduce;
+mod rules;
 mod verify;
 mod workers;
 
