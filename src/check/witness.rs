@@ -64,6 +64,11 @@ impl Unrolled<'_> {
         let in_domain = match choice.domain {
             Domain::Any => true,
             Domain::Address => choice.hint == Some(term),
+            // Where an input is undef its plain term is unused, so that may be taken to be one of its members.
+            Domain::Member(input) if term == input => {
+                let cone = w.t.reachable(&[input]);
+                !w.choices.open.iter().any(|choice| cone.binary_search(&choice.var).is_ok())
+            }
             Domain::Member(input) => w.readings.of_input.get(&input).is_some_and(|readings| readings.contains(&term)),
         };
         let is_early = || !w.t.reachable(&[term]).iter().any(|part| w.readings.unsettled.contains(part));

@@ -31,7 +31,8 @@ fn candidates(u: &mut Unrolled) -> Vec<Vec<Term>> {
     pairs.iter().for_each(|(source, target)| inverter.want(w, source.bits, target.bits));
     let usual = |choice: &Choice| match choice.domain {
         Domain::Any => choice.hint.unwrap_or_else(|| w.t.zero(w.t.width(choice.var))),
-        _ => choice.hint.unwrap_or(choice.var),
+        Domain::Member(input) => choice.hint.unwrap_or(input),
+        Domain::Address => choice.hint.unwrap_or(choice.var),
     };
     let usual: Vec<Term> = choices.iter().map(usual).collect();
     let mut closed: FxHashMap<Term, Term> =

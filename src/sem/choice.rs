@@ -49,6 +49,14 @@ impl Choices {
         *self = if role == Role::Leader { Choices::default() } else { Choices { led, by_key, ..Choices::default() } };
     }
 
+    pub(super) fn has_readings(&self) -> bool {
+        self.open.iter().any(|choice| !choice.fixed)
+    }
+
+    pub(super) fn has_led(&self, kind: &str) -> bool {
+        self.by_key.keys().any(|key| key.0 == kind)
+    }
+
     fn has_entered(&self, era: u32) -> bool {
         era == 0 || self.entered.get(era as usize) == Some(&true)
     }

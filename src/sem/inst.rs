@@ -21,6 +21,11 @@ impl Context for Exec<'_, '_> {
         self.w.choose(kind, width, key)
     }
 
+    /// Not against a leader that has such wishes, which the follower imitates.
+    fn needs_more_than_wish(&self, kind: &str) -> bool {
+        self.w.follows() && self.w.precision.expand && self.w.choices.has_readings() && !self.w.choices.has_led(kind)
+    }
+
     fn opaque(&mut self, name: &str, width: u32, args: &[Term]) -> Term {
         self.w.doubt(Term::TRUE, format!("the value of {name} is not modelled"));
         let key = self.w.intern(name);

@@ -166,7 +166,7 @@ impl<'a> Operation<'a> {
                 *operand = nan::without_choice(cx.terms(), float, *operand);
                 *operand = denormal::flush_operand(cx, float, *operand);
             }
-            if function.magnifies_zero_sign(index) {
+            if function.magnifies_zero_sign(index) || flags.has(Flags::NSZ) && cx.needs_more_than_wish("zero") {
                 *operand = flags::no_signed_zeros(cx, flags, float, *operand);
             }
         }

@@ -21,7 +21,10 @@ pub fn with_choice(
     if is_nan == Term::FALSE {
         return value;
     }
-    let wish = cx.choose("nan", float.width(), &[key]);
+    let mut wish = cx.choose("nan", float.width(), &[key]);
+    if cx.needs_more_than_wish("nan") {
+        wish = or_passed_on(cx, float, wish, key, inputs);
+    }
     let t = cx.terms();
     let wished = float.fraction(t, wish);
     let quiet_bit = t.constant(Bits::min_signed(float.0.fraction_bits()));
@@ -40,6 +43,19 @@ pub fn with_choice(
     let legal = t.and(wish_is_nan, known_payload);
     let nan = t.ite(legal, wish, preferred);
     t.ite(is_nan, nan, value)
+}
+
+/// `wish`, or the first NaN among the inputs, with its sign kept or flipped.
+fn or_passed_on(cx: &mut dyn Context, float: Float, wish: Term, key: Term, inputs: &[(Float, Term)]) -> Term {
+    let [departs, flips] = ["other nan", "nan sign"].map(|kind| cx.choose(kind, 1, &[key]));
+    let t = cx.terms();
+    let first = inputs.iter().rev().filter(|(from, _)| from.0 == float.0).fold(wish, |later, &(_, input)| {
+        let is_nan = float.is_nan(t, input);
+        t.ite(is_nan, input, later)
+    });
+    let flipped = float.neg(t, first);
+    let passed = t.ite(flips, flipped, first);
+    t.ite(departs, wish, passed)
 }
 
 /// LangRef "fptrunc .. to", "fpext .. to": a payload keeps its high bits.
