@@ -60,16 +60,12 @@ impl RuleArgs {
             text => text,
         };
         let (name, widths) = (display_name(path), self.widths.clone().unwrap_or_default());
-        let rules =
-            text.map_or_else(|problem| vec![Err(problem)], |text| read_rules(&name, &text, &widths, self.root_only));
-        if rules.is_empty() {
+        let read = |text: String| read_rules(&name, &text, &widths, self.root_only, selection);
+        let rules = text.map_or_else(|problem| vec![Err(problem)], read);
+        if rules.is_empty() && selection.functions.is_empty() {
             session.output.error(Problem::in_file(&name, "nothing to check: it has no rule"));
         }
-        self.check(
-            session,
-            rules.into_iter().filter(|rule| rule.as_ref().map_or(true, |rule| selection.wants(&rule.name))),
-            file,
-        );
+        self.check(session, rules.into_iter(), file);
     }
 
     pub fn check_plan(&self, session: &mut Session, plan: &Plan, file: usize) {

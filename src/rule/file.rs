@@ -1,11 +1,14 @@
 //! A rule as a family of pairs, one for each typing, with results in the rule's own words.
 
+use super::cases::{self, Case};
 use super::edit::{Edit, Member};
 use super::lower::{self, Parameter};
 use super::read::{self, Draft};
 use super::scope::{self, Scoped};
-use super::typing::Typings;
+use super::typing::{Typing, Typings};
 use super::{Family, Result, Widths};
+use crate::driver::Selection;
+use crate::parse::ParseError;
 use crate::report::{Entry, Listing, Listings, Location, Problem};
 use crate::span::Span;
 use crate::verify::{Counterexample, Options, Outcome, Place, Verdict};
@@ -26,12 +29,13 @@ pub struct RuleFamily {
     typings: Typings,
 }
 
-/// Each rule of a file, or what is wrong with it.
+/// Each rule of a file that `selection` wants, or what is wrong with it.
 pub fn read_rules(
     name: &str,
     text: &str,
     widths: &Widths,
     root_only: bool,
+    selection: &Selection,
 ) -> Vec<std::result::Result<RuleFamily, Problem>> {
     let file = Rc::new(File { name: name.into(), lines: text.lines().map(String::from).collect() });
     let mut taken = BTreeMap::<String, usize>::new();
@@ -42,11 +46,12 @@ pub fn read_rules(
         if count > 1 {
             name += &format!(" ({count})");
         }
-        RuleFamily::new(&file, name, &draft, widths, root_only).map_err(|error| {
-            Problem::at(file.locate(if error.span.line == 0 { draft.0[0].span } else { error.span }), error.message)
-        })
+        let problem = |ParseError { span, message }| {
+            Problem::at(file.locate(if span.line == 0 { draft.0[0].span } else { span }), message)
+        };
+        selection.wants(&name).then(|| RuleFamily::new(&file, name, &draft, widths, root_only).map_err(problem))
     };
-    read::drafts(text).into_iter().zip(1..).map(family).collect()
+    read::drafts(text).into_iter().zip(1..).filter_map(family).collect()
 }
 
 impl File {
@@ -66,12 +71,12 @@ impl RuleFamily {
         let lines = [draft.0[0].span.line, scoped.rule.arrow.line, draft.0[draft.0.len() - 1].span.line];
         let family = RuleFamily { file: file.clone(), name, lines, scoped, typings };
         // The IR parser finds what is left, such as a flag on an instruction that has none.
-        family.member(0, &[])?;
+        family.member(&family.typings.get(0), &[], &[])?;
         Ok(family)
     }
 
-    fn member(&self, index: usize, guarded: &[&str]) -> Result<(Member, Vec<Parameter>)> {
-        let lowered = lower::lower(&self.scoped, &self.typings.get(index), guarded)?;
+    fn member(&self, typing: &Typing, guarded: &[&str], cases: &[Case]) -> Result<(Member, Vec<Parameter>)> {
+        let lowered = lower::lower(&self.scoped, typing, guarded, cases)?;
         let functions = lower::FUNCTIONS.map(|name| (0, name.into()));
         Ok((Member { modules: vec![lowered.module], functions }, lowered.parameters))
     }
@@ -80,23 +85,28 @@ impl RuleFamily {
         self.scoped.inputs.iter().any(|input| input.name() == Some(name))
     }
 
-    /// Also gives a computed value that the counterexample took to be poison.
-    fn attempt(
-        &self,
-        index: usize,
-        guarded: &[&str],
-        edit: Option<&Edit>,
-        options: &Options,
-    ) -> (Outcome, Option<String>) {
-        let (member, parameters) = match self.member(index, guarded) {
-            Ok(member) => member,
-            Err(error) => return (Outcome::new(Verdict::Unsupported, error.message), None),
+    fn decide(&self, typing: &Typing, cases: &[Case], edit: Option<&Edit>, options: &Options) -> Outcome {
+        // Also gives a computed value that the counterexample took to be poison.
+        let attempt = |guarded: &[&str]| {
+            let (member, parameters) = match self.member(typing, guarded, cases) {
+                Ok(member) => member,
+                Err(error) => return (Outcome::new(Verdict::Unsupported, error.message), None),
+            };
+            let mut outcome = member.verify(edit, options);
+            outcome.reason = lower::as_written(&outcome.reason);
+            outcome.place = outcome.place.filter(|place| place.span.line > 0);
+            let poisoned = outcome.counterexample.as_mut().map(|example| reword(example, &parameters));
+            (outcome, poisoned.unwrap_or_default().into_iter().find(|name| !self.is_input(name)))
         };
-        let mut outcome = member.verify(edit, options);
-        outcome.reason = lower::as_written(&outcome.reason);
-        outcome.place = outcome.place.filter(|place| place.span.line > 0);
-        let poisoned = outcome.counterexample.as_mut().map(|example| reword(example, &parameters));
-        (outcome, poisoned.unwrap_or_default().into_iter().find(|name| !self.is_input(name)))
+        let mut guarded = Vec::from_iter(lower::analysed_values(&self.scoped.rule));
+        guarded.retain(|name| options.poison_inputs || !self.is_input(name));
+        let (outcome, computed) = attempt(&guarded);
+        let Some(computed) = computed else { return outcome };
+        // An input can be poison at will, but a computed value may not be, so this counterexample may be none.
+        guarded.retain(|name| self.is_input(name));
+        let (outcome, _) = attempt(&guarded);
+        let doubt = format!("it may be wrong when {computed} is poison, which no analysis rules out");
+        if outcome.verdict == Verdict::Correct { Outcome::new(Verdict::Unknown, doubt) } else { outcome }
     }
 }
 
@@ -130,24 +140,13 @@ impl Family for RuleFamily {
     }
 
     fn verify(&self, member: usize, edit: Option<&Edit>, options: &Options) -> Outcome {
-        let mut guarded = Vec::from_iter(lower::analysed_values(&self.scoped.rule));
-        guarded.retain(|name| options.poison_inputs || !self.is_input(name));
-        let (outcome, computed) = self.attempt(member, &guarded, edit, options);
-        let Some(computed) = computed else { return outcome };
-        // An input can be poison at will, but a computed value may not be, so this counterexample may be none.
-        guarded.retain(|name| self.is_input(name));
-        let (outcome, _) = self.attempt(member, &guarded, edit, options);
-        if outcome.verdict != Verdict::Correct {
-            return outcome;
-        }
-        Outcome::new(
-            Verdict::Unknown,
-            format!("it may be wrong when {computed} is poison, which no analysis rules out"),
-        )
+        let typing = self.typings.get(member);
+        let divisions = cases::divisions(&self.scoped, &typing, edit.map(|edit| edit.place.span));
+        cases::decide(&divisions, options, &|cases, options| self.decide(&typing, cases, edit, options))
     }
 
     fn edits(&self) -> Vec<Edit> {
-        self.member(0, &[]).map(|(member, _)| member.edits()).unwrap_or_default()
+        self.member(&self.typings.get(0), &[], &[]).map(|(member, _)| member.edits()).unwrap_or_default()
     }
 
     fn entry(&self, outcome: Outcome) -> Entry {

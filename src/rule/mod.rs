@@ -2,6 +2,7 @@
 //!
 //! Invariant: there is no semantics here. Each width is a pair of ordinary functions, which `verify` decides.
 
+mod cases;
 mod edit;
 mod file;
 mod lower;

@@ -106,11 +106,11 @@ fn compared(rule: &Rule, root_only: bool) -> Result<Vec<String>> {
     Ok(names().filter(|name| Some(*name) == root || !root_only && redefined(name) && !private(name)).cloned().collect())
 }
 
-/// The source's calls stay, in their order, and its other statements if they are needed.
+/// The source's calls with effects stay, in their order, and its other statements if they are needed.
 fn whole_target(rule: &Rule, compared: &[String]) -> Result<Vec<Statement>> {
     let mut whole = Vec::new();
     let keep_calls = |whole: &mut Vec<Statement>, before: usize| {
-        let calls = rule.source[..before].iter().filter(|s| matches!(s.operation, Operation::Call { .. }));
+        let calls = rule.source[..before].iter().filter(|s| has_effects(s));
         let restated = |call: &Statement| {
             rule.target
                 .iter()
@@ -128,6 +128,12 @@ fn whole_target(rule: &Rule, compared: &[String]) -> Result<Vec<Statement>> {
     compared.iter().try_for_each(|name| provide(rule, name, &mut whole))?;
     returns.into_iter().try_for_each(|statement| append(rule, statement, &mut whole))?;
     Ok(whole)
+}
+
+fn has_effects(statement: &Statement) -> bool {
+    let Operation::Call { attributes, .. } = &statement.operation else { return false };
+    !(attributes.contains("willreturn")
+        && ["memory(none)", "memory(read)"].iter().any(|only| attributes.contains(only)))
 }
 
 fn append(rule: &Rule, statement: &Statement, whole: &mut Vec<Statement>) -> Result<()> {

@@ -3,31 +3,32 @@
 use super::Family;
 use crate::report::{Coverage, Entry, width_list};
 use crate::verify::{Outcome, Stats, Verdict};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::AddAssign;
 
 /// There is an outcome for each member, and `None` for those that were not tried.
 pub fn conclude(family: &dyn Family, outcomes: Vec<Option<Outcome>>) -> Entry {
     let coverage = coverage(&family.widths(), &outcomes);
-    let vacuous = outcomes.iter().all(|outcome| outcome.as_ref().is_some_and(|outcome| outcome.vacuous));
-    let (mut stats, mut assumptions) = (Stats::default(), Vec::new());
-    for outcome in outcomes.iter().flatten() {
+    let untried = || Outcome::new(Verdict::Unknown, "Timeout");
+    let mut outcome = join(outcomes.into_iter().map(|outcome| outcome.unwrap_or_else(untried)).collect());
+    if outcome.verdict == Verdict::Unknown && !coverage.proved.is_empty() {
+        outcome.reason += &format!("; proved at {}", width_list(&coverage.proved));
+    }
+    Entry { widths: Some(coverage), ..family.entry(outcome) }
+}
+
+/// The first of the worst outcomes, with what all of them assumed and cost.
+pub fn join(outcomes: Vec<Outcome>) -> Outcome {
+    let vacuous = outcomes.iter().all(|outcome| outcome.vacuous);
+    let (mut stats, mut assumptions) = (Stats::default(), BTreeSet::new());
+    for outcome in &outcomes {
         add(&mut stats.seconds_by_stage, &outcome.stats.seconds_by_stage);
         add(&mut stats.solver_calls, &outcome.stats.solver_calls);
         add(&mut stats.rule_hits, &outcome.stats.rule_hits);
         assumptions.extend(outcome.assumptions.iter().cloned());
     }
-    assumptions.sort();
-    assumptions.dedup();
-    let untried = || Outcome::new(Verdict::Unknown, "Timeout");
-    // The worst verdict, and of those the narrowest.
-    let worst =
-        outcomes.into_iter().rev().map(|outcome| outcome.unwrap_or_else(untried)).max_by_key(|outcome| outcome.verdict);
-    let mut outcome = Outcome { stats, assumptions, vacuous, ..worst.unwrap_or_else(untried) };
-    if outcome.verdict == Verdict::Unknown && !coverage.proved.is_empty() {
-        outcome.reason += &format!("; proved at {}", width_list(&coverage.proved));
-    }
-    Entry { widths: Some(coverage), ..family.entry(outcome) }
+    let worst = outcomes.into_iter().rev().max_by_key(|outcome| outcome.verdict).expect("there is an outcome");
+    Outcome { stats, assumptions: Vec::from_iter(assumptions), vacuous, ..worst }
 }
 
 fn coverage(widths: &[u32], outcomes: &[Option<Outcome>]) -> Coverage {

@@ -139,13 +139,13 @@ impl Writer<'_> {
         self.intrinsic(name, x.ty.clone(), if name == "ctpop" { &args[..1] } else { &args })
     }
 
-    pub(super) fn sign_bits(&mut self, x: &Value) -> Value {
+    fn sign_bits(&mut self, x: &Value) -> Value {
         let sign = self.binary(AShr, x, &integer(&x.ty, bits(&x.ty) - 1));
         let magnitude = self.binary(Xor, x, &sign);
         self.count("ctlz", &magnitude)
     }
 
-    pub(super) fn shift(&mut self, op: BinaryOp, x: &Value, amount: &Value) -> Value {
+    fn shift(&mut self, op: BinaryOp, x: &Value, amount: &Value) -> Value {
         let last = integer(&x.ty, bits(&x.ty) - 1);
         let in_range = self.compare(IntPredicate::Ule, amount, &last);
         let shifted = self.binary(op, x, amount);

@@ -58,7 +58,7 @@ impl Writer<'_> {
                         && matches!(&other.operation, Operation::Call { callee: name, .. } if name == callee)
                 };
                 let ty = if self.scoped.rule.statements().any(names_result) { &ty } else { &Type::Void };
-                format!("call {flags} {} {attributes}", self.callee(callee, ty, operands))
+                format!("call {flags} {} nounwind {attributes}", self.callee(callee, ty, operands))
             }
         };
         let name = statement.name.as_deref().map(local);

@@ -9,6 +9,7 @@ mod instruction;
 mod precondition;
 
 use super::Result;
+use super::cases::Case;
 use super::scope::Scoped;
 use super::syntax::{Expr, Operation, Statement, is_value};
 use super::typing::{Typing, struct_of};
@@ -60,7 +61,8 @@ struct Writer<'a> {
 }
 
 /// `guarded` are the values that may be poison although the precondition speaks of them.
-pub fn lower(scoped: &Scoped, typing: &Typing, guarded: &[&str]) -> Result<Lowered> {
+/// `cases` confine some of the constants.
+pub fn lower(scoped: &Scoped, typing: &Typing, guarded: &[&str], cases: &[Case]) -> Result<Lowered> {
     let mut writer = Writer {
         scoped,
         typing,
@@ -72,8 +74,8 @@ pub fn lower(scoped: &Scoped, typing: &Typing, guarded: &[&str]) -> Result<Lower
         divisors: None,
     };
     let parameters = writer.parameters(guarded);
-    writer.function(true, &parameters);
-    writer.function(false, &parameters);
+    writer.function(true, &parameters, cases);
+    writer.function(false, &parameters, cases);
     let lines = writer.lines.iter().map(|(line, _)| line).chain(&writer.declarations);
     let text: String = lines.flat_map(|line| [line, "\n"]).collect();
     let origin =
@@ -134,7 +136,7 @@ impl Writer<'_> {
         all
     }
 
-    fn function(&mut self, is_source: bool, parameters: &[(Parameter, Value)]) {
+    fn function(&mut self, is_source: bool, parameters: &[(Parameter, Value)], cases: &[Case]) {
         let rule = &self.scoped.rule;
         let header = self.lines.len();
         self.span = Span::default();
@@ -153,6 +155,7 @@ impl Writer<'_> {
                 self.bind(name, value.clone());
             }
         }
+        cases.iter().for_each(|case| self.confine(case, is_source));
         self.divisors = is_source.then(Vec::new);
         rule.definitions.iter().for_each(|definition| _ = self.statement(definition));
         self.divisors = None;

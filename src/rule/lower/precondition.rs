@@ -10,6 +10,7 @@ use super::constant::{boolean, integer};
 use super::{Value, Writer};
 use crate::ir::BinaryOp::{self, *};
 use crate::ir::{IntPredicate, Type};
+use crate::rule::cases::{Case, Values};
 use crate::rule::syntax::{Expr, Function, Kind, Predicate, Rule};
 use crate::rule::typing::{bits, struct_of};
 use crate::span::Span;
@@ -46,6 +47,10 @@ pub fn analysed_values(rule: &Rule) -> BTreeSet<&str> {
     assumptions(rule).into_iter().flat_map(subjects).collect()
 }
 
+fn least(ty: &Type) -> Value {
+    integer(ty, BigInt::from(1) << (bits(ty) - 1))
+}
+
 impl Writer<'_> {
     /// An assumption is made as early as can be, ahead of any call that may not return.
     pub(super) fn assume_what_is_ready(&mut self, assumptions: &mut Vec<&Expr>) {
@@ -59,6 +64,23 @@ impl Writer<'_> {
             if holds.text != "true" {
                 self.assume(holds);
             }
+        }
+    }
+
+    /// A constant that is one number is written as that, and its argument stays only to show in a counterexample.
+    pub(super) fn confine(&mut self, case: &Case, is_source: bool) {
+        self.span = Span::default();
+        let constant = self.seen[case.constant].clone();
+        let (predicate, number) = match &case.values {
+            Values::Only(number) => {
+                self.seen.insert(case.constant.into(), integer(&constant.ty, number.clone()));
+                (IntPredicate::Eq, number.clone())
+            }
+            Values::AtLeast(least) => (IntPredicate::Uge, BigInt::from(*least)),
+        };
+        if is_source {
+            let holds = self.compare_to(predicate, &constant, number);
+            self.assume(holds);
         }
     }
 
@@ -98,14 +120,19 @@ impl Writer<'_> {
 
     fn predicate(&mut self, predicate: Predicate, args: &[Expr]) -> Value {
         use IntPredicate::{Eq, Ne, Ule};
-        let reads_twice = matches!(predicate, Predicate::ShiftedMask | Predicate::Mask | Predicate::NoShiftOverflow(_));
-        let args: Vec<_> =
-            args.iter().map(|arg| if reads_twice { self.fixed(arg) } else { self.number(arg) }).collect();
+        let reads_twice = |at: usize| {
+            matches!(
+                (predicate, at),
+                (Predicate::ShiftedMask | Predicate::Mask, _) | (Predicate::NoShiftOverflow(_), 1)
+            )
+        };
+        let read = |(at, arg)| if reads_twice(at) { self.fixed(arg) } else { self.number(arg) };
+        let args: Vec<_> = args.iter().enumerate().map(read).collect();
         let (x, y) = (&args[0], &args[args.len() - 1]);
         match predicate {
             Predicate::Compare(predicate) => self.compare(predicate, x, y),
             Predicate::Sign(predicate) => self.compare_to(predicate, x, 0),
-            Predicate::SignBit => self.compare_to(Eq, x, BigInt::from(1) << (bits(&x.ty) - 1)),
+            Predicate::SignBit => self.compare(Eq, x, &least(&x.ty)),
             Predicate::PowerOf2 | Predicate::PowerOf2OrZero => {
                 let ones = self.count("ctpop", x);
                 self.compare_to(if predicate == Predicate::PowerOf2 { Eq } else { Ule }, &ones, 1)
@@ -138,26 +165,28 @@ impl Writer<'_> {
         self.compare_to(IntPredicate::Eq, &common, 0)
     }
 
+    /// Whether `x << amount` loses nothing that the shift `back` would not restore. It reads `x` once.
     fn shifts_back(&mut self, back: BinaryOp, x: &Value, amount: &Value) -> Value {
         let in_range = self.compare_to(IntPredicate::Ule, amount, bits(&x.ty) - 1);
-        let shifted = self.binary(Shl, x, amount);
-        let restored = self.binary(back, &shifted, amount);
-        let kept = self.compare(IntPredicate::Eq, &restored, x);
-        self.select(&in_range, &kept, &boolean(false))
+        let mut biased = x.clone();
+        if back == AShr {
+            let bias = self.binary(LShr, &least(&x.ty), amount);
+            biased = self.binary(Add, x, &bias);
+        }
+        let most = self.binary(LShr, &integer(&x.ty, -1), amount);
+        let fits = self.compare(IntPredicate::Ule, &biased, &most);
+        self.select(&in_range, &fits, &boolean(false))
     }
 
     /// Whether an analysis may give the answer that it has to the question `expr`.
     fn truthful(&mut self, expr: &Expr) -> Value {
-        let answer = self.seen[&question(expr)].clone();
+        let (answer, mut x) = (self.seen[&question(expr)].clone(), self.number(&expr.args[0]));
         let holds = if expr.kind == Kind::Number(Function::SignBits) {
             let more = self.binary(Add, &answer, &integer(&answer.ty, -1));
             let in_range = self.compare_to(IntPredicate::Ule, &more, bits(&answer.ty) - 1);
             self.assume(in_range);
-            let x = self.fixed(&expr.args[0]);
-            let count = self.sign_bits(&x);
-            self.compare(IntPredicate::Ule, &answer, &count)
+            self.shifts_back(AShr, &x, &more)
         } else {
-            let mut x = self.number(&expr.args[0]);
             if expr.kind == Kind::Number(Function::KnownOne) {
                 x = self.binary(Xor, &x, &integer(&x.ty, -1));
             }

@@ -15,6 +15,10 @@ use llrefine::verify::{Options, Side, Verdict, verify};
 use program::{Op, Operand, Program, Statement, find, flatten};
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::time::Duration;
+
+/// Nearly every pair takes a small part of this. The few loops that would take seconds are left undecided.
+const PATIENCE: Duration = Duration::from_millis(if cfg!(debug_assertions) { 2000 } else { 100 });
 
 /// What the oracle and the verifier say of a pair. A verifier that panics has no verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -29,7 +33,7 @@ impl Answers {
         let parsed = llrefine::parse::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
         assert!(parsed.ill_formed.is_empty(), "{:?}\n{text}", parsed.ill_formed);
         let side = |name| Side { module: &parsed.module, function: parsed.module.function(name).unwrap() };
-        let options = Options { resource_limit: Some(1_000_000), ..Options::default() };
+        let options = Options { timeout: PATIENCE, ..Options::default() };
         let verdict = std::panic::catch_unwind(|| verify(side("src"), side("tgt"), &options).verdict);
         Answers { refutation: judge::refutation(source, target), verdict: verdict.ok() }
     }

@@ -205,7 +205,10 @@ fn damaged_rules_are_read_without_a_panic() {
             let at = pick(rule.len());
             rule[at] = if pick(4) == 0 { "" } else { words[pick(words.len())] };
         }
-        accepted += llrefine::rule::read_rules("a.opt", &rule.concat(), &widths, false).iter().flatten().count();
+        accepted += llrefine::rule::read_rules("a.opt", &rule.concat(), &widths, false, &Default::default())
+            .iter()
+            .flatten()
+            .count();
     }
     assert!(accepted > 100);
 }
