@@ -8,7 +8,7 @@ use crate::audit::{Found, Lone, audit};
 use crate::driver::{Input, Pair, Pairing, Tool, Unit, read_document};
 use crate::lit::{from_checks, runs};
 use crate::passes::{Change, Changes, Pipeline};
-use crate::report::{Entry, Location, Problem};
+use crate::report::{Entry, Location, Problem, counted};
 use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
@@ -54,26 +54,29 @@ pub fn run(args: Args) -> Result<Exit, Problem> {
             .collect()
     };
     let mut audit = audit(&name, &text, &optimize);
+    let (mut modules, mut faults) = (Vec::new(), Vec::new());
+    for lone in &audit.lone {
+        match expectations(&name, lone) {
+            Ok(pairs) if pairs.is_empty() => modules.push(lone),
+            Ok(pairs) => audit.pairs.extend(pairs),
+            Err(fault) => faults.push(fault),
+        }
+    }
+    let lone = format!("{} with no second side, for `opt -passes={}`", counted(modules.len(), "module"), args.passes);
+    audit.document.found.extend((!modules.is_empty()).then_some(lone));
     session.output.introduce(audit.document);
     session.output.report.skipped = audit.skipped;
-    for (index, lone) in audit.lone.iter().enumerate() {
-        let expected = Input::parse(&name, lone.text.clone()).and_then(|source| match source.ill_formed.first() {
-            Some((_, fault)) => Err(fault.clone()),
-            None => Ok(expectations(&source, lone)),
-        });
-        let skip =
-            |why: &str| Problem::at(Location::line(&name, lone.line), format!("a module with no second side: {why}"));
-        match expected.map(|pairs| pairs.is_empty().then(|| args.opt.tool(&stop)).ok_or(pairs)) {
-            Err(fault) => session.output.error(fault),
-            Ok(Err(pairs)) => audit.pairs.extend(pairs),
-            Ok(Ok(opt)) => {
-                let folder =
-                    if index == 0 { args.out().into() } else { args.out().join(format!("line-{}", lone.line)) };
-                let follower =
-                    Follower { file: &name, functions: &[], out: &folder.join("passes"), guesses: &lone.guesses };
-                let why = opt.and_then(|opt| follow(&mut session, &follower, opt, &args.passes, &lone.text)).err();
-                session.output.report.skipped.extend(why.map(|why| skip(&why.message)));
-            }
+    faults.into_iter().for_each(|fault| session.output.error(fault));
+    for lone in modules {
+        let out = &args.out().join(format!("line-{}", lone.line));
+        let follower = Follower { file: &name, functions: &[], out, guesses: &lone.guesses };
+        let here = |why: &str| Problem::at(Location::line(&name, lone.line), why);
+        let followed =
+            args.opt.tool(&stop).and_then(|opt| follow(&mut session, &follower, opt, &args.passes, &lone.text));
+        match followed {
+            Ok(true) => {}
+            Ok(false) => session.output.report.skipped.push(here("opt changes nothing in this module")),
+            Err(why) => session.output.error(here(&why.message)),
         }
     }
     let items: Vec<_> = (1..).zip(audit.pairs).map(|(number, found)| Item { args: &args, number, found }).collect();
@@ -86,7 +89,9 @@ pub fn run(args: Args) -> Result<Exit, Problem> {
 }
 
 /// The transformations that a test's generated CHECK lines expect.
-fn expectations(source: &Input, lone: &Lone) -> Vec<Found> {
+fn expectations(name: &str, lone: &Lone) -> Result<Vec<Found>, Problem> {
+    let source = &Input::parse(name, lone.text.clone())?;
+    source.ill_formed.first().map_or(Ok(()), |(_, fault)| Err(fault.clone()))?;
     let mut all: Vec<_> = runs(&source.text).into_iter().filter_map(|(_, run)| Some(run.ok()?.prefixes)).collect();
     all.extend(all.is_empty().then(|| vec!["CHECK".to_string()]));
     all.dedup();
@@ -99,16 +104,16 @@ fn expectations(source: &Input, lone: &Lone) -> Vec<Found> {
             guesses: [&lone.guesses[..], &rebuilt.target.assumptions].concat(),
         }));
     }
-    pairs
+    Ok(pairs)
 }
 
-fn follow(session: &mut Session, follower: &Follower, opt: Tool, passes: &str, ir: &str) -> Result<(), Problem> {
-    let (before, name) = (session.output.report.results.len(), opt.path.display().to_string());
+/// Did any pass change anything?
+fn follow(session: &mut Session, follower: &Follower, opt: Tool, passes: &str, ir: &str) -> Result<bool, Problem> {
+    let before = session.output.report.results.len();
     let pipeline =
         Pipeline { opt, arguments: vec![format!("-passes={passes}"), "-strip-debug".into()], functions: Vec::new() };
     follower.check_all(session, &mut Changes::new(pipeline.dumps(ir)?)).map_or(Ok(()), Err)?;
-    let changed = session.output.report.results.len() > before;
-    if changed { Ok(()) } else { Err(Problem::new(format!("{name} -passes={passes} changes nothing in it"))) }
+    Ok(session.output.report.results.len() > before)
 }
 
 impl Args {

@@ -46,10 +46,35 @@ struct Oracle {
     options: Options,
     pool: Pool,
     pipeline: Option<(Tool, String)>,
-    /// The failure that must remain.
-    reason: String,
+    kind: Kind,
     /// For one candidate. One that fails is mostly refuted as quickly as the last that did.
     patience: Duration,
+}
+
+/// The failure that must remain.
+#[derive(Default)]
+struct Kind {
+    reason: String,
+    /// The target's undefined behaviour, if that is the failure.
+    undefined: Option<String>,
+    needs_poison_or_undef: bool,
+}
+
+impl Kind {
+    fn of(outcome: Outcome) -> Kind {
+        let example = outcome.counterexample.unwrap_or_default();
+        let mut given = example.inputs.iter().chain(&example.environment);
+        Kind {
+            reason: outcome.reason,
+            needs_poison_or_undef: given.any(|input| input.value.contains("poison") || input.value.contains("undef")),
+            undefined: Some(example.target.end).filter(|end| end.starts_with("undefined")),
+        }
+    }
+
+    fn admits(&self, new: &Kind) -> bool {
+        (&self.reason, &self.undefined) == (&new.reason, &new.undefined)
+            && self.needs_poison_or_undef >= new.needs_poison_or_undef
+    }
 }
 
 pub fn run(args: Args) -> Result<Exit, Problem> {
@@ -59,7 +84,7 @@ pub fn run(args: Args) -> Result<Exit, Problem> {
         options: args.engine.options(),
         pool: args.engine.pool(Stop::default()),
         pipeline: pipeline.transpose()?,
-        reason: String::new(),
+        kind: Kind::default(),
         patience: args.engine.timeout,
     };
     let case = first_failure(&args, &mut oracle)?;
@@ -78,7 +103,7 @@ pub fn run(args: Args) -> Result<Exit, Problem> {
         case = merge(source, target);
     }
     let origin = args.passes.map(|passes| format!("; @tgt is what -passes={} makes of @src\n", printable(&passes)));
-    sink.write(&format!("; {}\n{}{}", oracle.reason, origin.unwrap_or_default(), case.module))?;
+    sink.write(&format!("; {}\n{}{}", oracle.kind.reason, origin.unwrap_or_default(), case.module))?;
     let stopped = oracle.pool.stop.reason().map(|reason| format!("; {reason}")).unwrap_or_default();
     tell(&format!("reduced from {before} instructions to {after}{stopped}\n"));
     Ok(Exit::Success)
@@ -100,7 +125,7 @@ fn first_failure(args: &Args, oracle: &mut Oracle) -> Result<Case, Problem> {
         let Some([source, target]) = sides(&unit, &pair.source, &pair.target) else { continue };
         let outcome = oracle.verify(source, target);
         if outcome.verdict == Verdict::Incorrect {
-            oracle.reason = outcome.reason;
+            oracle.kind = Kind::of(outcome);
             return Ok(match oracle.pipeline {
                 Some(_) => Case { module: slice(source.module, &[source.function]), names: vec![pair.source] },
                 None => merge(source, target),
@@ -139,8 +164,8 @@ impl Judge for Oracle {
         };
         let start = Instant::now();
         let outcome = pair.map(|[source, target]| self.verify(source, target));
-        let fails =
-            outcome.is_some_and(|outcome| outcome.verdict == Verdict::Incorrect && outcome.reason == self.reason);
+        let fails = outcome
+            .is_some_and(|outcome| outcome.verdict == Verdict::Incorrect && self.kind.admits(&Kind::of(outcome)));
         if fails {
             self.patience = (start.elapsed() * 3 + Duration::from_millis(300)).min(self.options.timeout);
         }

@@ -6,7 +6,7 @@
 
 use super::hint::describe;
 use super::{Input, Trials, slice};
-use crate::edit::{Annotation, Gap, annotations, insts, remove_annotations, rewrite};
+use crate::edit::{Annotation, Gap, What, annotations, insts, remove_annotations, rewrite};
 use crate::ir::{Attr, Function, Inst, Module, Op, Value, local_name, print_inst, print_value};
 use crate::report::BehaviourChange;
 use crate::verify::{Counterexample, Options, Outcome, Side, Verdict};
@@ -34,7 +34,7 @@ pub fn behaviour_change(
     options: &Options,
 ) -> Result<Option<Box<BehaviourChange>>, String> {
     let on_a_machine = Options { undef_inputs: false, poison_inputs: false, tgt_is_asm: true, ..options.clone() };
-    let trials = Trials::new(&on_a_machine, options.timeout * 3 / 4);
+    let trials = Trials::new(&on_a_machine, options.timeout * 3 / 4, 2);
     let (program, other) = (Program::new(source), Program::new(target));
     if program.licences.is_empty() {
         return Ok(None);
@@ -61,7 +61,7 @@ pub fn behaviour_change(
         }
     }
     let cause = &program.licences[too_few..enough];
-    let needed = Trials::new(options, options.timeout / 4).verify(program.side(&program.without(cause)), target);
+    let needed = Trials::new(options, options.timeout / 4, 1).verify(program.side(&program.without(cause)), target);
     let example = shown.counterexample.unwrap_or_default();
     Ok(Some(Box::new(program.explain(input, &cause[0], example, needed.verdict == Verdict::Incorrect))))
 }
@@ -113,9 +113,19 @@ impl<'a> Program<'a> {
         let function = &self.module.functions[*index];
         let nth = |at: usize| insts(function).nth(at);
         let (inst, flag, cause) = match licence {
-            Licence::Promise(one) => (one.inst.and_then(nth), Some(one.what.to_string()), describe(function, one)),
-            Licence::Gap(at, gap) => (nth(*at), None, gap.describe().into()),
-            Licence::Null => (insts(function).find(|inst| is_at_null(function, inst, &example)), None, NULL.into()),
+            Licence::Promise(one) => {
+                let inst = one.inst.and_then(nth);
+                let cause = match (&one.what, inst) {
+                    (What::Flag(flag, _), Some(inst)) => format!("`{} {flag}` gives poison", inst.op.keyword()),
+                    _ => format!("the promise {} is broken", describe(function, one)),
+                };
+                (inst, Some(one.what.to_string()), cause)
+            }
+            Licence::Gap(at, gap) => (nth(*at), None, format!("there is {}", gap.describe())),
+            Licence::Null => {
+                let inst = insts(function).find(|inst| is_at_null(function, inst, &example));
+                (inst, None, "there is an access at a null pointer".into())
+            }
         };
         let operands = inst.into_iter().flat_map(|inst| &inst.operands).filter_map(|operand| match operand.value {
             Value::Local(_) => value_of(&example, &print_value(function, operand)).map(|value| (operand, value)),
@@ -134,8 +144,6 @@ impl<'a> Program<'a> {
         }
     }
 }
-
-const NULL: &str = "an access at a null pointer";
 
 fn licences(function: &Function) -> Vec<Licence> {
     // What an intrinsic's declaration says is its meaning.

@@ -170,10 +170,11 @@ impl Checker {
         if self.hints && entry.verdict == Verdict::Incorrect {
             let spent = start.elapsed();
             let time = (spent * 10).clamp(HINT_TIME.0, HINT_TIME.1).min(self.options.timeout.saturating_sub(spent) / 2);
-            entry.hint = hint(source, target, blamed, &Trials::new(&self.options, time));
+            entry.hint = hint(source, target, blamed, &Trials::new(&self.options, time, 2));
             if let Some(example) = &mut entry.counterexample {
-                example.scenario =
-                    example.scenario.take().and_then(|words| confirmed([source, target], words, &self.options));
+                let is_undefined = example.target.end.starts_with("undefined");
+                let confirmed = |words| confirmed([source, target], words, is_undefined, &self.options);
+                example.scenario = example.scenario.take().and_then(confirmed);
             }
         }
         if self.behaviour {

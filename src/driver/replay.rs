@@ -7,13 +7,19 @@ use std::time::{Duration, Instant};
 const TIME: Duration = Duration::from_millis(300);
 const STEPS: usize = 100_000;
 
-/// `None` if the two sides, given the words, do not visibly part.
-pub fn confirmed(sides: [Side; 2], mut words: Vec<String>, options: &Options) -> Option<Vec<String>> {
+/// `None` if the two sides, given the words, do not visibly part, or if the target `is_undefined` and does not show it.
+pub fn confirmed(
+    sides: [Side; 2],
+    mut words: Vec<String>,
+    is_undefined: bool,
+    options: &Options,
+) -> Option<Vec<String>> {
     let (start, options) = (Instant::now(), Options { timeout: options.timeout.min(TIME), ..options.clone() });
     let run = |side: usize, words: &[String]| execute(sides[side], words, STEPS, &options).ok().map(seen);
     let shown = [run(0, &words)?, run(1, &words)?];
     let ends = shown.each_ref().map(|seen| seen[seen.len() - 1].0);
-    if shown[0] == shown[1] || ends[0] == TraceKind::Undefined || ends.contains(&TraceKind::Stopped) {
+    let undefined = ends.map(|end| end == TraceKind::Undefined);
+    if shown[0] == shown[1] || undefined != [false, is_undefined] || ends.contains(&TraceKind::Stopped) {
         return None;
     }
     let first_setting = words.iter().take_while(|word| !word.starts_with("--")).count();

@@ -1,8 +1,9 @@
 //! Loads at an offset into a local or a variable, whose size is known.
 
-use crate::edit::{Builder, insts, integer, zero};
-use crate::ir::{CastOp, Flags, Function, Inst, IntPredicate, Module, Op, Operand, Type, Value};
+use crate::edit::{Builder, integer, zero};
+use crate::ir::{CastOp, DataLayout, Flags, Inst, IntPredicate, Module, Op, Operand, Type, Value, ValueId};
 use crate::num::Bits;
+use rustc_hash::FxHashMap;
 
 #[derive(Clone)]
 pub struct Bounds {
@@ -14,15 +15,14 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    pub fn of(module: &Module, function: &Function, load: &Inst) -> Option<Bounds> {
+    /// `None` also if the load is plainly in bounds.
+    pub fn of(module: &Module, definitions: &FxHashMap<ValueId, &Inst>, load: &Inst) -> Option<Bounds> {
         let (mut object, mut path) = (load.operands.first()?, Vec::new());
         let ty = loop {
             let (op, operands) = match &object.value {
                 Value::Global(name) => break &module.global(name).filter(|global| global.init.is_some())?.ty,
                 Value::Expr(expr) => (&expr.op, &expr.operands),
-                Value::Local(id) => {
-                    insts(function).find(|inst| inst.result == Some(*id)).map(|inst| (&inst.op, &inst.operands))?
-                }
+                Value::Local(id) => definitions.get(id).map(|inst| (&inst.op, &inst.operands))?,
                 _ => return None,
             };
             match op {
@@ -38,11 +38,18 @@ impl Bounds {
             object = &operands[0];
         };
         let Type::Ptr(space) = object.ty else { return None };
-        if path.is_empty() || ty.is_scalable() || load.ty.is_scalable() {
+        if ty.is_scalable() || load.ty.is_scalable() {
             return None;
         }
         let last = module.layout.alloc_size(ty).checked_sub(module.layout.store_size(&load.ty))?;
-        Some(Bounds { object: object.clone(), path, last: Bits::new(module.layout.index_bits(space), last) })
+        let offset = path.iter().try_fold(0u64, |sum, (source, indices)| {
+            sum.checked_add(constant_offset(&module.layout, source, indices)?)
+        });
+        offset.is_none_or(|offset| offset > last).then(|| Bounds {
+            object: object.clone(),
+            path,
+            last: Bits::new(module.layout.index_bits(space), last),
+        })
     }
 
     /// Adds `load`, changed to give `outside` where it would be out of bounds. `inside` may wrap what it loads.
@@ -67,4 +74,26 @@ impl Bounds {
             builder.select(fits, loaded, outside);
         });
     }
+}
+
+/// `None` unless every index is a constant that is not negative.
+fn constant_offset(layout: &DataLayout, mut ty: &Type, indices: &[Operand]) -> Option<u64> {
+    let mut offset = 0u64;
+    for (depth, index) in indices.iter().enumerate() {
+        let (Value::Bits(index), Type::Int(width)) = (&index.value, &index.ty) else { return None };
+        let step = match ty {
+            _ if Bits::new(*width, *index).is_negative() => return None,
+            Type::Struct(body) if depth > 0 => {
+                ty = &body.fields[*index as usize];
+                layout.field_offset(body, *index as usize)
+            }
+            Type::Array { elem, .. } | Type::Vector { elem, .. } if depth > 0 => {
+                ty = elem;
+                layout.alloc_size(ty).checked_mul(*index)?
+            }
+            _ => layout.alloc_size(ty).checked_mul(*index)?,
+        };
+        offset = offset.checked_add(step)?;
+    }
+    Some(offset)
 }

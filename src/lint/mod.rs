@@ -5,8 +5,10 @@
 //! which the value gets there; a proof says that there is none.
 
 mod bounds;
+mod fresh;
 mod origin;
 mod read;
 mod search;
+mod taint;
 
 pub use search::{Scope, fix, lint};

@@ -1,9 +1,11 @@
 //! Where undef and poison are made, and how each origin is made harmless.
 
 use super::bounds::Bounds;
+use super::fresh::suspect_loads;
 use crate::edit::{Builder, Gap, What, annotations, callee, each_part, insts, zero};
 use crate::ir::{Function, Inst, Module, Op, Operand, Value, print_inst};
 use crate::report;
+use rustc_hash::FxHashMap;
 
 #[derive(Clone)]
 pub struct Origin {
@@ -23,7 +25,8 @@ pub enum Kind {
 }
 
 pub fn origins(module: &Module, function: &Function) -> Vec<Origin> {
-    let mut found = Vec::new();
+    let (mut found, suspect_loads) = (Vec::new(), suspect_loads(module, function));
+    let definitions: FxHashMap<_, _> = insts(function).filter_map(|inst| Some((inst.result?, inst))).collect();
     for (at, inst) in insts(function).enumerate() {
         // The repeated edges of a phi are one operand.
         let repeats =
@@ -32,12 +35,12 @@ pub fn origins(module: &Module, function: &Function) -> Vec<Origin> {
         let literals = operands.filter_map(|(index, operand)| Some(Kind::Literal(index, literal_in(operand)?)));
         let gap = Gap::of(inst).filter(|gap| !matches!(gap, Gap::Division | Gap::Assumption)).map(Kind::Gap);
         let is_load = matches!(inst.op, Op::Load(_));
-        let bounds = is_load.then(|| Bounds::of(module, function, inst)).flatten().map(Kind::OutOfBounds);
+        let bounds = is_load.then(|| Bounds::of(module, &definitions, inst)).flatten().map(Kind::OutOfBounds);
         found.extend(
             literals
                 .chain(gap)
                 .chain(bounds)
-                .chain(is_load.then_some(Kind::Uninitialised))
+                .chain(suspect_loads.contains(&at).then_some(Kind::Uninitialised))
                 .map(|kind| Origin { at, kind }),
         );
     }

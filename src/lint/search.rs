@@ -2,9 +2,10 @@
 
 use super::origin::{Kind, Origin, origins, tame, tame_operands};
 use super::read::{WATCHER, reads, watch};
+use super::taint::dependent_reads;
 use crate::driver::{Input, Trials, slice};
 use crate::edit::{insts, insts_mut, rewrite, strip_body};
-use crate::ir::{Attr, Attrs, Function, Inst, Metadata, Module, Op, Operand, Type, Value};
+use crate::ir::{Attr, Attrs, Function, Inst, Metadata, Module, Op, Type};
 use crate::report::{self, Finding, Findings, Location, Problem, global_name};
 use crate::verify::{Binding, Options, Outcome, Side, Verdict, Which};
 use std::collections::{BTreeMap, BTreeSet};
@@ -106,7 +107,7 @@ pub fn fix(module: &Module, function: &Function, findings: &[Finding]) -> Functi
 }
 
 fn trials(options: &Options) -> Trials {
-    Trials::new(&Options { undef_inputs: false, poison_inputs: false, ..options.clone() }, options.timeout)
+    Trials::new(&Options { undef_inputs: false, poison_inputs: false, ..options.clone() }, options.timeout, 4)
 }
 
 impl<'a> Search<'a> {
@@ -119,13 +120,18 @@ impl<'a> Search<'a> {
         let (settled, reached, undecided) = Default::default();
         let mut search = Search { module, function, origins, trials, settled, reached, undecided };
         let suspects = search.in_scope(scope);
-        if !matches!(search.ask(&suspects, &suspects), Answer::Never) {
-            // What is ill-defined with every origin tamed must not be laid to each of them.
-            while let Answer::Reaches(read, example) = search.ask(&[], &suspects) {
-                search.settled.insert(read);
-                search.reached.push((None, read, example));
+        let every_read = scope != Scope::Operands;
+        match search.ask(&suspects, &suspects) {
+            Answer::Never => {}
+            answer @ Answer::Undecided(_) => search.narrow(&suspects, answer, every_read),
+            Answer::Reaches(..) => {
+                // What is ill-defined with every origin tamed must not be laid to each of them.
+                while let Answer::Reaches(read, example) = search.ask(&[], &suspects) {
+                    search.settled.insert(read);
+                    search.reached.push((None, read, example));
+                }
+                search.narrow(&suspects, search.ask(&suspects, &suspects), every_read);
             }
-            search.narrow(&suspects, scope != Scope::Operands);
         }
         search
     }
@@ -140,27 +146,37 @@ impl<'a> Search<'a> {
     }
 
     /// Most origins are harmless, so they are cleared in groups.
-    fn narrow(&mut self, suspects: &[usize], every_read: bool) {
-        match (self.ask(suspects, suspects), suspects) {
+    fn narrow(&mut self, suspects: &[usize], answer: Answer, every_read: bool) {
+        match (answer, suspects) {
             (Answer::Never, _) => {}
             (Answer::Undecided(why), [origin]) => _ = self.undecided.insert(*origin, why),
+            (Answer::Undecided(why), _) if self.trials.is_late() => {
+                self.undecided.extend(suspects.iter().map(|origin| (*origin, why.clone())))
+            }
             (Answer::Reaches(read, example), [origin]) => {
                 self.reached.push((Some(*origin), read, example));
                 if every_read {
                     self.settled.insert(read);
-                    self.narrow(suspects, every_read);
+                    self.narrow(suspects, self.ask(suspects, suspects), every_read);
                     self.settled.remove(&read);
                 }
             }
-            _ => suspects.chunks(suspects.len().div_ceil(2)).for_each(|half| self.narrow(half, every_read)),
+            _ => suspects
+                .chunks(suspects.len().div_ceil(2))
+                .for_each(|half| self.narrow(half, self.ask(half, half), every_read)),
         }
     }
 
     /// With only `live` left untamed, is a read ill-defined, of those that depend on `suspects`?
     fn ask(&self, live: &[usize], suspects: &[usize]) -> Answer {
-        let watched = self.dependent_reads(suspects);
+        let suspects: Vec<_> = suspects.iter().map(|index| &self.origins[*index]).collect();
+        let mut watched = dependent_reads(&self.function, &suspects);
+        watched.retain(|read, _| !self.settled.contains(read));
         if watched.is_empty() {
             return Answer::Never;
+        }
+        if self.trials.is_late() {
+            return Answer::Undecided("Timeout".into());
         }
         let mut module = self.module.clone();
         let [source, target] = [false, true].map(|demands| self.instrument(&mut module, live, &watched, demands));
@@ -182,38 +198,6 @@ impl<'a> Search<'a> {
             }
             (Outcome { reason, .. }, _) => Answer::Undecided(reason),
         }
-    }
-
-    /// By ordinal, the reads of values that are computed from `suspects`, with the indices of those among its reads.
-    fn dependent_reads(&self, suspects: &[usize]) -> BTreeMap<usize, Vec<usize>> {
-        let all: Vec<_> = insts(&self.function).collect();
-        let sources: BTreeSet<_> = suspects.iter().map(|index| self.origins[*index].at).collect();
-        let mut tainted = vec![false; self.function.values.len()];
-        let is_tainted =
-            |tainted: &[bool], operand: &Operand| matches!(operand.value, Value::Local(id) if tainted[id.0 as usize]);
-        let mut grew = true;
-        while std::mem::take(&mut grew) {
-            for (at, inst) in all.iter().enumerate().filter(|(_, inst)| inst.op != Op::Freeze) {
-                let passes_on = reads(inst).is_none_or(|(kind, _)| kind == "division");
-                let taints = sources.contains(&at)
-                    || (passes_on && inst.operands.iter().any(|operand| is_tainted(&tainted, operand)));
-                grew |= taints && inst.result.is_some_and(|id| !std::mem::replace(&mut tainted[id.0 as usize], true));
-            }
-        }
-        let watched = all.iter().enumerate().filter(|(at, _)| !self.settled.contains(at)).filter_map(|(at, inst)| {
-            let is_suspect = |operand: &Operand| {
-                is_tainted(&tainted, operand) || (sources.contains(&at) && super::origin::literal_in(operand).is_some())
-            };
-            let indices: Vec<_> = reads(inst)?
-                .1
-                .iter()
-                .enumerate()
-                .filter(|(_, operand)| is_suspect(operand))
-                .map(|(index, _)| index)
-                .collect();
-            (!indices.is_empty()).then_some((at, indices))
-        });
-        watched.collect()
     }
 
     fn instrument(

@@ -5,8 +5,10 @@ use super::align::{Site, matched};
 use super::case::used_values;
 use super::step::{Step, remove_parameter, set_result};
 use super::width::{narrow, widths};
-use crate::edit::{Annotation, Slot, What, annotations, insts, integer, remove_annotations, strip_body, zero};
-use crate::ir::{Linkage, Op, Type};
+use crate::edit::{
+    Annotation, Slot, What, annotations, each_part, insts, integer, remove_annotations, strip_body, zero,
+};
+use crate::ir::{Inst, Linkage, Name, Op, Type, Value};
 use crate::num::Bits;
 
 #[derive(Clone, Debug)]
@@ -28,6 +30,7 @@ pub enum Change {
     External(usize),
     /// The data layout and the triple go.
     NoTarget,
+    NoModuleFlags,
 }
 
 type Family = Box<dyn Fn(&Case) -> Vec<Change>>;
@@ -71,26 +74,36 @@ fn on_one_side(case: &Case, step: Step, side: usize) -> Vec<Change> {
     suited(case, step, lone.map(|at| vec![(side, at)]).collect(), Some(side))
 }
 
-/// Loads and divisions whose results nothing uses.
+/// Loads and divisions whose results nothing uses, and which the other side does not have.
 fn unused(case: &Case) -> Vec<Change> {
+    let paired = if case.names.len() == 1 { Vec::new() } else { matched(case).concat() };
     let sites = case.sides().flat_map(|side| {
         let (function, used) = (case.function(side), used_values(case.function(side)));
         let idle = insts(function).enumerate().filter(move |(_, inst)| {
             let quiet = matches!(&inst.op, Op::Load(access) if !access.volatile && access.atomic.is_none());
             (quiet || matches!(inst.op, Op::Binary(..))) && inst.result.is_some_and(|id| !used[id.0 as usize])
         });
-        idle.map(move |(at, _)| vec![(side, at)])
+        idle.map(move |(at, _)| (side, at))
     });
-    suited(case, Step::Remove, sites.collect(), None)
+    suited(case, Step::Remove, sites.filter(|at| !paired.contains(at)).map(|at| vec![at]).collect(), None)
 }
 
+/// A symbol that one side uses less than the other may have been inlined or folded, so it keeps its definition.
 fn context(case: &Case) -> Vec<Change> {
-    let functions = case.module.functions.iter().enumerate();
-    let callees = functions.filter(|(_, function)| !function.is_declaration() && !case.names.contains(&function.name));
-    let variables = case.module.globals.iter().enumerate().filter(|(_, global)| global.init.is_some());
+    let uses = |side: usize, name: &Name| {
+        let mut count = 0;
+        for mut operand in insts(case.function(side)).flat_map(Inst::uses).cloned() {
+            each_part(&mut operand, &mut |part| count += usize::from(part.value == Value::Global(name.clone())));
+        }
+        count
+    };
+    let is_shared = |name: &Name| !case.names.contains(name) && uses(0, name) == uses(case.names.len() - 1, name);
+    let callees =
+        case.module.functions.iter().enumerate().filter(|(_, it)| !it.is_declaration() && is_shared(&it.name));
+    let variables = case.module.globals.iter().enumerate().filter(|(_, it)| it.init.is_some() && is_shared(&it.name));
     let (callees, variables) =
         (callees.map(|(at, _)| Change::Declare(at)), variables.map(|(at, _)| Change::External(at)));
-    callees.chain(variables).chain([Change::NoTarget]).collect()
+    callees.chain(variables).chain([Change::NoTarget, Change::NoModuleFlags]).collect()
 }
 
 fn signature(case: &Case) -> Vec<Change> {
@@ -168,6 +181,7 @@ impl Change {
                     let global = &mut case.module.globals[*at];
                     (global.init, global.linkage, global.extra) = (None, Linkage::External, Default::default());
                 }
+                Change::NoModuleFlags => case.module.extra.named_metadata.clear(),
                 Change::NoTarget => (case.module.layout, case.module.triple) = Default::default(),
             }
         }

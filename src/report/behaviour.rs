@@ -32,14 +32,14 @@ impl BehaviourChange {
         } else {
             format!("when {}", self.conditions.join(" and "))
         };
-        format!("{when}, {}", self.input.explanation)
+        format!("{when}: {}", self.input.explanation)
     }
 
     /// What permits it.
     pub fn why(&self) -> String {
         let operands =
             if self.operands.is_empty() { String::new() } else { format!(", with {}", self.operands.join(", ")) };
-        format!("legal only because {} makes the source poison or undefined{operands}", self.cause)
+        format!("legal only because {} in the source{operands}", self.cause)
     }
 
     /// Whose fault it is.

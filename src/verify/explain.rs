@@ -134,7 +134,7 @@ pub fn incorrect(u: &mut Unrolled, pair: &Pair, refutation: Refutation) -> Outco
     let undefined = if let Topic::Undefined(atom) = &duty.topic { Some((atom.span, atom.why)) } else { None };
     let source = trace(&mut shower, Role::Follower, &u.source, ret, None);
     let target = trace(&mut shower, Role::Leader, &u.target, ret, undefined);
-    let scenario = Some(super::run::replay_words(shower, [&u.source, &u.target], pair.target.function));
+    let scenario = Some(super::run::replay_words(shower, [&u.source, &u.target], pair.target.function, duty.condition));
     Outcome {
         method: method.into(),
         place: Some(Place { side: Which::Target, span }),

@@ -36,10 +36,9 @@ pub fn declared_blocks(w: &World, role: Role) -> Vec<(String, u64, Term, Term)> 
 
 /// The key that tells a function from others of its name.
 pub fn key_of(w: &World, func: Func) -> usize {
-    w.funcs
-        .iter()
-        .find(|(_, known)| **known == func)
-        .map_or(0, |((_, key, _), _)| key.first().map_or(0, |at| *at as usize))
+    // The widths of the arguments follow the key.
+    let (key, arity) = (w.funcs.iter().find(|(_, known)| **known == func), w.t.func_signature(func).0.len());
+    key.filter(|((_, key, _), _)| key.len() > arity).map_or(0, |((_, key, _), _)| key[0] as usize)
 }
 
 impl<'s> Given<'s> {

@@ -5,7 +5,7 @@ use super::scenario::{QUIET, Scalar, label};
 use super::{Execution, TraceKind, Traced};
 use crate::analysis::LoopId;
 use crate::check::{Prover, repeats};
-use crate::ir::{BlockId, Inst, Op, Operand, Type, Value, global_name, local_name};
+use crate::ir::{BlockId, Function, Inst, Op, Operand, Type, Value, global_name, local_name, print_inst};
 use crate::sem::{Event, EventKind, Exec, Guard, Guide, Lane, Res, Run, Stop, Undefined, Val, World, lane_types};
 use crate::solver::{Answer, Effort};
 use crate::term::{Model, Term};
@@ -73,7 +73,7 @@ impl<'s> Machine<'s> {
             return;
         }
         while let Some((event, _)) = w.quiet_calls[0].get(self.seen[2]).cloned() {
-            self.note_event(w, &event, QUIET + self.seen[2] as u64, &[]);
+            self.note_event(w, &event, QUIET + self.seen[2] as u64, None);
             self.seen[2] += 1;
         }
         self.end = self.first_undefined(w, &run.undefined[self.seen[0]..]).or(self.end.take());
@@ -97,21 +97,30 @@ impl<'s> Machine<'s> {
         on_path
     }
 
-    /// `types` are those of the event's lanes, if they are known.
-    fn note_event(&mut self, w: &mut World, event: &Event, handle: u64, types: &[&Type]) {
+    /// `at` is the instruction that makes it, if that is known.
+    fn note_event(&mut self, w: &mut World, event: &Event, handle: u64, at: Option<(&Function, &Inst)>) {
         for text in event.view.as_ref().map(|view| self.show_memory(w, view)).unwrap_or_default() {
             self.trace(TraceKind::Memory, event.span.line, text);
         }
-        let args =
-            self.show_lanes(w, &event.args, types.iter().copied().filter(|_| types.len() == event.args.len()), true);
-        let text = match (event.kind, &event.callee) {
-            (EventKind::Return, _) => format!("returns {args}").trim_end().into(),
-            (EventKind::Unwind, _) => "unwinds".into(),
-            (EventKind::Diverge, _) => "never returns".into(),
-            (EventKind::Call, Some(callee)) => format!("event {}: call {}({args})", label(handle), global_name(callee)),
-            (EventKind::Call, None) => format!("event {}: indirect call ({args})", label(handle)),
-            (EventKind::Volatile, _) => format!("event {}: volatile access ({args})", label(handle)),
-            (EventKind::Atomic { .. }, _) => format!("event {}: atomic access ({args})", label(handle)),
+        let mut operands: Vec<_> = at.iter().flat_map(|(_, inst)| &inst.operands).collect();
+        operands.sort_by_key(|operand| event.kind != EventKind::Call && !matches!(operand.ty, Type::Ptr(_)));
+        let mut types: Vec<_> = operands.iter().flat_map(|operand| lane_types(&operand.ty)).collect();
+        types.truncate(if types.len() == event.args.len() { usize::MAX } else { 0 });
+        let (number, args) = (label(handle), self.show_lanes(w, &event.args, types.into_iter(), true));
+        let text = match (event.kind, &event.callee, at) {
+            (EventKind::Return, _, Some((function, _))) if !event.args.is_empty() => {
+                format!(
+                    "returns {} {}",
+                    function.signature.ret,
+                    self.show_value(w, &event.args, &function.signature.ret)
+                )
+            }
+            (EventKind::Return, ..) => format!("returns {args}").trim_end().into(),
+            (EventKind::Unwind, ..) => "unwinds".into(),
+            (EventKind::Diverge, ..) => "never returns".into(),
+            (EventKind::Call, Some(callee), _) => format!("event {number}: call {}({args})", global_name(callee)),
+            (.., Some((function, inst))) => format!("event {number}: `{}` with ({args})", print_inst(function, inst)),
+            _ => format!("event {number}: call ({args})"),
         };
         self.last_event = Traced { kind: TraceKind::Event, line: event.span.line, text };
         if matches!(event.kind, EventKind::Return | EventKind::Unwind | EventKind::Diverge) {
@@ -163,19 +172,17 @@ impl<'s> Machine<'s> {
 
     /// Globals that the scenario names must exist before a pointer to one is needed.
     fn start(&mut self, x: &mut Exec) {
-        let pointers = self
-            .given
-            .scenario
-            .scalars()
-            .filter_map(|scalar| if let Scalar::Pointer((name, _)) = scalar { Some(name) } else { None });
-        for name in pointers.filter(|name| name.starts_with('@')) {
-            match x.module.symbols.keys().find(|symbol| global_name(symbol) == *name) {
-                Some(symbol) => _ = x.operand(&Operand { ty: Type::Ptr(0), value: Value::Global(symbol.clone()) }),
-                None => {
-                    self.end = Some(Traced { kind: TraceKind::Stopped, line: 0, text: format!("there is no {name}") })
-                }
-            }
-        }
+        let named = self.given.scenario.globals();
+        let mut symbols: Vec<_> = x
+            .module
+            .symbols
+            .keys()
+            .filter(|symbol| !named.is_empty() && named.contains(&*global_name(symbol)))
+            .collect();
+        symbols.sort();
+        symbols
+            .into_iter()
+            .for_each(|name| _ = x.operand(&Operand { ty: Type::Ptr(0), value: Value::Global(name.clone()) }));
         let function = x.frame().function;
         for (parameter, lanes) in function.values.iter().zip(x.run.arguments.clone()) {
             let text = format!(
@@ -259,17 +266,6 @@ impl<'a> Guide<'a> for Machine<'_> {
         if is_trap || attrs.into_iter().any(|attrs| attrs.has("noreturn")) {
             self.given.endless.insert(handle);
         }
-        let types: Vec<&Type> = match event.kind {
-            EventKind::Return => lane_types(&function.signature.ret).to_vec(),
-            EventKind::Call => {
-                inst.iter().flat_map(|inst| &inst.operands).flat_map(|operand| lane_types(&operand.ty)).collect()
-            }
-            _ => inst
-                .iter()
-                .flat_map(|inst| inst.operands.iter().rev())
-                .flat_map(|operand| lane_types(&operand.ty))
-                .collect(),
-        };
-        self.note_event(x.w, event, handle, &types);
+        self.note_event(x.w, event, handle, inst.map(|inst| (function, inst)));
     }
 }

@@ -4,6 +4,7 @@
 //! inputs, so conditions fold. The readings of undef stay open, and the solver says what they may be.
 
 mod given;
+mod initial;
 mod machine;
 mod replay;
 mod scenario;
@@ -60,7 +61,13 @@ pub fn execute(
     limit: usize,
     options: &Options,
 ) -> Result<Execution, String> {
-    let scenario = &Scenario::parse(words, &function.signature.params, module.layout.pointer_bits(0))?;
+    let mut scenario = Scenario::parse(words, &function.signature.params, module.layout.pointer_bits(0))?;
+    let is_known = |name: &&str| module.symbols.keys().any(|symbol| global_name(symbol) == *name);
+    if let Some(name) = scenario.globals().iter().find(|name| !is_known(name)) {
+        return Err(format!("there is no {name}"));
+    }
+    initial::add_initialisers(&mut scenario, module);
+    let scenario = &scenario;
     // The source's promises bind the inputs. Here the inputs are given, and may break the function's promises.
     let mut unbound = function.clone();
     unbound.param_attrs.iter_mut().for_each(|attrs| attrs.0.retain(|attr| attr.keyword() == "byval"));

@@ -38,12 +38,13 @@ struct Writer<'w> {
     words: Vec<String>,
 }
 
-/// The arguments of `function`, which is the target, and then the settings.
-pub fn replay_words(shower: Shower, [source, target]: [&Run; 2], function: &Function) -> Vec<String> {
+/// The arguments of `function`, which is the target, and then the settings. `fault` is what goes wrong.
+pub fn replay_words(shower: Shower, [source, target]: [&Run; 2], function: &Function, fault: Term) -> Vec<String> {
     let recorder = Recorder { model: shower.model, asked: Model::default() };
     let (values, blocks, quiet, words) = Default::default();
     let mut writer = Writer { w: shower.w, foreign: shower.blocks, recorder, values, blocks, quiet, words };
     [target, source].into_iter().for_each(|run| writer.follow(run));
+    writer.value(fault);
     for (event, handle) in writer.w.quiet_calls[0].clone() {
         let handle = (writer.number(writer.w.guards.term(event.guard)) == 1).then(|| writer.number(handle));
         writer.quiet.extend(handle);
@@ -155,7 +156,7 @@ impl Writer<'_> {
 
     fn labels(&self, handle: u64) -> Vec<String> {
         let quiet = (QUIET..).zip(&self.quiet).filter(|(_, own)| **own == handle).map(|(number, _)| label(number));
-        quiet.chain((handle < QUIET).then(|| label(handle))).collect()
+        quiet.chain((1..QUIET).contains(&handle).then(|| label(handle))).collect()
     }
 
     fn set(&mut self, flag: &str, name: &str, value: &str) {
@@ -199,6 +200,14 @@ impl Writer<'_> {
         texts.extend(
             self.asked("returns").iter().filter(|(_, does)| does.is_zero()).map(|(key, _)| (key.0[0], "hangs".into())),
         );
+        // By default, a `noreturn` function keeps its word.
+        if run
+            .undefined
+            .iter()
+            .any(|atom| atom.why.contains("noreturn") && self.number(self.w.guards.term(atom.guard)) == 1)
+        {
+            self.asked("returns").keys().for_each(|key| _ = texts.entry(key.0[0]).or_insert("returns".into()));
+        }
         for (handle, text) in texts {
             self.labels(handle).iter().for_each(|label| self.set("answer", label, &text));
         }

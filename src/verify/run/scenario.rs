@@ -107,6 +107,7 @@ impl Scenario {
                 }
             }
             ("--answer", "unwinds") => _ = self.answers.insert(handle(name)?, Answer::Unwinds),
+            ("--answer", "returns") => _ = self.answers.insert(handle(name)?, Answer::Returns(Vec::new())),
             ("--answer", "hangs") => _ = self.answers.insert(handle(name)?, Answer::Hangs),
             ("--answer", _) => _ = self.answers.insert(handle(name)?, Answer::Returns(scalars()?)),
             ("--block", _) => {
@@ -116,6 +117,14 @@ impl Scenario {
             _ => _ = self.others.insert(name.into(), integer(value)?),
         }
         Ok(())
+    }
+
+    /// Those that its pointers point into.
+    pub fn globals(&self) -> BTreeSet<&str> {
+        let blocks = self
+            .scalars()
+            .filter_map(|scalar| if let Scalar::Pointer((name, _)) = scalar { Some(&**name) } else { None });
+        blocks.filter(|name| name.starts_with('@')).collect()
     }
 
     pub fn scalars(&self) -> impl Iterator<Item = &Scalar> {

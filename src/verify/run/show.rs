@@ -67,7 +67,7 @@ impl Machine<'_> {
         };
         match &members[..] {
             [only] => show(only),
-            _ => format!("undef: one of {}", members.iter().map(show).collect::<Vec<_>>().join("; ")),
+            _ => format!("undef({})", members.iter().map(show).collect::<Vec<_>>().join(" or ")),
         }
     }
 

@@ -206,7 +206,7 @@ fn a_legal_change_of_behaviour_names_its_cause() {
 #[test]
 fn each_kind_of_licence_is_told_apart() {
     let cases = [
-        ("%y = add nsw i8 %x, 1\n%r = icmp sgt i8 %y, %x", "`nsw` on %y"),
+        ("%y = add nsw i8 %x, 1\n%r = icmp sgt i8 %y, %x", "`add nsw` gives poison"),
         ("%d = udiv i8 1, %x\n%r = icmp ne i8 %x, 0", "a division"),
         ("%y = lshr i8 1, %x\n%z = icmp ult i8 %x, 8\n%w = icmp eq i8 %y, 9\n%r = xor i1 %z, %w", "a shift"),
         ("%r = icmp ne i8 %x, 3\ncall void @llvm.assume(i1 %r)", "an assumption"),
@@ -230,7 +230,9 @@ fn passes_can_fail_on_a_change_of_behaviour() {
         "define i1 @f(i8 %x) {\n  %y = add nsw i8 %x, 1\n  %r = icmp sgt i8 %y, %x\n  ret i1 %r\n}\n",
     )]);
     at.run("passes a.ll --opt opt-22 --passes instcombine").exits(0);
-    at.run("passes a.ll --opt opt-22 --passes instcombine --fail-on behaviour-change").exits(1).says("`nsw` on %y");
+    at.run("passes a.ll --opt opt-22 --passes instcombine --fail-on behaviour-change")
+        .exits(1)
+        .says("`add nsw` gives poison");
 }
 
 #[test]

@@ -8,6 +8,7 @@ mod lit;
 mod passes;
 mod reduce;
 mod rules;
+mod run;
 mod verify;
 mod workers;
 
