@@ -1,5 +1,6 @@
 //! Asks the verifier which origins reach which reads.
 
+use super::fresh::suspect_loads;
 use super::origin::{Kind, Origin, origins, tame, tame_operands};
 use super::read::{WATCHER, reads, watch};
 use super::taint::dependent_reads;
@@ -225,7 +226,7 @@ impl<'a> Search<'a> {
     }
 }
 
-/// Arguments, and what callees return, keep their promises. A load's `!noundef` is not believed: it is what is in doubt.
+/// Arguments, callees and the caller's memory keep their promises. Those of a load that is in doubt are not believed.
 fn trust_inputs(module: &mut Module, function: &mut Function) {
     let define = |attrs: &mut Attrs| attrs.0.extend((!attrs.has("noundef")).then_some(Attr::Flag("noundef")));
     function.param_attrs.iter_mut().for_each(define);
@@ -234,9 +235,12 @@ fn trust_inputs(module: &mut Module, function: &mut Function) {
         .iter_mut()
         .filter(|callee| !callee.name.starts_with("llvm.") && callee.signature.ret != Type::Void);
     callees.for_each(|callee| define(&mut callee.ret_attrs));
-    for load in insts_mut(function).filter(|inst| matches!(inst.op, Op::Load(_))) {
-        load.metadata.retain(|(kind, _)| &**kind != "noundef");
-        if ["range", "nonnull", "align"].iter().any(|kind| load.attachment(kind).is_some()) {
+    let suspects = suspect_loads(module, function);
+    for (at, load) in insts_mut(function).enumerate().filter(|(_, inst)| matches!(inst.op, Op::Load(_))) {
+        let is_promise = |kind: &str| matches!(kind, "noundef" | "range" | "nonnull" | "align");
+        if suspects.contains(&at) {
+            load.metadata.retain(|(kind, _)| !is_promise(kind));
+        } else if load.attachment("noundef").is_none() && load.metadata.iter().any(|(kind, _)| is_promise(kind)) {
             load.metadata.push(("noundef".into(), Metadata::Tuple { distinct: false, items: Vec::new() }));
         }
     }

@@ -50,11 +50,11 @@ fn only_what_an_input_selects_is_found() {
 #[test]
 fn each_origin_reaches_each_kind_of_read() {
     let array = "%a = alloca [2 x i32]\nstore [2 x i32] zeroinitializer, ptr %a\n%q = getelementptr inbounds i32, ptr %a, i32 %k\n%r = load i32, ptr %q";
-    let cases: [(&str, &str, &[&str]); 12] = [
+    let cases: [(&str, &str, &[&str]); 14] = [
         ("%r = extractelement <2 x i32> <i32 1, i32 2>, i32 %x", "", &["index return"]),
         ("%k = and i32 %x, 1\n%r = extractelement <2 x i32> <i32 1, i32 2>, i32 %k", "", &[]),
         (
-            "%a = alloca i32\n%r = load i32, ptr %a, !noundef !{}\nstore i32 %r, ptr %p",
+            "%a = alloca i32\n%r = load i32, ptr %a, !range !{i32 0, i32 2}, !noundef !{}\nstore i32 %r, ptr %p",
             "",
             &["uninitialised store", "uninitialised return"],
         ),
@@ -67,6 +67,12 @@ fn each_origin_reaches_each_kind_of_read() {
             "%u = shl i32 undef, %x\n%r = load i32, ptr %p\nswitch i32 %u, label %next []\nnext:",
             "",
             &["literal branch"],
+        ),
+        ("%v = insertelement <2 x i32> poison, i32 %x, i32 0\n%r = extractelement <2 x i32> %v, i32 0", "", &[]),
+        (
+            "%v = insertelement <2 x i32> poison, i32 %x, i32 0\n%w = shufflevector <2 x i32> %v, <2 x i32> %v, <2 x i32> <i32 3, i32 0>\n%r = extractelement <2 x i32> %w, i32 0",
+            "",
+            &["literal return"],
         ),
         ("%r = and i32 undef, 0", "", &[]),
         ("%r = freeze i32 poison", "", &[]),
