@@ -1,4 +1,4 @@
-//! A document's lines, without what mailers, browsers and `diff` put around them.
+//! A document's lines, without what mailers, browsers, terminals and `diff` put around them.
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mark {
@@ -54,10 +54,10 @@ fn undo_quoted_printable(lines: &mut [String]) {
 
 impl Line {
     fn new(number: u32, mut text: String) -> Line {
-        if text.contains(['<', '&', '\\']) || !text.is_ascii() {
+        if text.contains(['<', '&', '\\', '\x1b']) || !text.is_ascii() {
             text = SPELLINGS.iter().fold(text, |text, (spelling, plain)| text.replace(spelling, plain));
             text = text.replace(|c: char| !c.is_ascii() && c.is_whitespace(), " ");
-            text = pattern!(r"</?(?:pre|code)\b[^>]*>").replace_all(&text, "").into();
+            text = pattern!(r"</?(?:pre|code)\b[^>]*>|\x1b\[[0-9;]*[mK]").replace_all(&text, "").into();
             // Latin-1's no-break space, as the decoder spells it.
             text = if text.contains("c\"") { text } else { text.replace("\\A0", " ") };
         }

@@ -30,7 +30,7 @@ impl Match {
     }
 }
 
-/// The functions that a diff shows whole, and changes. A test's input is changed by its author, not by a pass.
+/// The functions that a diff shows whole, and changes.
 pub fn across_diff(old: &View, new: &View) -> Vec<Match> {
     let only_in = |view: &'_ View, other: &View| -> Vec<Item> {
         let shared: BTreeSet<_> = other.functions().map(|function| &function.lines).collect();
@@ -38,7 +38,7 @@ pub fn across_diff(old: &View, new: &View) -> Vec<Match> {
     };
     let removed = only_in(old, new);
     let mut added = only_in(new, old);
-    added.retain(|function| !function.lines.iter().any(|(_, text)| text.contains("-NEXT:")));
+    added.retain(|function| !has_checks(function));
     let pairs = added.iter().filter_map(|target| {
         let ends_together = |source: &&Item| source.lines.last() == target.lines.last();
         let versions = removed.iter().filter(|source| source.name == target.name || ends_together(source));
@@ -51,8 +51,9 @@ pub fn across_diff(old: &View, new: &View) -> Vec<Match> {
 /// Pairs the functions that `taken` leaves.
 pub fn within(view: &View, taken: &[Match]) -> Vec<Match> {
     let free = |function: &&Item| taken.iter().all(|found| found.target.line() != function.line());
-    let functions: Vec<_> = view.functions().filter(free).collect();
-    let names: BTreeSet<_> = functions.iter().map(|function| &function.name[1..]).collect();
+    let mut functions: Vec<_> = view.functions().filter(free).collect();
+    let names: BTreeSet<_> = functions.iter().map(|&function| &function.name[1..]).collect();
+    functions.retain(|function| !has_checks(function) || by_name(&function.name[1..], &names).is_some());
     let (mut versions, mut last) = (BTreeMap::<String, Vec<(&Item, Role)>>::new(), None);
     for (at, &function) in functions.iter().enumerate() {
         let (mut key, role) =
@@ -65,20 +66,23 @@ pub fn within(view: &View, taken: &[Match]) -> Vec<Match> {
         last = Some(key);
     }
     let mut matches: Vec<_> = versions.values().flat_map(|versions| among(versions)).collect();
-    if let ([source, target], true) = (&functions[..], matches.is_empty() && taken.is_empty())
-        && source.listing != target.listing
-        && shape(source) == shape(target)
-        && !source.references().chain(target.references()).any(|(line, name)| {
-            line != source.line()
-                && line != target.line()
-                && [&source.name, &target.name].iter().any(|own| *own == name)
-        })
-    {
-        let note = format!("{} is taken to be what {} became", target.name, source.name);
-        let said = source.role != Role::After && target.role == Role::After;
-        matches.push(Match::new(source, target).noting(Note { line: target.line(), text: note, guess: !said }));
+    if let ([source, target], true) = (&functions[..], matches.is_empty() && taken.is_empty()) {
+        matches.extend(renamed(source, target));
     }
     matches
+}
+
+/// The only two functions of a document, where the text speaks of the second as a result.
+fn renamed(source: &Item, target: &Item) -> Option<Match> {
+    let calls = |caller: &Item, callee: &Item| caller.references().any(|(_, name)| name == callee.name);
+    let follows = source.listing != target.listing && target.role == Role::After && shape(source) == shape(target);
+    let note = Note::guess(target.line(), format!("{} is taken to be what {} became", target.name, source.name));
+    (follows && !calls(source, target) && !calls(target, source)).then(|| Match::new(source, target).noting(note))
+}
+
+/// Such a function is a test's input. Its other side is in those lines.
+fn has_checks(function: &Item) -> bool {
+    function.lines.iter().any(|(_, text)| text.contains("-NEXT:"))
 }
 
 /// For `src_a` or `tgt_a` when both exist: the source's name, and which this is.

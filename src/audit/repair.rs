@@ -1,7 +1,7 @@
 //! Supplies what a module refers to and the document left out.
 
 use super::Note;
-use crate::edit::{declaration, insts};
+use crate::edit::insts;
 use crate::ir::{Function, Module, Op, Type, Value, global_name, print_function};
 use regex_lite::Captures;
 use std::collections::{BTreeMap, BTreeSet};
@@ -90,8 +90,10 @@ fn declare(name: &str, modules: &[Module]) -> Option<String> {
         let all = || module.functions.iter().flat_map(insts);
         let called = all().filter_map(|inst| inst.call()).find(|call| is_it(&call.callee.value));
         if let Some((call, Value::Global(name))) = called.map(|call| (call, &call.callee.value)) {
-            let function =
-                Function { convention: call.convention.clone(), ..declaration(name, call.signature.clone()) };
+            let function = Function {
+                convention: call.convention.clone(),
+                ..Function::declaration(name.clone(), call.signature.clone())
+            };
             return Some(print_function(module, &function));
         }
         all().find_map(|inst| {

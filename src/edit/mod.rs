@@ -14,7 +14,7 @@ pub use annotation::{Annotation, Slot, What, annotations, remove_annotations};
 pub use builder::{Builder, rewrite};
 pub use flow::{jump_to, simplify_flow};
 pub use gap::Gap;
-pub use module::{add_function, declaration, index_symbols, strip_body};
+pub use module::{add_function, index_symbols, strip_body};
 pub use operand::{each_part, integer, local, replace_uses, uses_mut, zero};
 
 use crate::ir::{Function, Inst, Value};

@@ -1,7 +1,6 @@
 //! Changes to a module's symbols.
 
-use crate::ir::{Attrs, Function, FunctionType, Linkage, Local, Module, Symbol, UnnamedAddr};
-use std::sync::Arc;
+use crate::ir::{Function, Linkage, Module, Symbol};
 
 /// Brings `symbols` in step with the lists.
 pub fn index_symbols(module: &mut Module) {
@@ -19,27 +18,6 @@ pub fn add_function(module: &mut Module, function: Function) {
             module.symbols.insert(function.name.clone(), Symbol::Function(module.functions.len()));
             module.functions.push(function);
         }
-    }
-}
-
-/// With no attributes.
-pub fn declaration(name: &str, signature: Arc<FunctionType>) -> Function {
-    Function {
-        name: name.into(),
-        linkage: Linkage::External,
-        unnamed_addr: UnnamedAddr::None,
-        address_space: 0,
-        convention: None,
-        attrs: Attrs::default(),
-        ret_attrs: Attrs::default(),
-        param_attrs: vec![Attrs::default(); signature.params.len()],
-        align: None,
-        personality: None,
-        values: signature.params.iter().map(|ty| Local { name: "".into(), ty: ty.clone() }).collect(),
-        signature,
-        blocks: Vec::new(),
-        span: Default::default(),
-        extra: Default::default(),
     }
 }
 

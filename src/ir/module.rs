@@ -141,6 +141,28 @@ impl Module {
 }
 
 impl Function {
+    /// With no attributes.
+    pub fn declaration(name: Name, signature: Arc<FunctionType>) -> Function {
+        let param = |(index, ty): (usize, &Type)| Local { name: index.to_string().into(), ty: ty.clone() };
+        Function {
+            name,
+            linkage: Linkage::External,
+            unnamed_addr: UnnamedAddr::None,
+            address_space: 0,
+            convention: None,
+            attrs: Attrs::default(),
+            ret_attrs: Attrs::default(),
+            param_attrs: vec![Attrs::default(); signature.params.len()],
+            align: None,
+            personality: None,
+            values: signature.params.iter().enumerate().map(param).collect(),
+            blocks: Vec::new(),
+            signature,
+            span: Span::default(),
+            extra: SymbolExtra::default(),
+        }
+    }
+
     pub fn is_declaration(&self) -> bool {
         self.blocks.is_empty()
     }

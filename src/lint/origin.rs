@@ -68,9 +68,16 @@ pub fn literal_in(operand: &Operand) -> Option<&'static str> {
 }
 
 impl Origin {
-    /// Is it reported without `--all`?
-    pub fn is_usual(&self) -> bool {
-        !matches!(self.kind, Kind::Flag(_) | Kind::Gap(Gap::Shift | Gap::Conversion | Gap::PoisonArgument))
+    /// Is it reported without `--all`? `inst` is its own. DXIL's operations take undef for an argument that they do not use.
+    pub fn is_usual(&self, inst: &Inst) -> bool {
+        match self.kind {
+            Kind::Literal(..) => {
+                !callee(inst).is_some_and(|name| name.starts_with("dx.op.") && !name.contains("storeOutput"))
+            }
+            Kind::Gap(gap) => gap == Gap::Index,
+            Kind::Uninitialised | Kind::OutOfBounds(_) => true,
+            Kind::Flag(_) => false,
+        }
     }
 
     pub fn describe(&self, function: &Function, inst: &Inst) -> report::Origin {
@@ -87,7 +94,7 @@ impl Origin {
     }
 }
 
-/// Replaces the literals among `tamed`, which are origins in `inst`, by zero.
+/// Of `tamed`, which are origins in `inst`, replaces the literals by zero and drops the promises.
 pub fn tame_operands(inst: &mut Inst, tamed: &[&Kind]) {
     for kind in tamed {
         match kind {
@@ -103,6 +110,7 @@ pub fn tame_operands(inst: &mut Inst, tamed: &[&Kind]) {
                 }
             }
             Kind::Flag(flag) => flag.remove_from(inst),
+            Kind::Uninitialised => What::Metadata("noundef".into()).remove_from(inst),
             _ => {}
         }
     }

@@ -1,6 +1,6 @@
 //! The places where a value is read, and the calls that watch them.
 
-use crate::edit::{Builder, add_function, callee, declaration};
+use crate::edit::{Builder, add_function, callee};
 use crate::ir::{
     Access, Attr, Attrs, BinaryOp, Call, Captures, Function, FunctionType, Inst, MemoryEffects, Module, Op, Operand,
     Tail, Type, Value,
@@ -42,7 +42,10 @@ pub fn watch(builder: &mut Builder, module: &mut Module, value: &Operand, demand
         let attrs = ["nounwind", "nofree", "nosync"].map(Attr::Flag).into_iter().chain([Attr::Memory(effects)]);
         let kept = matches!(value.ty, Type::Ptr(_)).then(|| Attr::Captures(Captures::default()));
         let (attrs, param_attrs) = (Attrs(attrs.collect()), vec![Attrs(Vec::from_iter(kept))]);
-        add_function(module, Function { attrs, param_attrs, ..declaration(&name, signature.clone()) });
+        add_function(
+            module,
+            Function { attrs, param_attrs, ..Function::declaration(name.as_str().into(), signature.clone()) },
+        );
     }
     let call = Call {
         callee: Operand { ty: Type::Ptr(0), value: Value::Global(name.into()) },

@@ -80,8 +80,7 @@ pub fn lint(input: &Input, function: &Function, scope: Scope, options: &Options)
         found.findings.push(finding(*origin, all[*at], reads(all[*at]).map_or("", |(kind, _)| kind), Some(example)));
     }
     found.findings.sort_by_key(|finding| (finding.line, finding.origin.line));
-    let reasons: BTreeSet<_> = search.undecided.values().collect();
-    found.undecided.extend(reasons.into_iter().map(|why| {
+    found.undecided.extend(search.undecided.values().next().map(|why| {
         Problem::at(Location::line(&input.name, function.span.line), format!("{}: {why}", global_name(&function.name)))
     }));
     found
@@ -95,7 +94,7 @@ pub fn fix(module: &Module, function: &Function, findings: &[Finding]) -> Functi
         let own = origin.describe(function, all[origin.at]);
         let is_found =
             |finding: &Finding| (finding.origin.line, &finding.origin.description) == (own.line, &own.description);
-        matches!(origin.kind, Kind::Literal(..)) || findings.iter().any(is_found)
+        matches!(origin.kind, Kind::Literal(..)) && origin.is_usual(all[origin.at]) || findings.iter().any(is_found)
     });
     if origins.is_empty() {
         return function.clone();
@@ -138,8 +137,9 @@ impl<'a> Search<'a> {
     }
 
     fn in_scope(&self, scope: Scope) -> Vec<usize> {
+        let all: Vec<_> = insts(&self.function).collect();
         let wanted = |origin: &Origin| match scope {
-            Scope::Usual => origin.is_usual(),
+            Scope::Usual => origin.is_usual(all[origin.at]),
             Scope::All => true,
             Scope::Operands => matches!(origin.kind, Kind::Literal(..)),
         };

@@ -4,8 +4,8 @@ use super::attr::normalize;
 use super::intrinsic::{base_name, full_name};
 use super::{Parsed, Warning};
 use crate::ir::{
-    Attr, Attrs, Call, CastOp, DataLayout, Function, FunctionType, Inst, Linkage, Metadata, MetadataId, Module, Name,
-    Op, Operand, Symbol, Type, UnnamedAddr, Value,
+    Attr, Attrs, Call, CastOp, DataLayout, Function, FunctionType, Inst, Metadata, MetadataId, Module, Name, Op,
+    Operand, Symbol, Type, Value,
 };
 use crate::span::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -284,24 +284,7 @@ fn upgrade_declarations(module: &mut Module, typed_pointers: bool) {
 }
 
 fn declaration(name: Name, signature: Arc<FunctionType>, address_space: u32, span: Span) -> Function {
-    let param = |(index, ty): (usize, &Type)| crate::ir::Local { name: index.to_string().into(), ty: ty.clone() };
-    Function {
-        name,
-        linkage: Linkage::External,
-        unnamed_addr: UnnamedAddr::None,
-        address_space,
-        convention: None,
-        attrs: Attrs::default(),
-        ret_attrs: Attrs::default(),
-        param_attrs: vec![Attrs::default(); signature.params.len()],
-        align: None,
-        personality: None,
-        values: signature.params.iter().enumerate().map(param).collect(),
-        blocks: Vec::new(),
-        signature,
-        span,
-        extra: Default::default(),
-    }
+    Function { address_space, span, ..Function::declaration(name, signature) }
 }
 
 /// An old `!tbaa` tag is a scalar type alone. It becomes an access to that type at offset 0.

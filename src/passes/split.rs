@@ -85,6 +85,12 @@ impl<'a> Changes<'a> {
         self.pass = if passes.is_empty() { "an unlisted pass".into() } else { passes.join(" or ") };
         if let Some(before) = self.current.replace(after.clone()).filter(|before| before.text() != after.text()) {
             let changed = |name: &str| match after.definition(name) {
+                // The inliner leaves this of a function that it has put in every caller, until it is deleted.
+                Some(dead)
+                    if self.pass.contains("inline") && !must_be_kept(dead) && dead.contains("{\n  unreachable\n}") =>
+                {
+                    false
+                }
                 Some(_) => !same_function(&before, &after, name),
                 None => before.definition(name).is_some_and(must_be_kept),
             };

@@ -56,6 +56,7 @@ fn each_pasted_form_shows_its_miscompile_at_the_documents_line() {
         ),
         function("f_before", DOUBLE) + &function("f_after", WRONG),
         DIFF.into(),
+        prefixed("\x1b[32m", DIFF),
         prefixed("> ", &DIFF.replace('@', "@<!-- -->")),
         format!("{before}\nThe change:\n@@ -2,2 +2,2 @@\n-  {DOUBLE}\n+  {WRONG}\n   ret i8 %r\n"),
         both.replace("{\n", "{\n#0:\n"),
@@ -150,6 +151,19 @@ fn a_hunk_is_applied_to_what_opt_makes_of_the_module() {
     let at = Sandbox::new(&[("a.txt", &diff), ("alone.txt", &diff[diff.find("@@").unwrap()..])]);
     at.run("audit a.txt --opt opt-19").exits(1).says("what opt makes of the module").says("a.txt:9");
     at.run("audit alone.txt").exits(2).says("changes part of a function");
+}
+
+#[test]
+fn the_tests_of_a_patch_are_not_taken_for_each_others_sides() {
+    let test = |file: &str, operation: &str| {
+        let checks = format!(
+            "{{\n; CHECK-LABEL: @f(\n; CHECK-NEXT: [[R:%.*]] = {operation} i8 [[X:%.*]], 1\n; CHECK-NEXT: ret i8 [[R]]\n"
+        );
+        let test = function("f", &format!("%r = {operation} i8 %x, 1")).replace("{\n", &checks);
+        format!("--- /dev/null\n+++ b/{file}\n@@ -0,0 +1,7 @@\n{}", prefixed("+", &test))
+    };
+    let at = Sandbox::new(&[("a.patch", &(test("a.ll", "add") + &test("b.ll", "sub")))]);
+    assert_eq!(at.json("audit a.patch").exits(0).verdicts(), ["f correct", "f correct"]);
 }
 
 #[test]

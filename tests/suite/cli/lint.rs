@@ -101,6 +101,17 @@ fn a_fix_has_no_literal_and_refines_its_input() {
 }
 
 #[test]
+fn dxils_unused_arguments_are_left_alone() {
+    let body =
+        "%v = call i32 @dx.op.loadInput.i32(i32 4, i32 undef)\ncall void @dx.op.storeOutput.i32(i32 5, i32 undef)";
+    let declarations = "declare i32 @dx.op.loadInput.i32(i32, i32)\ndeclare void @dx.op.storeOutput.i32(i32, i32)";
+    let at = Sandbox::new(&[("a.ll", &format!("define void @main() {{\n{body}\nret void\n}}\n{declarations}"))]);
+    assert_eq!(findings(at.json("lint a.ll").exits(1), &["/line"]), ["3"]);
+    assert_eq!(findings(at.json("lint a.ll --operands").exits(1), &["/line"]), ["2", "3"]);
+    at.run("lint a.ll --fix").exits(0).says("(i32 4, i32 undef)").says("(i32 5, i32 0)");
+}
+
+#[test]
 fn the_scalarizer_is_named() {
     let at = Sandbox::new(&[("a.ll", INDEXED)]);
     for flags in ["", "--operands"] {

@@ -30,11 +30,11 @@ declare i16 @llvm.ctlz.i16(i16, i1)\n";
 
 #[test]
 fn a_planted_fault_is_blamed_on_its_pass_alone() {
-    let faulty = "#!/bin/sh\nopt-22 \"$@\" 2>&1 | sed 's/shl i8/shl nsw i8/' >&2\n";
+    let faulty = "#!/bin/sh\nopt-22 \"$@\" 2>&1 | sed 's/shl i8/lshr i8/' >&2\n";
     let at = Sandbox::new(&[("a.ll", SLOT), ("opt", faulty)]);
     let ran = at.json(&format!("passes a.ll {PIPELINE} --opt ./opt")).exits(1);
     assert_eq!(ran.fields(&["pass", "verdict"]), ["sroa correct", "instcombine incorrect", "function-attrs correct"]);
-    at.sh(&ran.fields(&["replay"])[1]).exits(0).says("returns i8 poison");
+    at.sh(&ran.fields(&["replay"])[1]).exits(0).says("=> returns i8 #x");
     at.run("verify llrefine-out/2-f.src.ll llrefine-out/2-f.tgt.ll").exits(1).says("llrefine-out/2-f.tgt.ll");
     at.sh("llvm-as-22 llrefine-out/2-f.src.ll && llvm-as-22 llrefine-out/2-f.tgt.ll").exits(0);
     at.run(&format!("passes a.ll {PIPELINE} --opt ./opt")).says("First pass to blame: #2 instcombine @f");
