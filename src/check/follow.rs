@@ -80,13 +80,16 @@ impl<'a> Follower<'a, '_> {
     /// The lane to go on with, if the target's `led` has the bits of `own`.
     fn adopt(&mut self, x: &mut Exec<'a, '_>, own: Lane, led: Lane) -> Option<Lane> {
         let parts = [led.bits, led.poison, led.varies, led.block, led.wild, led.free];
-        if !parts.into_iter().all(|part| x.w.may_adopt(part)) || !can_take(x.w, led) {
+        if !parts.into_iter().all(|part| x.w.may_adopt(part)) {
             return None;
         }
-        let [poison, value] = x.w.reading_differs(own, led, true);
-        if !self.shows(x, x.state.guard, value) {
+        let bits_alone = Lane { block: own.block, wild: own.wild, targets: own.targets, ..led };
+        let [poison, bits] = x.w.reading_differs(own, bits_alone, true);
+        if !self.shows(x, x.state.guard, bits) {
             return None;
         }
+        let provenance = x.w.reading_differs(own, Lane { bits: own.bits, ..led }, true)[1];
+        let led = if can_take(x.w, led) && self.shows(x, x.state.guard, provenance) { led } else { bits_alone };
         Some(if !self.shows(x, x.state.guard, poison) {
             Lane { poison: own.poison, varies: x.w.t.ite(led.poison, own.varies, led.varies), free: Term::FALSE, ..led }
         } else if self.advisor.keeps_poison() {
@@ -153,6 +156,11 @@ impl<'a> Guide<'a> for Follower<'a, '_> {
         self.synchronise(x, states);
     }
 
+    fn condition(&mut self, x: &mut Exec<'a, '_>, inst: &'a Inst, own: Lane) -> Lane {
+        let guesses = self.advisor.conditions(x, self.leader, inst, own);
+        guesses.into_iter().find_map(|led| self.adopt(x, own, led)).unwrap_or(own)
+    }
+
     fn event(&mut self, x: &mut Exec<'a, '_>, event: &mut Event) {
         let (before, states) = (x.state.clone(), self.advisor.states(x, self.leader, Err(event)));
         if (event.guard, event.index) == (before.guard, before.index) {
@@ -182,7 +190,7 @@ impl<'a> Guide<'a> for Follower<'a, '_> {
                 let mut map: FxHashMap<Term, Term> = fitting.map(|var| (*var, wish)).collect();
                 let own = oldest.map_or(value[at], |oldest| substitute(x.w, value[at], oldest, &mut map));
                 let adopted = self.adopt(x, own, led);
-                if adopted.is_none_or(|lane| lane.poison != led.poison) {
+                if adopted.is_none_or(|lane| lane.poison != led.poison && !self.advisor.keeps_poison()) {
                     let [ours, theirs] = [own, led].map(|it| depth().map(|depth| x.w.t.show(it.bits, depth)));
                     trace!(
                         "line {}: {} {ours:?} for {theirs:?}",

@@ -104,6 +104,9 @@ pub trait Advisor<'a> {
     /// Lanes of the target that may refine this one.
     fn lanes(&mut self, x: &mut Exec<'a, '_>, inst: &Inst, lane: Lane, chooses: bool) -> Vec<Lane>;
 
+    /// The same for what a branch goes by.
+    fn conditions(&mut self, x: &mut Exec<'a, '_>, leader: &Leader<'a>, inst: &Inst, lane: Lane) -> Vec<Lane>;
+
     /// The source took one of those.
     fn took(&mut self, own: Lane, led: Lane);
 

@@ -7,8 +7,10 @@ use super::Pair;
 use super::plan::LoopKey;
 use super::prover::{Finding, Prover, Reach};
 use crate::analysis::LoopId;
-use crate::ir::{BlockId, Function, ValueId};
-use crate::sem::{Event, Exec, Guide, Point, Progress, Res, Role, Run, Shape, State, Stop, Unknowns, World};
+use crate::ir::{BlockId, Function, Inst, ValueId};
+use crate::sem::{
+    Event, Exec, Guard, Guide, Lane, Point, Progress, Res, Role, Run, Shape, State, Stop, Unknowns, World,
+};
 use crate::solver::Effort;
 use crate::term::{Kind, Term};
 use rustc_hash::FxHashMap;
@@ -46,11 +48,15 @@ pub struct Mark<'a> {
     pub steps: usize,
 }
 
+/// The branch that the target takes under each guard, with what it goes by.
+pub type Branches<'a> = FxHashMap<Guard, (&'a Function, &'a Inst, Lane)>;
+
 pub struct Leader<'a> {
     pub run: Run<'a>,
     /// By era, from 1.
     pub summaries: Vec<Rc<Summary<'a>>>,
     pub marks: Vec<Mark<'a>>,
+    pub branches: Branches<'a>,
 }
 
 #[derive(Default)]
@@ -61,6 +67,7 @@ struct Summariser<'a> {
     inside: Option<u32>,
     summaries: Vec<Rc<Summary<'a>>>,
     marks: Vec<Mark<'a>>,
+    branches: Branches<'a>,
 }
 
 /// The key of one side's variables for a loop.
@@ -112,6 +119,11 @@ impl<'a> Guide<'a> for Summariser<'a> {
         self.mark(x, Ok(block));
     }
 
+    fn condition(&mut self, x: &mut Exec<'a, '_>, inst: &'a Inst, lane: Lane) -> Lane {
+        self.branches.insert(x.state.guard, (x.frame().function, inst, lane));
+        lane
+    }
+
     fn event(&mut self, x: &mut Exec<'a, '_>, _: &mut Event) {
         self.mark(x, Err(x.run.events.len()));
     }
@@ -139,7 +151,7 @@ impl<'a> Leader<'a> {
             let run = Exec::encode(w, &pair.source, &pair.target, &mut guide, deadline)?;
             if !guide.widened {
                 guide.summaries.sort_by_key(|summary| summary.era);
-                return Ok(Leader { run, summaries: guide.summaries, marks: guide.marks });
+                return Ok(Leader { run, summaries: guide.summaries, marks: guide.marks, branches: guide.branches });
             }
             shapes = guide.shapes;
         }

@@ -4,9 +4,9 @@ use super::links::{Sketch, first_sketch};
 use super::loops::Routes;
 use super::matching::Matcher;
 use crate::analysis::LoopId;
-use crate::check::{Advisor, Leader, Move, Prover, Relation, Session, Site, Summary};
+use crate::check::{Advisor, Claim, Leader, Move, Prover, Relation, Session, Site, Summary, read_cell};
 use crate::ir::{BlockId, Inst};
-use crate::sem::{Cut, Event, Exec, Lane, Mem, Point, State};
+use crate::sem::{Cut, Event, Exec, Lane, Mem, Point, Role, State, World};
 use std::collections::BTreeMap;
 
 pub struct Advice<'a> {
@@ -52,6 +52,10 @@ impl<'a> Advisor<'a> for Advice<'a> {
         if self.surveys || x.is_scouting() { Vec::new() } else { self.matcher.lanes(x, inst, lane, chooses) }
     }
 
+    fn conditions(&mut self, x: &mut Exec<'a, '_>, leader: &Leader<'a>, inst: &Inst, lane: Lane) -> Vec<Lane> {
+        if self.surveys || x.is_scouting() { Vec::new() } else { self.matcher.conditions(x, leader, inst, lane) }
+    }
+
     fn took(&mut self, own: Lane, led: Lane) {
         self.matcher.took(own, led);
     }
@@ -77,6 +81,13 @@ impl<'a> Advisor<'a> for Advice<'a> {
         if sketch.cut != Some((x.frame().function.name.clone(), cut.block)) {
             *sketch = first_sketch(x, &mut self.matcher.samples, summary, cut, entry);
             self.surveys |= sketch.leaves_out(summary) && std::mem::take(&mut self.may_survey);
+        }
+        for claim in &sketch.claims {
+            if let Claim::Stores { cell, slot } = *claim {
+                let on_entry = |w: &mut World| read_cell(w, &summary.entry.state.memory, cell, None);
+                let lane = slot.map_or_else(|| x.w.as_role(Role::Leader, on_entry), |slot| summary.head.lanes[slot]);
+                self.matcher.expect(cell.at.address, lane);
+            }
         }
         sketch.relation(x.w, summary, entry, self.surveys)
     }

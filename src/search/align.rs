@@ -63,7 +63,7 @@ impl<'a> Text<'a> {
         let header = target.name(target.nest.get(target.id).header);
         let named = spine.iter().position(|block| !is_numbered(header) && self.name(*block) == header);
         let rotated = self.exits_at(own.header) && !self.exits_at_latch() && target.exits_at_latch();
-        let likeliest = named.filter(|at| *at > 0 || !rotated).unwrap_or(usize::from(rotated && spine.len() > 1));
+        let likeliest = named.unwrap_or(usize::from(rotated && spine.len() > 1));
         let after_exit: Vec<BlockId> =
             spine.windows(2).filter(|pair| self.exits_at(pair[0])).map(|pair| pair[1]).collect();
         spine[..=likeliest].rotate_right(1);

@@ -2,7 +2,7 @@
 
 use super::samples::{COLUMNS, Samples, agreement};
 use crate::check::Leader;
-use crate::ir::{BlockId, Inst, is_numbered};
+use crate::ir::{BlockId, Function, Inst, is_numbered};
 use crate::sem::{Event, EventKind, Exec, Guard, Lane, Mem, State, World};
 use crate::term::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -36,6 +36,7 @@ pub struct Matcher<'a> {
     offered: Vec<usize>,
     /// Terms of the source that seem to be the target's and were not proved so, and those made from them.
     lost: FxHashSet<Term>,
+    expected: FxHashMap<Term, Lane>,
     credit: i32,
     skipped: u32,
 }
@@ -88,6 +89,7 @@ impl<'a> Matcher<'a> {
             compared: FxHashSet::default(),
             offered: Vec::new(),
             lost: FxHashSet::default(),
+            expected: FxHashMap::default(),
             credit: CREDIT,
             skipped: 0,
         }
@@ -129,6 +131,15 @@ impl<'a> Matcher<'a> {
             let led = lanes[at].1;
             self.claim(at);
             return if led == lane { Vec::new() } else { vec![led] };
+        }
+        let loaded = x.run.touches.last().filter(|touch| std::ptr::eq(touch.inst, inst) && !self.expected.is_empty());
+        let expected = loaded.and_then(|touch| {
+            self.expected
+                .get(&super::links::steadied(x.w, x.w.era, touch.pointer.bits))
+                .or(self.expected.get(&touch.pointer.bits))
+        });
+        if let Some(led) = expected.copied().filter(|led| x.w.t.width(led.bits) == x.w.t.width(lane.bits)) {
+            return [led].into_iter().chain(self.guesses(x, inst, lane, chooses)).collect();
         }
         if self.is_lost(x.w, lane.bits) || x.w.is_reading(lane.bits) || !self.can_afford() {
             return Vec::new();
@@ -198,7 +209,7 @@ impl<'a> Matcher<'a> {
         self.offered.extend(ranked.iter().take(2).map(|guess| guess.1));
         let mut guesses: Vec<Lane> = self.offered.iter().map(|at| lanes[*at].1).collect();
         if uniform
-            && width <= 64
+            && (2..=64).contains(&width)
             && lane.free == Term::FALSE
             && lane.wild == Term::TRUE
             && !chooses
@@ -209,6 +220,48 @@ impl<'a> Matcher<'a> {
             guesses.push(w.number(constant));
         }
         guesses
+    }
+
+    /// Where the target branches under the same guard, it likely goes by the same condition, or by the opposite.
+    /// Where it does not branch, the condition may be a constant.
+    pub fn conditions(&mut self, x: &mut Exec, leader: &Leader, inst: &Inst, lane: Lane) -> Vec<Lane> {
+        let (guard, width) = (x.w.guards.term(x.state.guard), x.w.t.width(lane.bits));
+        if x.w.t.as_const(lane.bits).is_some()
+            || guard.index() >= self.catalogue.first_own.0
+            || self.is_lost(x.w, lane.bits)
+        {
+            return Vec::new();
+        }
+        let first_successor =
+            |function: &Function, inst: &Inst| function.blocks[inst.blocks[0].0 as usize].name.clone();
+        let (row, own_name) = (self.samples.row(x.w, lane.bits), first_successor(x.frame().function, inst));
+        let (mut guesses, w) = (Vec::new(), &mut *x.w);
+        if let Some((function, theirs, led)) =
+            leader.branches.get(&x.state.guard).filter(|it| w.t.width(it.2.bits) == width)
+        {
+            let opposite = (width == 1).then(|| Lane { bits: w.t.not(led.bits), ..*led });
+            guesses.extend([*led].into_iter().chain(opposite));
+            if let Some(same) = guesses.iter().find(|guess| guess.bits == lane.bits) {
+                return if *same == lane { Vec::new() } else { vec![*same] };
+            }
+            let agreeing = agreement(&row, &self.samples.row(w, led.bits)).count_ones() as usize;
+            let same_name = first_successor(function, theirs) == own_name;
+            guesses.rotate_left(usize::from(width == 1 && !same_name && agreeing < COLUMNS / 2));
+            guesses.truncate(if same_name || agreeing.is_multiple_of(COLUMNS) { 1 } else { 2 });
+            guesses.retain(|_| same_name || lane.bits.index() >= self.catalogue.first_own.0);
+        }
+        if width == 1 && self.can_afford() && !self.catalogue.by_bits.contains_key(&lane.bits) {
+            let reached = self.samples.holds(w, guard);
+            let usual = (self.samples.holds(w, lane.bits) & reached).count_ones() * 2 > reached.count_ones();
+            guesses.extend([usual, !usual].map(|value| w.number(w.t.bool(value))));
+            self.credit -= 1;
+        }
+        guesses
+    }
+
+    /// A load from this address is likely to give this lane.
+    pub fn expect(&mut self, address: Term, lane: Lane) {
+        self.expected.insert(address, lane);
     }
 
     pub fn took(&mut self, own: Lane, lane: Lane) {

@@ -193,6 +193,7 @@ impl<'a> Search<'a> {
         let revised = has_loops
             && matches!(topic, Some(Topic::Undefined(_)))
             && !std::mem::replace(&mut self.advice.routes.scouts, true)
+            || matches!(topic, Some(Topic::Arrives { era, again: false }) if self.claimed.contains(&era) && self.reroute(era))
             || self.add_claims(failure.era)?
             || !std::mem::replace(&mut self.advice.keeps_poison, true)
             || self.add_claims(u32::MAX)?

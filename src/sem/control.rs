@@ -94,10 +94,13 @@ impl<'a> Exec<'a, '_> {
         lane
     }
 
-    pub(super) fn branch(&mut self, inst: &Inst) -> Res<()> {
+    pub(super) fn branch(&mut self, guide: &mut dyn Guide<'a>, inst: &'a Inst) -> Res<()> {
         let Some(operand) = inst.operands.first() else { return self.jump(inst.blocks[0], self.state.clone(), None) };
-        let value = self.operand(operand)?[0];
-        let value = self.require_defined(value, "a branch on poison or undef").bits;
+        const WHY: &str = "a branch on poison or undef";
+        let own = self.operand(operand)?[0];
+        self.require_defined(own, WHY);
+        let value = guide.condition(self, inst, own);
+        let value = if value == own { own.bits } else { self.require_defined(value, WHY).bits };
         let mut arms: Vec<(BlockId, Term)> = Vec::new();
         let mut add = |w: &mut World, block, condition| match arms.iter_mut().find(|arm| arm.0 == block) {
             Some(arm) => arm.1 = w.t.or(arm.1, condition),

@@ -2,7 +2,7 @@
 
 use super::event::Event;
 use super::guard::Guard;
-use super::lane::{MAX_LANES, Val, lane_count};
+use super::lane::{Lane, MAX_LANES, Val, lane_count};
 use super::memory::Memory;
 use super::pure::NotModelled;
 use super::world::World;
@@ -70,7 +70,7 @@ pub struct Step<'a> {
 pub struct Touch<'a> {
     pub inst: &'a Inst,
     pub guard: Guard,
-    pub pointer: super::lane::Lane,
+    pub pointer: Lane,
     pub length: Term,
     pub write: bool,
     /// In terms of the outermost function's parameters.
@@ -106,6 +106,11 @@ pub trait Guide<'a> {
 
     /// `choices` is how many open choices there were before the instruction.
     fn value(&mut self, _x: &mut Exec<'a, '_>, _inst: &'a Inst, _value: &mut Val, _choices: usize) {}
+
+    /// What a branch or a switch goes by.
+    fn condition(&mut self, _x: &mut Exec<'a, '_>, _inst: &'a Inst, lane: Lane) -> Lane {
+        lane
+    }
 
     fn event(&mut self, _x: &mut Exec<'a, '_>, _event: &mut Event) {}
 }

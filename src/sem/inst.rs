@@ -67,7 +67,7 @@ impl<'a> Exec<'a, '_> {
             Op::Call(call) | Op::Invoke(call) => self.call(guide, inst, call),
             Op::VaArg => self.va_arg(inst),
             Op::Ret => done(self.ret(guide, inst)),
-            Op::Br | Op::Switch => done(self.branch(inst)),
+            Op::Br | Op::Switch => done(self.branch(guide, inst)),
             Op::Resume => {
                 let Some(&pointer) = self.operand(&inst.operands[0])?.first() else {
                     return self.unsupported("resuming a value with no exception in it");
