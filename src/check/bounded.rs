@@ -29,6 +29,8 @@ pub struct Unrolled<'a> {
     pub cut: [Term; 2],
     /// Whether all of the target's undefined behaviour is among the duties.
     pub(super) complete: bool,
+    /// The line of the target whose duties are attacked first.
+    pub suspect: Option<u32>,
 }
 
 struct Unroller {
@@ -51,32 +53,38 @@ pub fn repeats(w: &mut World, before: &Edge, after: &Edge) -> Term {
 
 impl<'a> Guide<'a> for Unroller {
     fn run_loop(&mut self, x: &mut Exec<'a, '_>, id: LoopId) -> Res<()> {
-        /// How far a loop with a fixed count may take a side past its steps, before the encoding is given up.
-        const SLACK: usize = 8;
-        let cut = x.cut_at(id, x.frame().nest.get(id).header);
-        let (mut next, mut spent) = (x.arrive(self, &cut)?, 0);
-        for iterations in 1.. {
-            let Some(before) = next else { break };
-            let Some(mut after) = x.advance(self, &cut, before.clone())? else { break };
-            let work = x.run.steps.len().max(iterations);
-            if work > self.steps * SLACK {
-                return Err(Stop::GaveUp(format!("unrolling passed {} instructions", self.steps * SLACK)));
-            }
-            spent += u32::from(after.state.guard != before.state.guard || work > self.steps);
-            let repeated = repeats(x.w, &before, &after);
-            if repeated == Term::TRUE || spent >= self.bound {
-                if let Some(spinning) = x.w.edge_if(&after, repeated) {
-                    x.spin(self, id, spinning.state);
-                }
-                let moving = x.w.t.not(repeated);
-                after.state.guard = x.w.extend(after.state.guard, moving);
-                x.run.cut.extend(Some(after.state.guard).filter(|guard| *guard != Guard::NEVER));
-                break;
-            }
-            next = Some(after);
-        }
-        Ok(())
+        let (bound, steps) = (self.bound, self.steps);
+        unroll(self, x, id, bound, steps)
     }
+}
+
+/// Runs a loop within the limits that [`Depths`] describes, and notes the paths that pass them.
+pub fn unroll<'a>(guide: &mut dyn Guide<'a>, x: &mut Exec<'a, '_>, id: LoopId, bound: u32, steps: usize) -> Res<()> {
+    /// How far a loop with a fixed count may take a side past its steps, before the encoding is given up.
+    const SLACK: usize = 8;
+    let cut = x.cut_at(id, x.frame().nest.get(id).header);
+    let (mut next, mut spent) = (x.arrive(guide, &cut)?, 0);
+    for iterations in 1.. {
+        let Some(before) = next else { break };
+        let Some(mut after) = x.advance(guide, &cut, before.clone())? else { break };
+        let work = x.run.steps.len().max(iterations);
+        if work > steps * SLACK {
+            return Err(Stop::GaveUp(format!("unrolling passed {} instructions", steps * SLACK)));
+        }
+        spent += u32::from(after.state.guard != before.state.guard || work > steps);
+        let repeated = repeats(x.w, &before, &after);
+        if repeated == Term::TRUE || spent >= bound {
+            if let Some(spinning) = x.w.edge_if(&after, repeated) {
+                x.spin(guide, id, spinning.state);
+            }
+            let moving = x.w.t.not(repeated);
+            after.state.guard = x.w.extend(after.state.guard, moving);
+            x.run.cut.extend(Some(after.state.guard).filter(|guard| *guard != Guard::NEVER));
+            break;
+        }
+        next = Some(after);
+    }
+    Ok(())
 }
 
 impl<'a> Unrolled<'a> {
@@ -109,6 +117,6 @@ impl<'a> Unrolled<'a> {
             ours.iter().map(|atom| w.t.and(w.guards.term(atom.guard), atom.condition)).collect();
         excuses.extend(duty::avoided_addresses(&mut w));
         let cut = [&source, &target].map(|run| w.t.any(run.cut.iter().map(|guard| w.guards.term(*guard))));
-        Ok(Unrolled { w, source, target, duties, excuses, cut, complete })
+        Ok(Unrolled { w, source, target, duties, excuses, cut, complete, suspect: None })
     }
 }

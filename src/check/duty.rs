@@ -74,6 +74,15 @@ impl Duty {
         }
     }
 
+    /// The line of the target that it is about.
+    pub fn line(&self, target: &Run) -> Option<u32> {
+        match &self.topic {
+            Topic::Undefined(atom) => Some(atom.span.line),
+            Topic::Missing(at) | Topic::Differs { target: at, .. } => Some(target.events[*at].span.line),
+            _ => None,
+        }
+    }
+
     pub fn term(&self, w: &mut World) -> Term {
         w.t.and(w.guards.term(self.guard), self.condition)
     }

@@ -50,6 +50,13 @@ impl Facts {
         });
     }
 
+    /// Assumes that no path of `guard` is taken.
+    pub fn exclude(&mut self, w: &World, guard: Guard) {
+        let mut chain = w.guards.chain(guard);
+        let last = chain.next().map_or(Term::TRUE, |link| link.1);
+        self.add(w, chain.next().map_or(Guard::ALWAYS, |link| link.0), last, false, None);
+    }
+
     /// Takes in the source's undefined behaviour so far.
     pub fn learn(&mut self, w: &World, undefined: &[Undefined]) {
         for atom in &undefined[std::mem::replace(&mut self.learnt, undefined.len())..] {

@@ -4,6 +4,7 @@
 //! Every instruction is monotone, so that loses nothing but behaviours; and what follows has the same terms again.
 
 use super::alias::{Accesses, added_noalias};
+use super::bounded::{Depths, unroll};
 use super::duty::{self, Duty, Topic};
 use super::facts::Facts;
 use super::plan::{Advisor, Claim, LoopKey, Move};
@@ -33,6 +34,14 @@ pub struct Phase<'a> {
     pub moves: Vec<Move>,
     pub steps: Range<usize>,
     pub touches: Range<usize>,
+}
+
+/// What it means that every duty is proved.
+#[derive(Debug)]
+pub enum Shown {
+    Proof(Proof),
+    /// Paths that pass a loop's bound were left out.
+    WithinBounds,
 }
 
 /// One encoding of the source.
@@ -148,7 +157,11 @@ fn substitute(w: &mut World, lane: Lane, oldest: Term, map: &mut FxHashMap<Term,
 
 impl<'a> Guide<'a> for Follower<'a, '_> {
     fn run_loop(&mut self, x: &mut Exec<'a, '_>, id: LoopId) -> Res<()> {
-        self.follow_loop(x, id)
+        let Some(depths) = self.leader.depths else { return self.follow_loop(x, id) };
+        let known = x.run.cut.len();
+        unroll(self, x, id, depths.source, depths.steps)?;
+        x.run.cut[known..].iter().for_each(|cut| self.prover.facts.exclude(x.w, *cut));
+        Ok(())
     }
 
     fn block(&mut self, x: &mut Exec<'a, '_>, block: BlockId) {
@@ -212,8 +225,9 @@ impl<'a> Guide<'a> for Follower<'a, '_> {
 }
 
 impl<'a> Session<'a> {
-    pub fn new(mut w: World, pair: Pair<'a>, prover: Prover) -> Res<Session<'a>> {
-        let leader = Leader::encode(&mut w, &pair, prover.deadline)?;
+    /// Given `depths`, loops are unrolled, and what passes those is left out.
+    pub fn new(mut w: World, pair: Pair<'a>, depths: Option<Depths>, prover: Prover) -> Res<Session<'a>> {
+        let leader = Leader::encode(&mut w, &pair, depths, prover.deadline)?;
         Ok(Session { w, pair, leader, prover, followed: Followed::default(), shapes: FxHashMap::default() })
     }
 
@@ -224,6 +238,7 @@ impl<'a> Session<'a> {
             self.w.begin(Role::Follower);
             self.w.choices.entered = vec![false; self.leader.summaries.len() + 1];
             self.prover.facts = Facts::default();
+            self.leader.run.cut.iter().for_each(|cut| self.prover.facts.exclude(&self.w, *cut));
             advisor.begin();
             let deadline = self.prover.deadline;
             let mut follower = Follower {
@@ -302,7 +317,7 @@ impl<'a> Session<'a> {
     }
 
     /// Proves the duties that are left, and stops at the first that resists.
-    pub fn discharge(&mut self, reach: Reach, effort: Effort) -> Result<Proof, (Option<Duty>, Finding)> {
+    pub fn discharge(&mut self, reach: Reach, effort: Effort) -> Result<Shown, (Option<Duty>, Finding)> {
         let duties = self.followed.duties.as_mut().ok_or((None, Finding::Possible))?;
         while let Some(duty) = duties.front() {
             if !self.prover.excludes(&self.w, duty.guard, duty.condition) {
@@ -314,45 +329,50 @@ impl<'a> Session<'a> {
             }
             duties.pop_front();
         }
-        Ok(Proof(()))
+        let is_whole = self.leader.run.cut.is_empty() && self.followed.run.cut.is_empty();
+        Ok(if is_whole { Shown::Proof(Proof(())) } else { Shown::WithinBounds })
     }
 
     pub fn is_vacuous(&mut self, effort: Effort) -> bool {
         self.prover.facts_conflict(&mut self.w, effort)
     }
 
-    /// Of claims about the phases, given by their positions, those that together hold by induction. This is only
-    /// advice for the next encoding, and this one gives no proof afterwards.
-    pub fn weed(&mut self, claims: Vec<(usize, Claim)>) -> Vec<(usize, Claim)> {
+    /// Of lists of claims about the phases, given by their positions, the first in each such that together they hold by
+    /// induction. This is only advice for the next encoding, and this one gives no proof afterwards.
+    pub fn weed(&mut self, lists: Vec<(usize, Vec<Claim>)>) -> Vec<(usize, Claim)> {
         self.followed.duties = None;
         let (w, prover) = (&mut self.w, &mut self.prover);
         let holds = |w: &mut World, prover: &mut Prover, (guard, denial)| {
             prover.ask(w, guard, denial, Reach::Near, Effort::Glance) == Finding::Impossible
         };
-        let mut kept = Vec::new();
-        for (at, claim) in claims {
+        // Assumes the first claim of a list that holds on entry, and drops those before it.
+        let assume = |w: &mut World, prover: &mut Prover, at: usize, list: &mut Vec<Claim>| {
             let phase = &self.followed.phases[at];
-            let edges = phase.related.denials(w, &claim, phase.back.as_ref());
-            if let [head, entry, ..] = edges[..]
-                && holds(w, prover, entry)
-            {
-                let group = prover.facts.new_group();
-                prover.facts.add(w, head.0, head.1, false, Some(group));
-                kept.push((at, claim, group, edges));
-            }
-        }
-        loop {
-            let before = kept.len();
-            kept.retain(|(_, _, group, edges)| {
-                let inductive = edges[1..].iter().rev().all(|edge| holds(w, prover, *edge));
-                if !inductive {
-                    prover.facts.retract(*group);
+            while let Some(claim) = list.first() {
+                let edges = phase.related.denials(w, claim, phase.back.as_ref());
+                if holds(w, prover, edges[1]) {
+                    let group = prover.facts.new_group();
+                    prover.facts.add(w, edges[0].0, edges[0].1, false, Some(group));
+                    return Some((group, edges));
                 }
-                inductive
-            });
-            if kept.len() == before {
-                return kept.into_iter().map(|(at, claim, ..)| (at, claim)).collect();
+                list.remove(0);
             }
+            None
+        };
+        let start = |(at, mut list): (usize, Vec<Claim>)| Some((assume(w, prover, at, &mut list)?, at, list));
+        let mut kept: Vec<_> = lists.into_iter().filter_map(start).collect();
+        let mut changed = true;
+        while std::mem::take(&mut changed) {
+            kept.retain_mut(|(assumed, at, list)| {
+                if assumed.1[1..].iter().rev().all(|edge| holds(w, prover, *edge)) {
+                    return true;
+                }
+                changed = true;
+                prover.facts.retract(assumed.0);
+                list.remove(0);
+                assume(w, prover, *at, list).map(|weaker| *assumed = weaker).is_some()
+            });
         }
+        kept.into_iter().map(|(_, at, list)| (at, list[0])).collect()
     }
 }

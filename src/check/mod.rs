@@ -19,7 +19,7 @@ mod witness;
 pub use alias::{Accesses, added_noalias};
 pub use bounded::{Depths, Unrolled, repeats};
 pub use duty::{Duty, Topic};
-pub use follow::{Followed, Phase, Session};
+pub use follow::{Followed, Phase, Session, Shown};
 pub use layout::Layout;
 pub use plan::{Advisor, Cell, Claim, Link, LoopKey, Move, Relation, Site};
 pub use prover::{Finding, Prover, Reach};

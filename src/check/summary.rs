@@ -4,6 +4,7 @@
 //! its `go` clear, which voids all that is assumed in and after the loop. So every duty may use every assumption.
 
 use super::Pair;
+use super::bounded::{Depths, unroll};
 use super::plan::LoopKey;
 use super::prover::{Finding, Prover, Reach};
 use crate::analysis::LoopId;
@@ -57,12 +58,15 @@ pub struct Leader<'a> {
     pub summaries: Vec<Rc<Summary<'a>>>,
     pub marks: Vec<Mark<'a>>,
     pub branches: Branches<'a>,
+    /// Present if loops are unrolled, and not summarised.
+    pub depths: Option<Depths>,
 }
 
 #[derive(Default)]
 struct Summariser<'a> {
     shapes: FxHashMap<(LoopKey, usize), Shape>,
     runs: FxHashMap<LoopKey, usize>,
+    depths: Option<Depths>,
     widened: bool,
     inside: Option<u32>,
     summaries: Vec<Rc<Summary<'a>>>,
@@ -77,6 +81,9 @@ pub fn variables_key(role: Role, era: u32) -> u32 {
 
 impl<'a> Guide<'a> for Summariser<'a> {
     fn run_loop(&mut self, x: &mut Exec<'a, '_>, id: LoopId) -> Res<()> {
+        if let Some(depths) = self.depths {
+            return unroll(self, x, id, depths.target, depths.steps);
+        }
         let (function, cut) = (x.frame().function, x.cut_at(id, x.frame().nest.get(id).header));
         let Some(edge) = x.arrive(self, &cut)? else { return Ok(()) };
         let key = (function.name.clone(), id);
@@ -143,15 +150,21 @@ pub fn unsettled_shapes() -> Stop {
 }
 
 impl<'a> Leader<'a> {
-    pub fn encode(w: &mut World, pair: &Pair<'a>, deadline: Instant) -> Res<Leader<'a>> {
+    pub fn encode(w: &mut World, pair: &Pair<'a>, depths: Option<Depths>, deadline: Instant) -> Res<Leader<'a>> {
         let mut shapes = FxHashMap::default();
         for _ in 0..MAX_PASSES {
             w.begin(Role::Leader);
-            let mut guide = Summariser { shapes, ..Summariser::default() };
+            let mut guide = Summariser { shapes, depths, ..Summariser::default() };
             let run = Exec::encode(w, &pair.source, &pair.target, &mut guide, deadline)?;
             if !guide.widened {
                 guide.summaries.sort_by_key(|summary| summary.era);
-                return Ok(Leader { run, summaries: guide.summaries, marks: guide.marks, branches: guide.branches });
+                return Ok(Leader {
+                    run,
+                    summaries: guide.summaries,
+                    marks: guide.marks,
+                    branches: guide.branches,
+                    depths,
+                });
             }
             shapes = guide.shapes;
         }

@@ -144,6 +144,16 @@ impl Unrolled<'_> {
     /// Looks for an input on which every witness fails.
     pub fn attack(&mut self, prover: &mut Prover, witnesses: &[Witness], aim: Aim, effort: Effort) -> Attack {
         let ((ways, required), layout) = (self.conditions(witnesses, aim), self.layout(aim));
+        let suspects =
+            self.duties.iter().filter(|duty| self.suspect.is_some() && duty.line(&self.target) == self.suspect);
+        let suspects: Vec<Term> = suspects.map(|duty| duty.term(&mut self.w)).collect();
+        if witnesses.len() == 1 && !suspects.is_empty() && ways[0].len() > suspects.len() + 2 {
+            let (mut map, suspects) = (self.substitution(&witnesses[0], 0, aim), self.w.t.any(suspects));
+            let query = vec![self.w.t.substitute(suspects, &mut map)];
+            if let Answer::Sat(model) = prover.find(&mut self.w, query, &required, &layout, effort.min(Effort::Brief)) {
+                return Attack::Found(model);
+            }
+        }
         let w = &mut self.w;
         let together: Vec<Term> = ways.iter().map(|faults| w.t.any(faults.iter().copied())).collect();
         let separable = ways.len() == 1 && ways[0].len() > 1;

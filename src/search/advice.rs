@@ -33,6 +33,11 @@ impl<'a> Advice<'a> {
         }
     }
 
+    /// Values of the source that seemed to be the target's, and were not proved so.
+    pub fn lost(&self) -> impl Iterator<Item = crate::term::Term> {
+        self.matcher.lost.iter().copied()
+    }
+
     /// The index of the first term that the target does not have.
     pub fn first_own_term(&self) -> usize {
         self.matcher.first_own_term()

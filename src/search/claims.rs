@@ -5,8 +5,8 @@ use crate::check::{Cell, Claim, Link, Phase, Session};
 use crate::ir::Op;
 use crate::num::Bits;
 use crate::sem::{Location, Role, World};
-use crate::term::{Kind, Term};
-use rustc_hash::FxHashMap;
+use crate::term::{Kind, Term, Terms};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A value that a loop carries.
 #[derive(Clone, Copy)]
@@ -17,6 +17,7 @@ struct Slot {
     next: Term,
     stride: Option<Term>,
     may_vary: bool,
+    is_pointer: bool,
 }
 
 fn slots(w: &mut World, phase: &Phase) -> Vec<Slot> {
@@ -37,6 +38,7 @@ fn slots(w: &mut World, phase: &Phase) -> Vec<Slot> {
                 start: entry.lanes[at].bits,
                 next: steadied(w, summary.era, back.lanes[at].bits),
                 stride: strides[at],
+                is_pointer: unknown.lane.wild != Term::TRUE,
                 may_vary: unknown.lane.varies != Term::FALSE,
             });
         }
@@ -45,7 +47,7 @@ fn slots(w: &mut World, phase: &Phase) -> Vec<Slot> {
 }
 
 /// The comparisons that either side's iteration makes, as their two operands; those that end the loop come first.
-fn comparisons(session: &mut Session, at: usize) -> Vec<[Term; 2]> {
+fn comparisons(session: &mut Session, at: usize) -> Vec<(Kind, [Term; 2])> {
     let (w, phase) = (&mut session.w, &session.followed.phases[at]);
     let summary = &phase.related.summary;
     let backs = [&summary.back, &phase.back].into_iter().flatten();
@@ -60,57 +62,61 @@ fn comparisons(session: &mut Session, at: usize) -> Vec<[Term; 2]> {
             let node = w.t.node(term).clone();
             if matches!(node.kind, Kind::Eq | Kind::Ult | Kind::Slt) && w.era_of(term) == summary.era {
                 let operands = [node.args[0], node.args[1]].map(|operand| steadied(w, summary.era, operand));
-                found.extend((!found.contains(&operands)).then_some(operands));
+                found.extend(Some((node.kind, operands)).filter(|it| !found.contains(it)));
             }
         }
     }
     found
 }
 
-/// The values that a slot is compared with, directly or as it will be in the next iteration.
-fn bounds(w: &mut World, era: u32, slot: Slot, comparisons: &[[Term; 2]]) -> Vec<Term> {
+/// The values that a slot is compared with, directly or as it will be in the next iteration; each with whether it is
+/// signed.
+fn bounds(w: &mut World, era: u32, slot: Slot, comparisons: &[(Kind, [Term; 2])]) -> Vec<(Term, bool)> {
     let (width, mut bounds) = (w.t.width(slot.plain), Vec::new());
-    for (moving, fixed) in comparisons.iter().flat_map(|[a, b]| [(*a, *b), (*b, *a)]) {
+    for (kind, moving, fixed) in comparisons.iter().flat_map(|(kind, [a, b])| [(kind, *a, *b), (kind, *b, *a)]) {
         if w.era_of(fixed) >= era || w.variables_since(era, moving) != [slot.plain] {
             continue;
         }
-        let extensions = if w.t.width(fixed) < width { &[true, false][..] } else { &[true] };
-        let mut options: Vec<Term> = extensions.iter().map(|signed| w.t.resize(fixed, width, *signed)).collect();
-        // The rewriter may have moved terms across an equation.
-        if w.t.width(fixed) == width {
-            let distance = w.t.sub(fixed, moving);
-            let negated = w.t.neg(distance);
-            options.extend(
-                [distance, negated].into_iter().flat_map(|it| [slot.plain, slot.next].map(|own| w.t.add(it, own))),
-            );
-        }
-        for option in options {
-            bounds.extend((w.era_of(option) < era && !bounds.contains(&option)).then_some(option));
+        for signed in [true, false].into_iter().filter(|signed| *kind == Kind::Eq || *signed == (*kind == Kind::Slt)) {
+            let mut options = vec![w.t.resize(fixed, width, signed)];
+            // The rewriter may have moved terms across an equation.
+            if *kind == Kind::Eq && w.t.width(fixed) == width {
+                let distance = w.t.sub(fixed, moving);
+                let last = if w.era_of(slot.next) < era { slot.plain } else { slot.next };
+                options =
+                    [distance, w.t.neg(distance)].map(|it| w.t.add(it, last)).into_iter().chain(options).collect();
+            }
+            let bound = options.into_iter().find(|option| w.era_of(*option) < era);
+            bounds.extend(bound.map(|bound| (bound, signed)).filter(|bound| !bounds.contains(bound)));
         }
     }
-    bounds.truncate(5);
+    bounds.truncate(6);
     bounds
 }
 
-fn ranges(w: &mut World, slot: Slot, bounds: &[Term]) -> Vec<Term> {
-    let (value, direction) = (slot.plain, constant(w, slot.stride).map_or(0, i64::signum));
-    let (t, mut conditions) = (&mut w.t, Vec::new());
+/// Lists of conditions, each from the strongest to the weakest.
+fn ranges(w: &mut World, slot: Slot, bounds: &[(Term, bool)]) -> Vec<Vec<Term>> {
+    let (value, direction, t) = (slot.plain, constant(w, slot.stride).map_or(0, i64::signum), &mut w.t);
+    let below = |t: &mut Terms, a, b, signed| {
+        if signed { vec![t.slt(a, b), t.sle(a, b)] } else { vec![t.ult(a, b), t.ule(a, b)] }
+    };
     let negative = t.sign(value);
-    conditions.push(t.not(negative));
-    if direction >= 0 {
-        conditions.extend([t.sle(slot.start, value), t.ule(slot.start, value)]);
-        conditions.extend(
-            bounds.iter().flat_map(|it| [t.slt(value, *it), t.ult(value, *it), t.sle(value, *it), t.ule(value, *it)]),
+    let mut lists = vec![vec![t.not(negative)]];
+    for rises in [true, false].into_iter().filter(|rises| direction == 0 || *rises == (direction > 0)) {
+        let order = |a, b| if rises { (a, b) } else { (b, a) };
+        let (low, high) = order(slot.start, value);
+        lists.extend(
+            [vec![t.sle(low, high)], vec![t.ule(low, high)]]
+                .into_iter()
+                .filter(|_| !slot.is_pointer || !bounds.is_empty()),
         );
+        for (bound, signed) in bounds.iter().filter(|bound| !slot.is_pointer || !bound.1) {
+            let (low, high) = order(value, *bound);
+            lists.push(below(t, low, high, *signed));
+        }
     }
-    if direction <= 0 {
-        conditions.extend([t.sle(value, slot.start), t.ule(value, slot.start)]);
-        conditions.extend(
-            bounds.iter().flat_map(|it| [t.slt(*it, value), t.ult(*it, value), t.sle(*it, value), t.ule(*it, value)]),
-        );
-    }
-    conditions.extend(bounds.iter().filter(|_| direction.abs() != 1).map(|bound| t.ne(value, *bound)));
-    conditions
+    lists.drain(..usize::from(slot.is_pointer));
+    lists
 }
 
 /// The bits that an iteration keeps or fixes.
@@ -236,44 +242,56 @@ fn recomputed(session: &mut Session, at: usize) -> Vec<Claim> {
     claims
 }
 
-/// Candidates for the phase at this position.
-pub fn propose(session: &mut Session, at: usize) -> Vec<Claim> {
+/// What made the last iteration go round still holds of the values that it passed on.
+fn continuing(w: &mut World, phase: &Phase, slots: &[Slot]) -> Vec<Term> {
+    let summary = &phase.related.summary;
+    let mut shifted: FxHashMap<Term, Term> =
+        slots.iter().filter(|it| w.era_of(it.next) >= summary.era).map(|it| (it.next, it.plain)).collect();
+    let last = summary.back.as_ref().map(|back| w.guards.fork(back.state.guard, summary.head.state.guard).1);
+    let shift = |condition: Term| {
+        let condition = steadied(w, summary.era, condition);
+        w.t.substitute(condition, &mut shifted)
+    };
+    last.into_iter().flatten().take(3).map(shift).collect()
+}
+
+/// Candidates for the phase at this position, as lists of which the first true claim is wanted. Given a `focus`, they
+/// are about the slots that have a variable in it.
+pub fn propose(session: &mut Session, at: usize, focus: Option<&FxHashSet<Term>>) -> Vec<Vec<Claim>> {
     const MAX_SLOTS: usize = 24;
     let (comparisons, mut claims) = (comparisons(session, at), stored(session, at));
     claims.extend(recomputed(session, at));
     let (w, phase) = (&mut session.w, &session.followed.phases[at]);
-    let (slots, era) = (slots(w, phase), phase.related.summary.era);
-    let mut conditions = Vec::new();
+    let (mut slots, era) = (slots(w, phase), phase.related.summary.era);
+    let (theirs, ours) = (&phase.related.summary.unknowns, &phase.related.unknowns);
+    let lane = |slot: &Slot| theirs.iter().chain(ours).nth(slot.number).map(|it| it.lane);
+    let shows = |slot: &Slot, focus: &FxHashSet<Term>| {
+        focus.contains(&slot.plain) || lane(slot).is_some_and(|it| focus.contains(&it.poison))
+    };
+    slots.retain(|slot| focus.is_none_or(|focus| shows(slot, focus)));
+    let mut lists: Vec<Vec<Term>> = continuing(w, phase, &slots).into_iter().map(|condition| vec![condition]).collect();
     for (position, slot) in slots.iter().enumerate() {
         claims.push(Claim::NotPoison(slot.number));
         claims.extend(slot.may_vary.then_some(Claim::NotUndef(slot.number)));
         if position < MAX_SLOTS {
             let bounds = bounds(w, era, *slot, &comparisons);
-            conditions.extend(bits(w, *slot));
-            conditions.extend(ranges(w, *slot, &bounds).into_iter().filter(|_| w.t.width(slot.plain) > 1));
-            conditions.extend(slots[..position].iter().find_map(|earlier| proportion(w, *earlier, *slot)));
+            let by_width = slots[..position]
+                .iter()
+                .rev()
+                .max_by_key(|it| (it.stride.is_some(), w.t.width(it.plain) == w.t.width(slot.plain)));
+            let proportion = by_width.and_then(|earlier| proportion(w, *earlier, *slot));
+            lists.extend(bits(w, *slot).into_iter().chain(proportion).map(|condition| vec![condition]));
+            lists.extend(ranges(w, *slot, &bounds).into_iter().filter(|_| w.t.width(slot.plain) > 1));
         }
     }
-    // What made the last iteration go round still holds of the values that it passed on.
-    let mut shifted: FxHashMap<Term, Term> =
-        slots.iter().filter(|it| w.era_of(it.next) >= era).map(|it| (it.next, it.plain)).collect();
-    let back = phase
-        .related
-        .summary
-        .back
-        .iter()
-        .flat_map(|back| w.guards.fork(back.state.guard, phase.related.head.state.guard).1);
-    for condition in back.take(3).collect::<Vec<_>>() {
-        let condition = steadied(w, era, condition);
-        conditions.push(w.t.substitute(condition, &mut shifted));
-    }
-    conditions.retain(|condition| w.t.as_const(*condition).is_none());
-    claims.extend(conditions.into_iter().map(|condition| Claim::Holds { condition, unless: None }));
     claims.extend(extensions(w, phase));
-    let mut distinct = Vec::new();
-    for claim in claims {
-        let is_new = !distinct.contains(&claim) && !phase.related.relation.claims.contains(&claim);
-        distinct.extend((is_new && phase.related.admits(w, &claim)).then_some(claim));
+    let holds = |list: Vec<Term>| list.into_iter().map(|condition| Claim::Holds { condition, unless: None }).collect();
+    let mut distinct: Vec<Vec<Claim>> = Vec::new();
+    for mut list in claims.into_iter().map(|claim| vec![claim]).chain(lists.into_iter().map(holds)) {
+        let is_trivial = |w: &World, claim: &Claim| matches!(claim, Claim::Holds { condition, .. } if w.t.as_const(*condition).is_some());
+        list.retain(|claim| !is_trivial(w, claim) && phase.related.admits(w, claim));
+        let is_known = list.iter().any(|claim| phase.related.relation.claims.contains(claim));
+        distinct.extend((!list.is_empty() && !is_known && !distinct.contains(&list)).then_some(list));
     }
     distinct
 }

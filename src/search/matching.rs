@@ -35,7 +35,7 @@ pub struct Matcher<'a> {
     compared: FxHashSet<(Mem, Mem)>,
     offered: Vec<usize>,
     /// Terms of the source that seem to be the target's and were not proved so, and those made from them.
-    lost: FxHashSet<Term>,
+    pub lost: FxHashSet<Term>,
     expected: FxHashMap<Term, Lane>,
     credit: i32,
     skipped: u32,

@@ -3,10 +3,12 @@
 use super::advice::Advice;
 use super::links::{self, OWN};
 use super::loops::Timing;
-use crate::check::{Duty, Finding, Link, Proof, Reach, Session, Topic};
+use crate::check::{Duty, Finding, Link, Reach, Session, Shown, Topic};
 use crate::sem::{Region, Res, Stop};
 use crate::solver::Effort;
+use crate::term::Term;
 use crate::trace::{depth, trace};
+use rustc_hash::FxHashSet;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Why no proof has been found so far.
@@ -19,6 +21,8 @@ pub struct Failure {
     pub opaque_memory: bool,
     /// How many of the target's loops come before the failure.
     pub era: u32,
+    /// The line of the target that the duty is about.
+    pub line: Option<u32>,
 }
 
 pub struct Search<'a> {
@@ -27,15 +31,14 @@ pub struct Search<'a> {
     /// Whether the source is encoded as the advice stands.
     current: bool,
     surveyed: bool,
-    /// The eras that claims have been sought for.
-    claimed: BTreeSet<u32>,
+    /// The eras that claims have been sought for, each with whether that was for all claims.
+    claimed: BTreeSet<(u32, bool)>,
     disputed: BTreeSet<(u32, Region)>,
     /// The timings that are left to try.
     timings: BTreeMap<u32, Vec<Timing>>,
     last: Option<Duty>,
     /// The era of the last failure.
     era: u32,
-    met_hard_query: bool,
 }
 
 fn describe(topic: &Topic) -> String {
@@ -82,12 +85,11 @@ impl<'a> Search<'a> {
             timings,
             last: None,
             era: 0,
-            met_hard_query: false,
         }
     }
 
     /// Tries the current guesses.
-    pub fn attempt(&mut self, effort: Effort) -> Res<Result<Proof, Failure>> {
+    pub fn attempt(&mut self, effort: Effort) -> Res<Result<Shown, Failure>> {
         let local = if effort == Effort::Full { Effort::Brief } else { Effort::Glance };
         if !std::mem::replace(&mut self.current, true) {
             for (era, sketch) in &self.advice.sketches {
@@ -101,7 +103,7 @@ impl<'a> Search<'a> {
                 Err(Stop::GaveUp(why)) => {
                     trace!("gave up: {why}");
                     (self.last, self.advice.surveys) = (None, false);
-                    return Ok(Err(Failure { why, hard: false, opaque_memory: false, era: 0 }));
+                    return Ok(Err(Failure { why, ..Failure::default() }));
                 }
                 other => other?,
             }
@@ -117,11 +119,6 @@ impl<'a> Search<'a> {
         }))
     }
 
-    /// Whether the solver gave up on some duty.
-    pub fn met_hard_query(&self) -> bool {
-        self.met_hard_query
-    }
-
     /// Has the next attempt encode the source again.
     pub fn refresh(&mut self) {
         self.current = false;
@@ -129,9 +126,8 @@ impl<'a> Search<'a> {
 
     fn failure(&mut self, finding: Finding) -> Failure {
         let (w, hard) = (&mut self.session.w, matches!(finding, Finding::Undecided(_)));
-        self.met_hard_query |= hard;
         let Some(duty) = &self.last else {
-            return Failure { why: "no certificate was found".into(), hard, opaque_memory: false, era: 0 };
+            return Failure { why: "no certificate was found".into(), hard, ..Failure::default() };
         };
         let era = duty.topic.era().unwrap_or_else(|| w.era_of(w.guards.term(duty.guard)));
         self.era = era;
@@ -145,7 +141,7 @@ impl<'a> Search<'a> {
             Finding::Undecided(why) => why,
             _ => describe(&duty.topic),
         };
-        Failure { why, hard, opaque_memory, era }
+        Failure { why, hard, opaque_memory, era, line: duty.line(&self.session.leader.run) }
     }
 
     fn position(&self, era: u32) -> Option<usize> {
@@ -159,6 +155,11 @@ impl<'a> Search<'a> {
             Some(Topic::Claim { era, claim }) => {
                 self.advice.sketches.get_mut(&era).map(|it| it.claims.remove(claim)).is_some()
             }
+            Some(Topic::Memory { era, again: true, .. })
+                if self.advice.lost().next().is_some() && self.add_claims(era)? =>
+            {
+                true
+            }
             Some(Topic::Memory { era, region, .. })
                 if self.disputed.insert((era, region)) && self.add_cells(era, Some(region)) =>
             {
@@ -167,13 +168,18 @@ impl<'a> Search<'a> {
             Some(Topic::Memory { era, region: Some(id), .. }) if self.surveyed && self.set_apart(era, id) => {
                 self.survey()?
             }
-            Some(_) if !self.surveyed && self.survey()? => true,
+            Some(ref topic) if !self.surveyed && self.is_doubtful(topic) && self.survey()? => true,
             Some(topic) if self.needs_claims(&topic) => self.add_claims(self.era)?,
             None if self.advice.routes.met_orphan => !std::mem::replace(&mut self.advice.routes.contrary, true),
             _ => false,
         };
         self.current &= !revised;
         Ok(revised)
+    }
+
+    /// Whether a survey may tell something new.
+    fn is_doubtful(&self, topic: &Topic) -> bool {
+        topic.era().is_some() || self.advice.sketches.values().flat_map(|it| &it.guesses).any(|guess| !guess.1)
     }
 
     /// Whether a failure is likelier to come from a missing invariant than from a fault of the target.
@@ -193,12 +199,12 @@ impl<'a> Search<'a> {
         let revised = has_loops
             && matches!(topic, Some(Topic::Undefined(_)))
             && !std::mem::replace(&mut self.advice.routes.scouts, true)
-            || matches!(topic, Some(Topic::Arrives { era, again: false }) if self.claimed.contains(&era) && self.reroute(era))
+            || matches!(topic, Some(Topic::Arrives { era, again: false }) if self.claimed.contains(&(era, false)) && self.reroute(era))
             || self.add_claims(failure.era)?
             || !std::mem::replace(&mut self.advice.keeps_poison, true)
             || self.add_claims(u32::MAX)?
-            || matches!(topic, Some(Topic::Link { era, slot, .. }) if self.unlink(era, slot))
-            || self.reroute(failure.era);
+            || !failure.hard && matches!(topic, Some(Topic::Link { era, slot, .. }) if self.unlink(era, slot))
+            || !failure.hard && self.reroute(failure.era);
         self.current &= !revised;
         Ok(revised)
     }
@@ -220,7 +226,7 @@ impl<'a> Search<'a> {
     fn unlink(&mut self, era: u32, slot: usize) -> bool {
         let Some(sketch) = self.advice.sketches.get_mut(&era) else { return false };
         let was_sure = std::mem::replace(&mut sketch.guesses[slot].1, false);
-        self.claimed.remove(&era);
+        self.claimed.retain(|it| it.0 != era);
         self.surveyed &= !was_sure;
         was_sure || std::mem::replace(&mut sketch.guesses[slot], (links::Guess::Plain(Link::Own), true)) != OWN
     }
@@ -270,30 +276,36 @@ impl<'a> Search<'a> {
     }
 
     fn forget(&mut self, era: u32) {
-        self.claimed.remove(&era);
+        self.claimed.retain(|it| it.0 != era);
         if let Some(sketch) = self.advice.sketches.get_mut(&era) {
             sketch.guesses.fill(OWN);
             sketch.claims.clear();
         }
     }
 
-    /// Seeks invariants for the loop of this era and those around it; for `u32::MAX`, for all.
+    /// Seeks invariants for the loop of this era and those around it, that bear on the last failure; for `u32::MAX`,
+    /// all invariants of all loops.
     fn add_claims(&mut self, era: u32) -> Res<bool> {
-        let leader = &self.session.leader;
+        let (leader, w) = (&self.session.leader, &self.session.w);
+        let Some(duty) = &self.last else { return Ok(false) };
         let mut eras: BTreeSet<u32> = match era {
             u32::MAX => (1..=leader.summaries.len() as u32).collect(),
             _ => std::iter::successors(Some(era).filter(|era| *era > 0), |era| leader.summary(*era).parent).collect(),
         };
-        eras.retain(|era| self.claimed.insert(*era));
-        if eras.is_empty() || self.last.is_none() {
+        eras.retain(|own| self.claimed.insert((*own, era == u32::MAX)));
+        if eras.is_empty() {
             return Ok(false);
         }
+        let roots =
+            w.guards.chain(duty.guard).take(2).map(|link| link.1).chain([duty.condition]).chain(self.advice.lost());
+        let focus: FxHashSet<Term> = w.t.reachable(&roots.collect::<Vec<_>>()).into_iter().collect();
+        let focus = Some(&focus).filter(|_| era != u32::MAX);
         if !self.current {
             self.attempt(Effort::Glance)?.ok();
         }
         let positions: Vec<usize> = eras.iter().filter_map(|era| self.position(*era)).collect();
         let propose =
-            |at: usize| super::claims::propose(&mut self.session, at).into_iter().map(move |claim| (at, claim));
+            |at: usize| super::claims::propose(&mut self.session, at, focus).into_iter().map(move |claim| (at, claim));
         let proposed = positions.into_iter().flat_map(propose).collect();
         let kept = self.session.weed(proposed);
         for (at, claim) in &kept {
@@ -317,7 +329,7 @@ impl<'a> Search<'a> {
             for era in routes.partners(key).to_vec() {
                 self.advice.routes.timings.remove(&era);
                 self.timings.remove(&era);
-                self.claimed.remove(&era);
+                self.claimed.retain(|it| it.0 != era);
             }
         } else if !routes.met_orphan || std::mem::replace(&mut routes.contrary, true) {
             return false;

@@ -223,13 +223,18 @@ impl<'a> Exec<'a, '_> {
         self.copy_memory(to, from, length)
     }
 
-    /// LLVM turns a short copy into a load and a store of an integer, which one poison byte spoils. That is not
-    /// reported when the byte comes from outside the function.
+    /// LLVM turns a short copy into a load and a store of an integer, which one poison byte spoils, and which has
+    /// no provenance. That is not reported when the byte comes from outside the function.
     fn doubt_mixed_poison(&mut self, from: Lane, length: Term) -> Res<()> {
         let short = self.w.t.as_u64(length).filter(|length| (2..=16).contains(length));
         if let Some(length) = short.filter(|_| self.w.follows() && self.w.precision.expand && self.w.sampler.is_none())
         {
-            let flags: Vec<Term> = self.raw_bytes(from, length)?.iter().map(|byte| byte.poison).collect();
+            let bytes = self.raw_bytes(from, length)?;
+            for byte in bytes.iter().filter(|byte| self.w.t.as_const(byte.block).is_none()).collect::<Vec<_>>() {
+                let of_pointer = self.w.nonzero(byte.block);
+                self.w.doubt(of_pointer, "it can go wrong only when part of a pointer is copied as an integer");
+            }
+            let flags: Vec<Term> = bytes.iter().map(|byte| byte.poison).collect();
             let mut given = self.w.t.reachable_through(&flags, |term| self.w.t.width(term) == 1);
             given.retain(|term| matches!(self.w.t.node(*term).kind, crate::term::Kind::App(func) if self.w.t.func_name(func) == "poison"));
             let (some, all) = (self.w.t.any(given), self.w.t.all(flags));

@@ -200,12 +200,7 @@ impl World {
         }
         let key: Vec<Term> = order.iter().flat_map(|at| [operands[*at].bits, operands[*at].poison]).collect();
         if self.follows() && !self.precision.expand && !self.readings.separated.contains(&key) {
-            for at in order {
-                let members = self.readings.members.get(&operands[at].bits).into_iter().flatten();
-                let member = members.rev().find(|(of, _)| *of == operands[at]).map(|(_, member)| *member);
-                operands[at] = member.filter(|member| self.may_adopt(member.bits)).unwrap_or(operands[at]);
-            }
-            return;
+            return order.into_iter().for_each(|at| operands[at] = self.as_the_leader_read(operands[at]));
         }
         let mut seen = Set::EMPTY;
         for (position, at) in order.into_iter().enumerate() {
@@ -232,7 +227,7 @@ impl World {
         }
         let key: Vec<Term> = [lane].iter().chain(others).flat_map(|lane| [lane.bits, lane.poison]).collect();
         if self.follows() && !self.readings.separated.contains(&key) {
-            return lane;
+            return self.as_the_leader_read(lane);
         }
         self.readings.separated.insert(key.clone());
         self.unknown_member(lane, &key, u32::MAX)
@@ -246,6 +241,13 @@ impl World {
         let by_selector = self.may_have_lost_members(Lane { varies: selector.varies, ..chosen }).varies;
         let varies = self.t.or(by_selector, chosen.varies);
         Lane { varies, reads: self.all_reads(chosen.reads, selector.reads), ..chosen }
+    }
+
+    /// The follower may read a lane as the leader did in some other operation.
+    fn as_the_leader_read(&mut self, lane: Lane) -> Lane {
+        let members = self.readings.members.get(&lane.bits).into_iter().flatten();
+        let member = members.rev().find(|(of, _)| *of == lane).map(|(_, member)| *member);
+        member.filter(|member| self.may_adopt(member.bits)).unwrap_or(lane)
     }
 
     fn unknown_member(&mut self, lane: Lane, key: &[Term], position: u32) -> Lane {

@@ -2,7 +2,7 @@
 
 use super::{Options, Outcome, Place, Side, Stats, Verdict, Which, explain};
 use crate::analysis::Nest;
-use crate::check::{Aim, Depths, Pair, Proof, Prover, Session, Unrolled};
+use crate::check::{Aim, Depths, Pair, Proof, Prover, Session, Shown, Unrolled};
 use crate::ir::Name;
 use crate::search::{self, Decision, Failure, Search};
 use crate::sem::{Precision, Program, Res, Role, Stop, Threads, World, is_defined};
@@ -37,6 +37,8 @@ struct Ladder<'a, 'o> {
     /// No input that is free of undef goes wrong within so many iterations; `u32::MAX` for any number.
     holds_to: Option<u32>,
     tests: usize,
+    /// The line of the target at which the first proof failed.
+    suspect: Option<u32>,
 }
 
 /// A search for a proof, with how it last failed.
@@ -83,6 +85,7 @@ pub fn climb(source: Side, target: Side, options: &Options) -> Outcome {
         undecided: None,
         holds_to: None,
         tests: 0,
+        suspect: None,
     };
     let library = search::library_calls_differ(sides, &ladder.pair.source.inlined);
     let coarse = Precision { bytes: false, library, weigh_effects: false, ..exact };
@@ -93,41 +96,55 @@ pub fn climb(source: Side, target: Side, options: &Options) -> Outcome {
 
 impl<'a> Ladder<'a, '_> {
     fn climb(&mut self, coarse: Precision, whole: impl FnOnce() -> Pair<'a>) -> Rung {
-        let mut first = self.start(self.pair.clone(), coarse)?;
-        self.pursue(&mut first, Effort::Brief, false)?;
+        let mut first = self.start(self.pair.clone(), coarse, None)?;
+        self.with_share(3, |ladder| ladder.pursue(&mut first, Effort::Brief, false))?;
         self.whole = whole();
-        self.test(0..if self.has_loops { 12 } else { 0 }, 2_000)?;
-        let quick = self.refute(1, false, Effort::Glance)?;
-        if !first.as_ref().is_some_and(|it| it.failure.opaque_memory) {
-            self.pursue(&mut first, Effort::Brief, true)?;
-        }
-        let shallow = quick && !self.has_loops || self.refute(FIRST_DEPTH, false, Effort::Brief)?;
-        let complete = self.holds_to == Some(u32::MAX);
+        self.suspect = first.as_ref().and_then(|it| it.failure.line);
         let small = self.size() < 80;
-        let mut undef = !(complete && small) || self.refute(FIRST_DEPTH, true, Effort::Brief)?;
-        let mut second = self.start(self.pair.clone(), self.exact)?;
-        self.pursue(&mut second, Effort::Brief, true)?;
-        if self.whole.source.inlined != self.pair.source.inlined {
-            let mut third = self.start(self.whole.clone(), self.exact)?;
-            self.pursue(&mut third, Effort::Brief, true)?;
+        self.test(0..if self.has_loops || !small { 12 } else { 0 }, 2_000)?;
+        let quick = self.with_share(16, |ladder| ladder.refute(1, false, Effort::Glance))?;
+        if !first.as_ref().is_some_and(|it| it.failure.opaque_memory) {
+            self.with_share(4, |ladder| ladder.pursue(&mut first, Effort::Brief, true))?;
         }
-        if shallow && !(complete && small) {
-            undef = self.refute(FIRST_DEPTH, true, Effort::Brief)?;
+        let mut shallow = quick && !self.has_loops || small && self.briefly(FIRST_DEPTH, false)?;
+        let early = small && self.holds_to == Some(u32::MAX);
+        let mut undef = early && self.briefly(FIRST_DEPTH, true)?;
+        let mut second = self.start(self.pair.clone(), self.exact, None)?;
+        self.with_share(4, |ladder| ladder.pursue(&mut second, Effort::Brief, true))?;
+        if self.whole.source.inlined != self.pair.source.inlined {
+            let mut third = self.start(self.whole.clone(), self.exact, None)?;
+            self.with_share(6, |ladder| ladder.pursue(&mut third, Effort::Brief, true))?;
+        }
+        if !shallow {
+            shallow = self.match_unrolled(coarse, FIRST_DEPTH)? || !small && self.briefly(FIRST_DEPTH, false)?;
+        }
+        if shallow && !early && self.size() < 400 {
+            undef = self.briefly(FIRST_DEPTH, true)?;
         }
         self.refute_threads()?;
-        self.test(12..if self.has_loops || !shallow { 160 } else { 0 }, 10_000)?;
+        self.with_share(6, |ladder| ladder.test(12..if ladder.has_loops || !shallow { 160 } else { 0 }, 10_000))?;
 
         self.persist(&mut first, 4)?;
-        if !shallow {
-            self.with_share(2, |ladder| {
-                ladder.refute(if ladder.has_loops { 1 } else { FIRST_DEPTH }, false, Effort::Full)
-            })?;
+        if self.holds_to.is_none() {
+            self.with_share(2, |ladder| ladder.refute(1, false, Effort::Full))?;
         }
         self.persist(&mut second, 2)?;
-        if self.holds_to == Some(u32::MAX) && (!undef || !shallow) {
+        if self.holds_to == Some(u32::MAX) && !undef {
             self.refute(FIRST_DEPTH, true, Effort::Full)?;
         }
-        self.deepen()
+        self.deepen(coarse)
+    }
+
+    fn briefly(&mut self, depth: u32, undef: bool) -> Rung<bool> {
+        self.with_share(10, |ladder| ladder.refute(depth, undef, Effort::Brief))
+    }
+
+    /// Seeks a proof, by matching, that no input free of undef goes wrong within so many iterations.
+    fn match_unrolled(&mut self, coarse: Precision, depth: u32) -> Rung<bool> {
+        let precision = Precision { undef_arguments: false, undef_environment: false, ..coarse };
+        let mut attempt = self.start(self.pair.clone(), precision, Some(self.depths(depth, 4_000)))?;
+        self.with_share(4, |ladder| ladder.pursue(&mut attempt, Effort::Brief, true))?;
+        Ok(self.holds_to >= Some(depth))
     }
 
     fn size(&self) -> usize {
@@ -183,9 +200,9 @@ impl<'a> Ladder<'a, '_> {
         }
     }
 
-    fn start(&mut self, pair: Pair<'a>, precision: Precision) -> Rung<Option<Attempt<'a>>> {
+    fn start(&mut self, pair: Pair<'a>, precision: Precision, depths: Option<Depths>) -> Rung<Option<Attempt<'a>>> {
         let (start, optional) = (Instant::now(), pair.source.inlined != self.pair.source.inlined);
-        match Session::new(self.world(precision), pair, self.prover()) {
+        match Session::new(self.world(precision), pair, depths, self.prover()) {
             Ok(mut session) => {
                 self.account("encode", start, &mut session.w, &mut session.prover);
                 Ok(Some(Attempt { search: Search::new(session), failure: Failure::default() }))
@@ -203,7 +220,7 @@ impl<'a> Ladder<'a, '_> {
         let Some(Attempt { search, failure }) = attempt else { return Ok(()) };
         let (start, optional) = (Instant::now(), search.session.pair.source.inlined != self.pair.source.inlined);
         search.session.prover.deadline = self.deadline;
-        let mut rounds = || -> Res<Option<Proof>> {
+        let mut rounds = || -> Res<Option<Shown>> {
             for _ in 0..REVISIONS {
                 match search.attempt(effort)? {
                     Ok(proof) => return Ok(Some(proof)),
@@ -218,7 +235,11 @@ impl<'a> Ladder<'a, '_> {
         };
         let result = rounds();
         let session = &mut search.session;
-        let vacuous = matches!(result, Ok(Some(_))) && search::is_vacuous(session, self.options.fail_src_ub);
+        let (depths, covers) =
+            (session.leader.depths, session.w.precision.undef_arguments == self.options.undef_inputs);
+        let vacuous = covers
+            && matches!(result, Ok(Some(Shown::Proof(_))))
+            && search::is_vacuous(session, self.options.fail_src_ub);
         self.account(
             if session.w.precision.bytes { "prove exactly" } else { "prove" },
             start,
@@ -226,7 +247,7 @@ impl<'a> Ladder<'a, '_> {
             &mut session.prover,
         );
         match result {
-            Ok(Some(proof)) => {
+            Ok(Some(Shown::Proof(proof))) if covers => {
                 let method = if session.followed.phases.is_empty() {
                     "matching and local proofs"
                 } else {
@@ -234,6 +255,9 @@ impl<'a> Ladder<'a, '_> {
                 };
                 return Err(self.correct(proof, method, &session.w, vacuous));
             }
+            Ok(Some(Shown::Proof(_))) => self.holds_to = Some(u32::MAX),
+            Ok(Some(Shown::WithinBounds)) => self.holds_to = self.holds_to.max(depths.map(|depths| depths.target)),
+            Ok(None) if depths.is_some() => {}
             Ok(None) => self.failure = Some(failure.why.clone()),
             Err(stop) => {
                 let why = self.stopped(stop, Role::Follower, optional)?;
@@ -246,7 +270,7 @@ impl<'a> Ladder<'a, '_> {
 
     /// Goes on with all effort, and one `n`th of the time, where the solver was the obstacle.
     fn persist(&mut self, attempt: &mut Option<Attempt<'a>>, n: u32) -> Rung {
-        let Some(hard) = attempt.as_mut().filter(|it| it.search.met_hard_query()) else { return Ok(()) };
+        let Some(hard) = attempt.as_mut().filter(|it| it.failure.hard) else { return Ok(()) };
         hard.search.refresh();
         self.with_share(n, |ladder| ladder.pursue(attempt, Effort::Full, true))
     }
@@ -299,6 +323,7 @@ impl<'a> Ladder<'a, '_> {
                 return Ok(false);
             }
         };
+        u.suspect = self.suspect;
         let is_whole = u.cut == [Term::FALSE; 2];
         self.has_loops |= !is_whole;
         let aim = if !is_general {
@@ -362,13 +387,20 @@ impl<'a> Ladder<'a, '_> {
     }
 
     /// Doubles the bound while that stays easy, and in any case up to what the user asked for.
-    fn deepen(&mut self) -> Rung {
+    fn deepen(&mut self, coarse: Precision) -> Rung {
         let asked = self.options.src_unroll.max(self.options.tgt_unroll);
         while let Some(reached) = self.holds_to.filter(|depth| *depth < LAST_DEPTH.max(asked)) {
             let (depth, effort) =
                 if reached < asked { ((reached * 4).min(asked), Effort::Full) } else { (reached * 2, Effort::Brief) };
             let is_dear = self.size() * (depth as usize).pow(2) > 12_000 && reached >= asked;
-            if is_dear || !self.refute(depth, false, effort)? || self.holds_to == Some(reached) {
+            if is_dear {
+                break;
+            }
+            let share = if reached < asked { 1 } else { 16 };
+            if !self.with_share(share, |ladder| ladder.refute(depth, false, effort))? && reached < asked {
+                self.match_unrolled(coarse, depth)?;
+            }
+            if self.holds_to == Some(reached) {
                 break;
             }
         }
