@@ -1,5 +1,6 @@
 //! `llrefine verify` on transforms that stand for many pairs: `.opt` rules, `--widths` and `--suggest`.
 
+use super::output::Output;
 use super::session::{Plan, Session};
 use crate::driver::{Selection, display_name, read_ir};
 use crate::report::Problem;
@@ -94,9 +95,8 @@ impl RuleArgs {
             let mut held = None;
             decide(pool, &checker.options, &claims, |claim, answers| {
                 let (index, family) = &batch[claim];
-                let mut entry = conclude(family, answers.outcomes);
+                let mut entry = conclude(family, answers.outcomes, &checker.options);
                 (entry.seconds, entry.order) = (answers.seconds, Some((file, *index)));
-                entry.widths = entry.widths.filter(|_| family.widths() != [0]);
                 if self.suggest && entry.verdict == Verdict::Correct && !entry.vacuous {
                     held = Some(entry);
                 } else if !entry.reason.contains(&StopReason::Requested.to_string()) {
@@ -104,20 +104,24 @@ impl RuleArgs {
                 }
             });
             if let Some(mut entry) = held {
-                entry.suggestions = Some(suggestions(pool, &checker.options, &batch[0].1));
+                entry.suggestions = Some(suggestions(pool, &checker.options, &batch[0].1, output));
                 output.push(entry);
             }
         }
     }
 }
 
-fn suggestions(pool: &Pool, options: &Options, family: &dyn Family) -> Vec<Problem> {
+fn suggestions(pool: &Pool, options: &Options, family: &dyn Family, output: &Output) -> Vec<Problem> {
     let edits = family.edits();
     let claims: Vec<_> = edits.iter().map(|edit| Claim::new(family, Some(edit))).collect();
     let mut found = Vec::new();
     decide(pool, options, &claims, |claim, answers| {
-        if answers.outcomes.iter().all(|outcome| outcome.as_ref().is_some_and(|o| o.verdict == Verdict::Correct)) {
-            found.push(Problem::at(family.locate(edits[claim].place), edits[claim].finding()));
+        let (location, finding) = (family.locate(edits[claim].place), edits[claim].finding());
+        let verdict = |outcome: &Option<Outcome>| outcome.as_ref().map_or(Verdict::Unknown, |outcome| outcome.verdict);
+        match answers.outcomes.iter().map(verdict).max() {
+            Some(Verdict::Correct) => found.push(Problem::at(location, finding)),
+            Some(Verdict::Incorrect) => {}
+            _ => output.warn(&Problem::at(location, format!("not decided whether {finding}"))),
         }
     });
     found

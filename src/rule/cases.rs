@@ -96,9 +96,7 @@ fn divide<'a>(
         return Outcome::new(Verdict::Unknown, "Timeout");
     }
     let timeout = if divisions.is_empty() { left } else { left.min(PATIENCE[usize::from(!within.is_empty())]) };
-    // The cases are each vacuous far more often than the whole is.
-    let fail_src_ub = options.fail_src_ub && within.is_empty();
-    let outcome = verify(within, &Options { timeout, fail_src_ub, ..options.clone() });
+    let outcome = verify(within, &Options { timeout, ..options.clone() });
     let Some((cases, finer)) = divisions.split_first().filter(|_| is_timeout(&outcome)) else { return outcome };
     let mut outcomes = Vec::new();
     for case in cases {
@@ -109,4 +107,40 @@ fn divide<'a>(
         outcomes.push(outcome);
     }
     Outcome { method: "cases on the constants".into(), ..tally::join(outcomes) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rule::typing::Typings;
+    use crate::rule::{read, scope};
+
+    /// The verdict on a rule at four bits, from a verifier that needs both constants confined and refutes one pair.
+    fn verdict(wrong: (u32, u32), dropped_clause: bool) -> Verdict {
+        let text = "Pre: isPowerOf2(C2)\n%a = shl i4 %x, C1\n%r = mul %a, C2\n=>\n%r = 0";
+        let scoped = scope::resolve(read::drafts(text)[0].parse().unwrap(), false).unwrap();
+        let typings = Typings::of(&scoped.rule, &Default::default()).unwrap();
+        let divisions = divisions(&scoped, &typings.get(0), dropped_clause.then_some(scoped.rule.clauses[0].span));
+        let has_wrong = |case: &Case| {
+            let number = if case.constant == "C1" { wrong.0 } else { wrong.1 };
+            match &case.values {
+                Values::Only(only) => *only == number.into(),
+                Values::AtLeast(least) => number >= *least,
+            }
+        };
+        let verify = |cases: &[Case], _: &Options| match cases.len() {
+            2 if cases.iter().all(has_wrong) => Outcome::new(Verdict::Incorrect, ""),
+            2 => Outcome::new(Verdict::Correct, ""),
+            _ => Outcome::new(Verdict::Unknown, "Timeout"),
+        };
+        decide(&divisions, &Options::default(), &verify).verdict
+    }
+
+    #[test]
+    fn the_cases_leave_out_only_what_the_precondition_does() {
+        for wrong in (0..16u32).flat_map(|first| (0..16u32).map(move |second| (first, second))) {
+            let expected = if wrong.1.count_ones() <= 1 { Verdict::Incorrect } else { Verdict::Correct };
+            assert_eq!([verdict(wrong, false), verdict(wrong, true)], [expected, Verdict::Incorrect], "{wrong:?}");
+        }
+    }
 }

@@ -102,7 +102,13 @@ impl Member {
         if edit.is_some_and(|edit| !self.apply(edit)) {
             return Outcome::new(Verdict::Unknown, "the instruction is not there at this width");
         }
-        verify::verify(self.side(Which::Source), self.side(Which::Target), options)
+        // That option makes the search for vacuity thorough. Whether vacuity is a failure is for the whole family.
+        let options = Options { fail_src_ub: true, ..options.clone() };
+        let outcome = verify::verify(self.side(Which::Source), self.side(Which::Target), &options);
+        match outcome.vacuous {
+            true => Outcome { verdict: Verdict::Correct, reason: "the target refines the source".into(), ..outcome },
+            false => outcome,
+        }
     }
 
     /// What the source loses, the target's copy of that instruction loses too.

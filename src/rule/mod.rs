@@ -30,7 +30,7 @@ const MAX_WIDTH: u32 = 1024;
 
 /// One transform, as the pairs of functions that it stands for.
 pub trait Family {
-    /// The width of each member, in rising order. There is at least one.
+    /// The width of each member, in rising order. There is at least one; it is 0 if no width applies.
     fn widths(&self) -> Vec<u32>;
 
     /// Runs the verifier in this process, so it belongs in a worker.

@@ -2,19 +2,23 @@
 
 use super::Family;
 use crate::report::{Coverage, Entry, width_list};
-use crate::verify::{Outcome, Stats, Verdict};
+use crate::verify::{Options, Outcome, Stats, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::AddAssign;
 
 /// There is an outcome for each member, and `None` for those that were not tried.
-pub fn conclude(family: &dyn Family, outcomes: Vec<Option<Outcome>>) -> Entry {
-    let coverage = coverage(&family.widths(), &outcomes);
+pub fn conclude(family: &dyn Family, outcomes: Vec<Option<Outcome>>, options: &Options) -> Entry {
+    let widths = family.widths();
+    let coverage = coverage(&widths, &outcomes);
     let untried = || Outcome::new(Verdict::Unknown, "Timeout");
     let mut outcome = join(outcomes.into_iter().map(|outcome| outcome.unwrap_or_else(untried)).collect());
     if outcome.verdict == Verdict::Unknown && !coverage.proved.is_empty() {
         outcome.reason += &format!("; proved at {}", width_list(&coverage.proved));
     }
-    Entry { widths: Some(coverage), ..family.entry(outcome) }
+    if outcome.vacuous && options.fail_src_ub {
+        (outcome.verdict, outcome.reason) = (Verdict::Incorrect, "Source function is always UB".into());
+    }
+    Entry { widths: (widths != [0]).then_some(coverage), ..family.entry(outcome) }
 }
 
 /// The first of the worst outcomes, with what all of them assumed and cost.

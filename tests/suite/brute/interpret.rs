@@ -25,7 +25,8 @@ pub struct State {
 pub struct Behaviours {
     /// Each result, with the state that it was returned in.
     pub returns: Vec<(Set, State)>,
-    pub may_hang: bool,
+    /// For each run that never ends, the cells that it stores to.
+    pub hangs: Vec<u8>,
 }
 
 /// Some run has undefined behaviour.
@@ -76,7 +77,11 @@ pub fn run(program: &Program, start: State) -> Result<Behaviours> {
     let mut interpreter = Interpreter { program, behaviours: Behaviours::default() };
     let ends = interpreter.block(&program.body, vec![start])?;
     interpreter.block(&[Statement::Return(program.result)], ends)?;
-    if program.must_progress && interpreter.behaviours.may_hang { Err(Undefined) } else { Ok(interpreter.behaviours) }
+    if program.must_progress && !interpreter.behaviours.hangs.is_empty() {
+        Err(Undefined)
+    } else {
+        Ok(interpreter.behaviours)
+    }
 }
 
 impl Interpreter<'_> {
@@ -166,7 +171,7 @@ impl Interpreter<'_> {
                 .filter(|head| successors[head].iter().any(|next| endless.contains(next)))
                 .collect();
             if still.len() == endless.len() {
-                self.behaviours.may_hang |= !endless.is_empty();
+                self.behaviours.hangs.extend(endless.iter().map(|head| head.written));
                 return Ok(exits);
             }
             endless = still;

@@ -56,19 +56,25 @@ fn starts(source: &Program, target: &Program, inputs: Inputs) -> impl Iterator<I
     })
 }
 
-/// The caller sees the result and its own cells. A store of its own is wrong even if it changes nothing, as it may race.
+/// A store of the target's own is wrong even if it changes nothing, as the cell may be read-only or shared.
+fn stores_within(written: u8, allowed: u8) -> bool {
+    (0..=FOREIGN).all(|cell| (written & !allowed) >> cell & 1 == 0)
+}
+
+/// The caller sees the result and its own cells.
 fn covers((result, state): &(Set, State), (other_result, other): &(Set, State)) -> bool {
-    let keeps = |cell: usize| {
-        state.memory[cell].is_refined_by(other.memory[cell]) && (other.written & !state.written) >> cell & 1 == 0
-    };
-    result.is_refined_by(*other_result) && (0..=FOREIGN.into()).all(keeps)
+    let keeps = |cell: usize| state.memory[cell].is_refined_by(other.memory[cell]);
+    result.is_refined_by(*other_result)
+        && (0..=FOREIGN.into()).all(keeps)
+        && stores_within(other.written, state.written)
 }
 
 fn refines_on(source: &Program, target: &Program, start: State) -> bool {
     let Ok(allowed) = run(source, start) else { return true };
     let Ok(shown) = run(target, start) else { return false };
     let is_allowed = |end| allowed.returns.iter().any(|allowed| covers(allowed, end));
-    (allowed.may_hang || !shown.may_hang) && shown.returns.iter().all(is_allowed)
+    let may_hang = |written: &u8| allowed.hangs.iter().any(|allowed| stores_within(*written, *allowed));
+    shown.hangs.iter().all(may_hang) && shown.returns.iter().all(is_allowed)
 }
 
 pub fn refines(source: &Program, target: &Program, inputs: Inputs) -> bool {

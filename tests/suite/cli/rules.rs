@@ -86,6 +86,9 @@ fn a_precondition_that_never_holds_is_vacuous() {
     let rule = "Pre: isPowerOf2(C) && C == 0\n%r = add %x, C\n=>\n%r = poison\n";
     verify("a.opt", rule, "").exits(0).says("warning: a.opt:1: rule 1: the precondition never holds");
     assert_eq!(result("a.opt", rule, "")["vacuous"], true);
+    verify("a.opt", rule, "--fail-src-ub").exits(1).says("Source function is always UB");
+    let sometimes = "Pre: isPowerOf2(C) && C != 1\n%r = and C, 1\n=>\n%r = 0\n";
+    verify("a.opt", sometimes, "--fail-src-ub").exits(0).says("vacuous at 1 bit");
 }
 
 #[test]
