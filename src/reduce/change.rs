@@ -39,7 +39,7 @@ type Family = Box<dyn Fn(&Case) -> Vec<Change>>;
 pub fn families() -> Vec<Family> {
     use Step::*;
     let alone = [Reuse, Remove, Forward(0), Forward(1), Forward(2), Jump(0), Jump(1)];
-    let together = [Jump(0), Jump(1), Jump(2), Return, Parameter, Remove, Yield, One, Forward(0), Forward(1), Reuse];
+    let together = (0..8).map(Jump).chain([Return, Parameter, Remove, Yield, One, Forward(0), Forward(1), Reuse]);
     let mut all: Vec<Family> = vec![Box::new(context), Box::new(unused)];
     for (step, side) in alone.into_iter().flat_map(|step| [(step, 0), (step, 1)]) {
         all.push(Box::new(move |case| on_one_side(case, step, side)));

@@ -11,7 +11,9 @@ pub fn merge(source: Side, target: Side) -> Case {
     let [mut module, mut other] = [source, target].map(|side| slice(side.module, &[side.function]));
     if !std::ptr::eq(source.module, target.module) {
         let differs = |theirs: &&Function| {
-            let ours = module.function(&theirs.name).filter(|_| theirs.name != target.function.name);
+            let ours = module
+                .function(&theirs.name)
+                .filter(|_| theirs.name != target.function.name && !theirs.name.starts_with("llvm."));
             ours.is_some_and(|ours| print_function(&module, ours) != print_function(&other, theirs))
         };
         for callee in other.functions.iter().filter(differs).cloned().collect::<Vec<_>>() {
