@@ -1,5 +1,5 @@
 ; expect: correct
-; The condition needs no promise: where it is poison the source stores poison.
+; The frozen value may be chosen as %x, which is `noundef`. Where %c is poison, so is what the source stores.
 define void @src(i1 %c, i32 noundef %x, ptr %out) {
   %any = freeze i32 poison
   %v = select i1 %c, i32 %x, i32 %any
