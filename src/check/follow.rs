@@ -10,6 +10,7 @@ use super::facts::Facts;
 use super::plan::{Advisor, Claim, LoopKey, Move};
 use super::prover::{Finding, Prover, Reach};
 use super::relation::{Related, can_take, region_differs};
+use super::settle::Pending;
 use super::summary::{Leader, MAX_PASSES, unsettled_shapes};
 use super::{Pair, Proof};
 use crate::analysis::LoopId;
@@ -81,25 +82,29 @@ pub(super) struct Follower<'a, 'r> {
 
 impl<'a> Follower<'a, '_> {
     fn shows(&mut self, x: &mut Exec<'a, '_>, guard: Guard, impossible: Term) -> bool {
+        self.shows_within(x, guard, impossible, Reach::Near)
+    }
+
+    fn shows_within(&mut self, x: &mut Exec<'a, '_>, guard: Guard, impossible: Term, reach: Reach) -> bool {
         self.prover.facts.learn(x.w, &x.run.undefined);
-        impossible == Term::FALSE
-            || self.prover.ask(x.w, guard, impossible, Reach::Near, self.effort) == Finding::Impossible
+        let effort = if reach == Reach::Near { self.effort } else { self.effort.max(Effort::Brief) };
+        impossible == Term::FALSE || self.prover.ask(x.w, guard, impossible, reach, effort) == Finding::Impossible
     }
 
     /// The lane to go on with, if the target's `led` has the bits of `own`.
-    fn adopt(&mut self, x: &mut Exec<'a, '_>, own: Lane, led: Lane) -> Option<Lane> {
+    fn adopt(&mut self, x: &mut Exec<'a, '_>, own: Lane, led: Lane, reach: Reach) -> Option<Lane> {
         let parts = [led.bits, led.poison, led.varies, led.block, led.wild, led.free];
         if !parts.into_iter().all(|part| x.w.may_adopt(part)) {
             return None;
         }
         let bits_alone = Lane { block: own.block, wild: own.wild, targets: own.targets, ..led };
         let [poison, bits] = x.w.reading_differs(own, bits_alone, true);
-        if !self.shows(x, x.state.guard, bits) {
+        if !self.shows_within(x, x.state.guard, bits, reach) {
             return None;
         }
         let provenance = x.w.reading_differs(own, Lane { bits: own.bits, ..led }, true)[1];
         let led = if can_take(x.w, led) && self.shows(x, x.state.guard, provenance) { led } else { bits_alone };
-        Some(if !self.shows(x, x.state.guard, poison) {
+        Some(if !self.shows_within(x, x.state.guard, poison, reach) {
             Lane { poison: own.poison, varies: x.w.t.ite(led.poison, own.varies, led.varies), free: Term::FALSE, ..led }
         } else if self.advisor.keeps_poison() {
             x.w.poison_if(led, own.poison)
@@ -150,11 +155,6 @@ impl<'a> Follower<'a, '_> {
     }
 }
 
-fn substitute(w: &mut World, lane: Lane, oldest: Term, map: &mut FxHashMap<Term, Term>) -> Lane {
-    let [bits, poison, varies] = [lane.bits, lane.poison, lane.varies].map(|it| w.t.substitute_from(oldest, it, map));
-    Lane { bits, poison, varies, ..lane }
-}
-
 impl<'a> Guide<'a> for Follower<'a, '_> {
     fn run_loop(&mut self, x: &mut Exec<'a, '_>, id: LoopId) -> Res<()> {
         let Some(depths) = self.leader.depths else { return self.follow_loop(x, id) };
@@ -171,7 +171,7 @@ impl<'a> Guide<'a> for Follower<'a, '_> {
 
     fn condition(&mut self, x: &mut Exec<'a, '_>, inst: &'a Inst, own: Lane) -> Lane {
         let guesses = self.advisor.conditions(x, self.leader, inst, own);
-        guesses.into_iter().find_map(|led| self.adopt(x, own, led)).unwrap_or(own)
+        guesses.into_iter().find_map(|led| self.adopt(x, own, led, Reach::Near)).unwrap_or(own)
     }
 
     fn event(&mut self, x: &mut Exec<'a, '_>, event: &mut Event) {
@@ -185,39 +185,29 @@ impl<'a> Guide<'a> for Follower<'a, '_> {
         }
     }
 
-    /// A choice that the instruction made is settled here, or else stays a variable that the proof must hold for.
+    /// A choice that the value rests on is settled here, or else stays a variable that the proof must hold for.
     fn value(&mut self, x: &mut Exec<'a, '_>, inst: &'a Inst, value: &mut Val, choices: usize) {
         let open: Vec<Term> = x.w.choices.open[choices..].iter().map(|choice| choice.var).collect();
-        let oldest = open.iter().min().copied();
         for at in 0..value.len() {
-            let recent = |oldest| x.w.t.reachable_through(&[value[at].bits], |term| term >= oldest);
-            let mut own_choices = oldest.map(recent).unwrap_or_default();
-            own_choices.retain(|term| open.contains(term));
-            for led in self.advisor.lanes(x, inst, value[at], !own_choices.is_empty()) {
-                // A fixed choice must not depend on how the target's undef is read.
-                let (width, zero) = (x.w.t.width(led.bits), x.w.t.zero(x.w.t.width(led.bits)));
-                let unsteady =
-                    if led.reads == crate::sem::Set::EMPTY { Term::FALSE } else { x.w.t.or(led.varies, led.poison) };
-                let wish = x.w.t.ite(unsteady, zero, led.bits);
-                let fitting = own_choices.iter().filter(|var| x.w.t.width(**var) == width);
-                let mut map: FxHashMap<Term, Term> = fitting.map(|var| (*var, wish)).collect();
-                let own = oldest.map_or(value[at], |oldest| substitute(x.w, value[at], oldest, &mut map));
-                let adopted = self.adopt(x, own, led);
-                if adopted.is_none_or(|lane| lane.poison != led.poison && !self.advisor.keeps_poison()) {
-                    let [ours, theirs] = [own, led].map(|it| depth().map(|depth| x.w.t.show(it.bits, depth)));
-                    trace!(
-                        "line {}: {} {ours:?} for {theirs:?}",
-                        inst.span.line,
-                        if adopted.is_some() { "kept the poison of" } else { "kept" }
-                    );
-                }
-                if let Some(lane) = adopted {
-                    if let Some(oldest) = oldest {
-                        value.iter_mut().for_each(|other| *other = substitute(x.w, *other, oldest, &mut map));
+            let pending = Pending::of(x.w, value[at], &open);
+            'lanes: for led in self.advisor.lanes(x, inst, value[at], pending.chooses) {
+                for mut settlement in pending.settlements(x.w, led) {
+                    let own = settlement.apply(x.w, value[at]);
+                    let adopted = self.adopt(x, own, led, if pending.of_floats { Reach::Far } else { Reach::Near });
+                    if adopted.is_none_or(|lane| lane.poison != led.poison && !self.advisor.keeps_poison()) {
+                        let [ours, theirs] = [own, led].map(|it| depth().map(|depth| x.w.t.show(it.bits, depth)));
+                        trace!(
+                            "line {}: {} {ours:?} for {theirs:?}",
+                            inst.span.line,
+                            if adopted.is_some() { "kept the poison of" } else { "kept" }
+                        );
                     }
-                    value[at] = lane;
-                    self.advisor.took(own, led);
-                    break;
+                    if let Some(lane) = adopted {
+                        settlement.commit(x.w, value);
+                        value[at] = lane;
+                        self.advisor.took(own, led);
+                        break 'lanes;
+                    }
                 }
             }
         }

@@ -13,6 +13,7 @@ mod layout;
 mod plan;
 mod prover;
 mod relation;
+mod settle;
 mod summary;
 mod witness;
 

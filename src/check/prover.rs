@@ -14,7 +14,7 @@ use std::cmp::Reverse;
 use std::time::{Duration, Instant};
 
 /// For each size of local query: how many operations of the goal it keeps, and how many facts it adds in each round.
-const LOCAL: [(usize, &[usize]); 2] = [(24, &[6]), (160, &[24, 16])];
+const LOCAL: [(usize, &[usize]); 3] = [(24, &[6]), (160, &[24, 16]), (500, &[12])];
 /// How many of a path's latest conditions are looked at.
 const PATH: usize = 400;
 
@@ -22,6 +22,8 @@ const PATH: usize = 400;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reach {
     Near,
+    /// Far enough for the NaNs of a few floating-point operations on each side.
+    Far,
     Whole,
 }
 
@@ -168,7 +170,9 @@ impl Prover {
         let mut queries: Vec<Option<Vec<Term>>> = Vec::new();
         let mut finding = Finding::Possible;
         for effort in [Effort::Glance, Effort::Brief, Effort::Full].into_iter().filter(|effort| *effort <= most) {
-            for (level, (operations, facts)) in LOCAL.into_iter().enumerate() {
+            for (level, (operations, facts)) in
+                LOCAL.into_iter().take(if reach == Reach::Far { 3 } else { 2 }).enumerate()
+            {
                 if self.is_late() {
                     return Finding::Undecided(TIMEOUT.into());
                 }

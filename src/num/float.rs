@@ -197,7 +197,7 @@ impl FloatFormat {
     }
 
     /// The magnitude of a finite value, as `significand * 2^scale`.
-    fn decode(self, a: &Bits) -> Option<(BigUint, i64)> {
+    pub fn decode(self, a: &Bits) -> Option<(BigUint, i64)> {
         let exponent = a.extract(self.fraction_bits(), self.exponent_bits());
         let significand = Bits::from_bool(!exponent.is_zero()).concat(&a.extract(0, self.fraction_bits()));
         let scale = self.least_scale() + exponent.to_u64()?.max(1) as i64 - 1;

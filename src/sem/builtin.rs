@@ -34,6 +34,9 @@ impl<'a> Exec<'a, '_> {
         if let Some(op) = Intrinsic::named(name) {
             return self.apply_pure(op, site.call.flags, &inst.ty, &inst.operands, args).map(Some);
         }
+        if let Some(result) = self.constrained(site, args)? {
+            return Ok(Some(result));
+        }
         let is = |family| is_intrinsic(name, family);
         let shapes: Vec<usize> = args.iter().map(|arg| arg.len()).collect();
         let mut result = Val::new();

@@ -1,5 +1,6 @@
 //! Nondeterministic choices. The leader's are universal. The follower's are existential, and need a witness.
 
+use super::sets::Set;
 use super::world::{Role, World};
 use crate::term::Term;
 use rustc_hash::FxHashMap;
@@ -28,6 +29,15 @@ pub struct Choice {
     pub era: u32,
 }
 
+/// An open choice of an operation on numbers. It is made for each reading of the operands, which are `reads`.
+#[derive(Clone, Copy, Debug)]
+pub struct NumberChoice {
+    pub var: Term,
+    pub reads: Set,
+    /// The latest loop that had been entered.
+    pub era: u32,
+}
+
 type Key = (&'static str, SmallVec<[Term; 3]>, u32);
 
 #[derive(Default)]
@@ -39,6 +49,10 @@ pub struct Choices {
     pub adopted: Vec<Term>,
     /// For each summarised loop of the leader, by era, whether the follower has entered it.
     pub entered: Vec<bool>,
+    /// Those of operations on numbers that nothing has settled, oldest first.
+    pub of_numbers: Vec<NumberChoice>,
+    /// Those of the operation that is being computed.
+    pub(super) of_operation: Vec<Choice>,
     by_key: FxHashMap<Key, Vec<Term>>,
     followed: FxHashMap<Key, usize>,
 }
@@ -47,14 +61,6 @@ impl Choices {
     pub(super) fn begin(&mut self, role: Role) {
         let (led, by_key) = (std::mem::take(&mut self.led), std::mem::take(&mut self.by_key));
         *self = if role == Role::Leader { Choices::default() } else { Choices { led, by_key, ..Choices::default() } };
-    }
-
-    pub(super) fn has_readings(&self) -> bool {
-        self.open.iter().any(|choice| !choice.fixed)
-    }
-
-    pub(super) fn has_led(&self, kind: &str) -> bool {
-        self.by_key.keys().any(|key| key.0 == kind)
     }
 
     fn has_entered(&self, era: u32) -> bool {
@@ -75,6 +81,14 @@ impl World {
             Some(var) if !self.precision.expand => var,
             hint => self.open_choice(kind, width, Domain::Any, true, hint),
         }
+    }
+
+    /// The same for an operation on numbers, whose result must then go through [`World::computed`].
+    pub(super) fn choose_for_number(&mut self, kind: &'static str, width: u32, key: &[Term]) -> Term {
+        let before = self.choices.open.len();
+        let var = self.choose(kind, width, key);
+        self.choices.of_operation.extend_from_slice(&self.choices.open[before..]);
+        var
     }
 
     /// The leader's choice for the follower's next choice of this kind and key.

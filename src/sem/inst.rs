@@ -1,9 +1,11 @@
 //! Instructions on values: those that compute on numbers, and those that move lanes.
 
+use super::call::Site;
 use super::exec::{Exec, Guide, Res};
 use super::lane::{Lane, Val, lane_count, lane_types, scalar_width};
 use super::pure::{self, Arg, Context, Intrinsic, Scalar};
-use crate::ir::{BinaryOp, CastOp, Flags, Inst, Op, Operand, StructType, Type};
+use super::rewriting;
+use crate::ir::{BinaryOp, CastOp, Flags, Inst, Metadata, Op, Operand, StructType, Type, Value};
 use crate::term::{Term, Terms};
 use smallvec::SmallVec;
 use std::sync::Arc;
@@ -18,12 +20,15 @@ impl Context for Exec<'_, '_> {
     }
 
     fn choose(&mut self, kind: &'static str, width: u32, key: &[Term]) -> Term {
-        self.w.choose(kind, width, key)
+        self.w.choose_for_number(kind, width, key)
     }
 
-    /// Not against a leader that has such wishes, which the follower imitates.
-    fn needs_more_than_wish(&self, kind: &str) -> bool {
-        self.w.follows() && self.w.precision.expand && self.w.choices.has_readings() && !self.w.choices.has_led(kind)
+    fn leeway(&mut self, kind: &'static str) -> Term {
+        if self.w.follows() { self.w.choose_for_number(kind, 1, &[]) } else { Term::FALSE }
+    }
+
+    fn rounding_mode(&mut self) -> Term {
+        self.w.input("rounding mode", &[self.state.index], 3, 0)
     }
 
     fn opaque(&mut self, name: &str, width: u32, args: &[Term]) -> Term {
@@ -139,8 +144,8 @@ impl<'a> Exec<'a, '_> {
             self.undefined_if(may_be_zero, "division by undef");
         }
         let scalars: SmallVec<[Scalar; 2]> = lanes.iter().map(|lane| scalar(*lane)).collect();
-        let args: SmallVec<[Arg; 2]> = scalars.chunks(1).map(|lanes| Arg { ty: &operand_ty, lanes }).collect();
-        let result = pure::instruction(self, op, ty, &args);
+        let typed: SmallVec<[Arg; 2]> = scalars.chunks(1).map(|lanes| Arg { ty: &operand_ty, lanes }).collect();
+        let result = pure::instruction(self, op, ty, &typed);
         let result = self.modelled(result)?;
         let result = self.result_lane(result);
         let mut result = self.w.computed(result, &lanes, self.is_injective(op, &lanes));
@@ -151,7 +156,8 @@ impl<'a> Exec<'a, '_> {
             _ if lanes.iter().any(|lane| lane.free != Term::FALSE) => result.free = self.still_free(op, ty, &lanes),
             _ => {}
         }
-        Ok(result)
+        let Some((algebra, flags)) = rewriting::algebra_of(op) else { return Ok(result) };
+        Ok(self.w.rewritable(algebra, flags, ty, args.iter().map(|arg| arg[at]), result))
     }
 
     pub(super) fn result_lane(&mut self, result: Scalar) -> Lane {
@@ -310,7 +316,12 @@ impl<'a> Exec<'a, '_> {
                 lanes: rest.split_off(..arg.len()).expect("one scalar for each lane"),
             });
             let results = op.apply(self, flags, ty, &whole.collect::<Vec<_>>());
-            return Ok(self.modelled(results)?.into_iter().map(|result| self.lane_from(result, &lanes)).collect());
+            let mut value: Val =
+                self.modelled(results)?.into_iter().map(|result| self.lane_from(result, &lanes)).collect();
+            if let Some(algebra) = op.algebra() {
+                value[0] = self.w.rewritable(algebra, flags, ty, args.iter().flatten().copied(), value[0]);
+            }
+            return Ok(value);
         }
         let (lane_ty, fields) = match ty {
             Type::Struct(body) => {
@@ -331,8 +342,33 @@ impl<'a> Exec<'a, '_> {
             for (field, result) in self.modelled(results)?.into_iter().enumerate() {
                 value[field * count + at] = self.lane_from(result, &lanes);
             }
+            if let Some(algebra) = op.algebra() {
+                let operands = args.iter().map(|arg| lane_at(arg, at));
+                value[at] = self.w.rewritable(algebra, flags, &lane_ty, operands, value[at]);
+            }
         }
         Ok(value)
+    }
+
+    /// The result of a constrained floating-point intrinsic, whose metadata operands come last.
+    pub(super) fn constrained(&mut self, site: Site<'a>, args: &[Val]) -> Res<Option<Val>> {
+        let text = |operand: &'a Operand| match &operand.value {
+            Value::Metadata(node) => {
+                if let Metadata::String(text) = &**node {
+                    Some(&text[..])
+                } else {
+                    None
+                }
+            }
+            _ => None,
+        };
+        let texts: Vec<&[u8]> = site.inst.operands.iter().filter_map(text).collect();
+        let Some(op) = Intrinsic::constrained(site.name(), &texts) else { return Ok(None) };
+        let numbers = args.iter().take_while(|arg| !arg.is_empty()).count();
+        if numbers == 0 {
+            return Ok(None);
+        }
+        self.apply_pure(op, site.call.flags, &site.inst.ty, &site.inst.operands, &args[..numbers]).map(Some)
     }
 
     pub(super) fn lane_from(&mut self, result: Scalar, operands: &[Lane]) -> Lane {

@@ -24,6 +24,7 @@ mod promise;
 pub mod pure;
 mod read;
 mod refine;
+mod rewriting;
 mod sample;
 mod sets;
 mod undef;

@@ -4,7 +4,7 @@
 //! `Precision::expand` they are copies with new variables. Without it they are unknowns, named by the terms that
 //! they read, which costs nothing and lets unchanged code match; the follower then takes the leader's readings.
 
-use super::choice::Domain;
+use super::choice::{Choice, Domain, NumberChoice};
 use super::lane::Lane;
 use super::sets::Set;
 use super::world::{Role, World};
@@ -180,8 +180,27 @@ impl World {
     pub fn computed(&mut self, result: Lane, operands: &[Lane], injective: bool) -> Lane {
         let varies = self.t.any(operands.iter().map(|lane| lane.varies));
         let reads = operands.iter().fold(Set::EMPTY, |all, lane| self.all_reads(all, lane.reads));
-        let lane = Lane { varies, reads, free: Term::FALSE, ..result };
+        let lane = self.choose_for_each_reading(Lane { varies, reads, free: Term::FALSE, ..result });
         if injective { lane } else { self.may_have_lost_members(lane) }
+    }
+
+    /// An operation on a set makes its choices anew for each member, as `fadd undef, undef` folding to `undef` shows.
+    fn choose_for_each_reading(&mut self, mut lane: Lane) -> Lane {
+        let mut map = FxHashMap::default();
+        for Choice { var, hint, .. } in std::mem::take(&mut self.choices.of_operation) {
+            if !self.precision.expand {
+                self.choices.of_numbers.push(NumberChoice { var, reads: lane.reads, era: self.era });
+            } else if lane.varies != Term::FALSE && lane.reads != Set::EMPTY {
+                self.readings.of_input.insert(var, hint.into_iter().collect());
+                let reading = self.reading(var, self.t.width(var), Domain::Any, Use::Operand);
+                map.insert(var, self.t.ite(lane.varies, reading, var));
+                let own = self.reads_only(reading);
+                lane.reads = self.all_reads(lane.reads, own);
+            }
+        }
+        let Some(oldest) = map.keys().min().copied() else { return lane };
+        let [bits, poison] = [lane.bits, lane.poison].map(|term| self.t.substitute_from(oldest, term, &mut map));
+        Lane { bits, poison, ..lane }
     }
 
     /// Gives the operands of one operation independent readings.

@@ -8,6 +8,7 @@ use super::choice::Choices;
 use super::event::Event;
 use super::guard::{Guard, Guards};
 use super::memory::Memories;
+use super::rewriting::Expressions;
 use super::sample::Sampler;
 use super::sets::Sets;
 use super::undef::Readings;
@@ -79,6 +80,8 @@ pub struct World {
     pub memories: Memories,
     pub choices: Choices,
     pub readings: Readings,
+    /// Each side's floating-point arithmetic.
+    pub(super) expressions: [Expressions; 2],
     /// Each side's calls that write nothing, with their handles.
     pub quiet_calls: [Vec<(Event, Term)>; 2],
     pub doubts: Vec<Doubt>,
@@ -111,6 +114,7 @@ impl World {
             memories: Memories::default(),
             choices: Choices::default(),
             readings: Readings::default(),
+            expressions: Default::default(),
             quiet_calls: Default::default(),
             doubts: Vec::new(),
             assumptions: BTreeSet::new(),
@@ -134,6 +138,7 @@ impl World {
         self.blocks.begin(role);
         self.choices.begin(role);
         self.readings.begin(role);
+        self.expressions[role as usize] = Expressions::default();
         if role == Role::Leader {
             self.doubts.clear();
         }

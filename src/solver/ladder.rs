@@ -3,7 +3,7 @@
 
 use super::{Answer, Effort, Solver, blast, linear, softfloat, z3};
 use crate::num::Rng;
-use crate::term::{Batch, Term, Terms, algebra};
+use crate::term::{Batch, Kind, Term, Terms, algebra};
 use std::time::Instant;
 
 /// Work is counted in steps of some 25 ns.
@@ -66,12 +66,42 @@ fn test(terms: &Terms, facts: &[Term], rounds: usize) -> Option<Answer> {
     }
 }
 
+/// What kinds of operation a query has.
+#[derive(Default)]
+struct Census {
+    floats: bool,
+    arithmetic: bool,
+    slices: bool,
+}
+
+impl Census {
+    fn of(terms: &Terms, facts: &[Term]) -> Census {
+        let mut census = Census::default();
+        for term in terms.reachable(facts) {
+            match terms.node(term).kind {
+                Kind::Float(..) => census.floats = true,
+                Kind::Extract { .. } => census.slices = true,
+                Kind::Add | Kind::Neg | Kind::Mul | Kind::Overflow { .. } => census.arithmetic = true,
+                Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem => census.arithmetic = true,
+                _ => {}
+            }
+        }
+        census
+    }
+
+    /// Whether reasoning about numbers is unlikely to beat reasoning about bits.
+    fn is_about_bits(&self) -> bool {
+        self.floats || self.slices && !self.arithmetic
+    }
+}
+
 impl Solver {
     /// `None` when the effort or the time is used up.
     pub(super) fn climb(&mut self, terms: &mut Terms, facts: &[Term], effort: Effort, end: Instant) -> Option<Answer> {
         let (mut linear_may_help, cap) = (true, self.config.resource_limit.unwrap_or(u64::MAX));
         let affordable = self.config.memory_mb.map_or(u64::MAX, |megabytes| megabytes.saturating_mul(GATES_PER_MB));
-        for (_, parts, rung) in LADDER.into_iter().take_while(|&(least, ..)| least <= effort) {
+        let about_bits = Census::of(terms, facts).is_about_bits();
+        for (least, parts, rung) in LADDER.into_iter().take_while(|&(least, ..)| least <= effort) {
             let now = Instant::now();
             let deadline = now + end.checked_duration_since(now)? / if effort == Effort::Full { parts } else { 1 };
             let limits = |gates: usize, sweep: u64, work: u64| blast::Limits {
@@ -81,6 +111,7 @@ impl Solver {
                 deadline,
             };
             let answer = match rung {
+                Rung::Linear { .. } | Rung::Algebra if about_bits && least < Effort::Full => None,
                 Rung::Linear { .. } if !linear_may_help => None,
                 Rung::Linear { work } => {
                     let mut left = work.min(cap);

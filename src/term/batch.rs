@@ -11,6 +11,9 @@ const LANES: usize = 64;
 /// With no more bits of input than this, every assignment is tried in turn.
 const EXHAUSTIVE_BITS: u32 = 16;
 
+/// Tried, with either sign, beside the constants of a query that has floating-point operations.
+const FLOATS: [f64; 8] = [0.0, 0.1, 0.5, 1.0, 2.5, 3.0, f64::INFINITY, f64::NAN];
+
 type Row = [u64; LANES];
 
 struct Step {
@@ -44,12 +47,22 @@ impl Batch {
             suits.then(|| Step { kind: node.kind.clone(), width: node.width, args })
         };
         let vars = cone.iter().filter(|&&term| matches!(terms.node(term).kind, Kind::Var(_)));
+        let mut constants: Vec<u64> = cone.iter().filter_map(|&term| terms.as_u64(term)).collect();
+        let mut formats = Vec::new();
+        for &term in &cone {
+            if let Kind::Float(_, format) = terms.node(term).kind
+                && !formats.contains(&format)
+            {
+                formats.push(format);
+                constants.extend(FLOATS.iter().flat_map(|&x| [x, -x]).filter_map(|x| format.from_f64(x).to_u64()));
+            }
+        }
         Some(Batch {
             steps: cone.iter().map(step).collect::<Option<_>>()?,
             rows: cone.iter().map(|&term| [terms.as_u64(term).unwrap_or(0); LANES]).collect(),
             roots: roots.iter().map(|&root| row(root)).collect(),
             vars: vars.clone().map(|&var| (var, row(var))).collect(),
-            constants: cone.iter().filter_map(|&term| terms.as_u64(term)).collect(),
+            constants,
             input_bits: vars.map(|&var| terms.width(var)).sum(),
             refuted: 0,
         })

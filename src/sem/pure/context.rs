@@ -31,11 +31,11 @@ pub trait Context {
     /// sides with the same `kind` and `key` are the first guess at "the source does as the target did".
     fn choose(&mut self, kind: &'static str, width: u32, key: &[Term]) -> Term;
 
-    /// A wish of this kind for a result's bits is one value, but an undef operand may be many. Says whether the choices
-    /// that then make a difference must be offered too.
-    fn needs_more_than_wish(&self, _kind: &str) -> bool {
-        false
-    }
+    /// Whether a freedom is taken that folds may use, and that the code which results is assumed not to.
+    fn leeway(&mut self, kind: &'static str) -> Term;
+
+    /// The dynamic rounding mode, of three bits: a position in [`super::ROUNDINGS`], or past them for the first.
+    fn rounding_mode(&mut self) -> Term;
 
     /// An unknown function of `args`, the same on both sides. No counterexample may rest on its value.
     fn opaque(&mut self, name: &str, width: u32, args: &[Term]) -> Term;

@@ -1,6 +1,7 @@
 //! The intrinsics that are functions of numbers: their names, their types, and where each is defined.
 
-use super::float::{self, FloatFn, MathFn, NanRule};
+use super::arm::Arm;
+use super::float::{self, FloatFn, MathFn, Mode, NanRule};
 use super::library::IntFn;
 use super::saturate::{self, FixedPoint};
 use super::vector::{Fold, VectorFn};
@@ -8,6 +9,7 @@ use super::x86::X86;
 use super::{Arg, Context, NotModelled, Scalar, bits, int, signature, width_of};
 use crate::ir::{BinaryOp, Flags, FloatKind, Type};
 use crate::num::Rounding;
+use crate::term::algebra::Algebra;
 use crate::term::{Arith, Term};
 
 /// Some intrinsics take a term for each bit, so their integers are limited to this width.
@@ -53,6 +55,7 @@ pub(super) enum Kind {
     Identity(&'static str),
     IsConstant,
     Float(FloatFn),
+    Constrained(FloatFn, Mode),
     ToHalfBits,
     FromHalfBits,
     /// C's `fmin` and `fmax`.
@@ -62,6 +65,7 @@ pub(super) enum Kind {
     LibraryInt(IntFn),
     Vector(VectorFn),
     X86(X86),
+    Arm(Arm),
 }
 
 impl Intrinsic {
@@ -72,8 +76,28 @@ impl Intrinsic {
             return X86::named(name).map(Kind::X86).map(Intrinsic);
         }
         let name = without_types(name);
+        if let Some(name) = name.strip_prefix("aarch64.neon.").or_else(|| name.strip_prefix("arm.neon.")) {
+            return super::arm::named(name).map(Intrinsic);
+        }
         let kind = integer_named(name).or_else(|| float_named(name).map(Kind::Float));
         kind.or_else(|| vector_named(name).map(Kind::Vector)).or_else(|| other_named(name)).map(Intrinsic)
+    }
+
+    /// A constrained floating-point intrinsic, from its full name and the texts of its metadata operands.
+    pub fn constrained(name: &str, texts: &[&[u8]]) -> Option<Intrinsic> {
+        let name = without_types(name.strip_prefix("llvm.experimental.constrained.")?);
+        let (function, mode) = float::constrained(name, float_named(name), texts)?;
+        Some(Intrinsic(Kind::Constrained(function, mode)))
+    }
+
+    /// What it does to real numbers, if that is a sum or a product.
+    pub fn algebra(self) -> Option<Algebra> {
+        match self.0 {
+            Kind::Float(FloatFn::Fma | FloatFn::MulAdd) => Some(Algebra::Fused),
+            Kind::Vector(VectorFn::Reduce(Fold::Float(FloatFn::Add))) => Some(Algebra::Sum),
+            Kind::Vector(VectorFn::Reduce(Fold::Float(FloatFn::Mul))) => Some(Algebra::Product),
+            _ => None,
+        }
     }
 
     /// Whether each lane of the result depends on the same lane of the operands alone.
@@ -115,6 +139,8 @@ impl Intrinsic {
             },
             Kind::IsConstant => is_constant(cx, args[0].lanes),
             Kind::Float(function) => return float::apply(cx, function, flags, result, args),
+            Kind::Constrained(function, mode) => return mode.apply(cx, function, flags, result, args),
+            Kind::Arm(function) => function.apply(t, width_of(result)?, args)?,
             Kind::ToHalfBits => return float::apply(cx, FloatFn::Convert, flags, &HALF, args),
             Kind::FromHalfBits => {
                 return float::apply(cx, FloatFn::Convert, flags, result, &[Arg { ty: &HALF, ..args[0] }]);
@@ -171,7 +197,8 @@ impl Kind {
             Kind::FixedPoint(_) => "I:IIi",
             Kind::Identity(pattern) => pattern,
             Kind::IsConstant => "b:a",
-            Kind::Float(function) => function.pattern(),
+            Kind::Float(function) | Kind::Constrained(function, _) => function.pattern(),
+            Kind::Arm(function) => function.pattern(),
             Kind::ToHalfBits => "h:f",
             Kind::FromHalfBits => "f:h",
             Kind::LibraryMinMax { .. } => "F:FF",

@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of undef, pointers or memory. An operand is one reading of a value, and floats are their bits.
 
+mod arm;
 mod bits;
 mod context;
 mod float;
@@ -14,7 +15,7 @@ mod vector;
 mod x86;
 
 pub use context::{Arg, Context, NotModelled, Scalar};
-pub use float::{fast_math, format, in_class};
+pub use float::{Mode, ROUNDINGS, fast_math, format, in_class, resized_wish};
 pub use intrinsic::Intrinsic;
 pub use library::LibraryOp;
 

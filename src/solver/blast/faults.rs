@@ -1,10 +1,12 @@
 //! Finds where a candidate is wrong about opaque terms.
 
 use super::candidate::Candidate;
+use crate::num::Bits;
 use crate::term::{Arith, Evaluator, FloatOp, Kind, Model, Term, Terms};
 use rustc_hash::FxHashMap;
 use std::collections::hash_map::Entry;
 
+#[derive(Clone, Copy)]
 pub enum Fault {
     /// One operation has two values on the same arguments, which are `swapped` if it commutes.
     Incongruent { a: Term, b: Term, swapped: bool },
@@ -51,11 +53,13 @@ fn incongruent(terms: &Terms, candidate: &Candidate, opaque: &[Term]) -> Vec<Fau
 }
 
 fn is_miscalculated(terms: &mut Terms, candidate: &Candidate, term: Term) -> bool {
+    !matches!(terms.node(term).kind, Kind::App(_)) && calculate(terms, candidate, term) != candidate.value(term)
+}
+
+/// What an operation gives on the values that the candidate has for its arguments.
+pub fn calculate(terms: &mut Terms, candidate: &Candidate, term: Term) -> Bits {
     let node = terms.node(term).clone();
-    if matches!(node.kind, Kind::App(_)) {
-        return false;
-    }
     let args: Vec<Term> = node.args.iter().map(|&arg| terms.constant(candidate.value(arg))).collect();
     let result = terms.make(node.kind, &args, node.width);
-    Evaluator::default().value(terms, &mut Model::default(), result) != candidate.value(term)
+    Evaluator::default().value(terms, &mut Model::default(), result)
 }

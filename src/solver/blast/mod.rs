@@ -7,7 +7,9 @@ mod candidate;
 mod circuits;
 mod encode;
 mod faults;
+mod hopes;
 mod lemmas;
+mod products;
 mod samples;
 mod sweep;
 #[cfg(test)]
@@ -15,11 +17,14 @@ mod tests;
 
 use super::cnf::Cnf;
 use super::gates::Wire;
-use super::{Answer, model, softfloat};
+use super::softfloat::{self, Outline};
+use super::{Answer, model};
+use crate::num::Bits;
 use crate::term::{Kind, Model, Term, Terms};
 use candidate::Candidate;
 use encode::{Encoder, TooLarge};
 use faults::Fault;
+use hopes::{Guess, Hopes};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::time::Instant;
 use sweep::Sweeper;
@@ -54,7 +59,7 @@ pub fn check(terms: &mut Terms, assertions: &[Term], limits: Limits) -> Option<A
     let applies = encoder.free.iter().any(|&term| matches!(terms.node(term).kind, Kind::App(_)));
     let mut cnf = Cnf::new(if applies { samples::SPREAD } else { samples::ZEROS });
     roots.iter().for_each(|&root| cnf.require_any(&encoder.gates, &[root]));
-    Search { terms, encoder, cnf, known: Known::default() }.run(assertions, limits)
+    Search { terms, encoder, cnf, known: Known::default(), hopes: Hopes::default() }.run(assertions, limits)
 }
 
 /// Many satisfiable queries hold on one of the samples, and need no clauses at all.
@@ -76,6 +81,10 @@ struct Known {
     bounded: FxHashSet<Term>,
     /// Floating-point terms, and the integer terms that they have been equated with.
     expansions: FxHashMap<Term, Term>,
+    /// Those of them that are right whenever the operations in their outlines are.
+    outlined: FxHashSet<Term>,
+    /// Whether products, their overflow flags and quotients have been related.
+    products: bool,
 }
 
 struct Search<'a> {
@@ -83,12 +92,16 @@ struct Search<'a> {
     encoder: Encoder,
     cnf: Cnf,
     known: Known,
+    hopes: Hopes,
 }
 
 impl Search<'_> {
     fn run(mut self, assertions: &[Term], Limits { mut work, deadline, .. }: Limits) -> Option<Answer> {
         while work > 0 && Instant::now() < deadline {
-            if !self.cnf.sat.solve(&[], &mut work, deadline)? {
+            if !self.cnf.sat.solve(&self.hopes.assumed, &mut work, deadline)? {
+                if self.hopes.give_up() {
+                    continue;
+                }
                 return Some(Answer::Unsat);
             }
             let values = self.cnf.values(&self.encoder.gates);
@@ -99,21 +112,54 @@ impl Search<'_> {
                 return Some(Answer::Sat(model));
             }
             work = work.saturating_sub((values.len() / 4 + 10 * relevant.len()) as u64);
-            let faults = faults::find(self.terms, &candidate, &relevant);
+            let mut faults = faults::find(self.terms, &candidate, &relevant);
+            let is_direct =
+                |fault: &Fault| !matches!(fault, Fault::Miscalculated(term) if self.known.outlined.contains(term));
+            if faults.iter().any(is_direct) {
+                faults.retain(is_direct);
+            }
             if faults.is_empty() {
                 return Some(Answer::Unknown("internal error: the gates and the evaluator disagree".into()));
             }
-            faults.into_iter().try_for_each(|fault| self.repair(fault)).ok()?;
+            let guesses = self.hopes.guesses(self.terms, &candidate, &relevant, &faults);
+            self.repair(faults, guesses).ok()?;
         }
         None
     }
 
-    fn repair(&mut self, fault: Fault) -> Result<(), TooLarge> {
-        match fault {
-            Fault::Incongruent { a, b, swapped } => self.congruence(a, b, swapped),
-            Fault::Miscalculated(term) if self.bound(term) => Ok(()),
-            Fault::Miscalculated(term) => self.define(term),
+    /// Adds the cheap lemmas that are missing; without any, hopes for the guesses, or else builds circuits.
+    fn repair(&mut self, faults: Vec<Fault>, guesses: Vec<Guess>) -> Result<(), TooLarge> {
+        let mut stubborn = Vec::new();
+        for &fault in &faults {
+            match fault {
+                Fault::Incongruent { a, b, swapped } => self.congruence(a, b, swapped)?,
+                Fault::Miscalculated(term) if self.bound(term)? => {}
+                Fault::Miscalculated(term) => stubborn.push(term),
+            }
         }
+        if guesses.is_empty() {
+            return stubborn.into_iter().try_for_each(|term| self.define(term));
+        }
+        guesses.into_iter().filter(|guess| stubborn.contains(&guess.term)).try_for_each(|guess| self.hope(guess))
+    }
+
+    fn hope(&mut self, Guess { term, args, value }: Guess) -> Result<(), TooLarge> {
+        let condition = match self.hopes.special_case(self.terms, term) {
+            Some(special) => self.encoder.encode(self.terms, special)?[0],
+            None => {
+                let word = |value: &Bits| Vec::from_iter((0..value.width()).map(|at| Wire::constant(value.bit(at))));
+                let mut pinned = Wire::TRUE;
+                for (&arg, value) in self.terms.node(term).args.iter().zip(&args) {
+                    let own = self.encoder.word(arg).to_vec();
+                    let equal = self.encoder.gates.equal(&own, &word(value));
+                    pinned = self.encoder.gates.and(pinned, equal);
+                }
+                self.equate(pinned, term, &word(&value));
+                pinned
+            }
+        };
+        self.hopes.assumed.push(self.cnf.lit(&self.encoder.gates, condition));
+        Ok(())
     }
 
     /// Equal arguments give equal results.
@@ -143,15 +189,41 @@ impl Search<'_> {
     }
 
     /// Adds the term's cheap lemmas, if it has any that are new.
-    fn bound(&mut self, term: Term) -> bool {
-        let node = self.terms.node(term);
-        let (true, &[a, b]) = (self.known.bounded.insert(term), node.args.as_slice()) else { return false };
+    fn bound(&mut self, term: Term) -> Result<bool, TooLarge> {
+        let node = self.terms.node(term).clone();
+        if !self.known.bounded.insert(term) {
+            return Ok(false);
+        }
+        if let Kind::Float(op, format) = node.kind {
+            let Some(outline) = softfloat::outline(self.terms, op, format, &node.args) else { return Ok(false) };
+            self.add_outline(term, outline)?;
+            return Ok(true);
+        }
+        if !std::mem::replace(&mut self.known.products, true) {
+            for lemma in products::lemmas(self.terms, &self.encoder.free) {
+                let holds = self.encoder.encode(self.terms, lemma)?[0];
+                self.cnf.require_any(&self.encoder.gates, &[holds]);
+            }
+        }
+        let &[a, b] = node.args.as_slice() else { return Ok(false) };
         let [a, b, result] = [a, b, term].map(|term| self.encoder.word(term).to_vec());
         let lemmas = lemmas::cheap(&mut self.encoder.gates, &node.kind, &a, &b, &result);
         for &(condition, consequence) in &lemmas {
             self.cnf.require_any(&self.encoder.gates, &[!condition, consequence]);
         }
-        !lemmas.is_empty()
+        Ok(!lemmas.is_empty())
+    }
+
+    fn add_outline(&mut self, term: Term, Outline { result, core, special }: Outline) -> Result<(), TooLarge> {
+        let word = self.encoder.encode(self.terms, result)?.to_vec();
+        self.equate(Wire::TRUE, term, &word);
+        self.known.bounded.insert(core);
+        self.hopes.special.insert(core, special);
+        if core != term {
+            self.known.expansions.insert(term, result);
+            self.known.outlined.insert(term);
+        }
+        Ok(())
     }
 
     /// Gives the term its whole meaning. No candidate can then show a lack of congruence, so that is added now.
@@ -172,6 +244,7 @@ impl Search<'_> {
         let word = if let Kind::Float(op, format) = node.kind {
             let expansion = softfloat::expand(self.terms, op, format, &node.args, node.width);
             self.known.expansions.insert(term, expansion);
+            self.known.outlined.remove(&term);
             self.encoder.encode(self.terms, expansion)?.to_vec()
         } else {
             self.encoder.exact(&node)?

@@ -4,6 +4,9 @@
 
 mod arithmetic;
 mod number;
+mod outline;
+
+pub use outline::{Outline, outline};
 
 use crate::num::{Bits, FloatFormat, Rounding};
 use crate::term::{FloatOp, Kind, Term, Terms};

@@ -24,7 +24,7 @@ fn operands(rng: &mut Rng, op: FloatOp, format: FloatFormat, widths: &[u32]) -> 
 }
 
 #[test]
-fn expansions_match_the_evaluator() {
+fn expansions_and_outlines_match_the_evaluator() {
     let mut rng = Rng::new(1);
     for (format, trials) in [(Half, 1000), (BFloat, 300), (Single, 300), (Double, 100), (Quad, 20)] {
         for (op, widths, width) in random::float_operations(format) {
@@ -32,11 +32,13 @@ fn expansions_match_the_evaluator() {
             let args: Vec<Term> = widths.iter().map(|&width| t.var("x", width)).collect();
             let (whole, expanded) =
                 (t.float(op, format, &args, width), softfloat::expand(&mut t, op, format, &args, width));
+            let outline = softfloat::outline(&mut t, op, format, &args).map_or(whole, |outline| outline.result);
             for _ in 0..trials {
                 let vars = args.iter().copied().zip(operands(&mut rng, op, format, &widths)).collect();
                 let mut model = Model { vars, ..Model::default() };
-                let [got, expected] = [expanded, whole].map(|term| Evaluator::default().value(&t, &mut model, term));
-                assert_eq!(got, expected, "{op:?} of {format:?} on {:?}", model.vars);
+                let [got, outlined, expected] =
+                    [expanded, outline, whole].map(|term| Evaluator::default().value(&t, &mut model, term));
+                assert_eq!([got, outlined], [expected.clone(), expected], "{op:?} of {format:?} on {:?}", model.vars);
             }
         }
     }

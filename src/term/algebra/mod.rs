@@ -4,6 +4,9 @@
 //! milliseconds, so it is not a rule: ask when cheaper means have failed.
 
 mod polynomial;
+mod real;
+
+pub use real::{Algebra, Fraction, Reals};
 
 use super::rewrite::may_overflow;
 use super::{Arith, Evaluator, Func, Interpretation, Kind, Term, Terms};

@@ -44,6 +44,12 @@ impl Polynomial {
         self
     }
 
+    /// Whether the two have the same monomials, and each coefficient is off by at most `parts` in `2^precision`.
+    pub fn is_near(&self, other: &Polynomial, parts: u32, precision: u32) -> bool {
+        let near = |(j, k): (&BigInt, &BigInt)| (j - k).abs() << precision <= j.abs() * parts;
+        self.0.keys().eq(other.0.keys()) && self.0.values().zip(other.0.values()).all(near)
+    }
+
     /// `(q, r)` with `self = divisor * q + r`, and every coefficient of `r` in `0..divisor`.
     pub fn split(&self, divisor: &BigInt) -> (Polynomial, Polynomial) {
         let (mut quotient, mut remainder) = (Polynomial::default(), Polynomial::default());
@@ -60,6 +66,8 @@ impl Polynomial {
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Unknown {
     Bit(Term, u32),
+    /// A real number, by its serial number. It is only ever added and multiplied.
+    Real(usize),
     /// The polynomial, whose coefficients are positive, over the divisor, rounded down.
     Floor(Polynomial, BigInt),
 }
@@ -92,6 +100,10 @@ impl Ring {
 
     pub fn bit(&mut self, term: Term, index: u32) -> Polynomial {
         self.unknown(Unknown::Bit(term, index), BigInt::one())
+    }
+
+    pub fn real(&mut self) -> Polynomial {
+        self.unknown(Unknown::Real(self.unknowns.len()), BigInt::zero())
     }
 
     fn max(&self, number: u32) -> &BigInt {
@@ -129,7 +141,7 @@ impl Ring {
         let nested = value.0.iter().find_map(|(monomial, k)| match (&monomial[..], k.is_one()) {
             (&[x], true) => match &self.unknowns[x as usize].0 {
                 Unknown::Floor(inner, by) => Some((monomial.clone(), inner.clone(), by.clone())),
-                Unknown::Bit(..) => None,
+                Unknown::Bit(..) | Unknown::Real(_) => None,
             },
             _ => None,
         });

@@ -140,3 +140,17 @@ pub fn exact_product(t: &mut Terms, op: &Op) -> Option<Term> {
     let applies = !is_signed(op) && !k.is_zero() && j.urem(&k).is_zero() && fits;
     applies.then(|| if is_remainder(op) { t.zero(op.width) } else { t.mul_const(x, j.udiv(&k)) })
 }
+
+/// `(x - x % y) / y = x / y`, with no remainder, unless `y` is zero.
+pub fn of_multiple(t: &mut Terms, op: &Op) -> Option<Term> {
+    let (a, b) = t.binary(op.a, &Kind::Add)?;
+    let (kind, y) = (if is_signed(op) { Kind::SRem } else { Kind::URem }, op.b);
+    let takes_remainder =
+        |&(x, less): &(Term, Term)| t.unary(less, &Kind::Neg).and_then(|it| t.binary(it, &kind)) == Some((x, y));
+    let (x, _) = [(a, b), (b, a)].into_iter().find(takes_remainder)?;
+    if is_remainder(op) {
+        return Some(t.zero(op.width));
+    }
+    let (by_zero, ones, quotient) = (t.is_zero(y), t.ones(op.width), op.on(t, &[x, y]));
+    Some(t.ite(by_zero, ones, quotient))
+}

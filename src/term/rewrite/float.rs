@@ -19,6 +19,32 @@ impl Terms {
         let (infinity, magnitude) = (self.constant(format.infinity().extract(0, width)), self.trunc(x, width));
         self.ult(infinity, magnitude)
     }
+
+    /// The sign of `x`, and the term of the same width that it has its magnitude from.
+    pub fn as_sign_change(&mut self, x: Term) -> Option<(Term, Term)> {
+        let width = self.width(x);
+        if let (Some(from), offset) = self.split_offset(x)
+            && offset == Bits::min_signed(width)
+        {
+            return Some((self.sign(x), from));
+        }
+        let (sign, magnitude) = self.binary(x, &Kind::Concat).filter(|&(sign, _)| self.width(sign) == 1)?;
+        let (from, _) = self.as_extract(magnitude).filter(|&(from, low)| low == 0 && self.width(from) == width)?;
+        Some((sign, from))
+    }
+
+    /// The same values, up to which NaN each is, in a narrower format that they have been widened from.
+    pub fn narrowed(&mut self, wide: FloatFormat, values: &[Term]) -> Option<(FloatFormat, Vec<Term>)> {
+        let (_, narrow) = values.iter().find_map(|&value| as_widened(self, value, wide))?;
+        let narrowed = |&value: &Term| match self.as_const(value) {
+            Some(value) => {
+                let short = Some(wide.convert(value, narrow)).filter(|short| narrow.convert(short, wide) == *value)?;
+                Some(self.constant(short))
+            }
+            None => as_widened(self, value, wide).filter(|&(_, from)| from == narrow).map(|(x, _)| x),
+        };
+        Some((narrow, values.iter().map(narrowed).collect::<Option<_>>()?))
+    }
 }
 
 /// `x`, with any NaN replaced by the one that operations give.
@@ -59,6 +85,19 @@ pub fn nan_operand(t: &mut Terms, op: &Op) -> Option<Term> {
     let (_, format) = on_floats(op)?;
     let is_nan = |&arg: &Term| t.as_const(arg).is_some_and(|value| format.is_nan(value));
     op.args().iter().any(is_nan).then(|| t.constant(format.quiet_nan()))
+}
+
+/// A conversion or a rounding gives a NaN just when it is given one.
+pub fn nan_result(t: &mut Terms, op: &Op) -> Option<Term> {
+    let (result, _) = t.as_extract(op.b).filter(|&(result, low)| low == 0 && t.width(result) == t.width(op.b) + 1)?;
+    let (inner, format) = parts(&t.node(result).kind).filter(|_| op.kind == Kind::Ult)?;
+    let to = if let FloatOp::Convert(to) = inner { to } else { format };
+    t.as_const(op.a).filter(|bound| bound.zext(bound.width() + 1) == to.infinity())?;
+    match inner {
+        FloatOp::Convert(_) | FloatOp::Round(_) => Some(t.is_nan(format, t.node(result).args[0])),
+        FloatOp::FromInt { .. } => Some(Term::FALSE),
+        _ => None,
+    }
 }
 
 /// `x * 1 = x / 1 = x + -0 = x`; `fma(x, 1, z) = x + z`, and `fma(x, y, -0) = x * y`.
@@ -119,13 +158,56 @@ pub fn double(t: &mut Terms, op: &Op) -> Option<Term> {
     Some(t.float(FloatOp::Mul, format, &[op.a, two], op.width))
 }
 
-/// A conversion of a widened value is a conversion of the value.
+fn with_sign(t: &mut Terms, x: Term, sign: Term) -> Term {
+    let magnitude = t.trunc(x, t.width(x) - 1);
+    t.concat(sign, magnitude)
+}
+
+/// A conversion keeps the sign, so it can be done before a change of sign.
+pub fn sign_of_conversion(t: &mut Terms, op: &Op) -> Option<Term> {
+    let (FloatOp::Convert(to), _) = parts(&op.kind)? else { return None };
+    let (sign, from) = t.as_sign_change(op.a)?;
+    let converted = op.on(t, &[from]);
+    let signed = with_sign(t, converted, sign);
+    Some(quieted(t, to, signed))
+}
+
+/// The value that `x` is widened from, up to which NaN it is, and its format.
+fn as_widened(t: &mut Terms, x: Term, format: FloatFormat) -> Option<(Term, FloatFormat)> {
+    let (sign, whole) = t.as_sign_change(x).map_or((None, x), |(sign, whole)| (Some(sign), whole));
+    let (FloatOp::Convert(wide), from) = parts(&t.node(whole).kind)? else { return None };
+    let narrow = (wide == format && wide.contains(from)).then(|| t.node(whole).args[0])?;
+    Some((sign.map_or(narrow, |sign| with_sign(t, narrow, sign)), from))
+}
+
+/// A widened value is converted or rounded as the value is.
 pub fn round_trip(t: &mut Terms, op: &Op) -> Option<Term> {
-    let (outer, format) =
-        parts(&op.kind).filter(|(op, _)| matches!(op, FloatOp::Convert(_) | FloatOp::ToInt { .. }))?;
-    let (FloatOp::Convert(wide), from) = parts(&t.node(op.a).kind)? else { return None };
-    let x = (wide == format && wide.contains(from)).then(|| t.node(op.a).args[0])?;
-    Some(if outer == FloatOp::Convert(from) { quieted(t, from, x) } else { t.float(outer, from, &[x], op.width) })
+    let (outer, format) = parts(&op.kind)
+        .filter(|(op, _)| matches!(op, FloatOp::Convert(_) | FloatOp::ToInt { .. } | FloatOp::Round(_)))?;
+    let (x, from) = as_widened(t, op.a, format)?;
+    Some(match outer {
+        FloatOp::Round(_) => {
+            let rounded = t.float(outer, from, &[x], from.width());
+            t.float(FloatOp::Convert(format), from, &[rounded], op.width)
+        }
+        _ if outer == FloatOp::Convert(from) => quieted(t, from, x),
+        _ => t.float(outer, from, &[x], op.width),
+    })
+}
+
+/// Rounding twice does no harm to one basic operation on widened values, if the wide format has twice the precision
+/// and two bits more (Figueroa, 1995), and the range to keep them.
+pub fn narrow_operation(t: &mut Terms, op: &Op) -> Option<Term> {
+    use FloatOp::{Add, Div, Mul, Rem, Sqrt};
+    let (FloatOp::Convert(narrow), wide) = parts(&op.kind)? else { return None };
+    let (inner, _) =
+        parts(&t.node(op.a).kind).filter(|&(op, at)| at == wide && matches!(op, Add | Mul | Div | Rem | Sqrt))?;
+    if wide.fraction_bits() < 2 * narrow.fraction_bits() + 3 || wide.exponent_bits() < narrow.exponent_bits() + 3 {
+        return None;
+    }
+    let operands = t.node(op.a).args.clone();
+    let (_, args) = t.narrowed(wide, &operands).filter(|(from, _)| *from == narrow)?;
+    Some(t.float(inner, narrow, &args, op.width))
 }
 
 /// An integer is converted from the fewest bits that hold it, and as unsigned if it can be.

@@ -103,12 +103,14 @@ const GROUPS: [&[Rule]; 17] = [
         ite::shared_arm, ite::of_extensions, ite::min_max, ite::clamp],
     rules![compare::same, compare::one_bit, compare::by_facts, magic::divisibility, compare::invert, interval::normal_form,
         compare::of_ite, compare::of_extensions, compare::cancel_sums, compare::cancel_xor, compare::of_concats],
-    rules![compare::same, compare::one_bit, compare::by_facts, magic::divisibility, interval::normal_form,
+    rules![compare::same, compare::one_bit, float::nan_result, compare::by_facts, magic::divisibility,
+        interval::normal_form,
         compare::same_base, compare::of_extensions, compare::same_sign, compare::of_complements, compare::carry],
     rules![sum::one_bit, any::known_value, sum::disjoint, magic::signed_quotient, sum::normal_form],
     rules![sum::one_bit, any::known_value, sum::times_flag, sum::times_shifted_one, divide::times_divisor, sum::product],
     rules![any::known_value, ite::over_constants, divide::trivial, divide::by_power_of_two, divide::signed_as_unsigned,
-        divide::negative_divisor, divide::narrow, divide::even_divisor, divide::nested, divide::exact_product],
+        divide::negative_divisor, divide::narrow, divide::even_divisor, divide::nested, divide::exact_product,
+        divide::of_multiple],
     rules![any::known_value, shift::by_constant, ite::over_constants, shift::too_far, shift::non_negative],
     rules![concat::rejoin, ite::over_constants, concat::associate, concat::adjacent, concat::constants, concat::offset,
         concat::sign_copies, concat::restore, concat::widen],
@@ -118,7 +120,8 @@ const GROUPS: [&[Rule]; 17] = [
         concat::restore, concat::sext_widen],
     rules![overflow::borrow, overflow::by_ranges, overflow::with_constant],
     rules![ite::over_constants, float::any_nan, float::nan_operand, float::identity, float::sign, float::reciprocal,
-        float::double, float::round_trip, float::narrow_int, float::exact_ints, float::already_whole],
+        float::double, float::round_trip, float::narrow_operation,
+        float::sign_of_conversion, float::narrow_int, float::exact_ints, float::already_whole],
 ];
 
 fn group(op: &Op) -> usize {

@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 /// A product of sums is multiplied out if that gives no more summands than this.
 const MAX_EXPANSION: usize = 4;
-const MAX_FACTORS: usize = 8;
+const MAX_FACTORS: usize = 24;
 
 /// On one bit, a sum is an xor, a product is an and, and negation changes nothing.
 pub fn one_bit(t: &mut Terms, op: &Op) -> Option<Term> {

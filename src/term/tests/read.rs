@@ -1,9 +1,9 @@
 //! Reads terms written as S-expressions: `(add x:8 -1:8)`. A leaf is a name or a number, then its width.
 //!
-//! `(let NAME VALUE BODY)` names a term. The floating-point operations are on halves.
+//! `(let NAME VALUE BODY)` names a term. The floating-point operations are on halves and singles.
 
 use crate::num::{Bits, FloatFormat, Rounding};
-use crate::term::{Arith, FloatOp, Kind, Term, Terms};
+use crate::term::{Arith, FloatOp, Term, Terms};
 use std::collections::BTreeMap;
 
 pub struct Reader {
@@ -52,7 +52,8 @@ fn operation(t: &mut Terms, head: &str, args: &[Term]) -> Term {
     let parts: Vec<&str> = head.split('.').collect();
     let number = |index: usize| parts[index].parse::<u32>().unwrap();
     let (a, b) = (args[0], args[args.len() - 1]);
-    let float = |t: &mut Terms, op, width| t.float(op, FloatFormat::Half, args, width);
+    let (format, own) = if t.width(a) == 32 { (FloatFormat::Single, 32) } else { (FloatFormat::Half, 16) };
+    let float = |t: &mut Terms, op, width| t.float(op, format, args, width);
     let binary: fn(&mut Terms, Term, Term) -> Term = match parts[0] {
         "not" => return t.not(a),
         "neg" => return t.neg(a),
@@ -63,13 +64,13 @@ fn operation(t: &mut Terms, head: &str, args: &[Term]) -> Term {
         "uaddo" | "saddo" => return t.overflows(Arith::Add, head == "saddo", a, b),
         "usubo" | "ssubo" => return t.overflows(Arith::Sub, head == "ssubo", a, b),
         "umulo" | "smulo" => return t.overflows(Arith::Mul, head == "smulo", a, b),
-        "fadd" => return float(t, FloatOp::Add, 16),
-        "fmul" => return float(t, FloatOp::Mul, 16),
-        "fdiv" => return float(t, FloatOp::Div, 16),
-        "ceil" => return float(t, FloatOp::Round(Rounding::Up), 16),
+        "fadd" => return float(t, FloatOp::Add, own),
+        "fmul" => return float(t, FloatOp::Mul, own),
+        "fdiv" => return float(t, FloatOp::Div, own),
+        "ceil" => return float(t, FloatOp::Round(Rounding::Up), own),
         "sitofp" | "uitofp" => return float(t, FloatOp::FromInt { signed: head == "sitofp" }, 16),
         "fpext" => return float(t, FloatOp::Convert(FloatFormat::Single), 32),
-        "fptrunc" => return t.make(Kind::Float(FloatOp::Convert(FloatFormat::Half), FloatFormat::Single), args, 16),
+        "fptrunc" => return float(t, FloatOp::Convert(FloatFormat::Half), 16),
         "and" => Terms::and,
         "or" => Terms::or,
         "xor" => Terms::xor,

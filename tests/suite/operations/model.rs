@@ -38,6 +38,14 @@ impl Context for Recorder {
         choice
     }
 
+    fn leeway(&mut self, kind: &'static str) -> Term {
+        self.choose(kind, 1, &[])
+    }
+
+    fn rounding_mode(&mut self) -> Term {
+        self.terms.zero(3)
+    }
+
     fn opaque(&mut self, name: &str, width: u32, args: &[Term]) -> Term {
         let widths: Vec<u32> = args.iter().map(|&arg| self.terms.width(arg)).collect();
         let function = *self.functions.entry(name.into()).or_insert_with(|| self.terms.func(name, &widths, width));

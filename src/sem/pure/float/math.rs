@@ -169,7 +169,7 @@ fn pow_cases(cx: &mut dyn Context, float: Float, x: Term, y: Term) -> Cases {
 
     for (base, exponential) in [(2.0, EXP2), (10.0, EXP10)] {
         let applies = is(cx.terms(), float, x, base);
-        if applies != Term::FALSE {
+        if applies != Term::FALSE && !when.contains(&Term::TRUE) {
             cases.push((applies, evaluate(cx, float, exponential, &[y])));
         }
     }

@@ -2,7 +2,7 @@
 //!
 //! Every operation goes the same way: flush denormal operands, compute the IEEE 754 result, then apply each freedom
 //! that LangRef leaves (flushing the result, the sign of a zero, rewriting, the bits of a NaN). When all its choices
-//! are zero, an operation gives the IEEE 754 result, with the preferred NaN.
+//! are zero, an operation gives the IEEE 754 result, with the payload of its first NaN operand.
 
 mod class;
 mod compare;
@@ -12,11 +12,14 @@ mod exotic;
 mod flags;
 mod math;
 mod nan;
+mod rounding;
 mod scale;
 
 pub use compare::NanRule;
 pub use flags::fast_math;
 pub use math::MathFn;
+pub use nan::resized_wish;
+pub use rounding::{Mode, ROUNDINGS, constrained};
 
 use super::{Arg, Context, NotModelled, Scalar, fields_of, immediate, width_of};
 use crate::ir::{Flags, FloatKind, FloatPredicate, Type};
@@ -122,6 +125,17 @@ pub fn apply(
     result: &Type,
     args: &[Arg],
 ) -> Result<Vec<Scalar>, NotModelled> {
+    apply_rounded(cx, function, flags, Mode::NEAREST, result, args)
+}
+
+fn apply_rounded(
+    cx: &mut dyn Context,
+    function: FloatFn,
+    flags: Flags,
+    mode: Mode,
+    result: &Type,
+    args: &[Arg],
+) -> Result<Vec<Scalar>, NotModelled> {
     let fields = fields_of(result);
     let mut types = args.iter().map(|arg| arg.ty).chain(fields);
     if types.clone().any(|ty| matches!(ty, Type::Float(_)) && float_of(ty).is_none()) {
@@ -130,6 +144,7 @@ pub fn apply(
     let float = types.find_map(float_of).ok_or_else(super::intrinsic::wrong_types)?;
     let operation = Operation::read(cx, function, flags, float, args);
     let mut values = operation.compute(cx, fields)?;
+    values[0] = rounding::in_mode(cx, &operation, mode, values[0]);
     let t = cx.terms();
     let mut poison = t.any(args.iter().map(|arg| arg.lanes[0].poison));
     for &(float, bits) in &operation.floats() {
@@ -158,7 +173,7 @@ struct Operation<'a> {
 }
 
 impl<'a> Operation<'a> {
-    fn read(cx: &mut dyn Context, mut function: FloatFn, flags: Flags, float: Float, args: &'a [Arg<'a>]) -> Self {
+    fn read(cx: &mut dyn Context, mut function: FloatFn, flags: Flags, mut float: Float, args: &'a [Arg<'a>]) -> Self {
         let mut operands: Vec<Term> = args.iter().map(|arg| arg.lanes[0].bits).collect();
         for (index, operand) in operands.iter_mut().enumerate().filter(|(index, _)| float_of(args[*index].ty).is_some())
         {
@@ -166,11 +181,16 @@ impl<'a> Operation<'a> {
                 *operand = nan::without_choice(cx.terms(), float, *operand);
                 *operand = denormal::flush_operand(cx, float, *operand);
             }
-            if function.magnifies_zero_sign(index) || flags.has(Flags::NSZ) && cx.needs_more_than_wish("zero") {
+            if function.magnifies_zero_sign(index) {
                 *operand = flags::no_signed_zeros(cx, flags, float, *operand);
             }
         }
         let t = cx.terms();
+        if matches!(function, FloatFn::Compare(_) | FloatFn::ToInt { .. } | FloatFn::ToIntSaturating { .. })
+            && let Some((narrow, values)) = t.narrowed(float.0, &operands)
+        {
+            (float, operands) = (Float(narrow), values);
+        }
         if function == FloatFn::Sub {
             (function, operands[1]) = (FloatFn::Add, float.neg(t, operands[1]));
         }
@@ -250,12 +270,17 @@ impl<'a> Operation<'a> {
     }
 
     /// Whether an operand is a signalling NaN and is taken as one. LangRef "Behavior of Floating-Point NaN values"
-    /// lets each operation treat it as quiet.
+    /// lets each operation treat it as quiet, and LLVM's folds count on that.
     fn signals(&self, cx: &mut dyn Context) -> Term {
         let t = cx.terms();
         let each: Vec<Term> = self.floats().into_iter().map(|(float, bits)| float.is_signalling(t, bits)).collect();
         let any = t.any(each);
-        maybe(cx, "signalling NaN", any, &self.operands)
+        if any == Term::FALSE {
+            return any;
+        }
+        cx.assume("the target's minnum, maxnum and pow treat a signalling NaN as a quiet one");
+        let taken = cx.leeway("signalling NaN");
+        cx.terms().and(any, taken)
     }
 }
 

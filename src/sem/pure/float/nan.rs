@@ -1,14 +1,15 @@
 //! LangRef "Behavior of Floating-Point NaN values": which NaN a math operation gives.
 
 use super::class::Float;
-use crate::num::Bits;
+use crate::num::{Bits, FloatFormat};
 use crate::sem::pure::Context;
 use crate::term::{Kind, Term, Terms};
 
 /// `value`, where a NaN has either sign and the preferred payload or that of an input NaN, quieted or not.
 ///
 /// The choice is a wish for the result's bits, granted when it is legal, so the bits of a result that is to be matched
-/// are themselves the choice that matches it.
+/// are themselves the choice that matches it. Zero wishes for the first input NaN, which leaves later operations the
+/// most to choose from.
 pub fn with_choice(
     cx: &mut dyn Context,
     float: Float,
@@ -21,15 +22,19 @@ pub fn with_choice(
     if is_nan == Term::FALSE {
         return value;
     }
-    let mut wish = cx.choose("nan", float.width(), &[key]);
-    if cx.needs_more_than_wish("nan") {
-        wish = or_passed_on(cx, float, wish, key, inputs);
-    }
+    let wish = cx.choose("nan", float.width(), &[key]);
     let t = cx.terms();
+    // Only their payloads matter, so operations that differ in the order or the signs of operands get one term.
+    let unsigned = |&(from, input): &(Float, Term)| (from, t.as_sign_change(input).map_or(input, |(_, source)| source));
+    let mut inputs: Vec<(Float, Term)> = inputs.iter().map(unsigned).collect();
+    inputs.sort_by_key(|input| input.1);
+    inputs.dedup();
+    let (no_wish, first) = (t.is_zero(wish), first_nan(t, float, &inputs));
+    let wish = t.ite(no_wish, first, wish);
     let wished = float.fraction(t, wish);
     let quiet_bit = t.constant(Bits::min_signed(float.0.fraction_bits()));
     let mut known_payload = t.eq(wished, quiet_bit);
-    for &(from, input) in inputs {
+    for (from, input) in inputs {
         let unchanged = payload(t, from, input, float);
         let quieted = t.or(unchanged, quiet_bit);
         let is_quieted = t.eq(wished, quieted);
@@ -45,17 +50,28 @@ pub fn with_choice(
     t.ite(is_nan, nan, value)
 }
 
-/// `wish`, or the first NaN among the inputs, with its sign kept or flipped.
-fn or_passed_on(cx: &mut dyn Context, float: Float, wish: Term, key: Term, inputs: &[(Float, Term)]) -> Term {
-    let [departs, flips] = ["other nan", "nan sign"].map(|kind| cx.choose(kind, 1, &[key]));
-    let t = cx.terms();
-    let first = inputs.iter().rev().filter(|(from, _)| from.0 == float.0).fold(wish, |later, &(_, input)| {
-        let is_nan = float.is_nan(t, input);
-        t.ite(is_nan, input, later)
-    });
-    let flipped = float.neg(t, first);
-    let passed = t.ite(flips, flipped, first);
-    t.ite(departs, wish, passed)
+/// The first input that is a NaN, or else the last, in the format `to`.
+fn first_nan(t: &mut Terms, to: Float, inputs: &[(Float, Term)]) -> Term {
+    let mut first = None;
+    for &(from, input) in inputs.iter().rev() {
+        let (top, fraction) = (t.ones(1 + to.0.exponent_bits()), payload(t, from, input, to));
+        let own = if from == to { input } else { t.concat(top, fraction) };
+        let number = without_choice(t, from, input);
+        let is_nan = from.is_nan(t, number);
+        first = Some(first.map_or(own, |later| t.ite(is_nan, own, later)));
+    }
+    first.unwrap_or_else(|| to.nan(t))
+}
+
+/// A float of `width` bits with the sign and payload of `x` if that is a NaN, and its sign if it is a zero.
+pub fn resized_wish(t: &mut Terms, x: Term, width: u32) -> Option<Term> {
+    use FloatFormat::{Double, Half, Quad, Single};
+    let of_width = |width| [Half, Single, Double, Quad].map(Float).into_iter().find(|float| float.width() == width);
+    let (from, to) = (of_width(t.width(x))?, of_width(width)?);
+    let (sign, nan, fraction) = (t.sign(x), from.is_nan(t, x), payload(t, from, x, to));
+    let exponent = t.sext(nan, to.0.exponent_bits());
+    let magnitude = t.concat(exponent, fraction);
+    Some(t.concat(sign, magnitude))
 }
 
 /// LangRef "fptrunc .. to", "fpext .. to": a payload keeps its high bits.
@@ -71,18 +87,9 @@ fn payload(t: &mut Terms, from: Float, x: Term, to: Float) -> Term {
 /// A term that is `x`, except that where `x` is a NaN it may be another NaN. It undoes [`with_choice`], so that the
 /// arithmetic of two functions is the same term whatever NaNs each chooses on the way.
 pub fn without_choice(t: &mut Terms, float: Float, x: Term) -> Term {
-    let Some((sign, from)) = as_sign_change(t, x) else { return before_choice(t, float, x) };
+    let Some((sign, from)) = t.as_sign_change(x) else { return before_choice(t, float, x) };
     let number = before_choice(t, float, from);
     if x == float.neg(t, from) { float.neg(t, number) } else { float.with_sign(t, number, sign) }
-}
-
-/// The sign of `x`, and the float that it has its magnitude from.
-fn as_sign_change(t: &Terms, x: Term) -> Option<(Term, Term)> {
-    let (Kind::Concat, &[sign, magnitude]) = (&t.node(x).kind, &t.node(x).args[..]) else { return None };
-    let (Kind::Extract { low: 0 }, &[from]) = (&t.node(magnitude).kind, &t.node(magnitude).args[..]) else {
-        return None;
-    };
-    (t.width(sign) == 1 && t.width(from) == t.width(x)).then_some((sign, from))
 }
 
 fn before_choice(t: &mut Terms, float: Float, x: Term) -> Term {

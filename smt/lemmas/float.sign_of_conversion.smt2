@@ -1,0 +1,23 @@
+; Generated from the examples of the rule float.sign_of_conversion. Expected: unsat.
+; (fptrunc (concat s:1 (bits.0.31 x:32)))
+;   = (ite (ult 0x7f800000:31 (bits[0..31] x.1)) 0x7e00:16 (concat s.0 (bits[0..15] (float(convert(half), single) x.1))))
+(set-option :produce-models true)
+(set-logic QF_BVFP)
+(declare-const t2 Bool) ; s
+(declare-const t3 (_ BitVec 32)) ; x
+(define-fun t4 () (_ BitVec 31) ((_ extract 30 0) t3))
+(define-fun t5 () (_ BitVec 32) (concat (ite t2 #b1 #b0) t4))
+(declare-const t6 (_ BitVec 16))
+(assert (let ((r ((_ to_fp 5 11) RNE ((_ to_fp 8 24) t5)))) (ite (fp.isNaN r) (= t6 (_ bv32256 16)) (= ((_ to_fp 5 11) t6) r))))
+(declare-const t7 (_ BitVec 16))
+(assert (let ((r ((_ to_fp 5 11) RNE ((_ to_fp 8 24) t3)))) (ite (fp.isNaN r) (= t7 (_ bv32256 16)) (= ((_ to_fp 5 11) t7) r))))
+(define-fun t8 () (_ BitVec 15) ((_ extract 14 0) t7))
+(define-fun t9 () (_ BitVec 16) (concat (ite t2 #b1 #b0) t8))
+(define-fun t10 () (_ BitVec 31) (_ bv2139095040 31))
+(define-fun t11 () Bool (bvult t10 t4))
+(define-fun t12 () (_ BitVec 16) (_ bv32256 16))
+(define-fun t13 () (_ BitVec 16) (ite t11 t12 t9))
+(define-fun t14 () Bool (= t6 t13))
+(define-fun t15 () Bool (not t14))
+(assert t15)
+(check-sat)

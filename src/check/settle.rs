@@ -1,0 +1,117 @@
+//! Guesses at the source's open choices that would make one of its values equal one of the target's.
+//!
+//! Any guess is sound that keeps the order of the choices: none is settled twice, and none depends on a reading of
+//! undef that the operation which made it does not see.
+
+use crate::sem::pure::resized_wish;
+use crate::sem::{Lane, Set, Val, World};
+use crate::term::Term;
+use rustc_hash::FxHashMap;
+
+/// A choice of an earlier operation is left alone once this many terms have been made since.
+const PATIENCE: usize = 3000;
+
+struct Open {
+    var: Term,
+    /// The readings of undef that it may depend on.
+    reads: Set,
+    /// Whether the instruction itself made it.
+    own: bool,
+}
+
+/// The open choices that a lane's bits rest on.
+pub struct Pending {
+    choices: Vec<Open>,
+    /// Whether the instruction itself made any of them.
+    pub chooses: bool,
+    /// Whether any is a wish for the bits of a float.
+    pub of_floats: bool,
+}
+
+/// A term for each of some choices.
+pub struct Settlement {
+    vars: Vec<Term>,
+    map: FxHashMap<Term, Term>,
+}
+
+/// How the choices are guessed, the likeliest way first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    /// Each result is wished to be the target's, and no other freedom is taken.
+    Plain,
+    /// Earlier results are wished to have the other sign, as before a negation.
+    Opposite,
+    /// Every freedom is taken.
+    Bold,
+}
+
+impl Pending {
+    /// `own` has the choices that the instruction made.
+    pub fn of(w: &mut World, lane: Lane, own: &[Term]) -> Pending {
+        let (era, now) = (w.era, w.t.len());
+        w.choices.of_numbers.retain(|it| it.era == era && now - it.var.index() < PATIENCE);
+        let numbers = w.choices.of_numbers.iter().map(|it| (it.var, it.reads));
+        let others = own.iter().filter(|var| w.choices.of_numbers.iter().all(|it| it.var != **var));
+        let open = |(var, reads)| Open { var, reads, own: own.contains(&var) };
+        let mut choices: Vec<Open> = numbers.chain(others.map(|var| (*var, Set::EMPTY))).map(open).collect();
+        if let Some(oldest) = choices.iter().map(|it| it.var).min() {
+            let cone = w.t.reachable_through(&[lane.bits], |term| term >= oldest);
+            choices.retain(|it| cone.binary_search(&it.var).is_ok());
+        }
+        let of_floats = choices.iter().any(|it| is_wish(w, it.var));
+        Pending { chooses: choices.iter().any(|it| it.own), of_floats, choices }
+    }
+
+    /// The ways to try for matching the target's `led`. There is at least one.
+    pub fn settlements(&self, w: &mut World, led: Lane) -> Vec<Settlement> {
+        let mut all: Vec<Settlement> = Vec::new();
+        for style in [Style::Plain, Style::Opposite, Style::Bold] {
+            let guess = |open: &Open| Some((open.var, guess(w, open, led, style)?));
+            let map: FxHashMap<Term, Term> = self.choices.iter().filter_map(guess).collect();
+            if all.iter().all(|earlier| earlier.map != map) {
+                all.push(Settlement { vars: map.keys().copied().collect(), map });
+            }
+        }
+        all
+    }
+}
+
+fn is_wish(w: &World, var: Term) -> bool {
+    matches!(w.t.var_name(var), "nan" | "zero")
+}
+
+fn guess(w: &mut World, open: &Open, led: Lane, style: Style) -> Option<Term> {
+    let (width, is_float, departs) =
+        (w.t.width(open.var), is_wish(w, open.var), w.t.var_name(open.var) == "other zero");
+    let mut wish = match () {
+        () if departs => return Some(w.t.bool(open.own || style != Style::Plain)),
+        () if width == w.t.width(led.bits) => led.bits,
+        () if width == 1 => return Some(w.t.bool(style == Style::Bold)),
+        () if is_float => resized_wish(&mut w.t, led.bits, width).unwrap_or_else(|| w.t.zero(width)),
+        () => return None,
+    };
+    if is_float && !open.own && style == Style::Opposite {
+        let sign = w.t.constant(crate::num::Bits::min_signed(width));
+        wish = w.t.xor(wish, sign);
+    }
+    let sees_all =
+        led.reads != Set::MANY && open.reads != Set::MANY && w.sets.union(open.reads, led.reads) == open.reads;
+    let unsteady = if sees_all { Term::FALSE } else { w.t.or(led.varies, led.poison) };
+    let zero = w.t.zero(width);
+    Some(w.t.ite(unsteady, zero, wish))
+}
+
+impl Settlement {
+    pub fn apply(&mut self, w: &mut World, lane: Lane) -> Lane {
+        let Some(oldest) = self.vars.iter().min().copied() else { return lane };
+        let [bits, poison, varies] =
+            [lane.bits, lane.poison, lane.varies].map(|it| w.t.substitute_from(oldest, it, &mut self.map));
+        Lane { bits, poison, varies, ..lane }
+    }
+
+    /// Makes the choices so in each lane of the instruction's value. Elsewhere they stay variables, for good.
+    pub fn commit(&mut self, w: &mut World, value: &mut Val) {
+        value.iter_mut().for_each(|lane| *lane = self.apply(w, *lane));
+        w.choices.of_numbers.retain(|it| !self.vars.contains(&it.var));
+    }
+}
