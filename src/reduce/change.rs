@@ -35,16 +35,16 @@ pub enum Change {
 
 type Family = Box<dyn Fn(&Case) -> Vec<Change>>;
 
-/// The edits to one side come first: the more alike the sides are, the safer it is to edit both.
+/// Cuts come first, since they make all later trials cheap. Then one side loses what it repeats or stores for nothing:
+/// the more alike the sides are, the safer it is to edit both.
 pub fn families() -> Vec<Family> {
     use Step::*;
-    let alone = [Reuse, Remove, Forward(0), Forward(1), Forward(2), Jump(0), Jump(1)];
-    let together = (0..8).map(Jump).chain([Return, Parameter, Remove, Yield, One, Forward(0), Forward(1), Reuse]);
-    let mut all: Vec<Family> = vec![Box::new(context), Box::new(unused)];
-    for (step, side) in alone.into_iter().flat_map(|step| [(step, 0), (step, 1)]) {
-        all.push(Box::new(move |case| on_one_side(case, step, side)));
-    }
-    all.extend(together.map(|step| Box::new(move |case: &Case| on_all_sides(case, step)) as Family));
+    let together = |step: Step| Box::new(move |case: &Case| on_all_sides(case, step)) as Family;
+    let alone = |step: Step| [0, 1].map(|side| Box::new(move |case: &Case| on_one_side(case, step, side)) as Family);
+    let mut all: Vec<Family> = vec![Box::new(context), together(Return), Box::new(unused)];
+    all.extend([Reuse, Remove].into_iter().flat_map(alone));
+    all.extend((0..8).map(Jump).chain([Parameter, Remove, Yield, One, Forward(0), Forward(1), Reuse]).map(together));
+    all.extend([Forward(0), Forward(1), Forward(2), Jump(0), Jump(1)].into_iter().flat_map(alone));
     all.extend([Box::new(signature) as Family, Box::new(annotated), Box::new(narrower)]);
     all
 }
