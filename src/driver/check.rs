@@ -173,7 +173,9 @@ impl Checker {
             entry.hint = hint(source, target, blamed, &Trials::new(&self.options, time, 2));
             if let Some(example) = &mut entry.counterexample {
                 let is_undefined = example.target.end.starts_with("undefined");
-                let confirmed = |words| confirmed([source, target], words, is_undefined, &self.options);
+                let left =
+                    Options { timeout: self.options.timeout.saturating_sub(start.elapsed()), ..self.options.clone() };
+                let confirmed = |words| confirmed([source, target], words, is_undefined, &left);
                 example.scenario = example.scenario.take().and_then(confirmed);
             }
         }

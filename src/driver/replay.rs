@@ -3,7 +3,7 @@
 use crate::verify::{Execution, Options, Side, TraceKind, execute};
 use std::time::{Duration, Instant};
 
-/// For dropping words. The two runs that decide whether there is a replay are always made.
+/// The most time for dropping words.
 const TIME: Duration = Duration::from_millis(300);
 const STEPS: usize = 100_000;
 
@@ -14,7 +14,8 @@ pub fn confirmed(
     is_undefined: bool,
     options: &Options,
 ) -> Option<Vec<String>> {
-    let (start, options) = (Instant::now(), Options { timeout: options.timeout.min(TIME), ..options.clone() });
+    let (start, options) =
+        (Instant::now(), Options { timeout: (options.timeout / 8).min(TIME * 4), ..options.clone() });
     let run = |side: usize, words: &[String]| execute(sides[side], words, STEPS, &options).ok().map(seen);
     let shown = [run(0, &words)?, run(1, &words)?];
     let ends = shown.each_ref().map(|seen| seen[seen.len() - 1].0);
@@ -26,7 +27,7 @@ pub fn confirmed(
     let mut chunk = words.len() - first_setting;
     while chunk > 0 {
         let mut end = words.len();
-        while end > first_setting && start.elapsed() < TIME {
+        while end > first_setting && start.elapsed() < TIME.min(options.timeout) {
             let from = end.saturating_sub(chunk).max(first_setting);
             let fewer = [&words[..from], &words[end..]].concat();
             if [1, 0].into_iter().all(|side| run(side, &fewer).as_ref() == Some(&shown[side])) {
