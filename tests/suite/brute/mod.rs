@@ -18,7 +18,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 /// Nearly every pair takes a small part of this. The few loops that would take seconds are left undecided.
-const PATIENCE: Duration = Duration::from_millis(if cfg!(debug_assertions) { 2000 } else { 100 });
+const PATIENCE: Duration = Duration::from_millis(100);
 
 /// What the oracle and the verifier say of a pair. A verifier that panics has no verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
