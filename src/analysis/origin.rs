@@ -1,6 +1,6 @@
 //! What each pointer is based on, as far as the text of the function shows.
 
-use crate::ir::{CastOp, Function, Op, Operand, Type, Value};
+use crate::ir::{CastOp, Function, Inst, Op, Operand, Type, Value};
 
 /// The things that a pointer may be based on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -24,6 +24,13 @@ impl Origin {
             unknown: self.unknown || other.unknown,
         }
     }
+}
+
+/// Whether an instruction is an intrinsic whose result is based on its first argument.
+fn passes_pointer_on(inst: &Inst) -> bool {
+    const FAMILIES: [&str; 4] = ["llvm.ptrmask", "llvm.threadlocal.", "llvm.launder.", "llvm.strip."];
+    let Some(Value::Global(name)) = inst.call().map(|call| &call.callee.value) else { return false };
+    !inst.operands.is_empty() && FAMILIES.iter().any(|family| name.starts_with(family))
 }
 
 pub struct Origins(Vec<Origin>);
@@ -51,6 +58,7 @@ impl Origins {
                     | Op::InsertElement
                     | Op::ExtractElement
                     | Op::ShuffleVector => pointers.fold(Origin::default(), |all, next| all.union(origins.of(next))),
+                    _ if passes_pointer_on(inst) => origins.of(&inst.operands[0]),
                     _ => Origin::UNKNOWN,
                 };
                 changed |= std::mem::replace(&mut origins.0[result.0 as usize], origin) != origin;

@@ -63,6 +63,11 @@ impl Default for DataLayout {
 }
 
 impl DataLayout {
+    /// Whether the two give every type the same size, alignment and representation, however they are written.
+    pub fn agrees_with(&self, other: &DataLayout) -> bool {
+        *self == DataLayout { text: self.text.clone(), ..other.clone() }
+    }
+
     /// Reads the string of `target datalayout`. What it leaves out has LLVM's default.
     pub fn parse(text: &str) -> Result<DataLayout, String> {
         let mut layout = DataLayout { text: text.to_owned(), ..DataLayout::default() };

@@ -183,6 +183,7 @@ impl<'a> Exec<'a, '_> {
         }
         self.check_watched_byte(pointer, length, write, active);
         self.keep_memory_promises(reach.operand, pointer, write, active);
+        self.note_initialisation(reach.operand, pointer, Some(length), write && !reach.inst.op.is_atomic(), active);
         let (guard, origin) = (self.w.extend(self.state.guard, active), self.outermost_origin(reach.operand));
         let (index, era, declared) = (self.state.index, self.w.era, self.run.declarations.len());
         self.run.touches.push(Touch { inst: reach.inst, guard, pointer, length, write, origin, index, era, declared });
@@ -330,7 +331,7 @@ impl<'a> Exec<'a, '_> {
             _ => {
                 let (width, size) = (layout.size_bits(ty) as u32, layout.store_size(ty) as u32);
                 let bytes = self.read_bytes(pointer, size, align, matches!(ty, Type::Ptr(_)))?;
-                let whole = self.w.slice(bytes, 0, width);
+                let whole = self.without_padding(bytes, width);
                 let whole =
                     if let Type::Ptr(space) = ty { self.as_pointer(whole, *space) } else { self.as_integer(whole) };
                 if lane_count(ty) > 1 {
@@ -362,7 +363,7 @@ impl<'a> Exec<'a, '_> {
                 }
                 if !width.is_multiple_of(8) {
                     let padding = self.w.undef(&[whole.bits], width.next_multiple_of(8) - width);
-                    whole = self.w.join(padding, whole, whole);
+                    whole = self.with_padding(whole, padding);
                 }
                 return vec![(0, whole)];
             }
@@ -420,7 +421,9 @@ impl<'a> Exec<'a, '_> {
         } else {
             self.check_access(reach, false, self.w.t.bool(lane_count(&inst.ty) > 0));
             self.keep_unordered(reach, access, false);
-            self.read_value(reach.pointer, &inst.ty, reach.align)?
+            let value = self.read_value(reach.pointer, &inst.ty, reach.align)?;
+            self.keep_invariant(reach, &value)?;
+            self.punned(reach, value)?
         };
         self.apply_metadata(inst, value)
     }
@@ -434,6 +437,7 @@ impl<'a> Exec<'a, '_> {
         });
         let public = self.w.t.not(local);
         self.note_capture(stored, false, public);
+        self.note_stored(stored, &value, reach.pointer);
         if is_event(access) {
             self.observed_access(guide, reach, access, &value)?;
         } else {

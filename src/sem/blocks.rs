@@ -89,6 +89,7 @@ pub enum Release {
 pub struct SideBlocks {
     pub objects: BTreeMap<ObjectId, Object>,
     pub releases: Vec<(Term, Release)>,
+    pub allocations: Vec<super::library::Allocation>,
     /// Pointers whose address was taken as an integer.
     pub exposed: Vec<Lane>,
     /// Whether a pointer was made from an integer.
@@ -186,14 +187,29 @@ impl World {
     /// Adds an object of the running function. The follower's takes the number and address of the leader's
     /// counterpart, if that is aligned at least as well.
     pub fn new_object(&mut self, name: &Name, kind: ObjectKind, size: Term, align: u64) -> ObjectId {
-        let count = self.side().occurrences.entry(name.clone()).or_default();
-        let key = ObjectKey { name: name.clone(), occurrence: *count };
-        *count += 1;
+        let key = self.next_key(name);
         let partner = self.follows().then(|| self.partner(&key, kind, size, align)).flatten();
+        self.add_object(key, partner, kind, size, align)
+    }
+
+    pub(super) fn next_key(&mut self, name: &Name) -> ObjectKey {
+        let count = self.side().occurrences.entry(name.clone()).or_default();
+        *count += 1;
+        ObjectKey { name: name.clone(), occurrence: *count - 1 }
+    }
+
+    pub(super) fn add_object(
+        &mut self,
+        key: ObjectKey,
+        partner: Option<ObjectId>,
+        kind: ObjectKind,
+        size: Term,
+        align: u64,
+    ) -> ObjectId {
         let id = partner.unwrap_or_else(|| self.blocks.id(key.clone(), self.role == Role::Follower));
         let shared = partner.map(|id| self.blocks.of(Role::Leader).objects[&id].base);
         let base = match shared {
-            Some(base) if !self.precision.expand || self.sampler.is_some() => base,
+            Some(base) if kind == ObjectKind::Heap || !self.precision.expand || self.sampler.is_some() => base,
             _ => self.aligned_address(align, OBJECT + u64::from(id), |w, width| {
                 if w.follows() && w.precision.expand {
                     let hint = shared.map(|base| w.t.extract(base, w.address_bits - width, width));
@@ -285,14 +301,40 @@ impl World {
         self.t.resize(pointer.bits, self.address_bits, false)
     }
 
+    /// The base and size of an object, or else of a foreign block.
+    pub(super) fn extent(&mut self, object: Option<ObjectId>, block: Term) -> (Term, Term) {
+        match object {
+            Some(id) => (self.object(id).base, self.object(id).size),
+            None => self.foreign_extent(block),
+        }
+    }
+
+    /// The bits that all of a block's addresses start with, in a pointer wider than those of address space 0.
+    fn segment(&mut self, block: Term, width: u32) -> Term {
+        self.assume("no block is larger than half of address space 0, nor crosses a multiple of its size");
+        self.input("segment", &[block], width - self.address_bits, 0)
+    }
+
+    /// The address in a pointer, for a pointer of another width.
+    pub(super) fn widened(&mut self, pointer: Lane, width: u32) -> Term {
+        if width <= self.address_bits {
+            return self.t.resize(pointer.bits, width, false);
+        }
+        let (high, low) = (self.segment(pointer.block, width), self.address(pointer));
+        self.t.concat(high, low)
+    }
+
     /// Whether `length` bytes from the pointer lie within its block. No block fills half the address space.
     pub fn in_bounds(&mut self, pointer: Lane, length: Term) -> Term {
-        let address = self.address(pointer);
+        let (address, width) = (self.address(pointer), self.t.width(pointer.bits));
+        if width > self.address_bits {
+            let (proper, inside) =
+                (self.widened(pointer, width), self.in_bounds(Lane { bits: address, ..pointer }, length));
+            let in_segment = self.t.eq(pointer.bits, proper);
+            return self.t.and(in_segment, inside);
+        }
         self.for_block(pointer, |w, object| {
-            let (base, size) = match object {
-                Some(id) => (w.object(id).base, w.object(id).size),
-                None => w.foreign_extent(pointer.block),
-            };
+            let (base, size) = w.extent(object, pointer.block);
             let offset = w.t.sub(address, base);
             let end = w.t.add(offset, length);
             let (starts, ends, huge) = (w.t.ule(offset, size), w.t.ule(end, size), w.t.sign(length));
@@ -311,18 +353,25 @@ impl World {
     }
 
     pub fn foreign_alive(&mut self, memory: &Memory, block: Term) -> Term {
+        if self.blocks.lasting.contains(&block) {
+            return Term::TRUE;
+        }
+        let lasting = self.blocks.lasting.clone().into_iter().filter(|_| self.precision.bytes).collect::<Vec<_>>();
+        let lasts: Vec<Term> = lasting.into_iter().map(|lasting| self.t.eq(block, lasting)).collect();
+        let not_freed = self.not_freed(memory, block);
+        self.t.any(lasts.into_iter().chain([not_freed]))
+    }
+
+    /// Whether a foreign block is alive, leaving aside that some may be accessed to the end even so.
+    pub(super) fn not_freed(&mut self, memory: &Memory, block: Term) -> Term {
         let limit = self.t.int(BLOCK_BITS, STATIC_BLOCKS);
-        let mut lasts = self.t.ult(block, limit);
-        if lasts == Term::TRUE || self.blocks.lasting.contains(&block) {
+        let lasts = self.t.ult(block, limit);
+        if lasts == Term::TRUE {
             return Term::TRUE;
         }
         if !self.precision.bytes {
             let alive = self.input("alive", &[memory.epoch, block], 1, 1);
             return self.t.or(lasts, alive);
-        }
-        for lasting in self.blocks.lasting.clone() {
-            let same = self.t.eq(block, lasting);
-            lasts = self.t.or(lasts, same);
         }
         let mut alive = self.input("alive", &[block], 1, 1);
         for at in 0..memory.releases as usize {

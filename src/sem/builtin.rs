@@ -1,16 +1,15 @@
 //! Intrinsics that touch memory, pointers or control, and the choice among all that is known of a callee.
 
-use super::access::Reach;
 use super::blocks::ObjectKind;
 use super::call::Site;
-use super::event::EventKind;
 use super::exec::{Exec, Guide, Res};
-use super::lane::{Lane, Val, lane_count};
-use super::memory::{Contents, Location};
+use super::lane::{Lane, Val, lane_count, scalar_width};
 use super::pure::Intrinsic;
-use super::sets::Set;
-use crate::ir::{Bundle, Type};
+use crate::ir::{Bundle, Inst, Operand, Type, Value};
 use crate::term::Term;
+
+const MASKED: [&str; 6] =
+    ["masked.load", "masked.store", "masked.gather", "masked.scatter", "masked.expandload", "masked.compressstore"];
 
 /// Whether `name` is `llvm.FAMILY`, with or without a suffix of types.
 pub(super) fn is_intrinsic(name: &str, family: &str) -> bool {
@@ -41,7 +40,7 @@ impl<'a> Exec<'a, '_> {
         let shapes: Vec<usize> = args.iter().map(|arg| arg.len()).collect();
         let mut result = Val::new();
         match shapes[..] {
-            [1] if is("assume") => self.assume_intrinsic(site, args[0][0])?,
+            [1] if is("assume") || is("assert") => self.assume_intrinsic(site, args[0][0])?,
             [1] if is("lifetime.start") || is("lifetime.end") => self.lifetime_marker(args[0][0], is("lifetime.start")),
             [1, 1, 1, 1] if is("memcpy") || is("memmove") || is("memset") => {
                 self.memory_intrinsic(guide, site, args)?
@@ -56,12 +55,32 @@ impl<'a> Exec<'a, '_> {
             [1] if is("threadlocal.address") || is("launder.invariant.group") || is("strip.invariant.group") => {
                 result = args[0].clone()
             }
+            [1] if is("va_start") => self.va_start(site, args[0][0]),
+            [1] if is("va_end") => self.va_end(site, args[0][0])?,
+            [1, 1] if is("va_copy") => self.va_copy(site, args[0][0], args[1][0])?,
+            [1, 1, 1, 1] if is("objectsize") => result.push(self.object_size(&inst.ty, args[0][0], args[1][0].bits)),
+            [_] if is("is.constant") => result.push(self.is_constant(&args[0])),
+            [_] if is("allow.runtime.check") || is("allow.ubsan.check") => {
+                let allowed = self.w.choose("check allowed", 1, &[]);
+                result.push(self.w.number(allowed));
+            }
+            [1] if is("eh.typeid.for") => {
+                let id = self.type_id(&inst.operands[0].value, scalar_width(&self.module.layout, &inst.ty));
+                result.push(self.w.number(id));
+            }
+            [] if is("stacksave") => result.push(self.save_stack(inst)),
+            [1] if is("stackrestore") && self.restore_stack(&inst.operands[0]) => {}
+            [_, _, _] if MASKED.into_iter().any(is) => {
+                let result = self.masked_access(site, args)?;
+                self.w.doubt(self.w.t.bool(result.is_none()), format!("@{name} is not modelled"));
+                return Ok(result);
+            }
             _ if is("experimental.noalias.scope.decl") => {
                 self.run.declarations.push((inst, self.state.guard, self.w.era))
             }
             _ if is("prefetch") || is("donothing") || is("var.annotation") || is("fake.use") || is("pseudoprobe") => {}
             _ => {
-                if !(is("trap") || is("ubsantrap") || is("debugtrap") || is("sideeffect")) {
+                if site.implied.is_none() {
                     self.w.doubt(Term::TRUE, format!("@{name} is not modelled"));
                 }
                 return Ok(None);
@@ -120,6 +139,58 @@ impl<'a> Exec<'a, '_> {
         Ok(())
     }
 
+    /// LangRef "llvm.objectsize": any bound on what is left of the block, from below if `least`, as the compiler chooses.
+    fn object_size(&mut self, ty: &Type, pointer: Lane, least: Term) -> Lane {
+        let (address, nothing) = (self.w.address(pointer), self.w.t.zero(self.w.address_bits));
+        let left = self.w.for_block(pointer, |w, object| {
+            let (base, size) = w.extent(object, pointer.block);
+            let offset = w.t.sub(address, base);
+            let (inside, left) = (w.t.ule(offset, size), w.t.sub(size, offset));
+            w.t.ite(inside, left, nothing)
+        });
+        let width = scalar_width(&self.module.layout, ty);
+        let wish = self.w.choose("object size", width, &[]);
+        let t = &mut self.w.t;
+        let wide = width.max(self.w.address_bits);
+        let (bound, left, zero, ones) = (t.zext(wish, wide), t.zext(left, wide), t.zero(width), t.ones(width));
+        let (below, above, unknown) = (t.ule(bound, left), t.uge(bound, left), t.ite(least, zero, ones));
+        let holds = t.ite(least, below, above);
+        let bits = t.ite(holds, wish, unknown);
+        let size = self.w.number(bits);
+        self.w.computed(size, &[pointer], false)
+    }
+
+    /// LangRef "llvm.is.constant": false, or true if the compiler sees that the value is a constant.
+    fn is_constant(&mut self, value: &Val) -> Lane {
+        let is_plain = value.iter().all(|lane| self.w.t.as_const(lane.bits).is_some() && lane.poison == Term::FALSE);
+        self.w.doubt(self.w.t.bool(!is_plain), "what `llvm.is.constant` can see is not modelled");
+        let seen = self.w.choose("is constant", 1, &[]);
+        let key: Vec<Term> = value.iter().map(|lane| lane.bits).collect();
+        let may_be = if is_plain { Term::TRUE } else { self.w.input("may be constant", &key, 1, 0) };
+        let bits = self.w.t.and(seen, may_be);
+        self.w.number(bits)
+    }
+
+    fn save_stack(&mut self, inst: &Inst) -> Lane {
+        let height = self.frame().stack.len();
+        self.frame_mut().saved.extend(inst.result.map(|result| (result, height)));
+        let address = self.w.choose("stack pointer", scalar_width(&self.module.layout, &inst.ty), &[]);
+        let address = self.w.number(address);
+        self.w.null_based(address)
+    }
+
+    /// LangRef "llvm.stackrestore": the allocas made since the save end. False if it is not known which save is meant.
+    fn restore_stack(&mut self, saved: &Operand) -> bool {
+        let save = self.frame().saved.iter().rfind(|(result, _)| saved.value == Value::Local(*result));
+        let Some(&(_, height)) = save else { return false };
+        for id in self.frame().stack[height..].to_vec() {
+            if self.state.memory.object(id).is_some() {
+                self.set_lifetime(id, Term::TRUE, false);
+            }
+        }
+        true
+    }
+
     fn lifetime_marker(&mut self, pointer: Lane, start: bool) {
         let acts = self.w.t.not(pointer.poison);
         let objects = self.w.objects_of(pointer.targets);
@@ -135,151 +206,6 @@ impl<'a> Exec<'a, '_> {
             let here = self.w.t.and(acts, here);
             self.set_lifetime(id, here, start);
         }
-    }
-
-    /// LangRef "llvm.memcpy", "llvm.memmove", "llvm.memset". A length of zero does nothing.
-    fn memory_intrinsic(&mut self, guide: &mut dyn Guide<'a>, site: Site<'a>, args: &[Val]) -> Res<()> {
-        let (to, from, length, volatile) = (args[0][0], args[1][0], args[2][0], args[3][0]);
-        let fills = !matches!(site.inst.operands[1].ty, Type::Ptr(_));
-        if fills && self.w.t.width(from.bits) != 8 {
-            return self.unsupported(format!("@{}", site.name()));
-        }
-        if volatile.bits == Term::TRUE {
-            let places = [to, from, length].map(|lane| self.w.as_number(lane));
-            let mut event = self.new_event(EventKind::Volatile, &site.name()[..11], places.to_vec(), None);
-            event.view = (!fills).then(|| self.view_of(from));
-            let handle = self.emit(guide, event);
-            let returns = self.w.input("returns", &[handle], 1, 1);
-            self.continue_if(returns);
-        }
-        if fills {
-            self.fill(site, to, from, length)
-        } else {
-            self.transfer(site, [(0, to), (1, from)], length, is_intrinsic(site.name(), "memmove"))
-        }
-    }
-
-    fn view_of(&mut self, pointer: Lane) -> super::event::View {
-        let objects =
-            self.w.objects_of(pointer.targets).into_iter().map(|id| (id, self.w.points_into(pointer, id))).collect();
-        super::event::View { everything: Term::FALSE, blocks: vec![pointer.block], objects, ..self.public_view() }
-    }
-
-    pub(super) fn byte_count(&mut self, length: Lane) -> Term {
-        let length = self.require_defined(length, "a poison or undef length").bits;
-        let count = self.w.t.resize(length, self.w.address_bits, false);
-        let back = self.w.t.resize(count, self.w.t.width(length), false);
-        let too_long = self.w.t.ne(back, length);
-        self.undefined_if(too_long, "an access out of bounds");
-        count
-    }
-
-    /// Checks an access of `length` bytes through argument `at`, unless the length is zero.
-    pub(super) fn check_range(&mut self, site: Site<'a>, (at, pointer): (usize, Lane), length: Term, write: bool) {
-        let some = self.w.nonzero(length);
-        self.check_access(
-            Reach { inst: site.inst, operand: &site.inst.operands[at], pointer, length, align: 1 },
-            write,
-            some,
-        );
-        let on_stack = self
-            .w
-            .for_block(pointer, |w, object| w.t.bool(object.is_some_and(|id| w.object(id).kind == ObjectKind::Stack)));
-        if site.call.tail == crate::ir::Tail::Tail {
-            let uses = self.w.t.and(some, on_stack);
-            self.undefined_if(uses, "a `tail` call uses its caller's stack");
-        }
-    }
-
-    pub(super) fn fill(&mut self, site: Site<'a>, to: Lane, byte: Lane, length: Lane) -> Res<()> {
-        let length = self.byte_count(length);
-        self.check_range(site, (0, to), length, true);
-        let top = self.w.mem(Contents::Fill(byte));
-        self.write(to, Term::TRUE, |w, before, at| {
-            w.mem(Contents::Overlay { before, at, length: Some(length), top, from: None })
-        });
-        self.w.note_written(to, length);
-        Ok(())
-    }
-
-    /// Copies between the arguments at the given positions. Unless they `may_overlap`, they are equal or disjoint.
-    pub(super) fn transfer(
-        &mut self,
-        site: Site<'a>,
-        [to, from]: [(usize, Lane); 2],
-        length: Lane,
-        may_overlap: bool,
-    ) -> Res<()> {
-        let length = self.byte_count(length);
-        self.check_range(site, from, length, false);
-        self.check_range(site, to, length, true);
-        let (to, from) = (to.1, from.1);
-        if !may_overlap {
-            let (a, b) = (self.w.address(to), self.w.address(from));
-            let t = &mut self.w.t;
-            let (ahead, behind) = (t.sub(a, b), t.sub(b, a));
-            let near = [t.ult(ahead, length), t.ult(behind, length)];
-            let overlap = [t.eq(to.block, from.block), t.ne(a, b), t.any(near)];
-            let overlap = t.all(overlap);
-            self.undefined_if(overlap, "`memcpy` of ranges that overlap");
-        }
-        self.copy_memory(to, from, length)
-    }
-
-    /// LLVM turns a short copy into a load and a store of an integer, which one poison byte spoils, and which has
-    /// no provenance. That is not reported when the byte comes from outside the function.
-    fn doubt_mixed_poison(&mut self, from: Lane, length: Term) -> Res<()> {
-        let short = self.w.t.as_u64(length).filter(|length| (2..=16).contains(length));
-        if let Some(length) = short.filter(|_| self.w.follows() && self.w.precision.expand && self.w.sampler.is_none())
-        {
-            let bytes = self.raw_bytes(from, length)?;
-            for byte in bytes.iter().filter(|byte| self.w.t.as_const(byte.block).is_none()).collect::<Vec<_>>() {
-                let of_pointer = self.w.nonzero(byte.block);
-                self.w.doubt(of_pointer, "it can go wrong only when part of a pointer is copied as an integer");
-            }
-            let flags: Vec<Term> = bytes.iter().map(|byte| byte.poison).collect();
-            let mut given = self.w.t.reachable_through(&flags, |term| self.w.t.width(term) == 1);
-            given.retain(|term| matches!(self.w.t.node(*term).kind, crate::term::Kind::App(func) if self.w.t.func_name(func) == "poison"));
-            let (some, all) = (self.w.t.any(given), self.w.t.all(flags));
-            let mixed = self.w.and_not(some, all);
-            self.w.doubt(
-                mixed,
-                "it can go wrong only when memory comes in with some bytes of a word poison, and not all",
-            );
-        }
-        Ok(())
-    }
-
-    /// Copies bytes as they are, poison, undef and provenance included, with no checks.
-    pub(super) fn copy_memory(&mut self, to: Lane, from: Lane, length: Term) -> Res<()> {
-        self.doubt_mixed_poison(from, length)?;
-        let mut top = None;
-        let mut held = Set::EMPTY;
-        for (here, region, _) in self.regions(from).into_iter().rev() {
-            let contents = self.contents(region)?;
-            top = Some(top.map_or(contents, |other| self.w.either(here, contents, other)));
-            let holds = region.and_then(|id| self.state.memory.object(id)).map_or(Set::EMPTY, |state| state.holds);
-            held = self.w.sets.union(held, holds);
-        }
-        let (Some(top), source) = (top, Location { block: from.block, address: self.w.address(from) }) else {
-            return Ok(());
-        };
-        self.hand_over(held, None, to);
-        self.write(to, Term::TRUE, |w, before, at| {
-            w.mem(Contents::Overlay { before, at, length: Some(length), top, from: Some(source) })
-        });
-        self.w.note_written(to, length);
-        Ok(())
-    }
-
-    /// The bytes at a pointer, as they are.
-    pub(super) fn raw_bytes(&mut self, pointer: Lane, count: u64) -> Res<Val> {
-        (0..count)
-            .map(|at| {
-                let place = self.offset_pointer(pointer, at);
-                self.read_bytes(place, 1, 1, true)
-            })
-            .collect()
     }
 
     fn subvector(&self, index: Lane, length: usize, whole: usize) -> Res<std::ops::Range<usize>> {

@@ -7,6 +7,7 @@ use super::event::{Event, EventKind};
 use super::exec::{Exec, Frame, Guide, Res, Stop};
 use super::guard::Guard;
 use super::lane::{Lane, Val};
+use super::library::Implied;
 use super::memory::HANDLE_BITS;
 use super::world::Role;
 use crate::analysis::Nest;
@@ -25,6 +26,8 @@ pub(super) struct Site<'a> {
     pub call: &'a Call,
     /// The callee, if it is named and has the call's type.
     pub callee: Option<&'a Function>,
+    /// The attributes that the callee has by its name.
+    pub implied: Option<&'static Implied>,
 }
 
 impl<'a> Site<'a> {
@@ -33,30 +36,47 @@ impl<'a> Site<'a> {
     }
 
     pub fn attrs(&self) -> impl Iterator<Item = &'a Attr> + use<'a> {
-        self.call.attrs.0.iter().chain(self.callee.into_iter().flat_map(|callee| &callee.attrs.0))
+        let declared = self.callee.map(|callee| &callee.attrs).into_iter().chain(self.implied.map(|it| &it.attrs));
+        self.call.attrs.0.iter().chain(declared.flat_map(|attrs| &attrs.0))
     }
 
     pub fn has(&self, flag: &str) -> bool {
-        self.call.attrs.has(flag) || self.callee.is_some_and(|callee| callee.attrs.has(flag))
+        self.attrs().any(|attr| matches!(attr, Attr::Flag(name) if *name == flag))
     }
 
     pub fn argument_attrs(&self, at: usize) -> Attrs {
         let declared = self.callee.and_then(|callee| callee.param_attrs.get(at));
-        Attrs(
-            self.call.arg_attrs.get(at).into_iter().chain(declared).flat_map(|attrs| attrs.0.iter().cloned()).collect(),
-        )
+        merged([self.call.arg_attrs.get(at), declared, self.implied.and_then(|implied| implied.params.get(at))])
     }
 
     pub fn result_attrs(&self) -> Attrs {
-        let declared = self.callee.into_iter().flat_map(|callee| &callee.ret_attrs.0);
-        Attrs(self.call.ret_attrs.0.iter().chain(declared).cloned().collect())
+        merged([Some(&self.call.ret_attrs), self.callee.map(|it| &it.ret_attrs), self.implied.map(|it| &it.result)])
     }
+}
+
+fn merged(lists: [Option<&Attrs>; 3]) -> Attrs {
+    Attrs(lists.into_iter().flatten().flat_map(|attrs| attrs.0.iter().cloned()).collect())
 }
 
 impl<'a> Exec<'a, '_> {
     pub(super) fn call(&mut self, guide: &mut dyn Guide<'a>, inst: &'a Inst, call: &'a Call) -> Res<Val> {
         let named = if let Value::Global(name) = &call.callee.value { self.module.function(name) } else { None };
-        let site = Site { inst, call, callee: named.filter(|callee| callee.signature == call.signature) };
+        if named.is_none() && !matches!(call.callee.value, Value::Asm(_)) {
+            return self.indirect_call(guide, inst, call);
+        }
+        self.call_function(guide, inst, call, named)
+    }
+
+    /// A call to `named`, or to what is not known to be a function of the module.
+    pub(super) fn call_function(
+        &mut self,
+        guide: &mut dyn Guide<'a>,
+        inst: &'a Inst,
+        call: &'a Call,
+        named: Option<&'a Function>,
+    ) -> Res<Val> {
+        let callee = named.filter(|callee| callee.signature == call.signature);
+        let site = Site { inst, call, callee, implied: callee.and_then(|callee| self.implied(inst, call, callee)) };
         if site.name().starts_with("llvm.dbg.") {
             return Ok(Val::new());
         }
@@ -89,7 +109,14 @@ impl<'a> Exec<'a, '_> {
         {
             result = self.promised_result(&args[at], result);
         }
-        let result = self.apply_attrs(&site.result_attrs(), &inst.ty, result)?;
+        let attrs = site.result_attrs();
+        for abi in ["zeroext", "signext"].into_iter().filter(|abi| attrs.has(abi)) {
+            let is_new = self.contract.0.function(site.name()).is_some_and(|old| !old.ret_attrs.has(abi));
+            if is_new && !self.w.precision.machine_leader && self.usage().differs(site.name()) {
+                self.perhaps_undefined_if(Term::TRUE, &format!("`{abi}` on the result of @{}", site.name()));
+            }
+        }
+        let result = self.apply_attrs(&attrs, &inst.ty, result)?;
         self.apply_metadata(inst, result)
     }
 
@@ -231,7 +258,12 @@ impl<'a> Exec<'a, '_> {
         let effects = Effects::of(site, passed);
         let view = self.call_view(site, &effects);
         let mut event = self.new_event(EventKind::Call, &self.call_shape(site), lanes, view);
-        event.callee = site.callee.map(|callee| callee.name.clone());
+        // A call of either side to itself is one event: by induction, the target's refines the source's.
+        let is_recursive = site.callee.is_some_and(|callee| std::ptr::eq(callee, self.frames[0].function));
+        event.callee = site.callee.map(|callee| if is_recursive { self.contract.1 } else { callee }.name.clone());
+        if !site.call.bundles.is_empty() && self.usage().differs(site.name()) {
+            self.w.doubt(Term::TRUE, "what an operand bundle means is not modelled");
+        }
         if !matches!(site.call.callee.value, Value::Asm(_)) {
             let function = self.operand(&site.call.callee)?[0];
             event.address = Some(self.require_defined(function, "a call through a poison or undef pointer").bits);
@@ -241,16 +273,61 @@ impl<'a> Exec<'a, '_> {
             }
         }
         let quiet = effects.is_quiet(site);
+        if !quiet
+            && effects.is_idempotent()
+            && self.usage().count_differs(site.name())
+            && let Some(result) = self.repeated_call(site, &event)
+        {
+            return Ok(result);
+        }
         let handle =
             if quiet { self.quiet_handle(event, effects.reads_hidden_state()) } else { self.emit(guide, event) };
-        self.take_effect(site, &effects, handle);
-        self.come_back(guide, site, handle, quiet)?;
-        let result = self.answer(handle, &site.inst.ty);
+        if !(quiet && self.is_speculatable(site)) {
+            self.take_effect(site, &effects, handle);
+            self.come_back(guide, site, handle, quiet)?;
+        }
+        let mut result = self.answer(handle, &site.inst.ty);
+        if site.inst.ty == Type::Ptr(0) && self.state.guard != Guard::NEVER {
+            result[0] = self.allocated_result(site, args, handle, result[0]);
+        }
         self.fast_math(site.call.flags, &site.inst.ty, result)
     }
 
+    /// A call that does not read what it writes has no further effect right after the same call.
+    fn repeated_call(&mut self, site: Site<'a>, event: &Event) -> Option<Val> {
+        let last = self.run.events.last().filter(|last| last.is_like(event) && last.callee == event.callee)?;
+        let contents = |event: &Event| {
+            let memory = &event.view.as_ref()?.memory;
+            Some((memory.shared, memory.objects().map(|(id, state)| (id, state.contents)).collect::<Vec<_>>()))
+        };
+        let is_same = last.args == event.args
+            && contents(last) == contents(event)
+            && self.w.guards.extends(event.guard, last.guard);
+        let follows_it = self.w.plus(last.index, 1) == event.index;
+        self.w.doubt(Term::TRUE, "a call that only writes may be repeated to no effect");
+        (is_same && follows_it && self.w.follows()).then(|| self.answer(event.index, &site.inst.ty))
+    }
+
+    /// LangRef "speculatable": the callee returns, and has no undefined behaviour. The source's word for it is taken.
+    fn is_speculatable(&mut self, site: Site<'a>) -> bool {
+        let Some(callee) = site.callee.filter(|callee| callee.attrs.has("speculatable")) else { return false };
+        let vouched = self
+            .contract
+            .0
+            .function(&callee.name)
+            .map_or(site.name().starts_with("llvm."), |old| old.attrs == callee.attrs);
+        self.perhaps_undefined_if(self.w.t.bool(!vouched), &format!("`speculatable` on @{}", callee.name));
+        vouched
+    }
+
     /// A call may unwind or never return, unless it promises otherwise.
-    fn come_back(&mut self, guide: &mut dyn Guide<'a>, site: Site<'a>, handle: Term, quiet: bool) -> Res<()> {
+    pub(super) fn come_back(
+        &mut self,
+        guide: &mut dyn Guide<'a>,
+        site: Site<'a>,
+        handle: Term,
+        quiet: bool,
+    ) -> Res<()> {
         let ends = self.w.input("returns", &[handle], 1, 1);
         let diverges = self.w.t.not(ends);
         if site.has("willreturn") || self.frames.iter().any(|frame| frame.function.attrs.has("willreturn")) {

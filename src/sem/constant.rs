@@ -91,7 +91,7 @@ impl Exec<'_, '_> {
             }
             _ => return self.unsupported(format!("the replaceable alias @{name}")),
         };
-        pointer.bits = self.w.t.trunc(pointer.bits, width);
+        pointer.bits = self.w.widened(pointer, width);
         if linkage != Linkage::ExternWeak {
             return Ok(pointer);
         }
@@ -113,7 +113,7 @@ impl Exec<'_, '_> {
             (None, Some(_)) => layout.abi_align(&global.ty),
             (None, None) => 1,
         };
-        let views = [self.contract.0, self.led_module].map(|module| module.global(&global.name).unwrap_or(global));
+        let views = [self.contract.0, self.led.0].map(|module| module.global(&global.name).unwrap_or(global));
         let same_contents =
             fixed_contents(views[0]).map(|init| &init.value) == fixed_contents(views[1]).map(|init| &init.value);
         if size_of(views[0]) != size_of(views[1]) || views[0].constant != views[1].constant || !same_contents {

@@ -4,10 +4,9 @@ use super::event::EventKind;
 use super::exec::{Edge, Exec, Frame, Guide, Res, State};
 use super::guard::Guard;
 use super::lane::{Lane, Val};
-use super::memory::HANDLE_BITS;
 use super::world::World;
 use crate::analysis::LoopId;
-use crate::ir::{BlockId, Inst, Metadata, Module, Op, Type, Value, ValueId};
+use crate::ir::{BlockId, Inst, Metadata, Module, Op, Value, ValueId};
 use crate::term::Term;
 
 /// Where a loop is cut: a block that every iteration passes. An edge to the cut brings the block's phis, and then
@@ -131,8 +130,8 @@ impl<'a> Exec<'a, '_> {
         let mut value = Val::new();
         if let Some(operand) = inst.operands.first() {
             value = self.operand(operand)?;
-            self.note_capture(operand, true, Term::TRUE);
         }
+        self.keep_capture_promises(inst.operands.first(), &value)?;
         let value = self.keep_return_promises(value)?;
         if self.frames.len() == 1 {
             self.leave(guide, EventKind::Return, value.to_vec());
@@ -170,42 +169,6 @@ impl<'a> Exec<'a, '_> {
         }
         self.set_state(staying);
         Ok(())
-    }
-
-    /// The exception that the call with this handle throws. It is known by its address.
-    pub(super) fn exception(&mut self, handle: Term) -> Val {
-        let address = self.w.input("exception", &[handle], self.w.address_bits, 1 << 12);
-        Val::from_elem(self.w.number(address), 1)
-    }
-
-    /// LangRef "landingpad": entered for a cleanup or a clause that matches; otherwise the exception passes on.
-    pub(super) fn landing_pad(&mut self, guide: &mut dyn Guide<'a>, inst: &Inst, exception: Val) -> Res<Val> {
-        let Op::LandingPad { cleanup, filters } = &inst.op else { unreachable!("called for a landingpad") };
-        let usual = matches!(&inst.ty, Type::Struct(body) if matches!(body.fields[..], [Type::Ptr(0), Type::Int(_)]));
-        let Some(&Type::Int(width)) = super::lane::lane_types(&inst.ty).last().copied().filter(|_| usual) else {
-            return self.unsupported(format!("a landingpad of type `{}`", inst.ty));
-        };
-        let thrown = exception[0].bits;
-        let personality = format!("{:?}", self.frame().function.personality.as_ref().map(|routine| &routine.value));
-        let (mut entered, mut selector) = (self.w.t.bool(*cleanup), self.w.t.zero(width));
-        for (clause, filter) in inst.operands.iter().zip(filters).rev() {
-            let name = self.w.intern(&format!("{:?}", clause.value));
-            let name = self.w.t.int(HANDLE_BITS, u64::from(name) * 2 + u64::from(*filter));
-            let routine = self.w.intern(&personality);
-            let routine = self.w.t.int(HANDLE_BITS, u64::from(routine));
-            let takes_all =
-                if *filter { super::lane::lane_count(&clause.ty) == 0 } else { clause.value == Value::Zero };
-            let matches = if takes_all { Term::TRUE } else { self.w.input("catches", &[thrown, name, routine], 1, 0) };
-            let id = self.w.input("type id", &[name], width, 1);
-            entered = self.w.t.or(entered, matches);
-            selector = self.w.t.ite(matches, id, selector);
-        }
-        let passes = self.w.t.not(entered);
-        self.unwind(guide, inst, passes, exception)?;
-        self.continue_if(entered);
-        let block = self.w.input("exception block", &[thrown], super::blocks::BLOCK_BITS, super::blocks::STATIC_BLOCKS);
-        let pointer = self.w.number(thrown);
-        Ok([self.w.with_unknown_block(pointer, block, &[]), self.w.number(selector)].into_iter().collect())
     }
 
     pub(super) fn run_loop(&mut self, guide: &mut dyn Guide<'a>, id: LoopId) -> Res<()> {

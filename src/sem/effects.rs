@@ -50,7 +50,7 @@ pub(super) fn allowed<'b>(attrs: impl Iterator<Item = &'b Attr>) -> MemoryEffect
 }
 
 /// Access to state that this module cannot name.
-fn hidden(memory: &MemoryEffects) -> Access {
+pub(super) fn hidden(memory: &MemoryEffects) -> Access {
     let parts = [memory.inaccessible, memory.errno, memory.target[0], memory.target[1]];
     Access { read: parts.iter().any(|part| part.read), write: parts.iter().any(|part| part.write) }
 }
@@ -101,9 +101,7 @@ impl<'a> Passed<'a> {
             | unless(!attrs.has("noalias"), ALIASES)
             | (flags_of(captures.other) ^ 15) << CAPTURES
             | (flags_of(captures.ret) ^ 15) << CAPTURES_BY_RESULT;
-        let ranges =
-            attrs.0.iter().filter_map(|attr| if let Attr::Initializes(ranges) = attr { Some(ranges) } else { None });
-        Passed { position, operand, pointer, forbidden, initialised: ranges.flatten().copied().collect() }
+        Passed { position, operand, pointer, forbidden, initialised: super::initializes::ranges(attrs).collect() }
     }
 
     fn may(&self, flags: u64) -> bool {
@@ -127,7 +125,7 @@ impl<'a> Effects<'a> {
             | unless(memory.other.write, WRITES)
             | unless(hidden(&memory).read, READS_HIDDEN)
             | unless(hidden(&memory).write || side_effect, WRITES_HIDDEN)
-            | unless(writes && !site.has("nofree"), FREES)
+            | unless((writes || memory.inaccessible.write) && !site.has("nofree"), FREES)
             | unless(!site.has("nosync"), SYNCHRONISES)
             | unless(!site.has("norecurse"), RECURSES)
             | unless(!site.has("nocallback"), CALLS_BACK)
@@ -149,6 +147,11 @@ impl<'a> Effects<'a> {
     pub fn is_quiet(&self, site: Site) -> bool {
         let ordered = site.has("convergent") || site.has("noreturn") || site.has("returns_twice");
         !ordered && !self.may(WRITES | WRITES_HIDDEN) && !self.passed.iter().any(|pointer| pointer.may(WRITES))
+    }
+
+    /// Whether it writes only hidden state, and does not read that.
+    pub fn is_idempotent(&self) -> bool {
+        !self.may(WRITES | READS_HIDDEN) && !self.passed.iter().any(|pointer| pointer.may(WRITES))
     }
 
     pub fn reads_hidden_state(&self) -> bool {
@@ -280,6 +283,17 @@ impl<'a> Exec<'a, '_> {
         self.may_free(handle, frees, &seen);
     }
 
+    /// A callee writes the ranges that it initialises, and may read the rest.
+    fn note_initialisation_by(&mut self, passed: &Passed) {
+        for (low, high) in passed.initialised.iter().filter(|_| !self.watches.is_empty()).collect::<Vec<_>>() {
+            let start = self.offset_pointer(passed.pointer, *low as u64);
+            let length = self.w.t.int(self.w.address_bits, high.wrapping_sub(*low) as u64);
+            self.note_initialisation(passed.operand, start, Some(length), true, Term::TRUE);
+        }
+        let reads = self.w.t.bool(passed.may(READS | 12 << CAPTURES));
+        self.note_initialisation(passed.operand, passed.pointer, None, false, reads);
+    }
+
     fn check_promises(&mut self, site: Site<'a>, effects: &Effects<'a>, handle: Term) {
         let mut forbidden = effects.forbidden;
         for function in self.callers() {
@@ -317,11 +331,12 @@ impl<'a> Exec<'a, '_> {
                     self.keep_memory_promises(passed.operand, passed.pointer, write, does);
                 }
             }
-            let (by_result, otherwise) = (passed.may(14 << CAPTURES_BY_RESULT), passed.may(14 << CAPTURES));
-            if by_result || otherwise {
-                let does = self.behaves(handle, Some(passed), 14 << CAPTURES | 14 << CAPTURES_BY_RESULT);
-                self.note_capture(passed.operand, false, does);
+            if passed.may(14 << CAPTURES_BY_RESULT | 14 << CAPTURES) {
+                let does = [2, 12]
+                    .map(|part| self.behaves(handle, Some(passed), part << CAPTURES | part << CAPTURES_BY_RESULT));
+                self.note_partial_capture(passed.operand, false, does);
             }
+            self.note_initialisation_by(passed);
             for (low, high) in &passed.initialised {
                 let key = self.w.intern(&format!("{} {low} {high}", passed.position));
                 let key = self.w.t.int(HANDLE_BITS, u64::from(key));

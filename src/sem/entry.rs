@@ -3,6 +3,7 @@
 use super::blocks::{BLOCK_BITS, OBJECT, Object, ObjectKey, ObjectKind};
 use super::exec::{Exec, Res};
 use super::lane::{Lane, Val, lane_types, scalar_width};
+use super::library::Implied;
 use super::memory::ObjectState;
 use super::sets::Set;
 use crate::ir::{Attrs, Type};
@@ -24,11 +25,23 @@ impl Exec<'_, '_> {
             self.run.arguments.push(value);
         }
         self.keep_entry_promises();
+        self.keep_library_contract();
         let mut arguments = Vec::new();
         for (at, (ty, attrs)) in function.signature.params.iter().zip(&function.param_attrs).enumerate() {
             arguments.push(self.apply_attrs(attrs, ty, self.run.arguments[at].clone())?);
         }
         Ok(arguments)
+    }
+
+    /// The callers of a library function pass what its name requires, even if this module defines it.
+    fn keep_library_contract(&mut self) {
+        let source = self.contract.1;
+        let matters = self.w.follows() && source.param_attrs != self.led.1.param_attrs;
+        let implied = matters.then(|| Implied::of(&source.name, &source.signature, false)).flatten();
+        for (at, _) in implied.iter().flat_map(|it| it.params.iter().enumerate()).filter(|(_, it)| it.has("noundef")) {
+            self.w.assume("the callers of a library function pass it no poison or undef");
+            self.require_defined(self.run.arguments[at][0], "poison or undef where `noundef` was promised");
+        }
     }
 
     fn argument(&mut self, at: usize, lane: usize, ty: &Type) -> Lane {
@@ -39,7 +52,11 @@ impl Exec<'_, '_> {
         } else {
             let bits = self.w.var("argument", &key, width);
             let number = self.w.number(bits);
-            let block = matches!(ty, Type::Ptr(_)).then(|| self.w.var("argument's block", &key, BLOCK_BITS));
+            // Machine code cannot tell pointers with the same address apart.
+            let block = matches!(ty, Type::Ptr(_)).then(|| match self.w.precision.machine_leader {
+                true => self.w.app("owner", &[], &[bits], BLOCK_BITS),
+                false => self.w.var("argument's block", &key, BLOCK_BITS),
+            });
             block.map_or(number, |block| self.w.with_unknown_block(number, block, &[]))
         };
         if self.contract.1.signature.params[at] == *ty && matches!(ty, Type::Ptr(_)) {

@@ -134,6 +134,8 @@ pub struct Frame<'a> {
     /// Their one value is the exception's handle.
     pub(super) unwinds: Vec<Edge>,
     pub(super) stack: Vec<super::blocks::ObjectId>,
+    /// How long the stack was at each `llvm.stacksave`.
+    pub(super) saved: Vec<(ValueId, usize)>,
 }
 
 impl<'a> Frame<'a> {
@@ -151,6 +153,7 @@ impl<'a> Frame<'a> {
             returns: Vec::new(),
             unwinds: Vec::new(),
             stack: Vec::new(),
+            saved: Vec::new(),
             nest,
         }
     }
@@ -171,8 +174,13 @@ pub struct Exec<'a, 'w> {
     pub module: &'a Module,
     /// The source. Its promises about arguments and globals bind the inputs of both sides.
     pub(super) contract: (&'a Module, &'a Function),
-    /// The target's module.
-    pub(super) led_module: &'a Module,
+    /// The target.
+    pub(super) led: (&'a Module, &'a Function),
+    pub(super) usage: OnceCell<super::library::Usage<'a>>,
+    pub(super) kept: Vec<super::capture::Kept>,
+    pub(super) watches: Vec<super::initializes::Watch>,
+    /// The plain loads so far, if the source has an invariant one.
+    pub(super) loads: Option<Vec<super::invariant::Load<'a>>>,
     pub(super) inlined: BTreeSet<Name>,
     pub state: State,
     pub run: Run<'a>,
@@ -201,7 +209,11 @@ impl<'a, 'w> Exec<'a, 'w> {
             w,
             module: program.module,
             contract: (source.module, source.function),
-            led_module: target.module,
+            led: (target.module, target.function),
+            usage: OnceCell::new(),
+            kept: Vec::new(),
+            watches: Vec::new(),
+            loads: super::invariant::log_for(source.function),
             inlined: program.inlined.clone(),
             run: Run::default(),
             frames: vec![Frame::new(program.function, program.nest.clone(), Vec::new())],
@@ -301,9 +313,6 @@ impl<'a, 'w> Exec<'a, 'w> {
             _ if ty.is_scalable() => self.unsupported(format!("the scalable type `{ty}`")),
             _ if lane_count(ty) > MAX_LANES => self.unsupported(format!("a value of more than {MAX_LANES} lanes")),
             Type::Other(_) | Type::Token => self.unsupported(format!("the type `{ty}`")),
-            Type::Ptr(space) if self.module.layout.pointer_bits(*space) > self.w.address_bits => {
-                self.unsupported("a pointer wider than those of address space 0")
-            }
             Type::Vector { elem, .. } | Type::Array { elem, .. } => self.check_type(elem),
             Type::Struct(body) => body.fields.iter().try_for_each(|field| self.check_type(field)),
             _ => Ok(()),

@@ -85,7 +85,12 @@ impl<'a> Exec<'a, '_> {
                 Ok(Val::new())
             }
             Op::IndirectBr | Op::CallBr(_) | Op::Funclet { .. } => self.unsupported(format!("`{}`", inst.op.keyword())),
-            op => self.compute(op, &inst.ty, &inst.operands),
+            op => {
+                if matches!(op, Op::ICmp(..) | Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, _)) {
+                    self.note_inspection(inst);
+                }
+                self.compute(op, &inst.ty, &inst.operands)
+            }
         }
     }
 

@@ -74,7 +74,11 @@ impl Exec<'_, '_> {
                     count = self.w.t.int(width, layout.field_offset(body, field));
                     1
                 }
-                Type::Array { elem, .. } | Type::Vector { elem, .. } if position > 0 => {
+                Type::Vector { elem, .. } if position > 0 => {
+                    ty = elem;
+                    layout.store_size(ty)
+                }
+                Type::Array { elem, .. } if position > 0 => {
                     ty = elem;
                     layout.alloc_size(ty)
                 }
@@ -154,7 +158,15 @@ impl Exec<'_, '_> {
         let cast_lane = match (cast, from, to) {
             (CastOp::AddrSpaceCast, Type::Ptr(from), Type::Ptr(to)) => {
                 self.w.doubt(Term::TRUE, "what `addrspacecast` does to an address depends on the machine");
-                bits = self.w.app("address space", &[*from, *to], &[lane.bits], width);
+                self.w.assume("`addrspacecast` keeps the address of a pointer into an object, if it fits");
+                let (nothing, kept) = (self.w.t.zero(self.w.address_bits), self.w.widened(lane, width));
+                let inside = [lane.bits, kept].map(|bits| self.w.in_bounds(Lane { bits, ..lane }, nothing));
+                let real = self.w.nonzero(lane.block);
+                let (inside, other) = (
+                    self.w.t.all([real, inside[0], inside[1]]),
+                    self.w.app("address space", &[*from, *to], &[lane.bits], width),
+                );
+                bits = self.w.t.ite(inside, kept, other);
                 return self.w.computed(Lane { bits, ..lane }, &[lane], false);
             }
             (CastOp::IntToPtr, _, Type::Ptr(space)) => self.pointer_from_integer(Lane { bits, ..lane }, *space),

@@ -2,12 +2,12 @@
 
 use super::blocks::ObjectKind;
 use super::call::Site;
-use super::effects::{allowed, captures, through_parameter};
+use super::effects::{allowed, through_parameter};
 use super::exec::{Exec, Res};
 use super::lane::{Lane, Val};
 use super::memory::HANDLE_BITS;
 use crate::analysis::{Origin, Origins};
-use crate::ir::{Access, Attr, Attrs, Inst, Operand};
+use crate::ir::{Access, Attr, Attrs, Inst, Linkage, Operand};
 use crate::term::Term;
 
 /// Attributes of a function's own that are neither followed exactly nor harmless.
@@ -21,7 +21,7 @@ impl<'a> Exec<'a, '_> {
     }
 
     /// What an operand of the running function is based on, in terms of each running function; innermost first.
-    fn origins(&self, operand: &Operand) -> Vec<(usize, Origin)> {
+    pub(super) fn origins(&self, operand: &Operand) -> Vec<(usize, Origin)> {
         let top = self.frames.len() - 1;
         let outward = |(depth, origin): &(usize, Origin)| {
             let passed = self.frames[*depth]
@@ -64,8 +64,11 @@ impl<'a> Exec<'a, '_> {
             let function = self.frames[depth].function;
             let own: Vec<_> = self.frames[depth..].iter().flat_map(|frame| frame.stack.clone()).collect();
             let outside = self.w.for_block(pointer, |w, object| {
-                let exempt =
-                    |id| own.contains(&id) || !matches!(w.object(id).kind, ObjectKind::Exclusive | ObjectKind::Stack);
+                let exempt = |id| match w.object(id).kind {
+                    ObjectKind::Exclusive | ObjectKind::Stack => own.contains(&id),
+                    ObjectKind::ByVal => !write || !w.object(id).births.is_empty(),
+                    _ => true,
+                };
                 w.t.bool(!object.is_some_and(exempt))
             });
             let outside = self.w.t.and(active, outside);
@@ -110,41 +113,18 @@ impl<'a> Exec<'a, '_> {
         }
     }
 
-    /// A pointer is stored, returned or kept by a callee, where `active` holds. LangRef "Pointer Capture".
-    pub(super) fn note_capture(&mut self, operand: &Operand, by_result: bool, active: Term) {
-        if !matches!(operand.ty.scalar(), crate::ir::Type::Ptr(_)) {
-            return;
-        }
-        for (depth, origin) in self.origins(operand).into_iter().take(if by_result { 1 } else { usize::MAX }) {
-            self.frames[depth].captured |= origin.parameters;
-            let (function, captured) = (self.frames[depth].function, self.frames[depth].captured);
-            let candidates = origin.parameters | if origin.unknown && by_result { captured } else { 0 };
-            for (at, attrs) in
-                function.param_attrs.iter().enumerate().take(64).filter(|(at, _)| candidates >> at & 1 == 1)
-            {
-                let allowed = if by_result { captures(attrs).ret } else { captures(attrs).other };
-                for (part, allowed) in [("address", allowed.address), ("provenance", allowed.provenance)] {
-                    if !allowed {
-                        self.perhaps_undefined_if(
-                            active,
-                            &format!("the promise not to capture the {part} of parameter {at}"),
-                        );
-                    }
-                }
-            }
-        }
-    }
-
     /// Promises that are not followed exactly hold in the target if the source makes them too.
     pub(super) fn keep_entry_promises(&mut self) {
         let function = self.frame().function;
-        let places = [("the function", &function.attrs), ("the result", &function.ret_attrs)];
-        let parameters = function.param_attrs.iter().enumerate().map(|(at, attrs)| (format!("parameter {at}"), attrs));
-        for (place, attrs) in places.into_iter().map(|(place, attrs)| (place.to_owned(), attrs)).chain(parameters) {
+        let is_target = self.frames.len() == 1 && !self.w.follows();
+        let parameters = function.param_attrs.iter().enumerate().map(|(at, attrs)| (Some(at), attrs));
+        for (parameter, attrs) in [(None, &function.attrs)].into_iter().chain(parameters) {
             for attr in &attrs.0 {
                 let rule = match attr {
-                    Attr::Flag("nofree") if place == "the function" || function.attrs.has("nofree") => continue,
-                    Attr::Flag("noalias") if place == "the result" => "`noalias`".to_owned(),
+                    Attr::Flag("nofree") if parameter.is_none() || function.attrs.has("nofree") => continue,
+                    Attr::Initializes(_) if is_target && parameter.is_some_and(|at| self.watch_initialisation(at)) => {
+                        continue;
+                    }
                     Attr::Flag(flag) if UNMODELLED.contains(flag) => format!("`{flag}`"),
                     Attr::Initializes(ranges) => format!("`initializes({ranges:?})`"),
                     Attr::Text(key, Some(value)) if key.ends_with("-fp-math") && &**value == "true" => {
@@ -152,8 +132,30 @@ impl<'a> Exec<'a, '_> {
                     }
                     _ => continue,
                 };
+                let place = parameter.map_or("the function".into(), |at| format!("parameter {at}"));
                 self.perhaps_undefined_if(Term::TRUE, &format!("{rule} on {place}"));
             }
+        }
+        if is_target && !self.w.precision.machine_leader {
+            self.keep_calling_convention();
+        }
+    }
+
+    /// The target may not expect more of its callers than the source does, nor give them less.
+    fn keep_calling_convention(&mut self) {
+        const EXTENDED: [&str; 2] = ["zeroext", "signext"];
+        let (source, target) = (self.contract.1, self.led.1);
+        let placed = |attrs: &Attrs| (attrs.has("inreg"), ["byval", "sret"].map(|kind| attrs.ty(kind).is_some()));
+        let kept = |giver: &Attrs, taker: &Attrs| {
+            placed(giver) == placed(taker) && EXTENDED.iter().all(|abi| giver.has(abi) || !taker.has(abi))
+        };
+        let same = source.convention == target.convention
+            && kept(&target.ret_attrs, &source.ret_attrs)
+            && source.param_attrs.iter().zip(&target.param_attrs).all(|(source, target)| kept(source, target));
+        if !same && matches!(source.linkage, Linkage::Internal | Linkage::Private) {
+            self.w.assume("the callers follow the function's new calling convention");
+        } else {
+            self.perhaps_undefined_if(self.w.t.bool(!same), "a change to the calling convention");
         }
     }
 
@@ -212,6 +214,35 @@ impl<'a> Exec<'a, '_> {
                 self.undefined_if(differs, "a function does not return its `returned` argument");
             }
         }
+        if self.frames.len() == 1 {
+            self.keep_initialisation_promises();
+        }
+        if let [pointer] = value[..] {
+            self.keep_pointer_promises(pointer);
+        }
         self.apply_attrs(&function.ret_attrs, &function.signature.ret, value)
+    }
+
+    /// A `noalias` result is null or new, and a `dereferenceable` one outlives the function's stack.
+    fn keep_pointer_promises(&mut self, pointer: Lane) {
+        let (attrs, memory, stack) =
+            (&self.frame().function.ret_attrs, self.state.memory.clone(), self.frame().stack.clone());
+        if attrs.has("noalias") {
+            let old = self.w.for_block(pointer, |w, object| {
+                match object.filter(|id| w.object(*id).kind == ObjectKind::Heap) {
+                    Some(id) => memory.object(id).map_or(Term::TRUE, |state| state.escaped),
+                    None => Term::TRUE,
+                }
+            });
+            let null = self.w.t.is_zero(pointer.bits);
+            let blank = self.w.t.or(null, pointer.poison);
+            // The source's promise excuses the target's, whatever each can be seen to return.
+            let broken = if self.w.follows() { Term::TRUE } else { self.w.and_not(old, blank) };
+            self.perhaps_undefined_if(broken, "`noalias` on the result");
+        }
+        if attrs.int("dereferenceable").is_some() {
+            let gone = self.w.for_block(pointer, |w, object| w.t.bool(object.is_some_and(|id| stack.contains(&id))));
+            self.undefined_if(gone, "a `dereferenceable` pointer is not");
+        }
     }
 }

@@ -239,7 +239,7 @@ impl World {
         let mut lane = self.number(bits);
         // A summarised loop may have stored poison or undef, whatever the inputs hold.
         let summarised = self.era_of(handle) > 0;
-        if self.precision.poison_inputs || summarised {
+        if !self.precision.machine_leader || summarised {
             lane.poison = self.app("poison", &[size], &args, 1);
         }
         if query.pointer {

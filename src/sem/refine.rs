@@ -122,7 +122,14 @@ impl World {
         let query = Query { at, size: 1, align: 1, pointer: true, floor };
         let anything = memory.objects().map(|(id, _)| (id, Term::TRUE)).collect();
         let target = self.as_role(Role::Leader, |w| w.read(target, query, &anything));
-        let source = self.as_role(Role::Follower, |w| w.read(source, query, &anything));
+        let mut source = self.as_role(Role::Follower, |w| w.read(source, query, &anything));
+        if let Some(floor) = floor.filter(|_| self.precision.bytes && source.wild != target.wild) {
+            // Writing back, as a number, a byte that the source leaves alone does not cost it its provenance.
+            let old = self.as_role(Role::Follower, |w| w.read(floor, query, &anything));
+            let same = [self.t.eq(source.block, old.block), self.t.eq(source.bits, old.bits)];
+            let untouched = self.t.all(same);
+            source.wild = self.t.or(source.wild, untouched);
+        }
         let found = self.observed(source, target, false, active);
         found.into_iter().map(|found| Difference { fault: Fault::Memory, place: Some(at), ..found }).collect()
     }
@@ -144,8 +151,8 @@ impl World {
         let (of_source, of_target) = (&source.memory, &target.memory);
         if of_source.epoch != of_target.epoch {
             let block = self.probe(probe).block;
-            let in_source = self.as_role(Role::Follower, |w| w.foreign_alive(of_source, block));
-            let in_target = self.as_role(Role::Leader, |w| w.foreign_alive(of_target, block));
+            let in_source = self.as_role(Role::Follower, |w| w.not_freed(of_source, block));
+            let in_target = self.as_role(Role::Leader, |w| w.not_freed(of_target, block));
             let (differs, seen) = (self.t.ne(in_source, in_target), self.sees_block(source, block));
             let condition = self.t.and(differs, seen);
             plain(self, condition);
@@ -156,6 +163,13 @@ impl World {
         }
         for (id, visible) in &source.objects {
             let Some(state) = of_source.object(*id) else { continue };
+            let can_be_freed =
+                matches!(self.blocks.of(Role::Follower).objects[id].kind, ObjectKind::Heap | ObjectKind::Exclusive);
+            if let Some(led) = of_target.object(*id).filter(|_| can_be_freed) {
+                let left = self.and_not(led.live, state.live);
+                let leaked = self.t.and(*visible, left);
+                plain(self, leaked);
+            }
             let visible = self.t.and(*visible, state.live);
             let Some(led) = of_target.object(*id) else {
                 self.doubt_everywhere(visible, "the target has no counterpart for a local that the source shows");

@@ -28,10 +28,14 @@ pub struct Side<'a> {
 
 /// Does `target` refine `source`? Both must be well-formed definitions.
 pub fn verify(source: Side, target: Side, options: &Options) -> Outcome {
+    // The inputs of machine code are plain bits.
+    let plain = Options { undef_inputs: false, poison_inputs: false, ..options.clone() };
+    let options = if options.tgt_is_asm { &plain } else { options };
     let refusal = if source.function.signature != target.function.signature {
         Some("the two functions have different types")
     } else {
-        (source.module.layout != target.module.layout).then_some("the two modules have different data layouts")
+        (!source.module.layout.agrees_with(&target.module.layout))
+            .then_some("the two modules have different data layouts")
     };
     if let Some(reason) = refusal {
         let place = Some(Place { side: Which::Target, span: target.function.span });
