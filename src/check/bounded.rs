@@ -107,6 +107,11 @@ impl<'a> Unrolled<'a> {
         ours.splice(..0, source.undefined.iter().cloned());
 
         let mut duties: Vec<Duty> = duty::undefined(&target.undefined).chain(duty::undefined(&theirs)).collect();
+        if w.precision.strict_follower {
+            let ways: Vec<Term> = duty::undefined(&std::mem::take(&mut ours)).map(|it| it.term(&mut w)).collect();
+            let excused = w.t.any(ways);
+            duties.iter_mut().for_each(|duty| duty.condition = w.and_not(duty.condition, excused));
+        }
         duties.extend(duty::events(&mut w, &source, &target));
         duties.extend(duty::addresses(&mut w));
         prover.facts = Facts::default();

@@ -300,7 +300,9 @@ impl Unrolled<'_> {
             }
         }
         let (ways, required) = self.conditions(&witnesses[..1], Aim::Convince);
-        let cone = self.w.t.reachable(&[&ways[0][..], &required].concat());
+        let mut cone = self.w.t.reachable(&[&ways[0][..], &required].concat());
+        // The input beats every address that the source can choose.
+        cone.retain(|term| self.w.choices.open.iter().all(|choice| choice.var != *term));
         if !self.layout(Aim::Convince).broken_axioms(&mut self.w, &cone, &mut model).is_empty() {
             return Reply::Doubtful("it needs blocks to overlap that are modelled as apart".into());
         }

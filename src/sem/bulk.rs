@@ -8,7 +8,7 @@ use super::effects::{allowed, through_parameter};
 use super::event::EventKind;
 use super::exec::{Exec, Guide, Res};
 use super::lane::{Lane, Val};
-use super::memory::{Contents, Location};
+use super::memory::{Contents, Location, Mem};
 use super::sets::Set;
 use crate::ir::Type;
 use crate::term::Term;
@@ -87,9 +87,15 @@ impl<'a> Exec<'a, '_> {
 
     /// Fills a range of the first argument.
     pub(super) fn fill(&mut self, site: Site<'a>, to: Lane, byte: Lane, length: Term) {
-        self.check_range(site, (0, to), length, true);
         let top = self.w.mem(Contents::Fill(byte));
-        self.write(to, Term::TRUE, |w, before, at| {
+        self.overwrite(site, to, top, length);
+    }
+
+    /// Gives a range of the first argument the contents that `top` has there.
+    pub(super) fn overwrite(&mut self, site: Site<'a>, to: Lane, top: Mem, length: Term) {
+        self.check_range(site, (0, to), length, true);
+        let some = self.w.t.bool(self.w.t.as_u64(length) != Some(0));
+        self.write(to, some, |w, before, at| {
             w.mem(Contents::Overlay { before, at, length: Some(length), top, from: None })
         });
         self.w.note_written(to, length);

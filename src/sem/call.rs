@@ -295,7 +295,7 @@ impl<'a> Exec<'a, '_> {
 
     /// A call that does not read what it writes has no further effect right after the same call.
     fn repeated_call(&mut self, site: Site<'a>, event: &Event) -> Option<Val> {
-        let last = self.run.events.last().filter(|last| last.is_like(event) && last.callee == event.callee)?;
+        let last = self.run.events.iter().rfind(|last| last.is_like(event) && last.callee == event.callee)?;
         let contents = |event: &Event| {
             let memory = &event.view.as_ref()?.memory;
             Some((memory.shared, memory.objects().map(|(id, state)| (id, state.contents)).collect::<Vec<_>>()))

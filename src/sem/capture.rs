@@ -3,10 +3,11 @@
 //! Each use that may capture a parameter may break the promise. It surely does only where the pointer is seen to leave.
 
 use super::effects::captures;
-use super::exec::Exec;
+use super::exec::{Exec, Res};
+use super::guard::Guard;
 use super::lane::Lane;
 use crate::analysis::Origin;
-use crate::ir::{Attr, Captured, CastOp, Inst, Op, Operand, Type, Value};
+use crate::ir::{Captured, CastOp, Inst, Op, Operand, Type, Value};
 use crate::term::Term;
 
 const BROKEN: &str = "a pointer is captured against its `captures(...)`";
@@ -15,10 +16,10 @@ const BROKEN: &str = "a pointer is captured against its `captures(...)`";
 pub(super) struct Kept {
     place: Lane,
     pointer: Lane,
-    stored: Term,
+    guard: Guard,
 }
 
-impl Exec<'_, '_> {
+impl<'a> Exec<'a, '_> {
     /// A pointer is stored, returned or kept by a callee, where `active` holds.
     pub(super) fn note_capture(&mut self, operand: &Operand, by_result: bool, active: Term) {
         self.note_partial_capture(operand, by_result, [active; 2]);
@@ -47,60 +48,40 @@ impl Exec<'_, '_> {
         }
     }
 
-    /// What may be captured of the one parameter of the outermost function that an operand is based on.
-    fn sole_parameter(&self, operand: &Operand, by_result: bool) -> Option<Captured> {
-        let attrs = &self.frames[0].function.param_attrs;
-        let promises = attrs.iter().flat_map(|attrs| &attrs.0).any(|attr| matches!(attr, Attr::Captures(_)));
-        let origin = (promises && self.frames.len() == 1).then(|| self.local_origin(operand))?;
-        let is_sole = origin == Origin { parameters: origin.parameters, ..Origin::default() }
-            && origin.parameters.is_power_of_two();
-        let allowed = captures(attrs.get(origin.parameters.trailing_zeros() as usize).filter(|_| is_sole)?);
-        Some(if by_result { allowed.ret } else { allowed.other })
-    }
-
-    /// When a lane is a pointer that tells something.
-    fn is_telling(&mut self, lane: Lane) -> Term {
-        let null = self.w.t.is_zero(lane.bits);
-        let blank = self.w.t.any([lane.poison, lane.varies, null]);
-        self.w.t.not(blank)
+    /// Whether an operand is based only on a parameter of the outermost function of which nothing may be captured.
+    fn must_stay(&self, operand: &Operand, by_result: bool) -> bool {
+        let is_barred =
+            |attrs| Captured::default() == if by_result { captures(attrs).ret } else { captures(attrs).other };
+        let mut parameters = self.frames[0].function.param_attrs.iter().enumerate().take(64);
+        let is_sole = |at: usize| self.local_origin(operand) == Origin { parameters: 1 << at, ..Origin::default() };
+        self.frames.len() == 1 && parameters.any(|(at, attrs)| is_barred(attrs) && is_sole(at))
     }
 
     /// The pointer `operand` was stored at `place`.
     pub(super) fn note_stored(&mut self, operand: &Operand, value: &[Lane], place: Lane) {
-        let forbidden = self.sole_parameter(operand, false).is_some_and(|allowed| !allowed.address);
-        if forbidden && self.w.era == 0 && operand.ty == Type::Ptr(0) && self.w.objects_of(place.targets).is_empty() {
-            let telling = self.is_telling(value[0]);
-            let stored = self.w.t.and(self.w.guards.term(self.state.guard), telling);
-            self.kept.push(Kept { place, pointer: value[0], stored });
+        let forbidden = operand.ty == Type::Ptr(0) && self.must_stay(operand, false);
+        if forbidden && self.w.era == 0 && self.w.objects_of(place.targets).is_empty() {
+            self.kept.push(Kept { place, pointer: value[0], guard: self.state.guard });
         }
     }
 
-    /// The function returns `operand`, whose lanes are `value`, if anything.
-    pub(super) fn keep_capture_promises(&mut self, operand: Option<&Operand>, value: &[Lane]) -> super::Res<()> {
-        for at in (0..self.kept.len()).filter(|_| self.frames.len() == 1).collect::<Vec<_>>() {
-            let Kept { place, pointer, stored } = self.kept[at];
-            let now = self.read_bytes(place, self.w.address_bits / 8, 1, false)?;
-            let parts = [stored, self.is_telling(now), self.w.t.eq(now.bits, pointer.bits)];
-            let still_there = self.w.t.all(parts);
-            self.undefined_if(still_there, BROKEN);
-        }
-        let Some(operand) = operand else { return Ok(()) };
-        let (pointer, by_result) = self.address_taken(operand).map_or((operand, true), |pointer| (pointer, false));
-        if self.sole_parameter(pointer, by_result).is_some_and(|allowed| !allowed.address) {
-            for lane in value {
-                let telling = self.is_telling(*lane);
-                self.undefined_if(telling, BROKEN);
+    /// The function returns, with `operand` if any.
+    pub(super) fn keep_capture_promises(&mut self, operand: Option<&Operand>) -> Res<()> {
+        for at in 0..if self.frames.len() == 1 { self.kept.len() } else { 0 } {
+            let Kept { place, pointer, guard } = self.kept[at];
+            if self.read_bytes(place, self.w.address_bits / 8, 1, true)? == pointer {
+                self.undefined_if(self.w.guards.term(guard), BROKEN);
             }
         }
+        let Some(operand) = operand else { return Ok(()) };
         self.note_capture(operand, true, Term::TRUE);
+        let (pointer, by_result) = self.address_taken(operand).map_or((operand, true), |pointer| (pointer, false));
+        self.undefined_if(self.w.t.bool(self.must_stay(pointer, by_result)), BROKEN);
         Ok(())
     }
 
     /// The pointer that an integer is the address of.
-    fn address_taken<'i>(&self, integer: &Operand) -> Option<&'i Operand>
-    where
-        Self: 'i,
-    {
+    fn address_taken(&self, integer: &Operand) -> Option<&'a Operand> {
         let (Value::Local(value), Type::Int(_)) = (&integer.value, &integer.ty) else { return None };
         let block = &self.frame().function.blocks[self.frame().block.0 as usize];
         let inst = block.insts.iter().find(|inst| inst.result == Some(*value))?;

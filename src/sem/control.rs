@@ -131,7 +131,7 @@ impl<'a> Exec<'a, '_> {
         if let Some(operand) = inst.operands.first() {
             value = self.operand(operand)?;
         }
-        self.keep_capture_promises(inst.operands.first(), &value)?;
+        self.keep_capture_promises(inst.operands.first())?;
         let value = self.keep_return_promises(value)?;
         if self.frames.len() == 1 {
             self.leave(guide, EventKind::Return, value.to_vec());

@@ -185,7 +185,8 @@ impl World {
         let latest = |mem: &Mem| self.memories.latest[mem.0 as usize];
         let parts = match &contents {
             Contents::Unknown { handle, .. } => vec![*handle],
-            Contents::Uninitialised | Contents::Table { .. } => vec![],
+            Contents::Uninitialised => vec![],
+            Contents::Table { base, bytes } => bytes.iter().map(|byte| byte.bits).chain([*base]).collect(),
             Contents::Fill(lane) => vec![lane.bits, lane.poison],
             Contents::Store { before, at, value, .. } => {
                 vec![latest(before), at.block, at.address, value.bits, value.poison, value.block]

@@ -123,7 +123,9 @@ impl World {
         let anything = memory.objects().map(|(id, _)| (id, Term::TRUE)).collect();
         let target = self.as_role(Role::Leader, |w| w.read(target, query, &anything));
         let mut source = self.as_role(Role::Follower, |w| w.read(source, query, &anything));
-        if let Some(floor) = floor.filter(|_| self.precision.bytes && source.wild != target.wild) {
+        if let Some(floor) =
+            floor.filter(|_| self.precision.bytes && source.wild != target.wild && target.wild != Term::FALSE)
+        {
             // Writing back, as a number, a byte that the source leaves alone does not cost it its provenance.
             let old = self.as_role(Role::Follower, |w| w.read(floor, query, &anything));
             let same = [self.t.eq(source.block, old.block), self.t.eq(source.bits, old.bits)];
@@ -172,8 +174,13 @@ impl World {
             }
             let visible = self.t.and(*visible, state.live);
             let Some(led) = of_target.object(*id) else {
-                self.doubt_everywhere(visible, "the target has no counterpart for a local that the source shows");
-                plain(self, visible);
+                // No pointer of the target can match one into a block of the source alone.
+                let (ours, theirs) = (&self.blocks.of(Role::Follower).objects, &self.blocks.of(Role::Leader).objects);
+                let is_removed = ours[id].kind == ObjectKind::Heap && !theirs.contains_key(id);
+                if !is_removed || theirs.values().any(|object| object.kind == ObjectKind::Stack) {
+                    self.doubt_everywhere(visible, "the target has no counterpart for a local that the source shows");
+                }
+                plain(self, if is_removed { Term::FALSE } else { visible });
                 continue;
             };
             let [led_size, size] = [Role::Leader, Role::Follower].map(|role| self.blocks.of(role).objects[id].size);

@@ -53,6 +53,8 @@ pub struct Precision {
     pub poison_inputs: bool,
     /// The leader is machine code: it has no poison, no undef and no provenance.
     pub machine_leader: bool,
+    /// The follower's undefined behaviour excuses only the leader's, and no other difference.
+    pub strict_follower: bool,
     pub threads: Threads,
 }
 

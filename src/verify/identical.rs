@@ -101,3 +101,23 @@ pub fn are_identical(source: Side, target: Side) -> bool {
         && pairwise(&a.blocks, &b.blocks, |a, b| pairwise(&a.insts, &b.insts, |a, b| comparison.inst(a, b)))
         && comparison.metadata()
 }
+
+/// The other functions that the target calls, and that the two modules define differently.
+pub fn changed_callees<'a>(source: Side<'a>, target: Side<'a>) -> Vec<&'a Name> {
+    let calls = target.function.blocks.iter().flat_map(|block| &block.insts).filter_map(Inst::call);
+    let named = calls.filter_map(|call| if let Value::Global(name) = &call.callee.value { Some(name) } else { None });
+    let defined = |module: &'a Module, name: &Name| {
+        module.function(name).filter(|function| !function.is_declaration()).map(|function| Side { module, function })
+    };
+    let is_changed = |name: &&Name| {
+        let sides = defined(source.module, name).zip(defined(target.module, name));
+        **name != target.function.name && sides.is_some_and(|(old, new)| !are_identical(old, new))
+    };
+    let has_two_modules = !std::ptr::eq(source.module, target.module);
+    named
+        .filter(|_| has_two_modules)
+        .collect::<std::collections::BTreeSet<_>>()
+        .into_iter()
+        .filter(is_changed)
+        .collect()
+}

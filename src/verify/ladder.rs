@@ -68,6 +68,7 @@ pub fn climb(source: Side, target: Side, options: &Options) -> Outcome {
         undef_environment: options.undef_inputs,
         poison_inputs: options.poison_inputs,
         machine_leader: options.tgt_is_asm,
+        strict_follower: options.disallow_ub_exploitation,
         threads: Threads::Any,
     };
     let changed = pair(search::changed_callees(sides));
@@ -201,6 +202,10 @@ impl<'a> Ladder<'a, '_> {
     }
 
     fn start(&mut self, pair: Pair<'a>, precision: Precision, depths: Option<Depths>) -> Rung<Option<Attempt<'a>>> {
+        if precision.strict_follower {
+            self.failure = Some("induction exploits undefined behaviour".into());
+            return Ok(None);
+        }
         let (start, optional) = (Instant::now(), pair.source.inlined != self.pair.source.inlined);
         match Session::new(self.world(precision), pair, depths, self.prover()) {
             Ok(mut session) => {

@@ -13,7 +13,7 @@ pub use options::*;
 pub use outcome::*;
 pub use run::{Execution, TraceKind, Traced, execute};
 
-use crate::ir::{Function, Module};
+use crate::ir::{Function, Module, Name, global_name};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The engine recurses as deeply as a function's memory is nested.
@@ -28,6 +28,15 @@ pub struct Side<'a> {
 
 /// Does `target` refine `source`? Both must be well-formed definitions.
 pub fn verify(source: Side, target: Side, options: &Options) -> Outcome {
+    let mut outcome = decide(source, target, options);
+    if matches!(outcome.verdict, Verdict::Correct | Verdict::Bounded) {
+        let assume = |name: &Name| format!("the target's {} refines the source's", global_name(name));
+        outcome.assumptions.extend(identical::changed_callees(source, target).into_iter().map(assume));
+    }
+    outcome
+}
+
+fn decide(source: Side, target: Side, options: &Options) -> Outcome {
     // The inputs of machine code are plain bits.
     let plain = Options { undef_inputs: false, poison_inputs: false, ..options.clone() };
     let options = if options.tgt_is_asm { &plain } else { options };

@@ -6,6 +6,7 @@ use crate::sem::effects::{Effects, Passed};
 use crate::sem::event::EventKind;
 use crate::sem::exec::{Exec, Guide, Res};
 use crate::sem::lane::{Lane, scalar_width};
+use crate::sem::memory::Contents;
 use crate::term::Term;
 
 #[derive(Clone, Copy)]
@@ -169,33 +170,33 @@ impl<'a> Exec<'a, '_> {
             (cut, ends) = (text.len() as u64 - kept, room > 0);
             text.truncate(kept as usize);
         }
+        let (mut run, zero) = (Vec::new(), self.byte(0));
         for piece in text {
-            let to = self.advanced(args[0], length);
-            length = match piece {
-                Piece::Byte(byte) => {
-                    self.put_byte(site, to, byte);
-                    self.w.plus(length, 1)
-                }
+            ends = matches!(piece, Piece::Byte(_));
+            match piece {
+                Piece::Byte(byte) => run.push(byte),
                 Piece::String(at) => {
-                    let own = self.string_length(site, (at, args[at]), None)?;
+                    length = self.put_bytes(site, args[0], length, std::mem::take(&mut run));
+                    let (to, own) = (self.advanced(args[0], length), self.string_length(site, (at, args[at]), None)?);
                     let with_end = self.w.plus(own, 1);
                     self.transfer(site, [(0, to), (at, args[at])], with_end, false)?;
-                    self.w.t.add(length, own)
+                    length = self.w.t.add(length, own);
                 }
-            };
-            ends = matches!(piece, Piece::Byte(_));
+            }
         }
-        if ends {
-            let (to, zero) = (self.advanced(args[0], length), self.byte(0));
-            self.put_byte(site, to, zero);
-        }
-        let length = self.w.plus(length, cut);
+        let count = run.len() as u64;
+        run.extend(ends.then_some(zero));
+        self.put_bytes(site, args[0], length, run);
+        let length = self.w.plus(length, count + cut);
         Ok(Some(self.count_result(site, length)))
     }
 
-    fn put_byte(&mut self, site: Site<'a>, to: Lane, byte: Lane) {
-        let one = self.w.t.int(self.w.address_bits, 1);
-        self.check_range(site, (0, to), one, true);
-        self.write_value(to, &Type::Int(8), &[byte], 1, Term::TRUE);
+    /// Writes bytes at an offset, and gives the offset after them.
+    fn put_bytes(&mut self, site: Site<'a>, start: Lane, offset: Term, bytes: Vec<Lane>) -> Term {
+        let (to, length) = (self.advanced(start, offset), self.w.t.int(self.w.address_bits, bytes.len() as u64));
+        let base = self.w.address(to);
+        let top = self.w.mem(Contents::Table { base, bytes: bytes.into() });
+        self.overwrite(site, to, top, length);
+        self.w.t.add(offset, length)
     }
 }

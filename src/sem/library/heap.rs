@@ -346,7 +346,8 @@ impl<'a> Exec<'a, '_> {
         handle: Term,
         mut result: Lane,
     ) -> Lane {
-        let factors = size_arguments(site);
+        let factors =
+            standard(site).filter(|_| site.implied.is_some()).map_or_else(|| size_arguments(site), |it| it.size);
         let size = (!factors.is_empty()).then(|| self.product(factors.iter().map(|at| args[*at][0])).0);
         let is_fresh = site.result_attrs().has("noalias") && self.w.precision.library && self.can_allocate();
         if is_fresh && self.usage().agrees_on_fresh_result(site.name()) {

@@ -135,7 +135,7 @@ impl<'a> Exec<'a, '_> {
     fn compare_bytes(&mut self, site: Site<'a>, args: &[Lane]) -> Res<Lane> {
         let length = self.byte_count(args[2]);
         (0..2).for_each(|at| self.check_range(site, (at, args[at]), length, false));
-        let starts = [0, 1].map(|at| self.w.known_defined(args[at]));
+        let starts = [args[0], args[1]];
         let scan = self.scan(&starts, Some(length), Until::Differ { strings: false })?;
         self.doubt_long_search(scan.beyond);
         let poison = self.scan(&starts, Some(length), Until::Poison)?;

@@ -1,5 +1,6 @@
 //! The functions of `string.h` that write, and their `__*_chk` forms, which abort where the destination is too small.
 
+use super::scan::Until;
 use crate::sem::call::Site;
 use crate::sem::event::EventKind;
 use crate::sem::exec::{Exec, Guide, Res};
@@ -51,13 +52,15 @@ impl<'a> Exec<'a, '_> {
             }
             ("strncpy" | "stpncpy" | "strncat", &[to, from, limit]) => {
                 let (start, limit) = (self.append_at(site, to, name == "strncat")?, self.byte_count(limit));
-                let length = self.string_length(site, (1, from), Some(limit))?;
+                let scan = self.search(site, &[(1, from)], Some(limit), Until::Among(&[zero.bits]))?;
+                let (length, end) = (scan.index, self.w.t.zext(scan.stopped, self.w.address_bits));
+                let copied = self.w.t.add(length, end);
                 let written = if name == "strncat" { self.w.plus(length, 1) } else { limit };
                 let (total, to) = (self.w.t.add(start, written), self.advanced(to, start));
                 fits(self, total);
                 self.check_range(site, (0, to), written, true);
-                self.transfer(site, [(0, to), (1, from)], length, false)?;
-                let (rest, zeros) = (self.advanced(to, length), self.w.t.sub(written, length));
+                self.transfer(site, [(0, to), (1, from)], copied, false)?;
+                let (rest, zeros) = (self.advanced(to, copied), self.w.t.sub(written, copied));
                 self.fill(site, rest, zero, zeros);
                 length
             }

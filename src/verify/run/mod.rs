@@ -107,6 +107,7 @@ fn precision(scenario: &Scenario) -> Precision {
         undef_environment: scenario.scalars().any(has_undef),
         poison_inputs: true,
         machine_leader: false,
+        strict_follower: false,
         threads: if scenario.opaque.contains("atomics") { Threads::Any } else { Threads::Alone },
     }
 }

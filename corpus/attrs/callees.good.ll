@@ -1,0 +1,17 @@
+; expect: correct
+; The only listed function is the one that is called.
+declare i8 @other()
+declare i8 @get()
+
+define i8 @src(ptr %f) {
+  %v = call i8 %f(), !callees !0
+  ret i8 %v
+}
+
+define i8 @tgt(ptr %f) {
+  %v = call i8 @get()
+  ret i8 %v
+}
+
+!0 = !{ptr @get}
+!1 = !{ptr @get, ptr @other}

@@ -1,0 +1,12 @@
+; expect: correct
+; The place of a store is not captured.
+
+define void @src(ptr %p, ptr %q) {
+  store ptr %q, ptr %p
+  ret void
+}
+
+define void @tgt(ptr captures(none) %p, ptr %q) {
+  store ptr %q, ptr %p
+  ret void
+}

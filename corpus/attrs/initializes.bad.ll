@@ -1,0 +1,12 @@
+; expect: unknown
+; A promise that only the target makes must be shown; a byte is left unwritten.
+
+define void @src(ptr %p) {
+  store i16 0, ptr %p
+  ret void
+}
+
+define void @tgt(ptr initializes((0, 3)) %p) {
+  store i16 0, ptr %p
+  ret void
+}

@@ -1,0 +1,13 @@
+; expect: incorrect
+; The function frees memory of its caller.
+declare void @free(ptr)
+
+define void @src(ptr %p) {
+  call void @free(ptr %p)
+  ret void
+}
+
+define void @tgt(ptr %p) nofree {
+  call void @free(ptr %p)
+  ret void
+}

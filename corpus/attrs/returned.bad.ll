@@ -1,0 +1,10 @@
+; expect: incorrect
+; The function does not return its second argument.
+
+define i8 @src(i8 %x, i8 %y) {
+  ret i8 %x
+}
+
+define i8 @tgt(i8 %x, i8 returned %y) {
+  ret i8 %x
+}

@@ -1,0 +1,19 @@
+; expect: incorrect
+; args: --disable-undef-input
+; A new store is wrong even if it writes back the old value.
+
+define void @src(ptr dereferenceable(1) %p, i1 %c) {
+  br i1 %c, label %yes, label %no
+yes:
+  store i8 1, ptr %p
+  br label %no
+no:
+  ret void
+}
+
+define void @tgt(ptr dereferenceable(1) %p, i1 %c) {
+  %old = load i8, ptr %p
+  %new = select i1 %c, i8 1, i8 %old
+  store i8 %new, ptr %p
+  ret void
+}

@@ -1,0 +1,25 @@
+; expect: incorrect
+; A filter lets its types pass.
+@A = external constant i8
+declare void @tick()
+declare i32 @personality(...)
+
+define i32 @src() personality ptr @personality {
+  invoke void @tick() to label %fine unwind label %pad
+fine:
+  ret i32 0
+pad:
+  %e = landingpad { ptr, i32 } filter [2 x ptr] [ptr @A, ptr @A]
+  %id = extractvalue { ptr, i32 } %e, 1
+  ret i32 %id
+}
+
+define i32 @tgt() personality ptr @personality {
+  invoke void @tick() to label %fine unwind label %pad
+fine:
+  ret i32 0
+pad:
+  %e = landingpad { ptr, i32 } filter [0 x ptr] zeroinitializer
+  %id = extractvalue { ptr, i32 } %e, 1
+  ret i32 %id
+}

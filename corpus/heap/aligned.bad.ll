@@ -1,0 +1,15 @@
+; expect: incorrect
+; The block is aligned no better than was asked.
+declare ptr @aligned_alloc(i64, i64)
+
+define ptr @src() {
+  %p = call ptr @aligned_alloc(i64 64, i64 64)
+  store i8 0, ptr %p, align 1
+  ret ptr %p
+}
+
+define ptr @tgt() {
+  %p = call ptr @aligned_alloc(i64 64, i64 64)
+  store i8 0, ptr %p, align 128
+  ret ptr %p
+}

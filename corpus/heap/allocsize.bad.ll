@@ -1,0 +1,13 @@
+; expect: incorrect
+; The result may have no more than was asked for.
+declare ptr @pool(i64) allocsize(0)
+
+define ptr @src() {
+  %p = call ptr @pool(i64 12)
+  ret ptr %p
+}
+
+define ptr @tgt() {
+  %p = call dereferenceable_or_null(13) ptr @pool(i64 12)
+  ret ptr %p
+}

@@ -1,0 +1,18 @@
+; expect: incorrect
+; A block must go back to the allocator that it came from.
+declare void @free(ptr)
+declare ptr @_Znwm(i64)
+declare void @_ZdlPv(ptr)
+declare void @_ZdlPvm(ptr, i64)
+
+define void @src(ptr %q) {
+  %p = call ptr @_Znwm(i64 8)
+  call void @_ZdlPvm(ptr %p, i64 8)
+  call void @_ZdlPv(ptr %q)
+  ret void
+}
+
+define void @tgt(ptr %q) {
+  call void @free(ptr %q)
+  ret void
+}

@@ -1,0 +1,13 @@
+; expect: incorrect
+; The stored lane does not keep its place.
+
+define void @src(ptr %p) {
+  call void @llvm.masked.compressstore.v2i8(<2 x i8> <i8 1, i8 2>, ptr %p, <2 x i1> <i1 false, i1 true>)
+  ret void
+}
+
+define void @tgt(ptr %p) {
+  %q = getelementptr i8, ptr %p, i64 1
+  store i8 2, ptr %q
+  ret void
+}

@@ -1,0 +1,11 @@
+; expect: incorrect
+; The answer is well defined.
+
+define i1 @src(i8 %x) {
+  %r = call i1 @llvm.is.constant.i8(i8 4)
+  ret i1 %r
+}
+
+define i1 @tgt(i8 %x) {
+  ret i1 poison
+}

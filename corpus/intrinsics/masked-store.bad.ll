@@ -1,0 +1,12 @@
+; expect: incorrect
+; The lane that is masked off is not written.
+
+define void @src(ptr %p, <2 x i8> %v) {
+  call void @llvm.masked.store.v2i8.p0(<2 x i8> %v, ptr %p, <2 x i1> <i1 true, i1 false>)
+  ret void
+}
+
+define void @tgt(ptr %p, <2 x i8> %v) {
+  store <2 x i8> %v, ptr %p, align 1
+  ret void
+}

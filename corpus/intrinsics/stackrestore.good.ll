@@ -1,0 +1,16 @@
+; expect: correct
+; A restore just before the return can go.
+
+define void @src(i32 %n) {
+  %saved = call ptr @llvm.stacksave.p0()
+  %a = alloca i8, i32 %n
+  store i8 1, ptr %a
+  call void @llvm.stackrestore.p0(ptr %saved)
+  ret void
+}
+
+define void @tgt(i32 %n) {
+  %a = alloca i8, i32 %n
+  store i8 1, ptr %a
+  ret void
+}

@@ -1,0 +1,12 @@
+; expect: correct
+; A trap does not return.
+
+define i8 @src() {
+  call void @llvm.trap()
+  ret i8 1
+}
+
+define i8 @tgt() {
+  call void @llvm.trap()
+  unreachable
+}

@@ -1,0 +1,21 @@
+; expect: correct
+; A copy of a list starts where the list is.
+
+define i32 @src(...) {
+  %list = alloca ptr
+  call void @llvm.va_start.p0(ptr %list)
+  %copy = alloca ptr
+  call void @llvm.va_copy.p0(ptr %copy, ptr %list)
+  %a = va_arg ptr %list, i32
+  %b = va_arg ptr %copy, i32
+  call void @llvm.va_end.p0(ptr %list)
+  ret i32 %b
+}
+
+define i32 @tgt(...) {
+  %list = alloca ptr
+  call void @llvm.va_start.p0(ptr %list)
+  %a = va_arg ptr %list, i32
+  call void @llvm.va_end.p0(ptr %list)
+  ret i32 %a
+}

@@ -1,0 +1,13 @@
+; expect: correct
+; A list that is only started and ended can go.
+
+define void @src(...) {
+  %list = alloca ptr
+  call void @llvm.va_start.p0(ptr %list)
+  call void @llvm.va_end.p0(ptr %list)
+  ret void
+}
+
+define void @tgt(...) {
+  ret void
+}

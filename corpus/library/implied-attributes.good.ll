@@ -1,0 +1,20 @@
+; expect: correct
+; unlink only reads its path.
+declare i32 @erase(ptr)
+declare i32 @unlink(ptr)
+
+define i16 @src() {
+  %name = alloca i16
+  store i16 97, ptr %name
+  %ok = call i32 @unlink(ptr %name)
+  %v = load i16, ptr %name
+  ret i16 %v
+}
+
+define i16 @tgt() {
+  %name = alloca i16
+  store i16 97, ptr %name
+  %ok = call i32 @unlink(ptr %name)
+  %v = load i16, ptr %name
+  ret i16 97
+}

@@ -1,0 +1,14 @@
+; expect: correct
+; The result points past the copy.
+declare ptr @mempcpy(ptr, ptr, i64)
+
+define ptr @src(ptr %d, ptr %s, i64 %n) {
+  %r = call ptr @mempcpy(ptr %d, ptr %s, i64 %n)
+  ret ptr %r
+}
+
+define ptr @tgt(ptr %d, ptr %s, i64 %n) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %d, ptr %s, i64 %n, i1 false)
+  %r = getelementptr inbounds i8, ptr %d, i64 %n
+  ret ptr %r
+}

@@ -1,0 +1,13 @@
+; expect: incorrect
+; A nobuiltin call may do anything.
+@word = constant [4 x i8] c"fir\00"
+declare i64 @strlen(ptr) nobuiltin
+
+define i64 @src() {
+  %n = call i64 @strlen(ptr @word)
+  ret i64 %n
+}
+
+define i64 @tgt() {
+  ret i64 3
+}

@@ -1,0 +1,13 @@
+; expect: incorrect
+; With no bytes to avoid, the span is not empty.
+@empty = constant [1 x i8] c"\00"
+declare i64 @strcspn(ptr, ptr)
+
+define i64 @src(ptr %s) {
+  %r = call i64 @strcspn(ptr %s, ptr @empty)
+  ret i64 %r
+}
+
+define i64 @tgt(ptr %s) {
+  ret i64 0
+}

@@ -1,0 +1,14 @@
+; expect: correct
+; The span of a set in a constant.
+@word = constant [6 x i8] c"abacb\00"
+@set = constant [3 x i8] c"ba\00"
+declare i64 @strspn(ptr, ptr)
+
+define i64 @src() {
+  %r = call i64 @strspn(ptr @word, ptr @set)
+  ret i64 %r
+}
+
+define i64 @tgt() {
+  ret i64 3
+}

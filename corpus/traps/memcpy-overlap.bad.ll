@@ -1,0 +1,12 @@
+; expect: incorrect
+; A move may overlap, and a copy may not.
+
+define void @src(ptr %d, ptr %s) {
+  call void @llvm.memmove.p0.p0.i64(ptr %d, ptr %s, i64 4, i1 false)
+  ret void
+}
+
+define void @tgt(ptr %d, ptr %s) {
+  call void @llvm.memcpy.p0.p0.i64(ptr %d, ptr %s, i64 4, i1 false)
+  ret void
+}
