@@ -8,8 +8,6 @@ use super::pure::Intrinsic;
 use crate::ir::{Bundle, Inst, Operand, Type, Value};
 use crate::term::Term;
 
-/// Multiplications into lanes of twice the width, the signed ones first.
-const WIDENING: [&str; 4] = ["arm.neon.vmulls", "aarch64.neon.smull", "arm.neon.vmullu", "aarch64.neon.umull"];
 const MASKED: [&str; 6] =
     ["masked.load", "masked.store", "masked.gather", "masked.scatter", "masked.expandload", "masked.compressstore"];
 
@@ -56,11 +54,6 @@ impl<'a> Exec<'a, '_> {
             }
             [1] if is("threadlocal.address") || is("launder.invariant.group") || is("strip.invariant.group") => {
                 result = args[0].clone()
-            }
-            [a, b] if a == b && lane_count(&inst.ty) == a as u64 && WIDENING.into_iter().any(is) => {
-                let signed = is(WIDENING[0]) || is(WIDENING[1]);
-                let width = scalar_width(&self.module.layout, inst.ty.scalar());
-                result = args[0].iter().zip(&args[1]).map(|(a, b)| self.wide_product([*a, *b], width, signed)).collect()
             }
             [1] if is("va_start") => self.va_start(site, args[0][0]),
             [1] if is("va_end") => self.va_end(site, args[0][0])?,
@@ -176,13 +169,6 @@ impl<'a> Exec<'a, '_> {
         let may_be = if is_plain { Term::TRUE } else { self.w.input("may be constant", &key, 1, 0) };
         let bits = self.w.t.and(seen, may_be);
         self.w.number(bits)
-    }
-
-    fn wide_product(&mut self, mut factors: [Lane; 2], width: u32, signed: bool) -> Lane {
-        self.w.separate(&mut factors);
-        let [a, b] = factors.map(|factor| self.w.t.resize(factor.bits, width, signed));
-        let (bits, poison) = (self.w.t.mul(a, b), self.w.t.or(factors[0].poison, factors[1].poison));
-        self.lane_from(super::pure::Scalar { bits, poison }, &factors)
     }
 
     fn save_stack(&mut self, inst: &Inst) -> Lane {

@@ -124,29 +124,10 @@ impl<'a> Exec<'a, '_> {
         self.copy_memory(to, from, length)
     }
 
-    /// LLVM turns a short copy into a load and a store of an integer, which one poison byte spoils. That is not
-    /// reported when the byte comes from outside the function.
-    fn doubt_mixed_poison(&mut self, from: Lane, length: Term) -> Res<()> {
-        let short = self.w.t.as_u64(length).filter(|length| (2..=16).contains(length));
-        if let Some(length) = short.filter(|_| self.w.follows() && self.w.precision.expand && self.w.sampler.is_none())
-        {
-            let flags: Vec<Term> = self.raw_bytes(from, length)?.iter().map(|byte| byte.poison).collect();
-            let mut given = self.w.t.reachable_through(&flags, |term| self.w.t.width(term) == 1);
-            given.retain(|term| matches!(self.w.t.node(*term).kind, crate::term::Kind::App(func) if self.w.t.func_name(func) == "poison"));
-            let (some, all) = (self.w.t.any(given), self.w.t.all(flags));
-            let mixed = self.w.and_not(some, all);
-            self.w.doubt(
-                mixed,
-                "it can go wrong only when memory comes in with some bytes of a word poison, and not all",
-            );
-        }
-        Ok(())
-    }
-
     /// LLVM turns a short copy into a load and a store of an integer, which one poison byte spoils, and which has
     /// no provenance. That is not reported when the byte comes from outside the function.
     fn doubt_mixed_poison(&mut self, from: Lane, length: Term) -> Res<()> {
-        let short = self.w.t.as_u64(length).filter(|length| (2..=16).contains(length));
+        let short = self.w.t.unsigned_range(length).1.to_u64().filter(|length| (1..=16).contains(length));
         if let Some(length) = short.filter(|_| self.w.follows() && self.w.precision.expand && self.w.sampler.is_none())
         {
             let bytes = self.raw_bytes(from, length)?;
@@ -169,7 +150,6 @@ impl<'a> Exec<'a, '_> {
 
     /// Copies bytes as they are, poison, undef and provenance included, with no checks.
     pub(super) fn copy_memory(&mut self, to: Lane, from: Lane, length: Term) -> Res<()> {
-        self.doubt_mixed_poison(from, length)?;
         self.doubt_mixed_poison(from, length)?;
         let mut top = None;
         let mut held = Set::EMPTY;

@@ -91,6 +91,15 @@ impl World {
         var
     }
 
+    /// The same, where the follower that has no lead takes `usual` unless its choices are left open.
+    pub(super) fn choose_or(&mut self, kind: &'static str, width: u32, key: &[Term], usual: u64) -> Term {
+        match (self.precision.expand, self.follows()) {
+            (true, _) => self.choose(kind, width, &[]),
+            (false, false) => self.choose(kind, width, key),
+            (false, true) => self.leaders_choice(kind, width, key).unwrap_or_else(|| self.t.int(width, usual)),
+        }
+    }
+
     /// The leader's choice for the follower's next choice of this kind and key.
     pub(super) fn leaders_choice(&mut self, kind: &'static str, width: u32, key: &[Term]) -> Option<Term> {
         let key = (kind, SmallVec::from_slice(key), width);

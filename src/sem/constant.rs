@@ -23,6 +23,26 @@ fn fixed_contents(global: &Global) -> Option<&Operand> {
         .filter(|_| global.constant && !is_interposable(global.linkage) && !global.externally_initialized)
 }
 
+/// Whether two constants of one type are the same, however each is written.
+fn is_same_constant(a: &Value, b: &Value) -> bool {
+    let elements = |value: &Value| match value {
+        Value::Aggregate(items) => Some(items.iter().map(|item| item.value.clone()).collect::<Vec<_>>()),
+        Value::Bytes(bytes) => Some(bytes.iter().map(|byte| Value::Bits(u64::from(*byte))).collect()),
+        _ => None,
+    };
+    if a == b {
+        return true;
+    }
+    match (elements(a), elements(b), a, b) {
+        (Some(a), Some(b), ..) => a.len() == b.len() && a.iter().zip(&b).all(|(a, b)| is_same_constant(a, b)),
+        (Some(items), _, _, whole) | (_, Some(items), whole, _) => {
+            let each = if let Value::Splat(item) = whole { &item.value } else { whole };
+            items.iter().all(|item| is_same_constant(item, each))
+        }
+        _ => matches!((a, b), (Value::Zero, Value::Bits(0)) | (Value::Bits(0), Value::Zero)),
+    }
+}
+
 impl Exec<'_, '_> {
     pub(super) fn constant(&mut self, operand: &Operand) -> Res<Val> {
         self.check_type(&operand.ty)?;
@@ -107,15 +127,18 @@ impl Exec<'_, '_> {
         let size_of = |global: &Global| global.ty.is_sized().then(|| layout.alloc_size(&global.ty));
         let align_of = |global: &Global| match (global.align, size_of(global)) {
             (Some(align), _) => align,
-            (None, Some(_)) if global.init.is_some() && !is_interposable(global.linkage) => {
-                layout.preferred_align(&global.ty)
+            (None, Some(size)) if global.init.is_some() && !is_interposable(global.linkage) => {
+                // LLVM gives a large variable at least this much.
+                layout.preferred_align(&global.ty).max(if size > 16 { 16 } else { 1 })
             }
             (None, Some(_)) => layout.abi_align(&global.ty),
             (None, None) => 1,
         };
         let views = [self.contract.0, self.led.0].map(|module| module.global(&global.name).unwrap_or(global));
-        let same_contents =
-            fixed_contents(views[0]).map(|init| &init.value) == fixed_contents(views[1]).map(|init| &init.value);
+        let same_contents = match views.map(fixed_contents) {
+            [Some(a), Some(b)] => is_same_constant(&a.value, &b.value),
+            [a, b] => a.is_none() && b.is_none(),
+        };
         if size_of(views[0]) != size_of(views[1]) || views[0].constant != views[1].constant || !same_contents {
             return self.unsupported(format!("a change to the global @{}", global.name));
         }

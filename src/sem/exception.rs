@@ -64,11 +64,7 @@ impl<'a> Exec<'a, '_> {
             selector = self.w.t.ite(matches, id, selector);
         }
         if entered != Term::TRUE {
-            let is_led = self.w.follows() && !self.w.precision.expand;
-            let anyway = match is_led {
-                true => self.w.leaders_choice("enters a landing pad", 1, &[thrown]).unwrap_or(Term::TRUE),
-                false => self.w.choose("enters a landing pad", 1, &[thrown]),
-            };
+            let anyway = self.w.choose_or("enters a landing pad", 1, &[thrown], 1);
             entered = self.w.t.or(entered, anyway);
         }
         let passes = self.w.t.not(entered);

@@ -152,14 +152,19 @@ impl<'a> Exec<'a, '_> {
         let [a, b] = scan.bytes;
         let (unequal, less) = (self.w.t.ne(a, b), self.w.t.ult(a, b));
         let differs = self.w.t.and(scan.stopped, unequal);
-        let key = if self.w.precision.expand { Vec::new() } else { vec![differs] };
-        let wish = self.w.choose("comparison", width, &key);
+        let wish = self.w.choose_or("comparison", width, &[differs], 0);
         let (some, negative) = (self.w.nonzero(wish), self.w.t.sign(wish));
         let t = &mut self.w.t;
         let signed_rightly = if site.name() == "bcmp" { Term::TRUE } else { t.eq(negative, less) };
         let (legal, zero, one, minus_one) =
             (t.and(some, signed_rightly), t.zero(width), t.int(width, 1), t.ones(width));
-        let usual = if site.name() == "bcmp" { one } else { t.ite(less, minus_one, one) };
+        // What LLVM folds a comparison to: the difference, if it has to load the bytes.
+        let usual = if scan.steps.len() == 1 && t.as_const(unequal).is_none() && width > 8 {
+            let [a, b] = [a, b].map(|byte| t.zext(byte, width));
+            t.sub(a, b)
+        } else {
+            t.ite(less, minus_one, one)
+        };
         let nonzero = t.ite(legal, wish, usual);
         let bits = t.ite(differs, nonzero, zero);
         self.w.number(bits)

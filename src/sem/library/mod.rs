@@ -83,6 +83,13 @@ impl<'a> Exec<'a, '_> {
         if site.implied.is_none() {
             return Ok(None);
         }
+        // LLVM marks the pointers `noundef` where a length is not zero, and the sides' terms should stay alike.
+        let is_long = |length: &Lane| self.w.t.as_u64(length.bits).is_some_and(|length| length > 8);
+        let mut args = args.to_vec();
+        if matches!(site.name(), "strncpy" | "stpncpy" | "strncat" | "strncmp") && is_long(&args[2]) {
+            (0..2).for_each(|at| args[at] = self.defined(args[at], "an access through a poison or undef pointer"));
+        }
+        let args = &args[..];
         match self.inspecting_function(site, args)? {
             None => match self.writing_function(guide, site, args)? {
                 None => self.printing_function(guide, site, args),

@@ -44,6 +44,9 @@ impl<'a> Exec<'a, '_> {
             ("strcpy" | "stpcpy" | "strcat", &[to, from]) => {
                 let start = self.append_at(site, to, name == "strcat")?;
                 let length = self.string_length(site, (1, from), None)?;
+                if name == "strcat" && room.is_none() && self.w.t.as_u64(length) == Some(0) {
+                    return Ok(Some(to));
+                }
                 let (with_end, to) = (self.w.plus(length, 1), self.advanced(to, start));
                 let total = self.w.t.add(start, with_end);
                 fits(self, total);
@@ -54,6 +57,9 @@ impl<'a> Exec<'a, '_> {
                 let (start, limit) = (self.append_at(site, to, name == "strncat")?, self.byte_count(limit));
                 let scan = self.search(site, &[(1, from)], Some(limit), Until::Among(&[zero.bits]))?;
                 let (length, end) = (scan.index, self.w.t.zext(scan.stopped, self.w.address_bits));
+                if name == "strncat" && room.is_none() && self.w.t.as_u64(length) == Some(0) {
+                    return Ok(Some(to));
+                }
                 let copied = self.w.t.add(length, end);
                 let written = if name == "strncat" { self.w.plus(length, 1) } else { limit };
                 let (total, to) = (self.w.t.add(start, written), self.advanced(to, start));
