@@ -15,7 +15,7 @@ use super::summary::{Leader, MAX_PASSES, unsettled_shapes};
 use super::{Pair, Proof};
 use crate::analysis::LoopId;
 use crate::ir::{BlockId, Function, Inst, ValueId};
-use crate::sem::{Event, Exec, Guard, Guide, Lane, Point, Res, Role, Run, Shape, State, Touch, Val, World};
+use crate::sem::{Event, Exec, Guard, Guide, Lane, Point, Res, Role, Run, Shape, State, Touch, Undefined, Val, World};
 use crate::solver::Effort;
 use crate::term::Term;
 use crate::trace::{depth, trace};
@@ -214,6 +214,33 @@ impl<'a> Guide<'a> for Follower<'a, '_> {
     }
 }
 
+/// Terms that are equal, or opposite, however undef is read, have several values together. Adds such facts between
+/// the terms in a duty and those that the source needs to be well defined.
+fn relate_variation(w: &mut World, prover: &mut Prover, duty: &Duty, required: &[Undefined]) {
+    let unknowns_in = |w: &World, conditions: &[Term]| -> Vec<(Term, Term)> {
+        let flags = w.t.reachable_through(conditions, |term| w.t.width(term) == 1);
+        flags.into_iter().rev().filter_map(|flag| Some((flag, *w.readings.several.get(&flag)?))).collect()
+    };
+    for (flag, term) in unknowns_in(w, &[duty.condition]).into_iter().take(3) {
+        let near = prover.facts.near(w, term);
+        let mut others = unknowns_in(w, &required.iter().map(|atom| atom.condition).collect::<Vec<_>>());
+        others.retain(|other| other.0 != flag && w.t.width(other.1) == w.t.width(term));
+        let mut shared = |other: Term| prover.facts.near(w, other).iter().filter(|part| near.contains(part)).count();
+        let mut others: Vec<_> =
+            others.into_iter().take(500).map(|other| (shared(other.1), other)).filter(|it| it.0 > 0).collect();
+        others.sort_unstable();
+        for (_, (other_flag, other)) in others.into_iter().rev().take(3) {
+            let differs = w.t.ne(term, other);
+            let mut ways = [differs, w.t.not(differs)].into_iter().take(if w.t.width(term) == 1 { 2 } else { 1 });
+            if ways.any(|way| prover.ask(w, duty.guard, way, Reach::Near, Effort::Glance) == Finding::Impossible) {
+                let together = w.t.eq(flag, other_flag);
+                prover.facts.add(w, duty.guard, together, true, None);
+                break;
+            }
+        }
+    }
+}
+
 impl<'a> Session<'a> {
     /// Given `depths`, loops are unrolled, and what passes those is left out.
     pub fn new(mut w: World, pair: Pair<'a>, depths: Option<Depths>, prover: Prover) -> Res<Session<'a>> {
@@ -311,7 +338,12 @@ impl<'a> Session<'a> {
         let duties = self.followed.duties.as_mut().ok_or((None, Finding::Possible))?;
         while let Some(duty) = duties.front() {
             if !self.prover.excludes(&self.w, duty.guard, duty.condition) {
-                let finding = self.prover.ask(&mut self.w, duty.guard, duty.condition, reach, effort);
+                let (w, prover) = (&mut self.w, &mut self.prover);
+                let mut finding = prover.ask(w, duty.guard, duty.condition, Reach::Near, Effort::Glance);
+                if finding != Finding::Impossible {
+                    relate_variation(w, prover, duty, &self.followed.run.undefined);
+                    finding = prover.ask(w, duty.guard, duty.condition, reach, effort);
+                }
                 if finding != Finding::Impossible {
                     return Err((Some(duty.clone()), finding));
                 }

@@ -15,6 +15,8 @@ mod prover;
 mod relation;
 mod settle;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod witness;
 
 pub use alias::{Accesses, added_noalias};

@@ -29,6 +29,8 @@ pub struct Readings {
     pub of_input: FxHashMap<Term, Vec<Term>>,
     /// The leader's variables that an observer may read anew. No fixed choice of the follower may depend on them.
     pub unsettled: std::collections::BTreeSet<Term>,
+    /// Each unknown that says whether a term has several values, with that term.
+    pub several: FxHashMap<Term, Term>,
     /// How many terms the copies have cost.
     pub cost: usize,
     /// For each reading variable: the input that it reads, and its domain.
@@ -154,7 +156,9 @@ impl World {
         let mut several = Term::FALSE;
         for term in [lane.bits, lane.poison] {
             if !self.is_steady(term) {
-                let this = self.var_of("several", &[self.essence(term)], 0, 1);
+                let essence = self.essence(term);
+                let this = self.var_of("several", &[essence], 0, 1);
+                self.readings.several.insert(this, essence);
                 several = self.t.or(several, this);
             }
         }

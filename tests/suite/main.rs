@@ -3,5 +3,6 @@
 mod brute;
 mod cli;
 mod corpus;
+mod layers;
 mod operations;
 mod parse;

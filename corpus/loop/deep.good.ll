@@ -1,0 +1,30 @@
+; expect: correct
+; No count below 101 is special.
+
+define i32 @src(i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %head ]
+  %sum = phi i32 [ 0, %entry ], [ %new, %head ]
+  %new = add i32 %sum, %i
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %head, label %exit
+exit:
+  ret i32 %new
+}
+
+define i32 @tgt(i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %head ]
+  %sum = phi i32 [ 0, %entry ], [ %new, %head ]
+  %new = add i32 %i, %sum
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %head, label %exit
+exit:
+  ret i32 %new
+}

@@ -1,0 +1,34 @@
+; expect: incorrect
+; The first iteration writes the field.
+
+define void @src(ptr %p, i32 noundef %n) {
+entry:
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %head ]
+  %v = load i32, ptr %p
+  %at = getelementptr inbounds i32, ptr %p, i32 %i
+  %new = add i32 %v, 1
+  store i32 %new, ptr %at
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %head, label %exit
+exit:
+  ret void
+}
+
+define void @tgt(ptr %p, i32 noundef %n) {
+entry:
+  %v = load i32, ptr %p
+  br label %head
+head:
+  %i = phi i32 [ 0, %entry ], [ %next, %head ]
+  %at = getelementptr inbounds i32, ptr %p, i32 %i
+  %new = add i32 %v, 1
+  store i32 %new, ptr %at
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %head, label %exit
+exit:
+  ret void
+}

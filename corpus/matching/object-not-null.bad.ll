@@ -1,0 +1,19 @@
+; expect: incorrect
+; A pointer past an object may be null.
+declare void @use(ptr)
+declare void @llvm.assume(i1)
+
+define i1 @src(i64 noundef %n) {
+  %a = alloca i8
+  %c = icmp eq ptr %a, null
+  call void @use(ptr nonnull noundef %a)
+  ret i1 %c
+}
+
+define i1 @tgt(i64 noundef %n) {
+  %a = alloca i8
+  %b = getelementptr i8, ptr %a, i64 %n
+  call void @llvm.assume(i1 true) [ "nonnull"(ptr %b) ]
+  call void @use(ptr %a)
+  ret i1 false
+}
