@@ -6,7 +6,8 @@ use super::duty::{self, Duty};
 use super::facts::Facts;
 use super::prover::Prover;
 use crate::analysis::LoopId;
-use crate::sem::{Edge, Exec, Guard, Guide, Point, Res, Role, Run, Stop, World};
+use crate::num::Bits;
+use crate::sem::{Cut, Edge, Exec, Guard, Guide, Lane, Point, Res, Role, Run, Stop, World};
 use crate::term::Term;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,6 +52,32 @@ pub fn repeats(w: &mut World, before: &Edge, after: &Edge) -> Term {
     w.t.all(same)
 }
 
+/// Whether a loop that has gone from `before` to `after` on constants goes round for ever: it would from any values
+/// with the low bits that stayed the same, and those would stay the same again.
+fn stays<'a>(guide: &mut dyn Guide<'a>, x: &mut Exec<'a, '_>, cut: &Cut, before: &Edge, after: &Edge) -> Res<bool> {
+    let (earlier, mut general, mut kept) = (Point::of(before), Point::of(after), Vec::new());
+    for (at, (lane, old)) in general.lanes.iter_mut().zip(earlier.lanes).enumerate() {
+        let (t, width) = (&x.w.t, x.w.t.width(lane.bits));
+        let low = match t.as_const(lane.bits).zip(t.as_const(old.bits)) {
+            _ if *lane == old => width,
+            Some((now, then)) if lane.varies == Term::FALSE => now.xor(then).trailing_zeros().min(width),
+            _ => return Ok(false),
+        };
+        if low < width {
+            let (any, mask) =
+                (x.w.var("any iteration", &[at as u32], width), x.w.t.constant(Bits::ones(width).shl_by(low)));
+            let (high, same) = (x.w.t.and(any, mask), x.w.and_not(lane.bits, mask));
+            lane.bits = x.w.t.or(high, same);
+        }
+        kept.push(low);
+    }
+    let Some(next) = x.idle_iteration(guide, cut, &general.edge(after))? else { return Ok(false) };
+    let mut same = |((a, b), low): ((Lane, Lane), u32)| {
+        Lane { bits: a.bits, ..b } == a && (low == 0 || x.w.t.trunc(a.bits, low) == x.w.t.trunc(b.bits, low))
+    };
+    Ok(general.lanes.into_iter().zip(Point::of(&next).lanes).zip(kept).all(&mut same))
+}
+
 impl<'a> Guide<'a> for Unroller {
     fn run_loop(&mut self, x: &mut Exec<'a, '_>, id: LoopId) -> Res<()> {
         let (bound, steps) = (self.bound, self.steps);
@@ -72,7 +99,9 @@ pub fn unroll<'a>(guide: &mut dyn Guide<'a>, x: &mut Exec<'a, '_>, id: LoopId, b
             return Err(Stop::GaveUp(format!("unrolling passed {} instructions", steps * SLACK)));
         }
         spent += u32::from(after.state.guard != before.state.guard || work > steps);
-        let repeated = repeats(x.w, &before, &after);
+        let is_stuck =
+            iterations == 8 && after.state.guard == before.state.guard && stays(guide, x, &cut, &before, &after)?;
+        let repeated = if is_stuck { Term::TRUE } else { repeats(x.w, &before, &after) };
         if repeated == Term::TRUE || spent >= bound {
             if let Some(spinning) = x.w.edge_if(&after, repeated) {
                 x.spin(guide, id, spinning.state);

@@ -27,7 +27,7 @@ impl<'a> Follower<'a, '_> {
             moves.push(chosen);
             next = match chosen {
                 Move::Step => x.advance(self, &cut, edge)?,
-                Move::Scout(iterations) => x.scout(self, &cut, &edge, iterations).map(|()| Some(edge))?,
+                Move::Scout(iterations) => x.scout(self, &cut, &edge, iterations).map(|_| Some(edge))?,
                 Move::Pair { era, steps } => self.pair(x, &cut, edge, era, steps, &moves)?,
                 Move::Finish => self.finish(x, &cut, &edge).map(|()| None)?,
                 Move::Stop => None,

@@ -24,6 +24,8 @@ pub struct Layout {
     named: FxHashMap<Term, Extent>,
     /// Also keep apart what is modelled as apart but need not be. That suits a counterexample, and no proof.
     pub strict: bool,
+    /// Terms whose blocks a model must lay out, whether or not a query mentions them.
+    pub also: Vec<Term>,
 }
 
 /// The variable in an aligned or widened address.
@@ -84,7 +86,7 @@ impl Layout {
             named.insert(address_variable(w, global.base), Extent { owner, base: global.base, size: global.size });
         }
         named.retain(|variable, _| w.is_var(*variable));
-        Layout { named, strict: false }
+        Layout { named, ..Layout::default() }
     }
 
     fn extents(&self, w: &mut World, terms: &[Term]) -> Vec<Extent> {

@@ -362,7 +362,7 @@ impl Prover {
             let (mut values, before) = (Evaluator::default(), query.len());
             query.extend(lazy.extract_if(.., |condition| !values.holds(&w.t, &mut model, *condition)));
             if query.len() == before {
-                let everything = w.t.reachable(&[&query[..], &lazy[..]].concat());
+                let everything = w.t.reachable(&[&query[..], &lazy[..], &layout.also].concat());
                 let broken = layout.broken_axioms(w, &everything, &mut model);
                 if !broken.is_empty() && !std::mem::replace(&mut tidied, true) {
                     let tidy = [&query[..], &layout.tidy(w, &everything)].concat();

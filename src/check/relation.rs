@@ -4,7 +4,8 @@ use super::duty::{Duty, Topic};
 use super::plan::{Cell, Claim, Link, Relation};
 use super::summary::{Summary, variables_key};
 use crate::sem::{
-    Guard, Lane, Location, Mem, Memory, Point, Query, Region, Res, Role, Shape, State, Stop, Unknowns, View, World,
+    Contents, Guard, HANDLE_BITS, Lane, Location, Mem, Memory, Point, Query, Region, Res, Role, Shape, State, Stop,
+    Unknowns, View, World,
 };
 use crate::term::Term;
 use rustc_hash::FxHashMap;
@@ -18,6 +19,9 @@ pub struct Related<'a> {
     pub entry: Point,
     pub head: Point,
     pub unknowns: Vec<Unknowns>,
+    /// For each cell: whether the relation speaks only of reading it whole. One poison byte spoils such a read, which
+    /// then says nothing of the other bytes.
+    loose: Vec<bool>,
     shape: Shape,
     keeps_poison: bool,
 }
@@ -32,6 +36,18 @@ pub fn read_cell(w: &mut World, memory: &Memory, cell: Cell, floor: Option<Mem>)
     let query = Query { at: cell.at, size: cell.size, align: 1, pointer: cell.pointer, floor };
     let reachable = if cell.pointer { w.reachable_from(memory, cell.region) } else { [].into() };
     w.read(contents, query, &reachable)
+}
+
+/// When some byte of a cell is not refined by its part of `lane`.
+fn bytes_differ(w: &mut World, memory: &Memory, cell: Cell, lane: Lane) -> Term {
+    let byte_differs = |offset: u32| {
+        let at = Location { address: w.plus(cell.at.address, u64::from(offset)), ..cell.at };
+        let byte = read_cell(w, memory, Cell { at, size: 1, pointer: cell.pointer && offset == 0, ..cell }, None);
+        let part = w.part(lane, offset * 8, 8);
+        w.reading_differs(byte, part, false)
+    };
+    let ways: Vec<Term> = (0..cell.size).flat_map(byte_differs).collect();
+    w.t.any(ways)
 }
 
 /// When a region of the target's memory does not refine the source's.
@@ -76,10 +92,14 @@ impl<'a> Related<'a> {
             entry: entry.clone(),
             head: entry.clone(),
             unknowns: Vec::new(),
+            loose: Vec::new(),
             shape: shape.clone(),
             keeps_poison,
         };
         related.entry = related.with_cells(w, entry);
+        let is_loose = |(cell, lane): (&Cell, &Lane)| bytes_differ(w, &entry.state.memory, *cell, *lane) != Term::FALSE;
+        related.loose =
+            related.relation.cells.iter().zip(&related.entry.lanes[entry.lanes.len()..]).map(is_loose).collect();
         let key = variables_key(Role::Follower, summary.era);
         related.unknowns =
             related.entry.lanes.iter().enumerate().map(|(at, lane)| w.any_lane(key, shape, at, *lane)).collect();
@@ -89,7 +109,7 @@ impl<'a> Related<'a> {
         let own = State { guard: summary.head.state.guard, ..entry.state.clone() };
         let mut state = w.any_state(key, &Shape { frees: shape.frees && !summary.shape.frees, ..shape.clone() }, &own);
         related.share_state(w, &mut state);
-        state.memory = related.memory(w, &state.memory, &summary.head, &related.head.lanes);
+        state.memory = related.memory(w, &state.memory, &summary.head, &related.head.lanes, true);
         related.head.state = state;
         Ok(related)
     }
@@ -184,17 +204,24 @@ impl<'a> Related<'a> {
             .filter(move |it| has(&self.summary.head, it) && has(&self.entry, it) && !self.relation.apart.contains(it))
     }
 
-    /// `own` with the tied regions of the target at `theirs`, and the cells among `lanes`.
-    fn memory(&self, w: &mut World, own: &Memory, theirs: &Point, lanes: &[Lane]) -> Memory {
+    /// `own` with the tied regions of the target at `theirs`, and the cells among `lanes`. At the head, a loose cell
+    /// gives its lane only to a read of all of it; elsewhere it keeps the bytes that it has in `own`.
+    fn memory(&self, w: &mut World, own: &Memory, theirs: &Point, lanes: &[Lane], at_head: bool) -> Memory {
         let mut memory = own.clone();
         for region in self.tied() {
             theirs.state.memory.region(region).inspect(|contents| memory.set_region(region, *contents));
         }
         let cells = &self.relation.cells;
-        for (cell, lane) in cells.iter().zip(&lanes[lanes.len() - cells.len()..]) {
-            if let Some(before) = memory.region(cell.region) {
-                memory.set_region(cell.region, w.store(before, cell.at, 1, *lane));
+        for ((cell, loose), lane) in cells.iter().zip(&self.loose).zip(&lanes[lanes.len() - cells.len()..]) {
+            let (Some(before), Some(mut top)) = (memory.region(cell.region), own.region(cell.region)) else { continue };
+            if *loose && at_head {
+                let handle = w.var("memory in a cell", &[self.summary.era], HANDLE_BITS);
+                let parts = w.mem(Contents::Unknown { handle, escaped: w.reachable_from(own, cell.region) });
+                top = w.mem(Contents::Whole { address: cell.at.address, value: *lane, parts });
             }
+            let length = Some(w.t.int(w.address_bits, u64::from(cell.size)));
+            let overlay = Contents::Overlay { before, at: cell.at, length, top, from: None };
+            memory.set_region(cell.region, if *loose { w.mem(overlay) } else { w.store(before, cell.at, 1, *lane) });
         }
         memory
     }
@@ -246,9 +273,15 @@ impl<'a> Related<'a> {
             lanes.push(lane);
         }
         let (state, led, shape) = (&ours.state, &theirs.state, &self.summary.shape);
-        let expected = self.memory(w, &state.memory, theirs, &lanes);
+        let expected = self.memory(w, &state.memory, theirs, &lanes, false);
         for region in self.tied() {
             duties.push((region_differs(w, &state.memory, &expected, region), Topic::Memory { era, region, again }));
+        }
+        let cells = self.relation.cells.iter().zip(&self.loose).zip(&lanes[lanes.len() - self.loose.len()..]);
+        for ((cell, _), lane) in cells.filter(|((cell, loose), _)| !**loose && !self.tied().any(|it| it == cell.region))
+        {
+            let differs = bytes_differ(w, &state.memory, *cell, *lane);
+            duties.push((differs, Topic::Memory { era, region: cell.region, again }));
         }
         let mut differs = vec![w.t.ne(state.index, led.index), w.t.ne(state.synchronised, led.synchronised)];
         differs.extend(shape.frees.then(|| w.t.ne(state.memory.epoch, led.memory.epoch)));

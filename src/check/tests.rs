@@ -101,7 +101,8 @@ fn check(text: &str, mut script: Script) -> String {
         let function = module.function(name).unwrap();
         Program { module: &module, function, nest: Rc::new(Nest::new(function)), inlined: Default::default() }
     };
-    let precision = Precision { undef_arguments: true, undef_environment: true, poison_inputs: true, ..Precision::default() };
+    let precision =
+        Precision { undef_arguments: true, undef_environment: true, poison_inputs: true, ..Precision::default() };
     let (w, minute) = (World::new(&module.layout, precision, true), Duration::from_secs(60));
     let prover = Prover::new(Solver::new(Config::default()), Instant::now() + minute, minute);
     let mut session = Session::new(w, Pair { source: program("src"), target: program("tgt") }, None, prover).unwrap();
@@ -146,7 +147,8 @@ fn the_source_must_move_whenever_the_target_does() {
 fn a_relation_may_not_ignore_poison() {
     let flagged = pair(&[("add i8 %sum, %i", "add nsw i8 %sum, %i")]);
     fails(&flagged, lockstep(), "Link { era: 1, slot: 1, again: true }");
-    let bits_alone = |_: &mut World, summary: &Summary| links(&[Link::Slot(0), Link::Formula(summary.unknowns[1].plain)]);
+    let bits_alone =
+        |_: &mut World, summary: &Summary| links(&[Link::Slot(0), Link::Formula(summary.unknowns[1].plain)]);
     fails(&flagged, Script { relation: bits_alone, ..lockstep() }, "Link { era: 1, slot: 1, again: true }");
 }
 

@@ -143,7 +143,10 @@ impl Unrolled<'_> {
 
     /// Looks for an input on which every witness fails.
     pub fn attack(&mut self, prover: &mut Prover, witnesses: &[Witness], aim: Aim, effort: Effort) -> Attack {
-        let ((ways, required), layout) = (self.conditions(witnesses, aim), self.layout(aim));
+        let ((ways, required), mut layout) = (self.conditions(witnesses, aim), self.layout(aim));
+        let together: Vec<Term> = ways.iter().map(|faults| self.w.t.any(faults.iter().copied())).collect();
+        // A model of one fault must lay out the blocks of the others too.
+        layout.also.clone_from(&together);
         let suspects =
             self.duties.iter().filter(|duty| self.suspect.is_some() && duty.line(&self.target) == self.suspect);
         let suspects: Vec<Term> = suspects.map(|duty| duty.term(&mut self.w)).collect();
@@ -155,7 +158,6 @@ impl Unrolled<'_> {
             }
         }
         let w = &mut self.w;
-        let together: Vec<Term> = ways.iter().map(|faults| w.t.any(faults.iter().copied())).collect();
         let separable = ways.len() == 1 && ways[0].len() > 1;
         let first_effort = if separable { effort.min(Effort::Brief) } else { effort };
         let mut answer = prover.find(w, together, &required, &layout, first_effort);

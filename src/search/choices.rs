@@ -3,7 +3,7 @@
 
 use super::invert::Inverter;
 use crate::check::{Aim, Attack, Proof, Prover, Refutation, Reply, Topic, Unrolled, Witness};
-use crate::num::Bits;
+use crate::num::{Bits, Rng};
 use crate::sem::{Choice, Domain};
 use crate::solver::{Answer, Effort};
 use crate::term::{Evaluator, Model, Term};
@@ -153,6 +153,32 @@ impl Game<'_, '_> {
         Some(Witness(terms)).filter(|witness| !self.witnesses.contains(witness))
     }
 
+    /// A wholly undef input lets the source match most values, so a counterexample with one tends to need special
+    /// values of the other inputs, such as zero. Tries small numbers for them.
+    fn guess(&mut self, model: &Model) -> Option<Box<Refutation>> {
+        const REPLIES: usize = 12;
+        let (ways, required) = self.u.conditions(&self.witnesses, Aim::Convince);
+        let cone = self.u.w.t.reachable(&[ways.concat(), required.clone()].concat());
+        let is_input = |var: &&Term| matches!(self.u.w.t.var_name(**var), "argument" | "reading" | "copy");
+        let inputs: Vec<Term> = cone.iter().filter(is_input).copied().collect();
+        let (mut rng, mut replies) = (Rng::new(0), 0);
+        for _ in 0..(40_000 / cone.len().max(1)).min(400) {
+            let (t, mut model, mut values) = (&self.u.w.t, model.clone(), Evaluator::default());
+            model.vars.extend(inputs.iter().map(|var| (*var, Bits::from_i64(t.width(*var), rng.below(4) as i64 - 1))));
+            let mut holds = |term: &Term| values.holds(t, &mut model, *term);
+            if replies < REPLIES
+                && ways.iter().all(|faults| faults.iter().any(&mut holds))
+                && required.iter().all(holds)
+            {
+                replies += 1;
+                if let Reply::None(refutation) = self.u.reply(self.prover, &self.witnesses, model, Effort::Glance) {
+                    return Some(refutation);
+                }
+            }
+        }
+        None
+    }
+
     fn answer(&mut self, model: &mut Model, lawful: bool) -> bool {
         let mut groups = self.u.groups(&self.witnesses);
         groups.sort_unstable();
@@ -201,6 +227,11 @@ pub fn decide(u: &mut Unrolled, prover: &mut Prover, mut aim: Aim, effort: Effor
         };
         if convincing {
             return Decision::Doubtful(doubt.unwrap_or(why));
+        }
+        if why == PARTLY_UNDEF
+            && let Some(refutation) = game.guess(&model)
+        {
+            return Decision::Refuted(refutation);
         }
         (aim, doubt) = (Aim::Convince, Some(why));
     }

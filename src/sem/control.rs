@@ -232,20 +232,35 @@ impl<'a> Exec<'a, '_> {
         self.arrive(guide, cut)
     }
 
-    /// Runs up to `iterations` ahead for the sake of their undefined behaviour, and forgets everything else.
-    pub fn scout(&mut self, guide: &mut dyn Guide<'a>, cut: &Cut, edge: &Edge, iterations: u32) -> Res<()> {
+    /// Runs up to `iterations` ahead for the sake of their undefined behaviour, and forgets all else but where
+    /// they lead.
+    pub fn scout(&mut self, guide: &mut dyn Guide<'a>, cut: &Cut, edge: &Edge, iterations: u32) -> Res<Option<Edge>> {
         let releases = self.w.side().releases.len();
         let env = self.frame().env.clone();
         self.scouting = Some((self.frames.len(), cut.id));
         let mut next = Some(edge.clone());
         for _ in 0..iterations {
-            let Some(edge) = next else { break };
+            let Some(edge) = next.take() else { break };
             next = self.advance(guide, cut, edge)?;
         }
         self.scouting = None;
         self.frame_mut().env = env;
         self.w.side().releases.truncate(releases);
-        Ok(())
+        Ok(next)
+    }
+
+    /// Where one iteration from `edge` leads, if every path of it goes round with no undefined behaviour, event, write
+    /// or open choice. It leaves no trace.
+    pub fn idle_iteration(&mut self, guide: &mut dyn Guide<'a>, cut: &Cut, edge: &Edge) -> Res<Option<Edge>> {
+        let (undefined, touches, choices) =
+            (self.run.undefined.len(), self.run.touches.len(), self.w.choices.open.len());
+        let next = self.scout(guide, cut, edge, 1)?;
+        let quiet = (self.run.undefined.len(), self.w.choices.open.len()) == (undefined, choices);
+        self.run.undefined.truncate(undefined);
+        self.run.touches.truncate(touches);
+        let (before, same) =
+            (&edge.state, |a: &State, b: &State| (a.guard, a.index, &a.memory) == (b.guard, b.index, &b.memory));
+        Ok(next.filter(|next| quiet && same(before, &next.state)))
     }
 
     /// What is promised of a loop that is about to run. LangRef "mustprogress", "willreturn".

@@ -32,6 +32,12 @@ pub enum Contents {
         escaped: Escaped,
     },
     Uninitialised,
+    /// `value` to a read of just its bytes at `address`, and `parts` to any other.
+    Whole {
+        address: Term,
+        value: Lane,
+        parts: Mem,
+    },
     /// The same byte everywhere.
     Fill(Lane),
     /// The bytes of a constant, from this address.
@@ -187,6 +193,7 @@ impl World {
             Contents::Unknown { handle, .. } => vec![*handle],
             Contents::Uninitialised => vec![],
             Contents::Table { base, bytes } => bytes.iter().map(|byte| byte.bits).chain([*base]).collect(),
+            Contents::Whole { value, parts, .. } => vec![value.bits, value.poison, latest(parts)],
             Contents::Fill(lane) => vec![lane.bits, lane.poison],
             Contents::Store { before, at, value, .. } => {
                 vec![latest(before), at.block, at.address, value.bits, value.poison, value.block]

@@ -43,6 +43,10 @@ impl World {
             let (before, at, length) = match node {
                 Contents::Unknown { handle, escaped } => return self.unknown_bytes(handle, query, &escaped),
                 Contents::Uninitialised => return self.undef(&[query.at.address], query.size * 8),
+                Contents::Whole { address, value, parts } => {
+                    let is_whole = address == query.at.address && self.t.width(value.bits) == query.size * 8;
+                    return if is_whole { value } else { self.read(parts, query, anything) };
+                }
                 Contents::Fill(byte) => {
                     let mut bytes = vec![byte; query.size as usize];
                     self.separate(&mut bytes);

@@ -21,7 +21,8 @@ const LEVELS: [&[&str]; 12] = [
 fn sources(folder: &Path) -> Vec<PathBuf> {
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
     let is_test = |path: &PathBuf| path.file_stem().is_some_and(|stem| stem == "tests");
-    let files = paths.filter(|path| !is_test(path)).flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] });
+    let files =
+        paths.filter(|path| !is_test(path)).flat_map(|path| if path.is_dir() { sources(&path) } else { vec![path] });
     files.filter(|path| path.extension().is_some_and(|extension| extension == "rs")).collect()
 }
 
@@ -62,7 +63,11 @@ fn modules_do_not_know_what_is_not_theirs() {
         let is_workflow = level(&module) > level("verify");
         for other in imports(&text) {
             let is_engine = matches!(other, "term" | "sem" | "check" | "search");
-            assert!(!strangers.contains(&(&module, other)) && !(is_workflow && is_engine), "{} uses {other}", path.display());
+            assert!(
+                !strangers.contains(&(&module, other)) && !(is_workflow && is_engine),
+                "{} uses {other}",
+                path.display()
+            );
         }
         assert!(module == "solver" || !text.contains("z3::") && !text.contains("rsmt2::"), "{}", path.display());
     }
