@@ -253,7 +253,6 @@ impl<'a> Session<'a> {
         self.followed = Followed::default();
         for _ in 0..MAX_PASSES {
             self.w.begin(Role::Follower);
-            self.w.choices.entered = vec![false; self.leader.summaries.len() + 1];
             self.prover.facts = Facts::default();
             self.leader.run.cut.iter().for_each(|cut| self.prover.facts.exclude(&self.w, *cut));
             advisor.begin();
@@ -288,7 +287,7 @@ impl<'a> Session<'a> {
         for avoided in duty::avoided_addresses(w) {
             self.prover.facts.add(w, Guard::ALWAYS, avoided, false, None);
         }
-        let skipped = self.leader.summaries.iter().filter(|summary| !w.choices.entered[summary.era as usize]);
+        let skipped = self.leader.summaries.iter().filter(|summary| !w.choices.has_entered(summary.era));
         let never = |summary: &std::rc::Rc<super::Summary>| Duty {
             guard: summary.entry.state.guard,
             condition: Term::TRUE,

@@ -46,13 +46,14 @@ impl<'a> Follower<'a, '_> {
         steps: u32,
         moves: &[Move],
     ) -> Res<Option<Edge>> {
-        let unused = era > 0 && x.w.choices.entered.get(era as usize) == Some(&false);
+        let unused = era as usize <= self.leader.summaries.len() && !x.w.choices.has_entered(era);
         if steps == 0 || !unused || self.finishing {
             return Err(rejected("each iteration of the target must be matched by some of its own"));
         }
         let summary = self.leader.summaries[era as usize - 1].clone();
         let (bypass, progress) = (self.unless(x, &edge, &summary.entry)?, x.progress(cut.id));
-        (x.w.choices.entered[era as usize], x.w.era) = (true, x.w.era.max(era));
+        x.w.choices.enter(era);
+        x.w.era = x.w.era.max(era);
 
         let entry = Point::of(&edge);
         let relation = self.advisor.relation(x, &summary, cut, &entry);

@@ -88,7 +88,7 @@ impl<'a> Guide<'a> for Summariser<'a> {
         let Some(edge) = x.arrive(self, &cut)? else { return Ok(()) };
         let key = (function.name.clone(), id);
         let instance = (key.clone(), *self.runs.entry(key.clone()).and_modify(|count| *count += 1).or_default());
-        let before = self.shapes.get(&instance).cloned().unwrap_or_default();
+        let before = self.shapes.get(&instance).cloned().unwrap_or_else(|| x.evident_shape(id));
         x.w.era += 1;
         let (era, entry, progress) = (x.w.era, Point::of(&edge), x.progress(id));
         let (variables, go) = (variables_key(Role::Leader, era), x.w.var("go", &[era], 1));

@@ -69,7 +69,16 @@ fn candidates(u: &mut Unrolled) -> Vec<Vec<Term>> {
                 let edges = edges.map(|edge| w.t.constant(edge));
                 let hint = choice.hint.filter(|_| choice.fixed);
                 let alike = pool.iter().copied().filter(|term| w.t.width(*term) == width).take(16);
-                hint.into_iter().chain(inverses).chain([usual]).chain(edges).chain(alike).collect()
+                let alike: Vec<Term> = alike.collect();
+                // What a fixed choice should be for one reading, or for one byte, is a poor guess for all.
+                let (apt, poor): (Vec<Term>, Vec<Term>) =
+                    inverses.into_iter().partition(|term| !choice.fixed || w.t.substitute(*term, &mut early) == *term);
+                let later = if poor.is_empty() {
+                    [&[usual], &edges[..], &alike].concat()
+                } else {
+                    [&alike, &poor, &[usual][..], &edges].concat()
+                };
+                hint.into_iter().chain(apt).chain(later).collect()
             }
         };
         if choice.fixed && choice.domain != Domain::Address {

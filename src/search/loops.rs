@@ -80,7 +80,7 @@ impl<'a> Routes<'a> {
     fn partner(&self, x: &mut Exec, prover: &mut Prover, leader: &Leader, key: &LoopKey, site: &Site) -> Option<u32> {
         let entry = |era: u32| leader.summary(era).entry.state.guard;
         let mut ready = self.partners(key).to_vec();
-        ready.retain(|era| !x.w.choices.entered[*era as usize] && x.w.may_adopt(x.w.guards.term(entry(*era))));
+        ready.retain(|era| !x.w.choices.has_entered(*era) && x.w.may_adopt(x.w.guards.term(entry(*era))));
         let is_first = !site.moves.iter().any(|it| matches!(it, Move::Pair { .. }));
         if is_first && self.partners(key).len() == 1 {
             return ready.first().copied();

@@ -41,6 +41,22 @@ pub fn simplify(u: &mut Unrolled, witnesses: &[Witness], aim: Aim, model: &Model
             model.vars.insert(var, best);
         }
     }
+    // Each pointer argument goes to the start of a small block.
+    for pointer in u.target.arguments.iter().flatten().filter(|lane| lane.wild == Term::FALSE) {
+        let [block, address] =
+            [pointer.block, pointer.bits].map(|term| Evaluator::default().value(t, &mut model, term));
+        let mut moved = model.clone();
+        for ((func, at), value) in moved.apps.iter_mut().filter(|entry| entry.0.1[..] == [block.clone()]) {
+            match t.func_name(*func) {
+                "base" if value.width() == address.width() && !at[0].is_zero() => *value = address.clone(),
+                "size" if !at[0].is_zero() => *value = Bits::new(value.width(), 256),
+                _ => {}
+            }
+        }
+        if !address.is_zero() && still_fails(&mut moved) {
+            model = moved;
+        }
+    }
     for name in ["undef", "poison", "behaviour", "data", "answer"] {
         for (key, value) in
             model.apps.clone().into_iter().filter(|(key, value)| t.func_name(key.0) == name && !value.is_zero())

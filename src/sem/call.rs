@@ -382,11 +382,12 @@ impl<'a> Exec<'a, '_> {
             earlier.extend(like.map(|(other, handle)| (*side, other.clone(), *handle)));
         }
         if !self.w.follows() {
-            self.w.doubt(
-                self.w.t.bool(!earlier.is_empty()),
-                "repeated calls that write nothing may give different results",
-            );
-            earlier.clear();
+            for (_, other, led) in earlier.drain(..).filter(|_| self.w.precision.expand).collect::<Vec<_>>() {
+                let mut alike = vec![self.w.guards.term(other.guard), self.w.t.ne(handle, led)];
+                alike.extend(event.args.iter().zip(&other.args).map(|(a, b)| self.w.t.eq(a.bits, b.bits)));
+                let alike = self.w.t.all(alike);
+                self.w.doubt(alike, "repeated calls that write nothing may give different results");
+            }
         }
         earlier.retain(|(side, _, handle)| *side == Role::Follower || self.w.may_adopt(*handle));
         let taken =

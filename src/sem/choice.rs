@@ -3,7 +3,7 @@
 use super::sets::Set;
 use super::world::{Role, World};
 use crate::term::Term;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,8 +47,9 @@ pub struct Choices {
     pub led: Vec<Term>,
     /// The leader's terms that the follower took for its own.
     pub adopted: Vec<Term>,
-    /// For each summarised loop of the leader, by era, whether the follower has entered it.
-    pub entered: Vec<bool>,
+    /// The follower has entered each summarised loop of the leader up to this era, and these later ones.
+    entered_all: u32,
+    entered: FxHashSet<u32>,
     /// Those of operations on numbers that nothing has settled, oldest first.
     pub of_numbers: Vec<NumberChoice>,
     /// Those of the operation that is being computed.
@@ -63,8 +64,15 @@ impl Choices {
         *self = if role == Role::Leader { Choices::default() } else { Choices { led, by_key, ..Choices::default() } };
     }
 
-    fn has_entered(&self, era: u32) -> bool {
-        era == 0 || self.entered.get(era as usize) == Some(&true)
+    pub fn enter(&mut self, era: u32) {
+        self.entered.insert(era);
+        while self.entered.remove(&(self.entered_all + 1)) {
+            self.entered_all += 1;
+        }
+    }
+
+    pub fn has_entered(&self, era: u32) -> bool {
+        era <= self.entered_all || self.entered.contains(&era)
     }
 }
 
@@ -121,7 +129,7 @@ impl World {
         hint: Option<Term>,
     ) -> Term {
         let var = self.var(kind, &[1, self.era, self.choices.open.len() as u32], width);
-        let era = (1..).take_while(|era| self.choices.has_entered(*era)).last().unwrap_or(0);
+        let era = self.choices.entered_all;
         self.choices.open.push(Choice { var, domain, fixed, hint, era });
         var
     }
@@ -129,7 +137,7 @@ impl World {
     /// A choice made before a loop cannot depend on what one iteration of it holds.
     pub fn may_adopt(&mut self, term: Term) -> bool {
         let era = self.era_of(term);
-        let Some(skipped) = (1..=era).find(|era| !self.choices.has_entered(*era)) else { return true };
+        let skipped = self.choices.entered_all + 1;
         self.choices.has_entered(era)
             && self.variables_since(skipped, term).into_iter().all(|var| {
                 let era = self.era_of(var);

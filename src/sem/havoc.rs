@@ -1,11 +1,13 @@
 //! The state at the head of a loop in an arbitrary iteration: unknown wherever an iteration may change it.
 
 use super::blocks::{BLOCK_BITS, FOREIGN, INTEGER, ObjectId, Release};
-use super::exec::{Edge, Res, State, Stop};
+use super::exec::{Edge, Exec, Res, State, Stop};
 use super::lane::{Lane, Val};
 use super::memory::{Contents, HANDLE_BITS, Mem, Memory};
 use super::sets::Set;
 use super::world::World;
+use crate::analysis::LoopId;
+use crate::ir::{Attr, Attrs, Op, Value};
 use crate::term::Term;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -117,6 +119,35 @@ impl Shape {
             }
         }
         Ok(())
+    }
+}
+
+impl Exec<'_, '_> {
+    /// What the text of a loop shows that it changes. Starting from this often saves an encoding.
+    pub fn evident_shape(&self, id: LoopId) -> Shape {
+        let (frame, mut shape) = (self.frame(), Shape::default());
+        let is_exclusive =
+            |(at, attrs): (usize, &Attrs)| u64::from(attrs.has("noalias") || attrs.ty("byval").is_some()) << at;
+        let exclusive: u64 = self.contract.1.param_attrs.iter().take(64).enumerate().map(is_exclusive).sum();
+        for inst in frame.nest.get(id).blocks.iter().flat_map(|block| &frame.function.blocks[block.0 as usize].insts) {
+            if let Op::Store(_) = inst.op {
+                let origin = self.outermost_origin(&inst.operands[1]);
+                let is_shared = origin.global || origin.parameters & !exclusive != 0;
+                shape.written.extend(is_shared.then_some(None));
+            }
+            let Some(Value::Global(name)) = inst.call().map(|call| &call.callee.value) else { continue };
+            let says_nothing =
+                |attrs: &Attrs| !attrs.has("nofree") && !attrs.0.iter().any(|attr| matches!(attr, Attr::Memory(_)));
+            let is_unknown = !self.w.precision.library && !name.starts_with("llvm.") && !self.inlined.contains(name);
+            if is_unknown
+                && inst.call().is_some_and(|call| says_nothing(&call.attrs))
+                && self.module.function(name).is_some_and(|callee| says_nothing(&callee.attrs))
+            {
+                (shape.events, shape.frees) = (true, true);
+                shape.written.insert(None);
+            }
+        }
+        shape
     }
 }
 

@@ -98,7 +98,9 @@ pub fn climb(source: Side, target: Side, options: &Options) -> Outcome {
 impl<'a> Ladder<'a, '_> {
     fn climb(&mut self, coarse: Precision, whole: impl FnOnce() -> Pair<'a>) -> Rung {
         let mut first = self.start(self.pair.clone(), coarse, None)?;
-        self.with_share(3, |ladder| ladder.pursue(&mut first, Effort::Brief, false))?;
+        self.with_share(if self.size() > 5_000 { 1 } else { 3 }, |ladder| {
+            ladder.pursue(&mut first, Effort::Brief, false)
+        })?;
         self.whole = whole();
         self.suspect = first.as_ref().and_then(|it| it.failure.line);
         let small = self.size() < 80;
