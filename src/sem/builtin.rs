@@ -183,7 +183,8 @@ impl<'a> Exec<'a, '_> {
     fn restore_stack(&mut self, saved: &Operand) -> bool {
         let save = self.frame().saved.iter().rfind(|(result, _)| saved.value == Value::Local(*result));
         let Some(&(_, height)) = save else { return false };
-        for id in self.frame().stack[height..].to_vec() {
+        for at in height..self.frame().stack.len() {
+            let id = self.frame().stack[at];
             if self.state.memory.object(id).is_some() {
                 self.set_lifetime(id, Term::TRUE, false);
             }

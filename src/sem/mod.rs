@@ -26,6 +26,7 @@ mod lane;
 mod library;
 mod masked;
 mod memory;
+mod opaque;
 mod pointer;
 mod promise;
 mod punning;

@@ -1,6 +1,7 @@
 //! The C and C++ libraries. A function that is not modelled is a call like any other, with the attributes that its name
 //! implies; and no counterexample is believed that may rest on a pass knowing more of it.
 
+mod allocator;
 mod format;
 mod heap;
 mod inspect;
@@ -33,8 +34,9 @@ impl<'a> Exec<'a, '_> {
             _ => false,
         };
         let refused = call.attrs.has("nobuiltin") || callee.attrs.has("nobuiltin");
-        let is_external = callee.is_declaration() || !super::has_exact_body(callee);
-        is_external && (!refused || call.attrs.has("builtin")) && !self.contract.1.attrs.0.iter().any(disables)
+        let is_external = !super::has_exact_body(callee) && !self.inlined.contains(&callee.name);
+        let disabled = [self.contract.1, self.led.1].iter().flat_map(|function| &function.attrs.0).any(disables);
+        is_external && (!refused || call.attrs.has("builtin")) && !disabled
     }
 
     /// What a call's name implies of it.
@@ -84,9 +86,10 @@ impl<'a> Exec<'a, '_> {
             return Ok(None);
         }
         // LLVM marks the pointers `noundef` where a length is not zero, and the sides' terms should stay alike.
-        let is_long = |length: &Lane| self.w.t.as_u64(length.bits).is_some_and(|length| length > 8);
+        let limited = ["strncpy", "stpncpy", "strncat", "strncmp", "memcmp", "bcmp"];
+        let stays = limited.contains(&site.name()) && limited.iter().any(|name| self.usage().target_calls(name));
         let mut args = args.to_vec();
-        if matches!(site.name(), "strncpy" | "stpncpy" | "strncat" | "strncmp") && is_long(&args[2]) {
+        if stays && self.w.t.as_u64(args[2].bits).is_some_and(|length| length > 0) {
             (0..2).for_each(|at| args[at] = self.defined(args[at], "an access through a poison or undef pointer"));
         }
         let args = &args[..];

@@ -107,6 +107,13 @@ const ROWS: &[(&str, &str, Traits)] = &[
     ("qsort", "v:Piip", WAITS),
     ("htonl htons ntohl ntohs abs labs llabs ffs ffsl ffsll fls flsl flsll", "i:i", COMPUTES),
     ("isdigit isascii toascii", "i:i", COMPUTES),
+    ("abort _ZSt9terminatev", "v:", NOFREE | NORETURN),
+    ("exit _Exit", "v:i", NOFREE | NORETURN),
+    ("__cxa_throw", "v:PPP", NOFREE | NORETURN),
+    ("__cxa_begin_catch", "P:P", NOFREE),
+    ("__cxa_atexit", "i:PPP", NOFREE),
+    ("atexit __cxa_guard_acquire", "i:P", NOFREE),
+    ("__cxa_guard_release __cxa_guard_abort", "v:P", NOFREE),
     ("llvm.trap", "v:", TRAPS),
     ("llvm.ubsantrap", "v:i", TRAPS),
     ("llvm.debugtrap", "v:", NOUNWIND),
@@ -129,7 +136,7 @@ const MATH: &[(&str, &str, Traits)] = &[
 ];
 
 /// Beginnings of other names that LLVM knows. Nothing is assumed of them.
-const OTHERS: &str = "_Znw _Zna _Zdl _Zda ??2@ ??3@ ??_U@ ??_V@ __cxa_atexit __cxa_guard atexit cabs __sincospi \
+const OTHERS: &str = "_Znw _Zna _Zdl _Zda ??2@ ??3@ ??_U@ ??_V@ __cxa_ cabs __sincospi \
     __kmpc_ __nvvm_reflect __atomic_ __size_returning_new __strdup __strndup __strtok_r posix_memalign reallocarray \
     vec_ objc_ fork exec";
 

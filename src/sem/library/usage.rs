@@ -32,6 +32,10 @@ impl<'a> Usage<'a> {
         self.calls.iter().filter(|(_, calls)| calls[1].len() < calls[0].len()).map(|(name, _)| *name)
     }
 
+    pub fn target_calls(&self, name: &str) -> bool {
+        self.calls.get(name).is_some_and(|[_, target]| !target.is_empty())
+    }
+
     pub fn count_differs(&self, name: &str) -> bool {
         self.calls.get(name).is_some_and(|[source, target]| source.len() != target.len())
     }
