@@ -154,6 +154,9 @@ impl<'a> Exec<'a, '_> {
         let wide = width.max(self.w.address_bits);
         let (bound, left, zero, ones) = (t.zext(wish, wide), t.zext(left, wide), t.zero(width), t.ones(width));
         let (below, above, unknown) = (t.ule(bound, left), t.uge(bound, left), t.ite(least, zero, ones));
+        // The size of an allocation is given whether or not it fails.
+        let failed = if t.as_const(address).is_some() { Term::FALSE } else { t.is_zero(address) };
+        let below = t.or(below, failed);
         let holds = t.ite(least, below, above);
         let bits = t.ite(holds, wish, unknown);
         let size = self.w.number(bits);

@@ -114,6 +114,13 @@ impl<'a> Ladder<'a, '_> {
         let mut undef = early && self.briefly(FIRST_DEPTH, true)?;
         let mut second = self.start(self.pair.clone(), self.exact, None)?;
         self.with_share(4, |ladder| ladder.pursue(&mut second, Effort::Brief, true))?;
+        if coarse.library {
+            // Calls that were only merged or duplicated match best as events.
+            let mut plain = self.start(self.pair.clone(), Precision { library: false, ..coarse }, None)?;
+            let failure = self.failure.take();
+            self.with_share(8, |ladder| ladder.pursue(&mut plain, Effort::Brief, false))?;
+            self.failure = failure;
+        }
         if self.whole.source.inlined != self.pair.source.inlined {
             let mut third = self.start(self.whole.clone(), self.exact, None)?;
             self.with_share(6, |ladder| ladder.pursue(&mut third, Effort::Brief, true))?;

@@ -53,7 +53,7 @@ impl World {
             .is_some_and(|led| theirs.objects[&led.id].key == *key && (key.occurrence == 0 || led.guard == own.guard));
         let others = theirs.allocations.iter().filter(|other| led.is_none_or(|led| led.id != other.id));
         let others: Vec<Term> = others.map(|other| self.guards.term(other.guard)).collect();
-        let is_alone = ours.allocations.is_empty() && theirs.allocations.len() == 1;
+        let is_alone = led.is_some() && ours.allocations.is_empty() && theirs.allocations.len() == 1;
         let (others, born) = (self.t.any(others), led.map_or(Term::TRUE, |led| self.guards.term(led.guard)));
         let (unborn, guessed) = (self.t.not(born), self.t.and(others, self.t.bool(!is_sure && !is_alone)));
         let unsure = self.t.or(unborn, guessed);

@@ -109,8 +109,9 @@ const ROWS: &[(&str, &str, Traits)] = &[
     ("isdigit isascii toascii", "i:i", COMPUTES),
     ("abort _ZSt9terminatev", "v:", NOFREE | NORETURN),
     ("exit _Exit", "v:i", NOFREE | NORETURN),
-    ("__cxa_throw", "v:PPP", NOFREE | NORETURN),
-    ("__cxa_begin_catch", "P:P", NOFREE),
+    ("__cxa_throw", "v:PPP", NORETURN),
+    ("posix_memalign", "i:Pii", NOFREE),
+    ("fork", "i:", NOFREE),
     ("__cxa_atexit", "i:PPP", NOFREE),
     ("atexit __cxa_guard_acquire", "i:P", NOFREE),
     ("__cxa_guard_release __cxa_guard_abort", "v:P", NOFREE),
@@ -137,8 +138,8 @@ const MATH: &[(&str, &str, Traits)] = &[
 
 /// Beginnings of other names that LLVM knows. Nothing is assumed of them.
 const OTHERS: &str = "_Znw _Zna _Zdl _Zda ??2@ ??3@ ??_U@ ??_V@ __cxa_ cabs __sincospi \
-    __kmpc_ __nvvm_reflect __atomic_ __size_returning_new __strdup __strndup __strtok_r posix_memalign reallocarray \
-    vec_ objc_ fork exec";
+    __kmpc_ __nvvm_reflect __atomic_ __size_returning_new __strdup __strndup __strtok_r reallocarray \
+    vec_ objc_ execl execv";
 
 type Traits = u32;
 const NOUNWIND: Traits = 1;

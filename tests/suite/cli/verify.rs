@@ -85,3 +85,24 @@ fn standard_input_bitcode_and_opt() {
     at.run("verify a.ll --stats -q -o a.ll").exits(1).says("Seconds by stage");
     assert!(at.read("a.ll").starts_with("incorrect"));
 }
+
+#[test]
+fn a_changed_callee_is_assumed_to_refine_and_is_checked_itself() {
+    let module = |layout: &str, attrs: &str| {
+        format!(
+            "target datalayout = \"{layout}\"\n\
+             define void @leaf(ptr %p) {attrs} {{\n  store i8 0, ptr %p\n  ret void\n}}\n\
+             define void @root(ptr %p) {attrs} {{\n  call void @leaf(ptr %p)\n  ret void\n}}\n"
+        )
+    };
+    let at = Sandbox::new(&[
+        ("old.ll", &module("e", "")),
+        ("right.ll", &module("e-n64", "nounwind memory(argmem: write)")),
+        ("wrong.ll", &module("e", "nounwind memory(argmem: read)")),
+        ("other.ll", &module("E", "")),
+    ]);
+    let right = at.json("verify old.ll right.ll").exits(0).says("the target's @leaf refines the source's");
+    assert_eq!(right.verdicts(), ["leaf correct", "root correct"]);
+    assert_eq!(at.json("verify old.ll wrong.ll").exits(1).verdicts()[0], "leaf incorrect");
+    at.run("verify old.ll other.ll").says("different data layouts");
+}
