@@ -1,5 +1,6 @@
 //! The `printf` family, for formats of plain text, `%c` and `%s`. Calls that print the same text are the same event.
 
+use super::table::unversioned;
 use crate::ir::{Attr, Attrs, Type};
 use crate::sem::call::Site;
 use crate::sem::effects::{Effects, Passed};
@@ -18,7 +19,7 @@ enum Piece {
 
 /// The function that a variant stands for.
 fn plain_name(name: &str) -> &str {
-    match name.trim_start_matches("__small_").trim_end_matches("_unlocked") {
+    match unversioned(name).trim_start_matches("__small_").trim_end_matches("_unlocked") {
         "iprintf" => "printf",
         "fiprintf" => "fprintf",
         "siprintf" => "sprintf",

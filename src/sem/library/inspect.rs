@@ -47,18 +47,41 @@ impl<'a> Exec<'a, '_> {
                 );
                 return Ok(result);
             }
+            "atoi" | "atol" | "atoll" | "strtol" | "strtoll" | "strtoul" | "strtoull" => {
+                return self.numeral(site, args);
+            }
             _ => return Ok(None),
         }))
     }
 
+    /// The value of a known string that is all one numeral in range, where the target has dropped such a call.
+    fn numeral(&mut self, site: Site<'a>, args: &[Lane]) -> Res<Option<Lane>> {
+        let base = match args {
+            [_, end, base] if self.w.t.as_u64(end.bits) == Some(0) => self.w.t.as_u64(base.bits),
+            [_] => Some(10),
+            _ => None,
+        };
+        let base = base.filter(|base| (2..=36).contains(base) && self.usage().count_differs(site.name()));
+        let Some(base) = base else { return Ok(None) };
+        let text = self.literal(args[0])?.and_then(|text| String::from_utf8(text).ok());
+        let width = scalar_width(&self.module.layout, &site.inst.ty);
+        let range =
+            if site.name().starts_with("strtou") { 0..1 << width } else { -(1 << (width - 1))..1 << (width - 1) };
+        let number = text.and_then(|text| i128::from_str_radix(text.trim_start_matches(' '), base as u32).ok());
+        let Some(number) = number.filter(|number| range.contains(number)) else { return Ok(None) };
+        self.string_length(site, (0, args[0]), None)?;
+        let bits = self.w.t.int(64, number as u64);
+        Ok(Some(self.count_result(site, bits)))
+    }
+
     /// An `int` that stands for an `unsigned char`.
-    fn character(&mut self, argument: Lane) -> Term {
+    pub(super) fn character(&mut self, argument: Lane) -> Term {
         let argument = self.defined(argument, "a search for a poison or undef character");
         self.w.t.trunc(argument.bits, 8)
     }
 
     /// A pointer `index` bytes on if `found`, else null.
-    fn found_at(&mut self, site: Site<'a>, start: Lane, found: Term, index: Term) -> Lane {
+    pub(super) fn found_at(&mut self, site: Site<'a>, start: Lane, found: Term, index: Term) -> Lane {
         let start = self.w.known_defined(start);
         let (place, null) = (self.advanced(start, index), self.zero(&site.inst.ty, self.w.t.width(start.bits)));
         self.w.pick(found, place, null)

@@ -201,7 +201,13 @@ static TABLE: LazyLock<FxHashMap<&str, Row>> = LazyLock::new(|| {
     each(ROWS, false).chain(each(MATH, true)).collect()
 });
 
+/// A name without the suffix that 32-bit macOS gives it.
+pub fn unversioned(name: &str) -> &str {
+    name.trim_end_matches("$UNIX2003")
+}
+
 fn row(name: &str) -> Option<&'static Row> {
+    let name = unversioned(name);
     TABLE.get(name).or_else(|| TABLE.get(name.strip_suffix(['f', 'l'])?).filter(|row| row.is_math))
 }
 

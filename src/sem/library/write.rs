@@ -70,6 +70,25 @@ impl<'a> Exec<'a, '_> {
                 self.fill(site, rest, zero, zeros);
                 length
             }
+            ("memccpy", &[to, from, last, limit]) => {
+                let (last, limit) = (self.character(last), self.byte_count(limit));
+                let scan = self.search(site, &[(1, from)], Some(limit), Until::Among(&[last]))?;
+                let found = self.w.t.zext(scan.stopped, self.w.address_bits);
+                let copied = self.w.t.add(scan.index, found);
+                self.transfer(site, [(0, to), (1, from)], copied, false)?;
+                return Ok(Some(self.found_at(site, to, scan.stopped, copied)));
+            }
+            ("strlcpy", &[to, from, size]) => {
+                let (size, length) = (self.byte_count(size), self.string_length(site, (1, from), None)?);
+                let some = self.w.nonzero(size);
+                let end = self.w.t.zext(some, self.w.address_bits);
+                let most = self.w.t.sub(size, end);
+                let copied = self.smaller(length, most);
+                self.transfer(site, [(0, to), (1, from)], copied, false)?;
+                let rest = self.advanced(to, copied);
+                self.fill(site, rest, zero, end);
+                return Ok(Some(self.count_result(site, length)));
+            }
             _ => return Ok(None),
         };
         let returns_end = name.starts_with("stp") || name == "mempcpy";
