@@ -3,6 +3,7 @@
 //! Any guess is sound that keeps the order of the choices: none is settled twice, and none depends on a reading of
 //! undef that the operation which made it does not see.
 
+use crate::num::Bits;
 use crate::sem::pure::resized_wish;
 use crate::sem::{Lane, Set, Val, World};
 use crate::term::Term;
@@ -81,24 +82,34 @@ fn is_wish(w: &World, var: Term) -> bool {
 }
 
 fn guess(w: &mut World, open: &Open, led: Lane, style: Style) -> Option<Term> {
-    let (width, is_float, departs) =
-        (w.t.width(open.var), is_wish(w, open.var), w.t.var_name(open.var) == "other zero");
-    let mut wish = match () {
-        () if departs => return Some(w.t.bool(open.own || style != Style::Plain)),
-        () if width == w.t.width(led.bits) => led.bits,
-        () if width == 1 => return Some(w.t.bool(style == Style::Bold)),
-        () if is_float => resized_wish(&mut w.t, led.bits, width).unwrap_or_else(|| w.t.zero(width)),
-        () => return None,
+    let (width, is_float) = (w.t.width(open.var), is_wish(w, open.var));
+    let mut wish = if w.t.var_name(open.var) == "other zero" {
+        w.t.bool(open.own || style != Style::Plain)
+    } else if width == w.t.width(led.bits) {
+        led.bits
+    } else if width == 1 {
+        return Some(w.t.bool(style == Style::Bold));
+    } else {
+        is_float.then(|| resized_wish(&mut w.t, led.bits, width))??
     };
     if is_float && !open.own && style == Style::Opposite {
-        let sign = w.t.constant(crate::num::Bits::min_signed(width));
+        let sign = w.t.constant(Bits::min_signed(width));
         wish = w.t.xor(wish, sign);
     }
-    let sees_all =
-        led.reads != Set::MANY && open.reads != Set::MANY && w.sets.union(open.reads, led.reads) == open.reads;
-    let unsteady = if sees_all { Term::FALSE } else { w.t.or(led.varies, led.poison) };
-    let zero = w.t.zero(width);
-    Some(w.t.ite(unsteady, zero, wish))
+    let is_listed = led.reads != Set::MANY && open.reads != Set::MANY;
+    if is_listed && w.sets.union(open.reads, led.reads) == open.reads {
+        return Some(wish);
+    }
+    let (unsteady, steady) = (w.t.or(led.varies, led.poison), like_choice(w, open.var, led));
+    Some(w.t.ite(unsteady, steady, wish))
+}
+
+/// The leader's latest choice of the same kind before `led`, which no reading of undef changes; or else zero.
+fn like_choice(w: &mut World, var: Term, led: Lane) -> Term {
+    let (made, width) = (w.choices.led.partition_point(|it| *it <= led.bits), w.t.width(var));
+    let is_like = |it: &Term| w.t.var_name(*it) == w.t.var_name(var) && w.t.width(*it) == width;
+    let like = w.choices.led[..made].iter().rev().take(8).copied().find(is_like);
+    like.filter(|it| w.may_adopt(*it)).unwrap_or_else(|| w.t.zero(width))
 }
 
 impl Settlement {

@@ -185,8 +185,9 @@ impl<'a> Matcher<'a> {
         for at in window.clone().chain(named.iter().copied().filter(|at| !window.contains(at))) {
             let (led, is_named, is_free) = (lanes[at].1, named.contains(&at), !self.claimed.contains(&at));
             let is_next = is_free && (cursor..cursor + 12).contains(&at);
-            if w.t.width(led.bits) != width || (uniform || chooses) && !is_named && !is_next || led.poison == Term::TRUE
-            {
+            // The samples say little of a choice, unless it is only of a float's NaNs and zeros.
+            let is_blind = uniform || chooses && !matches!(inst.ty.scalar(), crate::ir::Type::Float(_));
+            if w.t.width(led.bits) != width || is_blind && !is_named && !is_next || led.poison == Term::TRUE {
                 continue;
             }
             let agrees = agreement(&row, &self.samples.row(w, led.bits)) & telling;

@@ -50,7 +50,7 @@ impl Cnf {
             if stack.len() == waiting {
                 lits.clear();
                 lits.extend(args.iter().map(|&arg| self.defined(arg)));
-                let out = self.sat.variable(self.preferred(gates, gate));
+                let out = self.sat.variable(self.phase(gates, gate, &lits));
                 self.define(gates.get(gate), out, &mut lits);
                 self.lits[gate] = Some(out);
             }
@@ -61,6 +61,19 @@ impl Cnf {
     fn defined(&self, wire: Wire) -> Lit {
         let lit = self.lits[wire.gate()].expect("arguments are defined first");
         if wire.is_negated() { !lit } else { lit }
+    }
+
+    /// A new gate is first tried with the value that its arguments last gave it, so that a lemma disturbs no model.
+    fn phase(&self, gates: &Gates, gate: usize, args: &[Lit]) -> bool {
+        let phase = |at: usize| self.sat.phase(args[at]);
+        let ones = || (0..args.len()).filter(|&at| phase(at)).count();
+        match gates.get(gate) {
+            Gate::False | Gate::Input => self.preferred(gates, gate),
+            Gate::And(_) => ones() == args.len(),
+            Gate::Xor(_) => ones() == 1,
+            Gate::Mux(_) => phase(if phase(0) { 1 } else { 2 }),
+            Gate::Majority(_) => ones() >= 2,
+        }
     }
 
     fn preferred(&self, gates: &Gates, gate: usize) -> bool {

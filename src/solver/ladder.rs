@@ -1,14 +1,19 @@
 //! The order in which the methods are tried. Which suits a query cannot be told beforehand, so each gets a little
 //! work, then more.
 
-use super::{Answer, Effort, Solver, blast, linear, softfloat, z3};
+use super::{Answer, Effort, Solver, blast, linear, local, softfloat, z3};
 use crate::num::Rng;
 use crate::term::{Batch, Kind, Term, Terms, algebra};
+use std::cell::OnceCell;
 use std::time::Instant;
 
 /// Work is counted in steps of some 25 ns.
 #[derive(Clone, Copy)]
 enum Rung {
+    /// Local search, which can only find a model.
+    Local {
+        work: u64,
+    },
     Linear {
         work: u64,
     },
@@ -32,13 +37,16 @@ enum Rung {
 }
 
 /// Each rung with the least effort that includes it, and `n`: in a full effort it may take one `n`th of the time left.
-const LADDER: [(Effort, u32, Rung); 13] = [
+const LADDER: [(Effort, u32, Rung); 16] = [
+    (Effort::Glance, 1, Rung::Local { work: 8_000 }),
     (Effort::Glance, 1, Rung::Linear { work: 60_000 }),
     (Effort::Glance, 1, Rung::Blast { gates: 8_000, work: 80_000 }),
+    (Effort::Brief, 2, Rung::Local { work: 150_000 }),
     (Effort::Brief, 2, Rung::Testing { rounds: 16 }),
     (Effort::Brief, 2, Rung::Algebra),
     (Effort::Brief, 2, Rung::Linear { work: 1_000_000 }),
     (Effort::Brief, 2, Rung::Blast { gates: 150_000, work: 2_000_000 }),
+    (Effort::Full, 4, Rung::Local { work: 2_000_000 }),
     (Effort::Full, 4, Rung::Testing { rounds: 1024 }),
     (Effort::Full, 4, Rung::Linear { work: 10_000_000 }),
     (Effort::Full, 4, Rung::Sweep { gates: 1_000_000, sweep: 10_000_000, work: 2_000_000 }),
@@ -100,7 +108,8 @@ impl Solver {
     pub(super) fn climb(&mut self, terms: &mut Terms, facts: &[Term], effort: Effort, end: Instant) -> Option<Answer> {
         let (mut linear_may_help, cap) = (true, self.config.resource_limit.unwrap_or(u64::MAX));
         let affordable = self.config.memory_mb.map_or(u64::MAX, |megabytes| megabytes.saturating_mul(GATES_PER_MB));
-        let about_bits = Census::of(terms, facts).is_about_bits();
+        let census = OnceCell::new();
+        let about_bits = |terms: &Terms| census.get_or_init(|| Census::of(terms, facts)).is_about_bits();
         for (least, parts, rung) in LADDER.into_iter().take_while(|&(least, ..)| least <= effort) {
             let now = Instant::now();
             let deadline = now + end.checked_duration_since(now)? / if effort == Effort::Full { parts } else { 1 };
@@ -111,7 +120,8 @@ impl Solver {
                 deadline,
             };
             let answer = match rung {
-                Rung::Linear { .. } | Rung::Algebra if about_bits && least < Effort::Full => None,
+                Rung::Local { work } => local::check(terms, facts, work.min(cap)),
+                Rung::Linear { .. } | Rung::Algebra if least < Effort::Full && about_bits(terms) => None,
                 Rung::Linear { .. } if !linear_may_help => None,
                 Rung::Linear { work } => {
                     let mut left = work.min(cap);

@@ -10,6 +10,7 @@ mod external;
 mod gates;
 mod ladder;
 mod linear;
+mod local;
 mod model;
 mod preprocess;
 mod sat;

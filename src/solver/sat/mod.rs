@@ -99,6 +99,11 @@ impl Sat {
         self.values[lit.index()] == Value::True
     }
 
+    /// The value that the literal last had.
+    pub fn phase(&self, lit: Lit) -> bool {
+        self.vars[lit.var()].phase == lit.is_positive()
+    }
+
     /// Whether the clauses and assumptions can all hold; `None` once `work` is used up or the deadline has passed.
     pub fn solve(&mut self, assumptions: &[Lit], work: &mut u64, deadline: Instant) -> Option<bool> {
         self.backtrack(0);

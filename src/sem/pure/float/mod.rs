@@ -194,6 +194,11 @@ impl<'a> Operation<'a> {
         if function == FloatFn::Sub {
             (function, operands[1]) = (FloatFn::Add, float.neg(t, operands[1]));
         }
+        if function == FloatFn::Add && flags.has(Flags::NSZ) {
+            // Either zero will do, and adding the negative one changes nothing.
+            let (zero, neutral) = (t.zero(float.width()), float.constant(t, -0.0));
+            operands.iter_mut().filter(|operand| **operand == zero).for_each(|operand| *operand = neutral);
+        }
         if function == FloatFn::Div
             && let Some(reciprocal) = scale::exact_reciprocal(t, float, operands[1])
         {
