@@ -66,8 +66,10 @@ impl Pending {
     /// The ways to try for matching the target's `led`. There is at least one.
     pub fn settlements(&self, w: &mut World, led: Lane) -> Vec<Settlement> {
         let mut all: Vec<Settlement> = Vec::new();
+        // An operation chooses the signs of its zero operands before that of its result.
+        let of_result = self.choices.iter().filter(|it| it.own && departs(w, it.var)).map(|it| it.var).max();
         for style in [Style::Plain, Style::Opposite, Style::Bold] {
-            let guess = |open: &Open| Some((open.var, guess(w, open, led, style)?));
+            let guess = |open: &Open| Some((open.var, guess(w, open, led, style, Some(open.var) == of_result)?));
             let map: FxHashMap<Term, Term> = self.choices.iter().filter_map(guess).collect();
             if all.iter().all(|earlier| earlier.map != map) {
                 all.push(Settlement { vars: map.keys().copied().collect(), map });
@@ -81,10 +83,15 @@ fn is_wish(w: &World, var: Term) -> bool {
     matches!(w.t.var_name(var), "nan" | "zero")
 }
 
-fn guess(w: &mut World, open: &Open, led: Lane, style: Style) -> Option<Term> {
+/// Whether it is the choice to grant a wish for a zero.
+fn departs(w: &World, var: Term) -> bool {
+    w.t.var_name(var) == "other zero"
+}
+
+fn guess(w: &mut World, open: &Open, led: Lane, style: Style, of_result: bool) -> Option<Term> {
     let (width, is_float) = (w.t.width(open.var), is_wish(w, open.var));
-    let mut wish = if w.t.var_name(open.var) == "other zero" {
-        w.t.bool(open.own || style != Style::Plain)
+    let mut wish = if departs(w, open.var) {
+        w.t.bool(of_result || style != Style::Plain)
     } else if width == w.t.width(led.bits) {
         led.bits
     } else if width == 1 {

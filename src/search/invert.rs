@@ -1,7 +1,7 @@
 //! Works out, from the shape of a term, what its choices should be for it to have a wanted value.
 
 use crate::sem::World;
-use crate::term::{Kind, Term};
+use crate::term::{FloatOp, Kind, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 pub struct Inverter {
@@ -42,10 +42,22 @@ impl Inverter {
             node.args.iter().enumerate().rev().filter(|(_, arg)| self.open.contains(arg)).collect::<Vec<_>>()
         {
             let other = node.args[node.args.len() - 1 - at];
+            if let Some(neutral) = neutral_float(w, &node.kind).filter(|_| at == 1 && self.open.contains(&other)) {
+                self.descend(w, *arg, neutral);
+            }
             if let Some(value) = operand_for(w, &node.kind, (at, *arg), other, value) {
                 self.descend(w, *arg, value);
             }
         }
+    }
+}
+
+/// The second operand with which a floating-point operation gives its first.
+fn neutral_float(w: &mut World, kind: &Kind) -> Option<Term> {
+    match *kind {
+        Kind::Float(FloatOp::Add, format) => Some(w.t.constant(format.from_f64(-0.0))),
+        Kind::Float(FloatOp::Mul | FloatOp::Div, format) => Some(w.t.constant(format.from_f64(1.0))),
+        _ => None,
     }
 }
 

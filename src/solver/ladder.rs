@@ -1,10 +1,9 @@
 //! The order in which the methods are tried. Which suits a query cannot be told beforehand, so each gets a little
 //! work, then more.
 
-use super::{Answer, Effort, Solver, blast, linear, local, softfloat, z3};
+use super::{Answer, Effort, Solver, blast, linear, local, preprocess, softfloat, z3};
 use crate::num::Rng;
-use crate::term::{Batch, Kind, Term, Terms, algebra};
-use std::cell::OnceCell;
+use crate::term::{Batch, Interpretation, Kind, Term, Terms, algebra};
 use std::time::Instant;
 
 /// Work is counted in steps of some 25 ns.
@@ -37,8 +36,7 @@ enum Rung {
 }
 
 /// Each rung with the least effort that includes it, and `n`: in a full effort it may take one `n`th of the time left.
-const LADDER: [(Effort, u32, Rung); 16] = [
-    (Effort::Glance, 1, Rung::Local { work: 8_000 }),
+const LADDER: [(Effort, u32, Rung); 15] = [
     (Effort::Glance, 1, Rung::Linear { work: 60_000 }),
     (Effort::Glance, 1, Rung::Blast { gates: 8_000, work: 80_000 }),
     (Effort::Brief, 2, Rung::Local { work: 150_000 }),
@@ -46,7 +44,7 @@ const LADDER: [(Effort, u32, Rung); 16] = [
     (Effort::Brief, 2, Rung::Algebra),
     (Effort::Brief, 2, Rung::Linear { work: 1_000_000 }),
     (Effort::Brief, 2, Rung::Blast { gates: 150_000, work: 2_000_000 }),
-    (Effort::Full, 4, Rung::Local { work: 2_000_000 }),
+    (Effort::Full, 4, Rung::Local { work: 800_000 }),
     (Effort::Full, 4, Rung::Testing { rounds: 1024 }),
     (Effort::Full, 4, Rung::Linear { work: 10_000_000 }),
     (Effort::Full, 4, Rung::Sweep { gates: 1_000_000, sweep: 10_000_000, work: 2_000_000 }),
@@ -55,6 +53,9 @@ const LADDER: [(Effort, u32, Rung); 16] = [
     (Effort::Full, 2, Rung::Blast { gates: 2_000_000, work: u64::MAX }),
     (Effort::Full, 1, Rung::Z3(Effort::Full)),
 ];
+
+/// The work of the local search that comes before the ladder, and settles most queries.
+const FIRST_SEARCH: u64 = 8_000;
 
 /// With more floating-point operations than this, a sweep leaves them opaque.
 const SWEPT_FLOATS: usize = 12;
@@ -66,7 +67,7 @@ const GATES_PER_MB: u64 = 1000;
 const TESTED_TERMS: usize = 500;
 
 fn test(terms: &Terms, facts: &[Term], rounds: usize) -> Option<Answer> {
-    let small = !super::preprocess::is_larger_than(terms, facts, TESTED_TERMS);
+    let small = !preprocess::is_larger_than(terms, facts, TESTED_TERMS);
     let mut batch = small.then(|| Batch::new(terms, facts))??;
     match batch.find(&mut Rng::new(rounds as u64), rounds) {
         Some(model) => Some(Answer::Sat(model)),
@@ -105,11 +106,26 @@ impl Census {
 
 impl Solver {
     /// `None` when the effort or the time is used up.
-    pub(super) fn climb(&mut self, terms: &mut Terms, facts: &[Term], effort: Effort, end: Instant) -> Option<Answer> {
+    pub(super) fn decide(&mut self, terms: &mut Terms, facts: &[Term], effort: Effort, end: Instant) -> Option<Answer> {
+        let work = FIRST_SEARCH.min(self.config.resource_limit.unwrap_or(u64::MAX));
+        if let Some(answer) = (Instant::now() < end).then(|| local::check(terms, facts, work))? {
+            return Some(answer);
+        }
+        let (facts, merged) = preprocess::merge_arms(terms, facts);
+        let mut answer = self.climb(terms, &facts, effort, end)?;
+        if let Answer::Sat(model) = &mut answer {
+            for [a, b] in merged {
+                let value = model.var(terms, b);
+                model.vars.insert(a, value);
+            }
+        }
+        Some(answer)
+    }
+
+    fn climb(&mut self, terms: &mut Terms, facts: &[Term], effort: Effort, end: Instant) -> Option<Answer> {
         let (mut linear_may_help, cap) = (true, self.config.resource_limit.unwrap_or(u64::MAX));
         let affordable = self.config.memory_mb.map_or(u64::MAX, |megabytes| megabytes.saturating_mul(GATES_PER_MB));
-        let census = OnceCell::new();
-        let about_bits = |terms: &Terms| census.get_or_init(|| Census::of(terms, facts)).is_about_bits();
+        let about_bits = Census::of(terms, facts).is_about_bits();
         for (least, parts, rung) in LADDER.into_iter().take_while(|&(least, ..)| least <= effort) {
             let now = Instant::now();
             let deadline = now + end.checked_duration_since(now)? / if effort == Effort::Full { parts } else { 1 };
@@ -121,7 +137,7 @@ impl Solver {
             };
             let answer = match rung {
                 Rung::Local { work } => local::check(terms, facts, work.min(cap)),
-                Rung::Linear { .. } | Rung::Algebra if least < Effort::Full && about_bits(terms) => None,
+                Rung::Linear { .. } | Rung::Algebra if least < Effort::Full && about_bits => None,
                 Rung::Linear { .. } if !linear_may_help => None,
                 Rung::Linear { work } => {
                     let mut left = work.min(cap);

@@ -137,7 +137,7 @@ impl Solver {
         if facts.contains(&Term::FALSE) {
             return Answer::Unsat;
         }
-        self.climb(terms, &facts, effort, deadline).unwrap_or_else(|| Answer::Unknown(TIMEOUT.into()))
+        self.decide(terms, &facts, effort, deadline).unwrap_or_else(|| Answer::Unknown(TIMEOUT.into()))
     }
 
     fn z3_limits(&self, effort: Effort, deadline: Instant) -> z3::Limits {

@@ -25,6 +25,24 @@ pub fn simplify(terms: &mut Terms, assertions: &[Term]) -> Vec<Term> {
     facts
 }
 
+/// Writes `b` for each `c ? a : b` whose arms are variables that nothing else mentions. Also gives those pairs: a model
+/// of the result is one of the facts once each `a` has the value of its `b`.
+pub fn merge_arms(terms: &mut Terms, facts: &[Term]) -> (Vec<Term>, Vec<[Term; 2]>) {
+    let (cone, mut uses) = (terms.reachable(facts), FxHashMap::<Term, u32>::default());
+    let mentions = cone.iter().flat_map(|&term| &terms.node(term).args).chain(facts);
+    mentions
+        .filter(|&&arg| matches!(terms.node(arg).kind, Kind::Var(_)))
+        .for_each(|&var| *uses.entry(var).or_default() += 1);
+    let choices = cone.iter().map(|&term| terms.node(term)).filter(|node| node.kind == Kind::Ite);
+    let arms = choices.map(|node| [node.args[1], node.args[2]]);
+    let pairs: Vec<[Term; 2]> = arms.filter(|arms| arms.iter().all(|arm| uses.get(arm) == Some(&1))).collect();
+    if pairs.is_empty() {
+        return (facts.to_vec(), pairs);
+    }
+    let mut map = pairs.iter().map(|&[a, b]| (a, b)).collect();
+    (facts.iter().map(|&fact| terms.substitute(fact, &mut map)).collect(), pairs)
+}
+
 /// Whether the roots depend on more than `limit` terms. Looks at no more than that many.
 pub fn is_larger_than(terms: &Terms, roots: &[Term], limit: usize) -> bool {
     let (mut seen, mut stack) = (FxHashSet::default(), roots.to_vec());

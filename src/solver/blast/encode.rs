@@ -24,6 +24,10 @@ pub struct Encoder {
     pub free: Vec<Term>,
     /// The word of each opaque operation, by its width and its arguments' words.
     opaque: FxHashMap<(Kind, u32, Vec<Word>), Word>,
+    /// The pairs of terms that have been compared, each with the first comparison; none once it has its lemmas.
+    compared: FxHashMap<[Term; 2], Option<Term>>,
+    /// Clauses that always hold, and that the SAT solver has yet to be given.
+    pub clauses: Vec<Vec<Wire>>,
     sampler: Sampler,
     pub sweeper: Option<Sweeper>,
     /// Wires held in `words`, which count towards the limit as gates do.
@@ -34,8 +38,8 @@ pub struct Encoder {
 impl Encoder {
     pub fn new(limit: usize) -> Encoder {
         let (gates, sampler) = (Gates::default(), Sampler::new());
-        let (words, free, opaque) = Default::default();
-        Encoder { gates, words, free, opaque, sampler, sweeper: None, wires: 0, limit }
+        let (words, free, opaque, compared, clauses) = Default::default();
+        Encoder { gates, words, free, opaque, compared, clauses, sampler, sweeper: None, wires: 0, limit }
     }
 
     /// The word of a term that has been encoded.
@@ -61,9 +65,23 @@ impl Encoder {
                     word.iter_mut().for_each(|wire| *wire = sweeper.merge(&self.gates, *wire));
                 }
                 self.words.insert(term, word);
+                if matches!(node.kind, Kind::Ult | Kind::Eq) {
+                    self.relate(terms, term);
+                }
             }
         }
         Ok(self.word(root))
+    }
+
+    /// Of two words that are compared in several ways, just one is the smaller or else they are equal.
+    fn relate(&mut self, terms: &Terms, comparison: Term) {
+        let args = &terms.node(comparison).args;
+        let pair = [args[0].min(args[1]), args[0].max(args[1])];
+        if self.compared.entry(pair).or_insert(Some(comparison)).take_if(|first| *first != comparison).is_some() {
+            let [a, b] = pair.map(|term| &self.words[&term]);
+            let ways = [self.gates.unsigned_less(a, b), self.gates.unsigned_less(b, a), self.gates.equal(a, b)];
+            self.clauses.extend((0..3).map(|at| vec![!ways[at], !ways[(at + 1) % 3]]).chain([ways.to_vec()]));
+        }
     }
 
     /// The circuit of a bit-vector operation whose arguments have been encoded.

@@ -98,6 +98,9 @@ struct Search<'a> {
 impl Search<'_> {
     fn run(mut self, assertions: &[Term], Limits { mut work, deadline, .. }: Limits) -> Option<Answer> {
         while work > 0 && Instant::now() < deadline {
+            for clause in std::mem::take(&mut self.encoder.clauses) {
+                self.cnf.require_any(&self.encoder.gates, &clause);
+            }
             if !self.cnf.sat.solve(&self.hopes.assumed, &mut work, deadline)? {
                 if self.hopes.give_up() {
                     continue;

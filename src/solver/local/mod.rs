@@ -113,3 +113,27 @@ impl Search {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn it_inverts_a_product_to_find_the_only_model() {
+        let mut t = Terms::new(true);
+        let (x, factor, wanted) = (t.var("x", 64), t.int(64, 0x9e37_79b9_7f4a_7c15), t.int(64, 12345));
+        let (product, y) = (t.mul(x, factor), t.var("y", 64));
+        let query = [t.eq(product, y), t.ule(y, wanted), t.ule(wanted, y)];
+        assert!(matches!(check(&t, &query, 8_000), Some(Answer::Sat(_))));
+    }
+
+    #[test]
+    fn it_gives_equal_arguments_equal_results() {
+        let mut t = Terms::new(true);
+        let (f, [x, y]) = (t.func("f", &[8], 8), ["x", "y"].map(|name| t.var(name, 8)));
+        let (of_x, of_y) = (t.app(f, &[x]), t.app(f, &[y]));
+        let (differ, same) = (t.ult(of_x, of_y), t.eq(x, y));
+        assert!(matches!(check(&t, &[differ], 8_000), Some(Answer::Sat(_))));
+        assert!(check(&t, &[differ, same], 8_000).is_none());
+    }
+}

@@ -85,8 +85,11 @@ pub fn signed_as_unsigned(t: &mut Terms, op: &Op) -> Option<Term> {
     applies.then(|| if is_remainder(op) { t.urem(op.a, op.b) } else { t.udiv(op.a, op.b) })
 }
 
-/// `x / -k = -(x / k)` and `x % -k = x % k`.
+/// `x / -k = -(x / k)` for a constant, and `x % -y = x % y`.
 pub fn negative_divisor(t: &mut Terms, op: &Op) -> Option<Term> {
+    if let Some(y) = t.unary(op.b, &Kind::Neg).filter(|_| op.kind == Kind::SRem) {
+        return Some(t.srem(op.a, y));
+    }
     let k = t.as_const(op.b).filter(|k| is_signed(op) && k.is_negative() && !k.neg().is_negative())?.neg();
     let k = t.constant(k);
     let result = op.on(t, &[op.a, k]);

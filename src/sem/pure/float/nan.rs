@@ -8,7 +8,7 @@ use crate::term::{Kind, Term, Terms};
 /// `value`, where a NaN has either sign and the preferred payload or that of an input NaN, quieted or not.
 ///
 /// The choice is a wish for the result's bits, granted when it is legal, so the bits of a result that is to be matched
-/// are themselves the choice that matches it. Zero wishes for the first input NaN, which leaves later operations the
+/// are themselves the choice that matches it. Zero wishes for the first input payload, which leaves later operations the
 /// most to choose from.
 pub fn with_choice(
     cx: &mut dyn Context,
@@ -22,13 +22,15 @@ pub fn with_choice(
     if is_nan == Term::FALSE {
         return value;
     }
-    let wish = cx.choose("nan", float.width(), &[key]);
     let t = cx.terms();
     // Only their payloads matter, so operations that differ in the order or the signs of operands get one term.
     let unsigned = |&(from, input): &(Float, Term)| (from, t.as_sign_change(input).map_or(input, |(_, source)| source));
     let mut inputs: Vec<(Float, Term)> = inputs.iter().map(unsigned).collect();
     inputs.sort_by_key(|input| input.1);
     inputs.dedup();
+    let key: Vec<Term> = inputs.iter().map(|input| input.1).chain([key]).collect();
+    let wish = cx.choose("nan", float.width(), &key);
+    let t = cx.terms();
     let (no_wish, first) = (t.is_zero(wish), first_nan(t, float, &inputs));
     let wish = t.ite(no_wish, first, wish);
     let wished = float.fraction(t, wish);
@@ -50,17 +52,20 @@ pub fn with_choice(
     t.ite(is_nan, nan, value)
 }
 
-/// The first input that is a NaN, or else the last, in the format `to`.
+/// A positive NaN with the payload of the first input that is a NaN, if one is.
 fn first_nan(t: &mut Terms, to: Float, inputs: &[(Float, Term)]) -> Term {
     let mut first = None;
     for &(from, input) in inputs.iter().rev() {
-        let (top, fraction) = (t.ones(1 + to.0.exponent_bits()), payload(t, from, input, to));
-        let own = if from == to { input } else { t.concat(top, fraction) };
+        let own = payload(t, from, input, to);
         let number = without_choice(t, from, input);
         let is_nan = from.is_nan(t, number);
         first = Some(first.map_or(own, |later| t.ite(is_nan, own, later)));
     }
-    first.unwrap_or_else(|| to.nan(t))
+    let top = t.constant(Bits::max_signed(1 + to.0.exponent_bits()));
+    match first {
+        Some(fraction) => t.concat(top, fraction),
+        None => to.nan(t),
+    }
 }
 
 /// A float of `width` bits with the sign and payload of `x` if that is a NaN, and its sign if it is a zero.
