@@ -49,3 +49,15 @@ define half @tgt_contract_only(half noundef %a, half noundef %b, half noundef %c
   %r = fmul contract half %a, %x
   ret half %r
 }
+
+define half @src_fence(half noundef %a, half noundef %b, half noundef %c) {
+  %x = fadd reassoc half %a, %b
+  %y = call half @llvm.arithmetic.fence.f16(half %x)
+  %r = fadd reassoc half %y, %c
+  ret half %r
+}
+define half @tgt_fence(half noundef %a, half noundef %b, half noundef %c) {
+  %x = fadd reassoc half %b, %c
+  %r = fadd reassoc half %a, %x
+  ret half %r
+}

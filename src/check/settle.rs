@@ -40,6 +40,8 @@ pub struct Settlement {
 enum Style {
     /// Each result is wished to be the target's, and no other freedom is taken.
     Plain,
+    /// Earlier results that are wider than the target's pass their operands' NaNs on whole.
+    Passive,
     /// Earlier results are wished to have the other sign, as before a negation.
     Opposite,
     /// Every freedom is taken.
@@ -68,7 +70,7 @@ impl Pending {
         let mut all: Vec<Settlement> = Vec::new();
         // An operation chooses the signs of its zero operands before that of its result.
         let of_result = self.choices.iter().filter(|it| it.own && departs(w, it.var)).map(|it| it.var).max();
-        for style in [Style::Plain, Style::Opposite, Style::Bold] {
+        for style in [Style::Plain, Style::Passive, Style::Opposite, Style::Bold] {
             let guess = |open: &Open| Some((open.var, guess(w, open, led, style, Some(open.var) == of_result)?));
             let map: FxHashMap<Term, Term> = self.choices.iter().filter_map(guess).collect();
             if all.iter().all(|earlier| earlier.map != map) {
@@ -91,7 +93,12 @@ fn departs(w: &World, var: Term) -> bool {
 fn guess(w: &mut World, open: &Open, led: Lane, style: Style, of_result: bool) -> Option<Term> {
     let (width, is_float) = (w.t.width(open.var), is_wish(w, open.var));
     let mut wish = if departs(w, open.var) {
-        w.t.bool(of_result || style != Style::Plain)
+        if !of_result && matches!(style, Style::Plain | Style::Passive) {
+            return Some(Term::FALSE);
+        }
+        Term::TRUE
+    } else if style == Style::Passive && is_float && width > w.t.width(led.bits) {
+        return Some(w.t.zero(width));
     } else if width == w.t.width(led.bits) {
         led.bits
     } else if width == 1 {

@@ -311,6 +311,9 @@ impl<'a> Exec<'a, '_> {
         operands: &[Operand],
         args: &[Val],
     ) -> Res<Val> {
+        if op.is_fence() {
+            args.iter().flatten().for_each(|lane| self.w.fence(*lane));
+        }
         if !op.is_lanewise() {
             let mut lanes: Vec<Lane> = args.iter().flatten().copied().collect();
             self.w.separate(&mut lanes);

@@ -219,6 +219,11 @@ impl World {
         result
     }
 
+    /// LangRef "llvm.arithmetic.fence": no rewriting looks into this value from now on.
+    pub(super) fn fence(&mut self, lane: Lane) {
+        self.expressions[Role::Follower as usize].by_result.remove(&id(lane));
+    }
+
     fn rewritten(&mut self, root: &Step) -> Option<Lane> {
         let contracts = matches!(root.algebra, Algebra::Sum | Algebra::Difference) && root.operands.len() == 2;
         let extents = [

@@ -1,7 +1,7 @@
 //! The order in which the methods are tried. Which suits a query cannot be told beforehand, so each gets a little
 //! work, then more.
 
-use super::{Answer, Effort, Solver, blast, linear, local, preprocess, softfloat, z3};
+use super::{Answer, Effort, Solver, blast, lift, linear, local, preprocess, softfloat, z3};
 use crate::num::Rng;
 use crate::term::{Batch, Interpretation, Kind, Term, Terms, algebra};
 use std::time::Instant;
@@ -26,6 +26,11 @@ enum Rung {
         sweep: u64,
         work: u64,
     },
+    /// Bit-blasting after comparisons are split on the choices in them, for a query that is about bits.
+    Lifted {
+        gates: usize,
+        work: u64,
+    },
     /// Polynomial identities, after which the first rungs are tried again.
     Algebra,
     /// Evaluation on many inputs; on all of them, if they are few.
@@ -36,9 +41,10 @@ enum Rung {
 }
 
 /// Each rung with the least effort that includes it, and `n`: in a full effort it may take one `n`th of the time left.
-const LADDER: [(Effort, u32, Rung); 15] = [
+const LADDER: [(Effort, u32, Rung); 17] = [
     (Effort::Glance, 1, Rung::Linear { work: 60_000 }),
     (Effort::Glance, 1, Rung::Blast { gates: 8_000, work: 80_000 }),
+    (Effort::Brief, 2, Rung::Lifted { gates: 60_000, work: 600_000 }),
     (Effort::Brief, 2, Rung::Local { work: 150_000 }),
     (Effort::Brief, 2, Rung::Testing { rounds: 16 }),
     (Effort::Brief, 2, Rung::Algebra),
@@ -46,6 +52,7 @@ const LADDER: [(Effort, u32, Rung); 15] = [
     (Effort::Brief, 2, Rung::Blast { gates: 150_000, work: 2_000_000 }),
     (Effort::Full, 4, Rung::Local { work: 800_000 }),
     (Effort::Full, 4, Rung::Testing { rounds: 1024 }),
+    (Effort::Full, 4, Rung::Lifted { gates: 400_000, work: 10_000_000 }),
     (Effort::Full, 4, Rung::Linear { work: 10_000_000 }),
     (Effort::Full, 4, Rung::Sweep { gates: 1_000_000, sweep: 10_000_000, work: 2_000_000 }),
     (Effort::Full, 4, Rung::Z3(Effort::Brief)),
@@ -147,6 +154,9 @@ impl Solver {
                     answer
                 }
                 Rung::Blast { gates, work } => blast::check(terms, facts, limits(gates, 0, work)),
+                Rung::Lifted { .. } if !about_bits => None,
+                Rung::Lifted { gates, work } => lift::comparisons(terms, facts)
+                    .and_then(|facts| blast::check(terms, &facts, limits(gates, 0, work))),
                 Rung::Sweep { gates, sweep, work } => {
                     let expanded = softfloat::expand_all(terms, facts, SWEPT_FLOATS);
                     blast::check(terms, expanded.as_deref().unwrap_or(facts), limits(gates, sweep, work))

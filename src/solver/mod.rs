@@ -9,6 +9,7 @@ mod dump;
 mod external;
 mod gates;
 mod ladder;
+mod lift;
 mod linear;
 mod local;
 mod model;

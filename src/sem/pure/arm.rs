@@ -22,10 +22,11 @@ pub enum Arm {
 }
 
 /// From the name after `neon.`, without its types. AArch64 puts the signedness first, and Arm last.
-pub(super) fn named(name: &str) -> Option<Kind> {
+pub(super) fn named(name: &str, on_floats: bool) -> Option<Kind> {
     let max = name.contains("max");
     let (stem, sign) = match name {
         "fmin" | "fmax" => return Some(Kind::Float(FloatFn::MinMax { max, nans: NanRule::Propagate })),
+        _ if on_floats => return None,
         _ if name.starts_with('v') => name[1..].split_at_checked(name.len().checked_sub(2)?)?,
         _ => name.split_at_checked(1).map(|(sign, stem)| (stem, sign))?,
     };

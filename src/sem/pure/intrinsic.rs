@@ -75,9 +75,10 @@ impl Intrinsic {
         if let Some(name) = name.strip_prefix("x86.") {
             return X86::named(name).map(Kind::X86).map(Intrinsic);
         }
+        let on_floats = ["f16", "f32", "f64"].iter().any(|ty| name.ends_with(ty));
         let name = without_types(name);
         if let Some(name) = name.strip_prefix("aarch64.neon.").or_else(|| name.strip_prefix("arm.neon.")) {
-            return super::arm::named(name).map(Intrinsic);
+            return super::arm::named(name, on_floats).map(Intrinsic);
         }
         let kind = integer_named(name).or_else(|| float_named(name).map(Kind::Float));
         kind.or_else(|| vector_named(name).map(Kind::Vector)).or_else(|| other_named(name)).map(Intrinsic)
@@ -98,6 +99,11 @@ impl Intrinsic {
             Kind::Vector(VectorFn::Reduce(Fold::Float(FloatFn::Mul))) => Some(Algebra::Product),
             _ => None,
         }
+    }
+
+    /// Whether it is `llvm.arithmetic.fence`.
+    pub fn is_fence(self) -> bool {
+        Some(self.0) == other_named("arithmetic.fence")
     }
 
     /// Whether each lane of the result depends on the same lane of the operands alone.
