@@ -32,3 +32,14 @@ define float @tgt_select(i1 %c, float nofpclass(nan) %a, float %b) {
   %r = fmul float %a, %x
   ret float %r
 }
+
+define float @src_negated(float %a, float %b) {
+  %x = fmul float %a, %b
+  %r = fsub float -0.0, %x
+  ret float %r
+}
+define float @tgt_negated(float %a, float %b) {
+  %x = fneg float %b
+  %r = fmul float %a, %x
+  ret float %r
+}

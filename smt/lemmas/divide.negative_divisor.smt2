@@ -1,6 +1,8 @@
 ; Generated from the examples of the rule divide.negative_divisor. Expected: unsat.
 ; (sdiv x:4 -3:4)
 ;   = (neg (sdiv x.0 0x3:4))
+; (srem x:5 (neg y:5))
+;   = (srem x.0 y.1)
 (set-option :produce-models true)
 (set-logic QF_BV)
 (declare-const t2 (_ BitVec 4)) ; x
@@ -11,5 +13,13 @@
 (define-fun t7 () (_ BitVec 4) (bvneg t6))
 (define-fun t8 () Bool (= t4 t7))
 (define-fun t9 () Bool (not t8))
-(assert t9)
+(declare-const t10 (_ BitVec 5)) ; x
+(declare-const t11 (_ BitVec 5)) ; y
+(define-fun t12 () (_ BitVec 5) (bvneg t11))
+(define-fun t13 () (_ BitVec 5) (bvsrem t10 t12))
+(define-fun t14 () (_ BitVec 5) (bvsrem t10 t11))
+(define-fun t15 () Bool (= t13 t14))
+(define-fun t16 () Bool (not t15))
+(define-fun t17 () Bool (or t9 t16))
+(assert t17)
 (check-sat)

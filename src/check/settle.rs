@@ -4,7 +4,7 @@
 //! undef that the operation which made it does not see.
 
 use crate::num::Bits;
-use crate::sem::pure::resized_wish;
+use crate::sem::pure::{nan_choice, resized_wish};
 use crate::sem::{Lane, Set, Val, World};
 use crate::term::Term;
 use rustc_hash::FxHashMap;
@@ -69,9 +69,12 @@ impl Pending {
     pub fn settlements(&self, w: &mut World, led: Lane) -> Vec<Settlement> {
         let mut all: Vec<Settlement> = Vec::new();
         // An operation chooses the signs of its zero operands before that of its result.
-        let of_result = self.choices.iter().filter(|it| it.own && departs(w, it.var)).map(|it| it.var).max();
+        let last_zero = self.choices.iter().filter(|it| it.own && departs(w, it.var)).map(|it| it.var).max();
+        let last_nan = self.choices.iter().map(|it| it.var).filter(|var| w.t.var_name(*var) == "nan").max();
         for style in [Style::Plain, Style::Passive, Style::Opposite, Style::Bold] {
-            let guess = |open: &Open| Some((open.var, guess(w, open, led, style, Some(open.var) == of_result)?));
+            let guess = |open: &Open| {
+                Some((open.var, guess(w, open, led, style, [last_zero, last_nan].contains(&Some(open.var)))?))
+            };
             let map: FxHashMap<Term, Term> = self.choices.iter().filter_map(guess).collect();
             if all.iter().all(|earlier| earlier.map != map) {
                 all.push(Settlement { vars: map.keys().copied().collect(), map });
@@ -100,7 +103,12 @@ fn guess(w: &mut World, open: &Open, led: Lane, style: Style, of_result: bool) -
     } else if style == Style::Passive && is_float && width > w.t.width(led.bits) {
         return Some(w.t.zero(width));
     } else if width == w.t.width(led.bits) {
-        led.bits
+        // The nearer to the leader's own wish, the less there is to prove.
+        match nan_choice(&w.t, led.bits).filter(|_| w.t.var_name(open.var) == "nan") {
+            Some([_, wish]) if !of_result && style == Style::Plain => wish,
+            Some([nan, _]) => nan,
+            None => led.bits,
+        }
     } else if width == 1 {
         return Some(w.t.bool(style == Style::Bold));
     } else {

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// The most splits for one query, and on the way to one comparison.
-const SPLITS: u32 = 1500;
+const SPLITS: u32 = 4000;
 const NESTING: u32 = 40;
 /// How far below a comparison a choice is looked for.
 const DEPTH: u32 = 5;

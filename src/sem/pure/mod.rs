@@ -15,7 +15,7 @@ mod vector;
 mod x86;
 
 pub use context::{Arg, Context, NotModelled, Scalar};
-pub use float::{Mode, ROUNDINGS, fast_math, format, in_class, resized_wish};
+pub use float::{Mode, ROUNDINGS, fast_math, format, in_class, nan_choice, resized_wish};
 pub use intrinsic::Intrinsic;
 pub use library::LibraryOp;
 

@@ -18,7 +18,7 @@ mod scale;
 pub use compare::NanRule;
 pub use flags::fast_math;
 pub use math::MathFn;
-pub use nan::resized_wish;
+pub use nan::{nan_choice, resized_wish};
 pub use rounding::{Mode, ROUNDINGS, constrained};
 
 use super::{Arg, Context, NotModelled, Scalar, fields_of, immediate, width_of};

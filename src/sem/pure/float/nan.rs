@@ -108,6 +108,13 @@ fn before_choice(t: &mut Terms, float: Float, x: Term) -> Term {
     if legal.kind == Kind::And && legal.args.contains(&wish_is_nan) { value } else { x }
 }
 
+/// If `x` looks like a result of [`with_choice`]: the NaN that it gives, and the wish. Only a guess may rest on this.
+pub fn nan_choice(t: &Terms, x: Term) -> Option<[Term; 2]> {
+    let [_, nan, _] = as_ite(t, x)?;
+    let [_, wish, preferred] = as_ite(t, nan)?;
+    t.as_const(preferred).map(|_| [nan, wish])
+}
+
 fn as_ite(t: &Terms, x: Term) -> Option<[Term; 3]> {
     let node = t.node(x);
     (node.kind == Kind::Ite).then(|| [node.args[0], node.args[1], node.args[2]])
