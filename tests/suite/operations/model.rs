@@ -84,7 +84,8 @@ pub struct Built {
 
 struct World {
     values: BTreeMap<Term, Bits>,
-    met_unknown: bool,
+    /// The bits of each unknown result.
+    filler: u128,
 }
 
 impl Interpretation for World {
@@ -93,8 +94,7 @@ impl Interpretation for World {
     }
 
     fn app(&mut self, terms: &Terms, func: Func, _: &[Bits]) -> Bits {
-        self.met_unknown = true;
-        Bits::zero(terms.func_signature(func).1)
+        Bits::from_u128(terms.func_signature(func).1, self.filler)
     }
 }
 
@@ -145,15 +145,19 @@ impl Built {
             };
             values.insert(choice, value);
         }
-        let (mut world, mut evaluator) = (World { values, met_unknown: false }, Evaluator::default());
-        let outcome = if evaluator.holds(terms, &mut world, self.recorder.undefined) {
+        let [one, other] = [0, u128::MAX / 3].map(|filler| self.evaluate(World { values: values.clone(), filler }));
+        if one == other { one } else { Outcome::Unknown }
+    }
+
+    fn evaluate(&self, mut world: World) -> Outcome {
+        let (terms, mut evaluator) = (&self.recorder.terms, Evaluator::default());
+        if evaluator.holds(terms, &mut world, self.recorder.undefined) {
             Outcome::Undefined
         } else if evaluator.holds(terms, &mut world, self.result.poison) {
             Outcome::Poison
         } else {
             Outcome::Value(evaluator.value(terms, &mut world, self.result.bits))
-        };
-        if world.met_unknown { Outcome::Unknown } else { outcome }
+        }
     }
 
     /// The outcome for each setting of the one-bit choices, all zeros first.
