@@ -93,6 +93,9 @@ pub struct EngineArgs {
     /// Turn off the term rewriter, to compare its answers with the solver's
     #[arg(long)]
     pub no_rewrite: bool,
+    /// Check each `correct` again without rewriting or matching, with a second solver
+    #[arg(long)]
+    pub cross_check: bool,
     /// How many functions to verify at once [default: one for each core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..))]
     pub jobs: Option<u16>,
@@ -190,6 +193,7 @@ impl EngineArgs {
             undef_inputs: !self.disable_undef_input,
             poison_inputs: !self.disable_poison_input,
             rewrite: !self.no_rewrite,
+            cross_check: self.cross_check,
             always_verify: self.always_verify,
             fail_src_ub: self.fail_src_ub,
             tgt_is_asm: self.tgt_is_asm,

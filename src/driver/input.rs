@@ -10,8 +10,7 @@ use crate::verify::Side;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-/// The largest input, in bytes.
-const MAX_SIZE: u64 = 1 << 30;
+const MAX_SIZE: u64 = parse::limits::MAX_FILE_BYTES as u64;
 
 pub struct Input {
     /// How messages name it.
@@ -105,7 +104,7 @@ fn read_text(path: &Path, decode: fn(&[u8]) -> Result<String, ParseError>) -> Re
 }
 
 fn read(path: &Path) -> std::io::Result<Vec<u8>> {
-    let too_large = || std::io::Error::other("it is larger than the limit of 1 GiB");
+    let too_large = || std::io::Error::other(format!("it is larger than the limit of {} MiB", MAX_SIZE >> 20));
     let mut bytes = Vec::new();
     if path == Path::new("-") {
         std::io::stdin().take(MAX_SIZE + 1).read_to_end(&mut bytes)?;

@@ -2,7 +2,7 @@
 
 use super::event::Event;
 use super::guard::Guard;
-use super::lane::{Lane, MAX_LANES, Val, lane_count};
+use super::lane::{Lane, MAX_LANES, MAX_WIDTH, Val, lane_count};
 use super::memory::Memory;
 use super::pure::NotModelled;
 use super::world::World;
@@ -312,6 +312,9 @@ impl<'a, 'w> Exec<'a, 'w> {
         match ty {
             _ if ty.is_scalable() => self.unsupported(format!("the scalable type `{ty}`")),
             _ if lane_count(ty) > MAX_LANES => self.unsupported(format!("a value of more than {MAX_LANES} lanes")),
+            Type::Int(width) if *width > MAX_WIDTH => {
+                self.unsupported(format!("an integer of more than {MAX_WIDTH} bits"))
+            }
             Type::Other(_) | Type::Token => self.unsupported(format!("the type `{ty}`")),
             Type::Vector { elem, .. } | Type::Array { elem, .. } => self.check_type(elem),
             Type::Struct(body) => body.fields.iter().try_for_each(|field| self.check_type(field)),

@@ -32,6 +32,9 @@ pub type Val = SmallVec<[Lane; 1]>;
 /// The most lanes in one value.
 pub const MAX_LANES: u64 = 4096;
 
+/// The widest integer. Arithmetic on wider constants takes seconds.
+pub const MAX_WIDTH: u32 = 1 << 16;
+
 /// How many lanes a type has.
 pub fn lane_count(ty: &Type) -> u64 {
     match ty {

@@ -47,7 +47,14 @@ struct Attempt<'a> {
     failure: Failure,
 }
 
-pub fn climb(source: Side, target: Side, options: &Options) -> Outcome {
+#[derive(Clone, Copy)]
+pub enum Route {
+    Every,
+    /// Only queries on both whole functions, with their loops unrolled.
+    Plain,
+}
+
+pub fn climb(source: Side, target: Side, options: &Options, route: Route) -> Outcome {
     let sides = [source, target].map(|side| (side.module, side.function));
     let nests = sides.map(|side| Rc::new(Nest::new(side.1)));
     let pair = |inlined: BTreeSet<Name>| {
@@ -90,7 +97,11 @@ pub fn climb(source: Side, target: Side, options: &Options) -> Outcome {
     };
     let library = search::library_calls_differ(sides, &ladder.pair.source.inlined);
     let coarse = Precision { bytes: false, library, weigh_effects: false, ..exact };
-    let climbed = ladder.climb(coarse, || pair(search::all_callees(sides)));
+    let whole = || pair(search::all_callees(sides));
+    let climbed = match route {
+        Route::Every => ladder.climb(coarse, whole),
+        Route::Plain => ladder.climb_plainly(whole()),
+    };
     let outcome = climbed.map_or_else(|outcome| *outcome, |()| ladder.undecided());
     Outcome { stats: ladder.stats, ..outcome }
 }
@@ -143,6 +154,12 @@ impl<'a> Ladder<'a, '_> {
             self.refute(FIRST_DEPTH, true, Effort::Full)?;
         }
         self.deepen(coarse)
+    }
+
+    fn climb_plainly(&mut self, whole: Pair<'a>) -> Rung {
+        self.whole = whole;
+        self.with_share(2, |ladder| ladder.refute(FIRST_DEPTH, false, Effort::Full))?;
+        self.refute(FIRST_DEPTH, true, Effort::Full).map(drop)
     }
 
     fn briefly(&mut self, depth: u32, undef: bool) -> Rung<bool> {

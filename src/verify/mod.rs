@@ -1,6 +1,7 @@
 //! Decides one pair of functions.
 
 mod blame;
+mod cross_check;
 mod explain;
 mod identical;
 mod ladder;
@@ -14,7 +15,9 @@ pub use outcome::*;
 pub use run::{Execution, TraceKind, Traced, execute};
 
 use crate::ir::{Function, Module, Name, global_name};
+use ladder::Route;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::Instant;
 
 /// The engine recurses as deeply as a function's memory is nested.
 const STACK: usize = 512 << 20;
@@ -28,7 +31,12 @@ pub struct Side<'a> {
 
 /// Does `target` refine `source`? Both must be well-formed definitions.
 pub fn verify(source: Side, target: Side, options: &Options) -> Outcome {
-    let mut outcome = decide(source, target, options);
+    let start = Instant::now();
+    let mut outcome = decide(source, target, options, Route::Every);
+    if options.cross_check && outcome.verdict == Verdict::Correct {
+        let plain = cross_check::options(options, start.elapsed());
+        outcome = cross_check::combine(outcome, decide(source, target, &plain, Route::Plain), &plain);
+    }
     if matches!(outcome.verdict, Verdict::Correct | Verdict::Bounded) {
         let assume = |name: &Name| format!("the target's {} refines the source's", global_name(name));
         outcome.assumptions.extend(identical::changed_callees(source, target).into_iter().map(assume));
@@ -36,7 +44,7 @@ pub fn verify(source: Side, target: Side, options: &Options) -> Outcome {
     outcome
 }
 
-fn decide(source: Side, target: Side, options: &Options) -> Outcome {
+fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcome {
     // The inputs of machine code are plain bits.
     let plain = Options { undef_inputs: false, poison_inputs: false, ..options.clone() };
     let options = if options.tgt_is_asm { &plain } else { options };
@@ -59,7 +67,7 @@ fn decide(source: Side, target: Side, options: &Options) -> Outcome {
     let instructions: usize =
         [source, target].iter().flat_map(|side| &side.function.blocks).map(|block| block.insts.len()).sum();
     let needed = (instructions << 12).clamp(1 << 20, STACK);
-    let climb = || stacker::maybe_grow(needed, needed * 2, || ladder::climb(source, target, options));
+    let climb = || stacker::maybe_grow(needed, needed * 2, || ladder::climb(source, target, options, route));
     catch_unwind(AssertUnwindSafe(climb)).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         Outcome::new(Verdict::Unknown, format!("internal error: {}", message.unwrap_or("a panic")))

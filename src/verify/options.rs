@@ -22,6 +22,8 @@ pub struct Options {
     pub undef_inputs: bool,
     pub poison_inputs: bool,
     pub rewrite: bool,
+    /// Check each `correct` again, on the plain path.
+    pub cross_check: bool,
     /// Encode identical functions too.
     pub always_verify: bool,
     pub fail_src_ub: bool,
@@ -43,6 +45,7 @@ impl Default for Options {
             undef_inputs: true,
             poison_inputs: true,
             rewrite: true,
+            cross_check: false,
             always_verify: false,
             fail_src_ub: false,
             tgt_is_asm: false,

@@ -40,3 +40,28 @@ fn every_pair_gets_its_verdict() {
     let wrong: Vec<String> = files().par_iter().flat_map(wrong).collect();
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }
+
+/// A slower path may leave a pair undecided, but never contradicts its label.
+#[test]
+fn other_paths_agree() {
+    let (every, timeout) = if crate::seeds::is_long() { (1, "10s") } else { (25, "1s") };
+    let paths = [&["--no-rewrite"][..], &["--solver", "cvc5"], &["--cross-check"]];
+    for (offset, flags) in paths.into_iter().enumerate() {
+        let sample: Vec<PathBuf> = files().into_iter().skip(offset % every).step_by(every).collect();
+        let decided = |file: &PathBuf| {
+            let (expected, results) = verify(file, &[flags, &["--timeout", timeout]].concat());
+            let is_decided = |result: &Value| {
+                let [verdict, reason, method] = ["verdict", "reason", "method"].map(|key| result[key].to_string());
+                let opposite = if expected == "incorrect" { "\"correct\"" } else { "\"incorrect\"" };
+                let conflicts = verdict == opposite || reason.contains("cross-check disagrees");
+                assert!(!conflicts, "{} {} with {flags:?}: {verdict} {reason}", file.display(), result["function"]);
+                result["verdict"] == expected.as_str() && !method.contains("did not finish")
+            };
+            results.iter().map(is_decided).collect::<Vec<_>>()
+        };
+        let decided: Vec<bool> = sample.par_iter().flat_map(decided).collect();
+        let agreed = decided.iter().filter(|is| **is).count();
+        println!("{flags:?}: {agreed} of {} pairs get their verdict, and the rest are undecided", decided.len());
+        assert!(agreed > decided.len() / 4, "too few are decided with {flags:?}");
+    }
+}

@@ -3,6 +3,10 @@
 mod brute;
 mod cli;
 mod corpus;
+mod fuzz;
 mod layers;
+mod llvm;
 mod operations;
 mod parse;
+mod programs;
+mod seeds;

@@ -197,30 +197,6 @@ fn limits_are_named() {
 }
 
 #[test]
-fn mutants_never_panic_and_print_what_reads_back() {
-    let mut random = Random(1);
-    let mut accepted = 0;
-    for round in 0..3000 {
-        let mut pieces: Vec<&str> = MODULES[round % 3].split_inclusive([' ', '\n', ',', '(', ')', '"', '*']).collect();
-        for _ in 0..=random.below(2) {
-            let (a, b) = (random.below(pieces.len()), random.below(pieces.len()));
-            match random.below(4) {
-                0 => pieces[a] = "",
-                1 => pieces[a] = pieces[b],
-                2 => pieces.insert(a, pieces[b]),
-                _ => pieces[a] = ["0 ", "-1,", "é", "i1 ", "4294967296 ", "%0 ", "undef ", "0x", "void "][b % 9],
-            }
-        }
-        if let Ok(module) = read(&pieces.concat()) {
-            let printed = module.to_string();
-            assert_eq!(read(&printed).map(|module| module.to_string()).as_ref(), Ok(&printed));
-            accepted += 1;
-        }
-    }
-    assert!((100..2500).contains(&accepted), "{accepted}");
-}
-
-#[test]
 fn layouts_give_llvm_sizes() {
     let module = read("%s = type { i8, i64, <3 x i16>, i24, x86_fp80, ptr addrspace(1) }").unwrap();
     let ty @ Type::Struct(body) = &module.extra.types[0] else { panic!("not a struct") };

@@ -14,7 +14,6 @@ use judge::Inputs;
 use llrefine::verify::{Options, Side, Verdict, verify};
 use program::{Op, Operand, Program, Statement, find, flatten};
 use std::collections::BTreeMap;
-use std::ops::Range;
 use std::time::Duration;
 
 /// Nearly every pair takes a small part of this. The few loops that would take seconds are left undecided.
@@ -71,17 +70,9 @@ fn shrink(mut source: Program, mut target: Program) -> String {
     }
 }
 
-fn seeds() -> Range<u64> {
-    let chosen = std::env::var("LLREFINE_SEEDS").ok().map(|range| {
-        let (first, end) = range.split_once("..").expect("LLREFINE_SEEDS is FIRST..END");
-        first.parse().unwrap()..end.parse().unwrap()
-    });
-    chosen.unwrap_or(if std::env::var_os("LLREFINE_LONG").is_some() { 0..200_000 } else { 0..300 })
-}
-
 #[test]
 fn verdicts_agree_with_brute_force() {
-    let seeds: Vec<_> = seeds().collect();
+    let seeds: Vec<_> = crate::seeds::seeds(300, 200_000).collect();
     let threads = std::thread::available_parallelism().map_or(2, usize::from);
     let results: Vec<(Shape, Answers)> = llrefine::worker::map_in_parallel(&seeds, threads, |seed| {
         let (shape, source, target) = generate::pair(*seed);

@@ -3,6 +3,7 @@
 mod audit;
 mod formats;
 mod gate;
+mod limits;
 mod lint;
 mod lit;
 mod passes;

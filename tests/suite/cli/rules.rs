@@ -190,28 +190,3 @@ fn rules_are_found_named_and_picked() {
     assert_eq!(sandbox.json("verify in").exits(0).fields(&["function"]), ["rule 1", "rule 2", "a", "a (2)", "src"]);
     assert_eq!(sandbox.json("verify - --rules --func a < in/a.opt").fields(&["function"]), ["a"]);
 }
-
-/// Whatever is cut out of a rule, reading it gives rules or errors, and no panic.
-#[test]
-fn damaged_rules_are_read_without_a_panic() {
-    let text =
-        [include_str!("../../../corpus/rules/instructions.opt"), include_str!("../../../corpus/rules/analyses.opt")]
-            .concat();
-    let rules: Vec<_> = text.split("Name:").filter_map(|rule| Some(rule.split_once('\n')?.1)).collect();
-    let words: Vec<_> = text.split_inclusive([' ', '\n', '(', ',']).collect();
-    let (mut rng, widths) = (llrefine::num::Rng::new(8), "1,16".parse().unwrap());
-    let mut accepted = 0;
-    for _ in 0..if std::env::var_os("LLREFINE_LONG").is_some() { 1_000_000 } else { 3000 } {
-        let mut pick = |count: usize| rng.below(count as u64) as usize;
-        let mut rule: Vec<_> = rules[pick(rules.len())].split_inclusive([' ', '\n', '(', ',']).collect();
-        for _ in 0..=pick(2) {
-            let at = pick(rule.len());
-            rule[at] = if pick(4) == 0 { "" } else { words[pick(words.len())] };
-        }
-        accepted += llrefine::rule::read_rules("a.opt", &rule.concat(), &widths, false, &Default::default())
-            .iter()
-            .flatten()
-            .count();
-    }
-    assert!(accepted > 100);
-}

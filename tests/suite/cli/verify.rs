@@ -106,3 +106,16 @@ fn a_changed_callee_is_assumed_to_refine_and_is_checked_itself() {
     assert_eq!(at.json("verify old.ll wrong.ll").exits(1).verdicts()[0], "leaf incorrect");
     at.run("verify old.ll other.ll").says("different data layouts");
 }
+
+#[test]
+fn a_cross_check_catches_a_solver_that_lies() {
+    let wrong = "%c = icmp eq i8 %x, 77\n  %d = mul i8 %x, 2\n  %r = select i1 %c, i8 1, i8 %d";
+    let liar = "#!/bin/sh\ncat > /dev/null\necho unsat\n";
+    let at = Sandbox::new(&[("wrong.ll", &pair("", wrong)), ("right.ll", &pair("", RIGHT)), ("liar", liar)]);
+    at.run("verify wrong.ll --solver ./liar").exits(0);
+    let ran = at.json("verify wrong.ll --solver ./liar --cross-check").exits(3).says("the cross-check disagrees");
+    assert_eq!(ran.verdicts(), ["src unknown"]);
+    at.json("verify right.ll --cross-check").exits(0).says("; cross-checked with cvc5");
+    at.json("verify right.ll --cross-check --solver cvc5").exits(0).says("; cross-checked with ");
+    at.sh(&format!("PATH= {PROGRAM} verify right.ll --cross-check --format json")).exits(0).says("checked with z3");
+}

@@ -2,11 +2,11 @@
 
 use super::Sample;
 use super::forms::{Form, fields, spell, width};
+use crate::llvm::output_of;
 use llrefine::num::Bits;
 use num_bigint::{BigInt, BigUint};
 use std::collections::BTreeSet;
 use std::fmt::Write;
-use std::process::Command;
 
 #[derive(Debug)]
 pub enum Answer {
@@ -51,15 +51,6 @@ fn body(form: &Form, integers: &[String]) -> String {
 fn declarations(forms: &[Form]) -> String {
     let distinct: BTreeSet<&str> = forms.iter().map(|form| form.declaration.as_str()).collect();
     distinct.into_iter().collect()
-}
-
-fn output_of(tool: &str, args: &[&str], module: &str) -> String {
-    let file = tempfile::Builder::new().suffix(".ll").tempfile().unwrap();
-    std::fs::write(file.path(), module).unwrap();
-    let output = Command::new(tool).args(args).arg(file.path()).output();
-    let output = output.unwrap_or_else(|error| panic!("cannot run {tool}: {error}"));
-    assert!(output.status.success(), "{tool}: {}", String::from_utf8_lossy(&output.stderr));
-    String::from_utf8(output.stdout).unwrap()
 }
 
 /// What `opt-22` folds each sample to. The target is FreeBSD because its C library has `fls`.

@@ -63,7 +63,7 @@ fn plain_value(ty: &Type, value: f64) -> Bits {
 }
 
 fn draw(forms: &[Form]) -> Vec<Sample> {
-    let count = if std::env::var_os("LLREFINE_LONG").is_some() { 400 } else { 16 };
+    let count = if crate::seeds::is_long() { 400 } else { 16 };
     let mut rng = Rng::new(22);
     let mut samples = Vec::new();
     for (index, form) in forms.iter().enumerate() {
