@@ -1,0 +1,21 @@
+; From corpus/arith/mul-limbs.bad.ll
+(set-option :produce-models true)
+(set-logic QF_BV)
+(define-fun t1 () Bool true)
+(declare-const t3 (_ BitVec 64)) ; argument
+(declare-const t5 (_ BitVec 64)) ; argument
+(define-fun t6 () (_ BitVec 64) (bvmul t3 t5))
+(define-fun t10 () (_ BitVec 32) ((_ extract 31 0) t3))
+(define-fun t13 () (_ BitVec 32) ((_ extract 31 0) t5))
+(define-fun t16 () (_ BitVec 32) ((_ extract 63 32) t3))
+(define-fun t19 () (_ BitVec 32) ((_ extract 63 32) t5))
+(define-fun t21 () (_ BitVec 32) (bvmul t10 t13))
+(define-fun t27 () (_ BitVec 32) (bvmul t10 t19))
+(define-fun t30 () (_ BitVec 32) (bvmul t13 t16))
+(define-fun t34 () (_ BitVec 32) (bvadd t27 t30))
+(define-fun t35 () (_ BitVec 64) (concat t34 t21))
+(define-fun t36 () Bool (= t6 t35))
+(define-fun t37 () Bool (not t36))
+(assert t37)
+(assert t1)
+(check-sat)

@@ -1,0 +1,18 @@
+; From corpus/arith/udiv10-magic.bad.ll
+(set-option :produce-models true)
+(set-logic QF_BV)
+(define-fun t0 () Bool false)
+(declare-const t3 (_ BitVec 64)) ; argument
+(define-fun t5 () (_ BitVec 64) (_ bv0 64))
+(define-fun t6 () (_ BitVec 128) (concat t5 t3))
+(define-fun t7 () (_ BitVec 128) (_ bv1844674407370955162 128))
+(define-fun t8 () (_ BitVec 128) (bvmul t6 t7))
+(define-fun t11 () (_ BitVec 64) ((_ extract 127 64) t8))
+(define-fun t17 () (_ BitVec 63) ((_ extract 63 1) t3))
+(define-fun t18 () (_ BitVec 63) (_ bv5 63))
+(define-fun t19 () (_ BitVec 63) (bvudiv t17 t18))
+(define-fun t20 () (_ BitVec 64) (concat (ite t0 #b1 #b0) t19))
+(define-fun t21 () Bool (= t11 t20))
+(define-fun t22 () Bool (not t21))
+(assert t22)
+(check-sat)
