@@ -164,7 +164,12 @@ pub fn avoided_addresses(w: &mut World) -> Vec<Term> {
         let chosen: Vec<Term> = w.t.reachable(&[object.base]).into_iter().filter(|term| w.is_var(*term)).collect();
         let offset = w.t.sub(local.bits, object.base);
         if private && !w.t.reachable(&[other.bits, offset]).iter().any(|term| chosen.contains(term)) {
-            let fixed = w.t.as_const(offset).is_some() && other.varies == Term::FALSE;
+            // With one comparison, the source reads undef as a member that its address is not.
+            let side = w.blocks.of(Role::Follower);
+            let once =
+                side.compared.iter().filter(|(a, b)| [a, b].iter().any(|it| w.sets.contains(it.targets, id))).count()
+                    == 1;
+            let fixed = w.t.as_const(offset).is_some() && (other.varies == Term::FALSE || once);
             let (equal, steady) = (w.t.eq(local.bits, other.bits), w.t.not(other.varies));
             avoided.push(if fixed { equal } else { w.t.and(equal, steady) });
         }

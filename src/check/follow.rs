@@ -363,15 +363,16 @@ impl<'a> Session<'a> {
     pub fn weed(&mut self, lists: Vec<(usize, Vec<Claim>)>) -> Vec<(usize, Claim)> {
         self.followed.duties = None;
         let (w, prover) = (&mut self.w, &mut self.prover);
-        let holds = |w: &mut World, prover: &mut Prover, (guard, denial)| {
-            prover.ask(w, guard, denial, Reach::Near, Effort::Glance) == Finding::Impossible
+        let holds = |w: &mut World, prover: &mut Prover, claim: &Claim, (guard, denial)| {
+            let effort = if matches!(claim, Claim::Stores { .. }) { Effort::Brief } else { Effort::Glance };
+            prover.ask(w, guard, denial, Reach::Near, effort) == Finding::Impossible
         };
         // Assumes the first claim of a list that holds on entry, and drops those before it.
         let assume = |w: &mut World, prover: &mut Prover, at: usize, list: &mut Vec<Claim>| {
             let phase = &self.followed.phases[at];
             while let Some(claim) = list.first() {
                 let edges = phase.related.denials(w, claim, phase.back.as_ref());
-                if holds(w, prover, edges[1]) {
+                if holds(w, prover, claim, edges[1]) {
                     let group = prover.facts.new_group();
                     prover.facts.add(w, edges[0].0, edges[0].1, false, Some(group));
                     return Some((group, edges));
@@ -385,7 +386,7 @@ impl<'a> Session<'a> {
         let mut changed = true;
         while std::mem::take(&mut changed) {
             kept.retain_mut(|(assumed, at, list)| {
-                if assumed.1[1..].iter().rev().all(|edge| holds(w, prover, *edge)) {
+                if assumed.1[1..].iter().rev().all(|edge| holds(w, prover, &list[0], *edge)) {
                     return true;
                 }
                 changed = true;

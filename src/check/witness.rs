@@ -59,20 +59,22 @@ type Map = FxHashMap<Term, Term>;
 
 impl Unrolled<'_> {
     /// Whether a choice may be made as `term`.
-    pub fn allows(&self, choice: &Choice, term: Term) -> bool {
-        let w = &self.w;
+    pub fn allows(&mut self, choice: &Choice, term: Term) -> bool {
+        let w = &mut self.w;
+        if term == choice.var || choice.domain == Domain::Address {
+            return term == choice.var || choice.hint == Some(term);
+        }
+        let cone = w.t.reachable(&[term]);
         let in_domain = match choice.domain {
-            Domain::Any => true,
-            Domain::Address => choice.hint == Some(term),
             // Where an input is undef its plain term is unused, so that may be taken to be one of its members.
-            Domain::Member(input) if term == input => {
-                let cone = w.t.reachable(&[input]);
-                !w.choices.open.iter().any(|choice| cone.binary_search(&choice.var).is_ok())
+            Domain::Member(input) => {
+                let is_closed = !w.choices.open.iter().any(|choice| cone.binary_search(&choice.var).is_ok());
+                let is_reading = w.readings.of_input.get(&input).is_some_and(|readings| readings.contains(&term));
+                is_reading || is_closed && (term == input || w.members_of(input).contains(&term))
             }
-            Domain::Member(input) => w.readings.of_input.get(&input).is_some_and(|readings| readings.contains(&term)),
+            _ => w.t.width(term) == w.t.width(choice.var),
         };
-        let is_early = || !w.t.reachable(&[term]).iter().any(|part| w.readings.unsettled.contains(part));
-        term == choice.var || in_domain && w.t.width(term) == w.t.width(choice.var) && (!choice.fixed || is_early())
+        in_domain && !(choice.fixed && cone.iter().any(|part| w.readings.unsettled.contains(part)))
     }
 
     /// The group of each witness: the first that has its fixed choices.

@@ -55,6 +55,8 @@ fn candidates(u: &mut Unrolled) -> Vec<Vec<Term>> {
                     .copied()
                     .chain([usual])
                     .chain(readings.iter().rev().take(64).copied())
+                    .chain([input])
+                    .chain(w.members_of(input).into_iter().skip(readings.len()))
                     .chain(inverses.clone())
                     .collect()
             }
@@ -93,11 +95,12 @@ pub fn first_witness(u: &mut Unrolled) -> Witness {
     first_of(&candidates(u), u)
 }
 
-fn first_of(candidates: &[Vec<Term>], u: &Unrolled) -> Witness {
+fn first_of(candidates: &[Vec<Term>], u: &mut Unrolled) -> Witness {
+    let choices = u.w.choices.open.clone();
     let first = |(list, choice): (&Vec<Term>, &Choice)| {
         list.iter().copied().find(|term| u.allows(choice, *term)).unwrap_or(choice.var)
     };
-    Witness(candidates.iter().zip(&u.w.choices.open).map(first).collect())
+    Witness(candidates.iter().zip(&choices).map(first).collect())
 }
 
 struct Game<'u, 'a> {
@@ -125,9 +128,10 @@ impl Game<'_, '_> {
                 .into_iter()
                 .chain(self.candidates[at].iter().copied().filter(|_| matters));
             let mut own: Vec<(Bits, Term)> = Vec::new();
-            for term in terms.filter(|term| !lawful || u.allows(choice, *term)) {
+            for term in terms {
                 let value = values.value(&u.w.t, &mut seen, term);
-                own.extend(own.iter().all(|option| option.0 != value).then_some((value, term)));
+                let is_new = own.iter().all(|option| option.0 != value) && (!lawful || u.allows(choice, term));
+                own.extend(is_new.then_some((value, term)));
             }
             let equal = |option: &(Bits, Term)| {
                 let value = u.w.t.constant(option.0.clone());

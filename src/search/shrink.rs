@@ -20,7 +20,9 @@ pub fn simplify(u: &mut Unrolled, witnesses: &[Witness], aim: Aim, model: &Model
     };
     let simpler = |value: &Bits| {
         let small = [0, 1, -1, 2, 3, 4].map(|number| Bits::from_i64(value.width(), number));
-        small.into_iter().take(1 << value.width().min(3)).take_while(|option| option != value).collect::<Vec<_>>()
+        let top_bit = Bits::power_of_two(value.width(), (value.width() - value.leading_zeros()).saturating_sub(1));
+        let options = small.into_iter().take(1 << value.width().min(3)).chain([top_bit]);
+        options.take_while(|option| option != value).collect::<Vec<_>>()
     };
     let is_pointer = |var: Term| {
         u.target

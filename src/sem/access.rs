@@ -150,13 +150,14 @@ impl<'a> Exec<'a, '_> {
     pub(super) fn check_access(&mut self, reach: Reach<'a>, write: bool, active: Term) {
         let Reach { pointer, length, .. } = reach;
         self.note_address_space(pointer, &reach.operand.ty);
-        let address = self.w.address(pointer);
         let memory = self.state.memory.clone();
         let check = |x: &mut Self, condition, why| {
             let condition = x.w.t.and(active, condition);
             x.undefined_if(condition, why);
         };
         let ill_defined = self.w.ill_defined(pointer);
+        let pointer = self.w.settled(pointer);
+        let address = self.w.address(pointer);
         check(self, ill_defined, "an access through a poison or undef pointer");
         let misaligned = self.w.misaligned(address, reach.align);
         self.check_alignment_is_fixed(pointer, reach.align);
@@ -235,6 +236,7 @@ impl<'a> Exec<'a, '_> {
 
     /// Each memory that a pointer may reach, with the condition and the place in it.
     pub(super) fn regions(&mut self, pointer: Lane) -> Vec<(Term, Option<ObjectId>, Location)> {
+        let pointer = self.w.settled(pointer);
         let address = self.w.address(pointer);
         let mut regions = Vec::new();
         for id in self.w.objects_of(pointer.targets) {

@@ -150,6 +150,7 @@ impl<'a> Exec<'a, '_> {
 
     /// Copies bytes as they are, poison, undef and provenance included, with no checks.
     pub(super) fn copy_memory(&mut self, to: Lane, from: Lane, length: Term) -> Res<()> {
+        let from = self.w.settled(from);
         self.doubt_mixed_poison(from, length)?;
         let mut top = None;
         let mut held = Set::EMPTY;

@@ -80,6 +80,12 @@ impl World {
     }
 
     fn overlap(&mut self, query: Query, at: Location, length: Option<Term>) -> Overlap {
+        // A concrete run passes thousands of stores, so those far away are dismissed without making terms.
+        if let (Some(read), Some(written), Some(length)) = (self.t.as_u64(query.at.address), self.t.as_u64(at.address), length.and_then(|length| self.t.as_u64(length)))
+            && (length.max(u64::from(query.size))..1 << (self.address_bits - 1)).contains(&read.abs_diff(written))
+        {
+            return Overlap::None;
+        }
         let same_block = self.t.eq(query.at.block, at.block);
         let Some(length) = length.filter(|_| same_block != Term::FALSE) else {
             return match same_block {
@@ -281,7 +287,8 @@ impl World {
         }
         let limit = if self.precision.bytes { LED_LOADS * 4 } else { LED_LOADS };
         let fits = |load: &&(Term, Location, Term, Term)| {
-            load.0 == handle && self.t.width(load.3) == width && !self.memories.followed_readings.contains(&load.3)
+            let is_free = self.precision.bytes || !self.memories.followed_readings.contains(&load.3);
+            load.0 == handle && self.t.width(load.3) == width && is_free
         };
         let led: Vec<_> = self.memories.led_loads.iter().filter(fits).take(limit).copied().collect();
         for (_, at, guard, led_reading) in led.into_iter().rev() {

@@ -138,7 +138,8 @@ impl World {
 
     fn places_to_compare(&mut self, probe: u32) -> Vec<Location> {
         match &self.sampler {
-            Some(sampler) => sampler.written.iter().copied().collect(),
+            // An odd stride meets each byte of a word in turn.
+            Some(sampler) => sampler.written.iter().step_by((sampler.written.len() / 512) | 1).copied().collect(),
             None => vec![self.probe(probe)],
         }
     }

@@ -311,6 +311,40 @@ impl World {
         Lane { bits, poison, block, wild, free, reads: self.sets.of(&reads), ..lane }
     }
 
+    /// One reading of a lane that must not vary, the same on both sides: each input is read as its plain term.
+    pub fn settled(&mut self, lane: Lane) -> Lane {
+        if !self.precision.expand || lane.reads == Set::EMPTY {
+            return lane;
+        }
+        let mut map = FxHashMap::default();
+        for (var, input, domain) in
+            self.sets.members(lane.reads).iter().filter_map(|token| self.readings.origin.get(token))
+        {
+            map.extend(matches!(domain, Domain::Member(_)).then_some((*var, *input)));
+        }
+        let [bits, block] = [lane.bits, lane.block].map(|term| self.t.substitute(term, &mut map));
+        Lane { bits, block, ..lane }
+    }
+
+    /// The leader's readings that are members of an input: its own, and those of memory that may be the same place.
+    /// Elsewhere they give way to the input's plain term.
+    pub fn members_of(&mut self, input: Term) -> Vec<Term> {
+        let mut members = self.readings.of_input.get(&input).cloned().unwrap_or_default();
+        let node = self.t.node(input).clone();
+        let is_alike = |other: &Term| *other != input && !node.args.is_empty() && self.t.node(*other).kind == node.kind;
+        let mut others: Vec<Term> = self.readings.of_input.keys().copied().filter(is_alike).collect();
+        others.sort_unstable_by_key(|other| std::cmp::Reverse(*other));
+        for other in others.into_iter().take(24) {
+            let same: Vec<Term> =
+                self.t.node(other).args.clone().iter().zip(&node.args).map(|(a, b)| self.t.eq(*a, *b)).collect();
+            let same = self.t.all(same);
+            for reading in self.readings.of_input[&other].iter().rev().take(if same == Term::FALSE { 0 } else { 3 }) {
+                members.push(self.t.ite(same, *reading, input));
+            }
+        }
+        members
+    }
+
     /// The lane as an observer reads it.
     pub fn observe(&mut self, lane: Lane) -> Lane {
         if self.precision.expand && lane.reads != Set::EMPTY { self.copy(lane, lane.reads, Use::Output) } else { lane }

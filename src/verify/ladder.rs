@@ -37,6 +37,8 @@ struct Ladder<'a, 'o> {
     /// No input that is free of undef goes wrong within so many iterations; `u32::MAX` for any number.
     holds_to: Option<u32>,
     tests: usize,
+    /// How many instructions of the target have been unrolled in all.
+    executed: usize,
     /// The line of the target at which the first proof failed.
     suspect: Option<u32>,
 }
@@ -93,6 +95,7 @@ pub fn climb(source: Side, target: Side, options: &Options, route: Route) -> Out
         undecided: None,
         holds_to: None,
         tests: 0,
+        executed: 0,
         suspect: None,
     };
     let library = search::library_calls_differ(sides, &ladder.pair.source.inlined);
@@ -115,8 +118,9 @@ impl<'a> Ladder<'a, '_> {
         self.whole = whole();
         self.suspect = first.as_ref().and_then(|it| it.failure.line);
         let small = self.size() < 80;
-        self.test(0..if self.has_loops || !small { 12 } else { 0 }, 2_000)?;
+        self.test(0..if small { 0 } else { 4 }, 500)?;
         let quick = self.with_share(16, |ladder| ladder.refute(1, false, Effort::Glance))?;
+        self.with_share(16, |ladder| ladder.test(4..if ladder.has_loops || !quick { 12 } else { 0 }, 500))?;
         if !first.as_ref().is_some_and(|it| it.failure.opaque_memory) {
             self.with_share(4, |ladder| ladder.pursue(&mut first, Effort::Brief, true))?;
         }
@@ -143,10 +147,10 @@ impl<'a> Ladder<'a, '_> {
             undef = self.briefly(FIRST_DEPTH, true)?;
         }
         self.refute_threads()?;
-        self.with_share(6, |ladder| ladder.test(12..if ladder.has_loops || !shallow { 160 } else { 0 }, 10_000))?;
+        self.with_share(6, |ladder| ladder.test(12..if ladder.has_loops || !shallow { 160 } else { 0 }, 6_000))?;
 
         self.persist(&mut first, 4)?;
-        if self.holds_to.is_none() {
+        if self.holds_to.is_none() && !(self.has_loops && self.match_unrolled(coarse, 1)?) {
             self.with_share(2, |ladder| ladder.refute(1, false, Effort::Full))?;
         }
         self.persist(&mut second, 2)?;
@@ -355,6 +359,7 @@ impl<'a> Ladder<'a, '_> {
             }
         };
         u.suspect = self.suspect;
+        self.executed += u.target.steps.len();
         let is_whole = u.cut == [Term::FALSE; 2];
         self.has_loops |= !is_whole;
         let aim = if !is_general {
@@ -402,7 +407,7 @@ impl<'a> Ladder<'a, '_> {
     /// Runs both sides on concrete inputs, for about so many instructions each.
     fn test(&mut self, seeds: std::ops::Range<u64>, steps: usize) -> Rung {
         let favourites = if seeds.is_empty() { Vec::new() } else { search::favourites(&self.whole) };
-        let mut unfinished = 0;
+        let (mut unfinished, limit) = (0, self.executed + steps * 12);
         for seed in seeds.take_while(|_| Instant::now() < self.deadline).collect::<Vec<_>>() {
             let w = search::sampled_world(&self.whole, Precision { expand: true, ..self.exact }, seed, &favourites);
             if self.unrolled(w, Depths { source: 1, target: 1, steps }, Effort::Glance)? {
@@ -410,7 +415,7 @@ impl<'a> Ladder<'a, '_> {
             } else {
                 unfinished += 1;
             }
-            if unfinished > 3 || Instant::now() > self.deadline {
+            if unfinished > 3 || self.executed > limit || Instant::now() > self.deadline {
                 break;
             }
         }
