@@ -81,8 +81,11 @@ impl World {
 
     fn overlap(&mut self, query: Query, at: Location, length: Option<Term>) -> Overlap {
         // A concrete run passes thousands of stores, so those far away are dismissed without making terms.
-        if let (Some(read), Some(written), Some(length)) = (self.t.as_u64(query.at.address), self.t.as_u64(at.address), length.and_then(|length| self.t.as_u64(length)))
-            && (length.max(u64::from(query.size))..1 << (self.address_bits - 1)).contains(&read.abs_diff(written))
+        if let (Some(read), Some(written), Some(length)) = (
+            self.t.as_u64(query.at.address),
+            self.t.as_u64(at.address),
+            length.and_then(|length| self.t.as_u64(length)),
+        ) && (length.max(u64::from(query.size))..1 << (self.address_bits - 1)).contains(&read.abs_diff(written))
         {
             return Overlap::None;
         }
