@@ -19,7 +19,6 @@ pub enum Topic {
     /// The source has no event like this one of the target.
     Missing(usize),
     Differs {
-        source: usize,
         target: usize,
         difference: Difference,
     },
@@ -121,7 +120,7 @@ pub fn events(w: &mut World, source: &Run, target: &Run) -> Vec<Duty> {
         for (at, together) in partners {
             for difference in w.event_differences(&source.events[at], event, 0) {
                 let condition = w.t.and(together, difference.condition);
-                let topic = Topic::Differs { source: at, target: position, difference };
+                let topic = Topic::Differs { target: position, difference };
                 duties.push(Duty { guard: event.guard, condition, topic });
             }
         }

@@ -28,7 +28,7 @@ impl<'a> Follower<'a, '_> {
             next = match chosen {
                 Move::Step => x.advance(self, &cut, edge)?,
                 Move::Scout(iterations) => x.scout(self, &cut, &edge, iterations).map(|_| Some(edge))?,
-                Move::Pair { era, steps } => self.pair(x, &cut, edge, era, steps, &moves)?,
+                Move::Pair { era, steps } => self.pair(x, &cut, edge, era, steps)?,
                 Move::Finish => self.finish(x, &cut, &edge).map(|()| None)?,
                 Move::Stop => None,
             };
@@ -37,15 +37,7 @@ impl<'a> Follower<'a, '_> {
     }
 
     /// Gives the paths that are still at the cut when the target is past its loop.
-    fn pair(
-        &mut self,
-        x: &mut Exec<'a, '_>,
-        cut: &Cut,
-        edge: Edge,
-        era: u32,
-        steps: u32,
-        moves: &[Move],
-    ) -> Res<Option<Edge>> {
+    fn pair(&mut self, x: &mut Exec<'a, '_>, cut: &Cut, edge: Edge, era: u32, steps: u32) -> Res<Option<Edge>> {
         let unused = era as usize <= self.leader.summaries.len() && !x.w.choices.has_entered(era);
         if steps == 0 || !unused || self.finishing {
             return Err(rejected("each iteration of the target must be matched by some of its own"));
@@ -94,8 +86,7 @@ impl<'a> Follower<'a, '_> {
         }
         let (function, owners) = (x.frame().function, x.lane_owners(&cut.slots));
         let (steps, touches) = (first_step..x.run.steps.len(), first_touch..x.run.touches.len());
-        let key = (function.name.clone(), cut.id);
-        self.phases.push(Phase { related, function, key, owners, back, moves: moves.to_vec(), steps, touches });
+        self.phases.push(Phase { related, function, owners, back, steps, touches });
         Ok(x.w.merge_edges(bypass.into_iter().chain(next).collect()))
     }
 

@@ -13,6 +13,7 @@ mod layout;
 mod plan;
 mod prover;
 mod relation;
+mod session;
 mod settle;
 mod summary;
 #[cfg(test)]
@@ -22,12 +23,12 @@ mod witness;
 pub use alias::{Accesses, added_noalias};
 pub use bounded::{Depths, Unrolled, repeats};
 pub use duty::{Duty, Topic};
-pub use follow::{Followed, Phase, Session, Shown};
-pub use layout::Layout;
+pub use follow::Phase;
 pub use plan::{Advisor, Cell, Claim, Link, LoopKey, Move, Relation, Site};
 pub use prover::{Finding, Prover, Reach};
 pub use relation::{can_take, read_cell};
-pub use summary::{Leader, Mark, Summary};
+pub use session::{Session, Shown};
+pub use summary::{Leader, Summary};
 pub use witness::{Aim, Attack, Refutation, Reply, Witness};
 
 use crate::sem::Program;

@@ -48,8 +48,7 @@ pub struct Refutation {
 /// The source's reply to an input.
 pub enum Reply {
     None(Box<Refutation>),
-    /// Values for its choices.
-    Matches(Model),
+    Matches,
     /// It has none, but the input rests on this approximation.
     Doubtful(String),
     Undecided(String),
@@ -292,13 +291,13 @@ impl Unrolled<'_> {
         match self.choices_that_match(prover, &mut model, &groups, Aim::Convince, effort) {
             Answer::Unsat => {}
             Answer::Unknown(why) => return Reply::Undecided(why),
-            Answer::Sat(choices) if self.w.doubts.is_empty() => return Reply::Matches(choices),
+            Answer::Sat(_) if self.w.doubts.is_empty() => return Reply::Matches,
             Answer::Sat(choices) => {
                 shown.vars.extend(choices.vars);
                 let doubt = self.w.doubts.iter().find(|doubt| values.holds(&self.w.t, &mut shown, doubt.condition));
                 let why = doubt.unwrap_or(&self.w.doubts[0]).why.clone();
                 return match self.choices_that_match(prover, &mut model, &groups, Aim::Refute, effort) {
-                    Answer::Sat(choices) => Reply::Matches(choices),
+                    Answer::Sat(_) => Reply::Matches,
                     _ => Reply::Doubtful(why),
                 };
             }

@@ -1,6 +1,7 @@
 //! Types. They are self-contained, so types of different modules can be compared.
 
 use super::Name;
+use crate::num::FloatFormat;
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -55,6 +56,18 @@ pub struct FunctionType {
 }
 
 impl FloatKind {
+    /// Its IEEE 754 format, if it has one.
+    pub fn format(self) -> Option<FloatFormat> {
+        match self {
+            FloatKind::Half => Some(FloatFormat::Half),
+            FloatKind::BFloat => Some(FloatFormat::BFloat),
+            FloatKind::Float => Some(FloatFormat::Single),
+            FloatKind::Double => Some(FloatFormat::Double),
+            FloatKind::Fp128 => Some(FloatFormat::Quad),
+            FloatKind::X86Fp80 | FloatKind::PpcFp128 => None,
+        }
+    }
+
     pub fn bits(self) -> u32 {
         match self {
             FloatKind::Half | FloatKind::BFloat => 16,

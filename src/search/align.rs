@@ -110,9 +110,9 @@ pub fn origins<'a>(pair: &Pair<'a>, leader: &Leader<'a>) -> Origins<'a> {
     let mut scores = Vec::new();
     for (target, features) in theirs.iter().enumerate() {
         let place = target * sources.len() / targets.len();
-        for source in place.saturating_sub(NEARBY)..sources.len().min(place + NEARBY) {
-            let shared = features.intersection(&ours[source]).count();
-            let similarity = 1000 * shared / (features.len() + ours[source].len() - shared).max(1);
+        for (source, own) in ours.iter().enumerate().take(place + NEARBY).skip(place.saturating_sub(NEARBY)) {
+            let shared = features.intersection(own).count();
+            let similarity = 1000 * shared / (features.len() + own.len() - shared).max(1);
             scores.push((similarity as i64 - source.abs_diff(place) as i64, target, source));
         }
     }

@@ -228,14 +228,14 @@ pub fn decide(u: &mut Unrolled, prover: &mut Prover, mut aim: Aim, effort: Effor
         let why = match reply {
             Reply::None(refutation) => return Decision::Refuted(refutation),
             Reply::Undecided(why) => return Decision::Undecided(why),
-            Reply::Matches(_) if game.answer(&mut model, !convincing) => continue,
-            Reply::Matches(_) if aim == Aim::Prove && game.u.cut != [Term::FALSE; 2] => {
+            Reply::Matches if game.answer(&mut model, !convincing) => continue,
+            Reply::Matches if aim == Aim::Prove && game.u.cut != [Term::FALSE; 2] => {
                 return Decision::Undecided("a loop may pass its bound".into());
             }
-            Reply::Matches(_) if game.u.w.choices.open.iter().any(|it| matches!(it.domain, Domain::Member(_))) => {
+            Reply::Matches if game.u.w.choices.open.iter().any(|it| matches!(it.domain, Domain::Member(_))) => {
                 PARTLY_UNDEF.into()
             }
-            Reply::Matches(_) => "no rule was found for the choices of the source".into(),
+            Reply::Matches => "no rule was found for the choices of the source".into(),
             Reply::Doubtful(why) => why,
         };
         if convincing {

@@ -1,6 +1,9 @@
 //! Proposes invariants of a pair of loops. The checker keeps those that are inductive.
 
-use super::links::{both_strides, cells_of, constant, derived, steadied};
+use super::cells::cells_of;
+use super::infer::derived;
+use super::links::steadied;
+use super::strides::{both_strides, constant};
 use crate::check::{Cell, Claim, Link, Phase, Session};
 use crate::ir::Op;
 use crate::num::Bits;

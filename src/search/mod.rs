@@ -2,8 +2,10 @@
 
 mod advice;
 mod align;
+mod cells;
 mod choices;
 mod claims;
+mod infer;
 mod inlining;
 mod invert;
 mod links;
@@ -12,6 +14,7 @@ mod matching;
 mod prove;
 mod samples;
 mod shrink;
+mod strides;
 mod testing;
 
 pub use choices::{Decision, decide, first_witness};

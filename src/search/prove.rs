@@ -114,7 +114,7 @@ impl<'a> Search<'a> {
             }
         }
         Ok(self.session.discharge(Reach::Whole, effort).map_err(|(duty, finding)| {
-            self.last = duty;
+            self.last = duty.map(|duty| *duty);
             self.failure(finding)
         }))
     }
@@ -199,7 +199,7 @@ impl<'a> Search<'a> {
         let revised = has_loops
             && matches!(topic, Some(Topic::Undefined(_)))
             && !std::mem::replace(&mut self.advice.routes.scouts, true)
-            || matches!(topic, Some(Topic::Arrives { era, again: false }) if self.claimed.contains(&(era, false)) && self.reroute(era))
+            || matches!(topic, Some(Topic::Arrives { era, again: false } | Topic::Link { era, again: false, .. }) if self.claimed.contains(&(era, false)) && self.reroute(era))
             || self.add_claims(failure.era)?
             || !std::mem::replace(&mut self.advice.keeps_poison, true)
             || self.add_claims(u32::MAX)?
@@ -211,7 +211,7 @@ impl<'a> Search<'a> {
 
     fn add_cells(&mut self, era: u32, disputed: Option<Region>) -> bool {
         let Some(at) = self.position(era) else { return false };
-        let cells = links::find_cells(&mut self.session, at, disputed);
+        let cells = super::cells::find_cells(&mut self.session, at, disputed);
         let Some(sketch) = self.advice.sketches.get_mut(&era) else { return false };
         let added = cells.len().saturating_sub(sketch.cells.len());
         sketch.guesses.extend(std::iter::repeat_n(OWN, added));
@@ -245,7 +245,7 @@ impl<'a> Search<'a> {
             for (at, era) in eras.into_iter().enumerate() {
                 changed |= self.add_cells(era, None);
                 if round > 0 && !self.timings.contains_key(&era) {
-                    let mut timings = links::timings(&mut self.session, at);
+                    let mut timings = super::strides::timings(&mut self.session, at);
                     timings.push(Timing { trailing: 1, ..timings[0] });
                     changed |= self.retime(era, timings.remove(0));
                     self.timings.insert(era, timings);
@@ -262,7 +262,7 @@ impl<'a> Search<'a> {
             }
             outcome?;
         }
-        links::infer(&mut self.session, &mut self.advice.sketches);
+        super::infer::infer(&mut self.session, &mut self.advice.sketches);
         Ok(before != (self.advice.sketches.clone(), self.advice.routes.timings.clone()))
     }
 

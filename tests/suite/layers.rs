@@ -64,7 +64,7 @@ fn modules_do_not_know_what_is_not_theirs() {
         for other in imports(&text) {
             let is_engine = matches!(other, "term" | "sem" | "check" | "search");
             assert!(
-                !strangers.contains(&(&module, other)) && !(is_workflow && is_engine),
+                !(strangers.contains(&(&module, other)) || is_workflow && is_engine),
                 "{} uses {other}",
                 path.display()
             );

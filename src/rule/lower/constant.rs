@@ -6,7 +6,6 @@ use crate::ir::BinaryOp::{self, *};
 use crate::ir::{FloatKind, IntPredicate, Type};
 use crate::rule::syntax::{Expr, Function, Kind};
 use crate::rule::typing::bits;
-use crate::sem::pure;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
@@ -32,7 +31,7 @@ fn literal(kind: &Kind, ty: &Type) -> String {
         (Kind::Integer(value), Type::Float(_)) => literal(&Kind::Float(value.to_f64().unwrap_or(f64::NAN)), ty),
         (Kind::Integer(value), _) => value.to_string(),
         (Kind::Float(value), Type::Float(kind)) => {
-            let rounded = pure::format(*kind).ok().and_then(|format| format.from_f64(*value).to_u128());
+            let rounded = kind.format().and_then(|format| format.from_f64(*value).to_u128());
             float(*kind, rounded.expect("rules have only the IEEE formats"))
         }
         _ => unreachable!("typing gives each literal a type of its kind"),

@@ -97,15 +97,7 @@ impl FloatFn {
 
 /// The IEEE 754 format of a type.
 pub fn format(kind: FloatKind) -> Result<FloatFormat, NotModelled> {
-    match kind {
-        FloatKind::Half => Ok(FloatFormat::Half),
-        FloatKind::BFloat => Ok(FloatFormat::BFloat),
-        FloatKind::Float => Ok(FloatFormat::Single),
-        FloatKind::Double => Ok(FloatFormat::Double),
-        FloatKind::Fp128 => Ok(FloatFormat::Quad),
-        FloatKind::X86Fp80 => Err(NotModelled("the values of x86_fp80".into())),
-        FloatKind::PpcFp128 => Err(NotModelled("the values of ppc_fp128".into())),
-    }
+    kind.format().ok_or_else(|| NotModelled(format!("the values of {}", crate::ir::Type::Float(kind))))
 }
 
 /// Whether a float is in one of the classes of `mask`, whose bits are those of `llvm.is.fpclass`.
