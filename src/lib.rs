@@ -3,16 +3,15 @@
 //! [`refines`] is the whole of the library's interface. The hidden modules serve the `llrefine` program and its tests,
 //! and may change in any release.
 
-mod audit;
 mod check;
 mod lint;
-mod lit;
-mod passes;
 mod search;
 mod trace;
 
 #[doc(hidden)]
 pub mod analysis;
+#[doc(hidden)]
+pub mod audit;
 #[doc(hidden)]
 pub mod cli;
 #[doc(hidden)]
@@ -22,9 +21,13 @@ pub mod edit;
 #[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]
+pub mod lit;
+#[doc(hidden)]
 pub mod num;
 #[doc(hidden)]
 pub mod parse;
+#[doc(hidden)]
+pub mod passes;
 #[doc(hidden)]
 pub mod reduce;
 #[doc(hidden)]
