@@ -35,7 +35,8 @@ struct Log {
 struct ByNumber {
     log: Log,
     folder: tempfile::TempDir,
-    wanted: VecDeque<u64>,
+    /// The number of a pass, and `before` or `after`.
+    wanted: VecDeque<(u64, &'static str)>,
     /// Passes before this one have ended.
     running: u64,
     failure: Option<Problem>,
@@ -45,9 +46,6 @@ impl Pipeline {
     pub fn dumps(&self, ir: &str) -> Result<Dumps<'static>, Problem> {
         let ir = name_numbered_globals(ir);
         let mut changed = vec!["-print-changed".to_string()];
-        if !self.functions.is_empty() {
-            changed.push(format!("-filter-print-funcs={}", self.functions.join(",")));
-        }
         if ir.len() >= LARGE
             && self.opt.version() >= Some(PRINTS_BY_NUMBER)
             && let Some((start, wanted)) = self.survey(&ir, changed.clone())?
@@ -58,7 +56,11 @@ impl Pipeline {
         Ok(Box::new(self.start(&ir, changed, 1 << 20)?))
     }
 
-    fn start(&self, ir: &str, printing: Vec<String>, lead: usize) -> Result<Log, Problem> {
+    fn start(&self, ir: &str, mut printing: Vec<String>, lead: usize) -> Result<Log, Problem> {
+        // Passes on other functions then get no number, so both runs need it.
+        if !self.functions.is_empty() {
+            printing.push(format!("-filter-print-funcs={}", self.functions.join(",")));
+        }
         let running =
             self.opt.log(&[&self.arguments, &printing, &["-disable-output".into()][..]].concat(), ir.as_bytes())?;
         running.set_lead(lead);
@@ -98,12 +100,15 @@ impl Pipeline {
             tempfile::tempdir().map_err(|error| Problem::new(format!("cannot make a temporary folder: {error}")))?;
         let directory = format!("-ir-dump-directory={}", folder.path().display());
         let mut printing = vec!["-print-pass-numbers".into(), "-print-module-scope".into(), directory];
+        // Callees change between the passes that matter to chosen functions, so the last dump is no source for the next.
+        let moments: &[_] = if self.functions.is_empty() { &["after"] } else { &["before", "after"] };
         for numbers in wanted.chunks(1000) {
             let numbers: Vec<_> = numbers.iter().map(u64::to_string).collect();
-            printing.push(format!("-print-after-pass-number={}", numbers.join(",")));
+            printing.extend(moments.iter().map(|moment| format!("-print-{moment}-pass-number={}", numbers.join(","))));
         }
+        let wanted = wanted.iter().flat_map(|number| moments.iter().map(|moment| (*number, *moment))).collect();
         // A short lead keeps `opt` from filling the disk while verification catches up.
-        Ok(ByNumber { log: self.start(ir, printing, 4096)?, folder, wanted: wanted.into(), running: 0, failure: None })
+        Ok(ByNumber { log: self.start(ir, printing, 4096)?, folder, wanted, running: 0, failure: None })
     }
 }
 
@@ -148,9 +153,9 @@ impl Iterator for ByNumber {
 
     fn next(&mut self) -> Option<Self::Item> {
         loop {
-            if let Some(number) = self.wanted.front().copied().filter(|number| *number < self.running) {
+            if let Some((number, moment)) = self.wanted.front().copied().filter(|(number, _)| *number < self.running) {
                 self.wanted.pop_front();
-                return Some(self.take_file(number));
+                return Some(self.take_file(number, moment));
             }
             if let Some(failure) = self.failure.take() {
                 self.wanted.clear();
@@ -168,12 +173,12 @@ impl Iterator for ByNumber {
 }
 
 impl ByNumber {
-    fn take_file(&self, number: u64) -> Result<Dump, Problem> {
-        let missing = || Problem::new(format!("opt did not print the module after pass {number}"));
+    fn take_file(&self, number: u64, moment: &str) -> Result<Dump, Problem> {
+        let missing = || Problem::new(format!("opt did not print the module {moment} pass {number}"));
         let prefix = format!("{number}-");
         let mut files = self.folder.path().read_dir().map_err(|_| missing())?.flatten();
-        let path =
-            files.find(|file| file.file_name().to_string_lossy().starts_with(&prefix)).ok_or_else(missing)?.path();
+        let is_it = |name: &str| name.starts_with(&prefix) && name.ends_with("-before.ll") == (moment == "before");
+        let path = files.find(|file| is_it(&file.file_name().to_string_lossy())).ok_or_else(missing)?.path();
         let mut bytes = std::fs::read(&path).map_err(|_| missing())?;
         let _ = std::fs::remove_file(path);
         let module = bytes.split_off(memchr::memchr(b'\n', &bytes).ok_or_else(missing)?);

@@ -8,7 +8,7 @@ use super::log::{Dump, Dumps, Kind};
 use super::names::pipeline_name;
 use super::partial::{DROPPED, overlay, self_contained};
 use super::snapshot::Snapshot;
-use super::tokens::spelled_name;
+use super::tokens::{references, spelled_name};
 use crate::driver::{Checker, Input, Key, Pair, Unit};
 use crate::report::{Entry, Location, Problem};
 use crate::verify::Verdict;
@@ -85,13 +85,7 @@ impl<'a> Changes<'a> {
         self.pass = if passes.is_empty() { "an unlisted pass".into() } else { passes.join(" or ") };
         if let Some(before) = self.current.replace(after.clone()).filter(|before| before.text() != after.text()) {
             let changed = |name: &str| match after.definition(name) {
-                // The inliner leaves this of a function that it has put in every caller, until it is deleted.
-                Some(dead)
-                    if self.pass.contains("inline") && !must_be_kept(dead) && dead.contains("{\n  unreachable\n}") =>
-                {
-                    false
-                }
-                Some(_) => !same_function(&before, &after, name),
+                Some(_) => !same_function(&before, &after, name) && !is_husk(&after, name, &self.pass),
                 None => before.definition(name).is_some_and(must_be_kept),
             };
             self.changed = before.definitions.iter().filter(|name| changed(name)).cloned().collect();
@@ -115,6 +109,14 @@ impl<'a> Changes<'a> {
             _ => Ok(dump),
         }
     }
+}
+
+/// Is it what the inliner leaves of a function that it has put in every caller, until that is deleted? A filtered log
+/// may show it only at a later pass.
+fn is_husk(module: &Snapshot, name: &str, pass: &str) -> bool {
+    let is_unused = || references(module.text()).filter(|found| module.text()[found.clone()] == *name).count() == 1;
+    module.definition(name).is_some_and(|text| !must_be_kept(text) && text.contains("{\n  unreachable\n}"))
+        && (pass.contains("inline") || is_unused())
 }
 
 fn must_be_kept(definition: &str) -> bool {

@@ -75,6 +75,23 @@ fn a_large_module_gives_the_same_changes() {
 }
 
 #[test]
+fn a_chosen_function_gets_the_pairs_of_a_whole_run() {
+    let module = SLOT.to_string() + &function("g", "%r = call i8 @f(i8 %x)") + &"; padding\n".repeat(5000);
+    let at = Sandbox::new(&[("a.ll", &module)]);
+    let command = "passes a.ll --opt opt-22 '--passes=function(sroa,instcombine),cgscc(inline)'";
+    at.run(command).exits(0);
+    assert_eq!(at.json(&format!("{command} --func g")).fields(&["pass", "cached"]), ["inline true"]);
+}
+
+#[test]
+fn a_chosen_function_that_is_inlined_away_is_no_miscompile() {
+    let callee = function("callee", DOUBLE).replace("define", "define internal");
+    let callers = function("g", "%r = call i8 @callee(i8 %x)") + &function("h", &format!("call i8 @g(i8 0)\n{DOUBLE}"));
+    let at = Sandbox::new(&[("a.ll", &(callee + &callers))]);
+    at.run("passes a.ll --opt opt-22 '--passes=cgscc(inline,function(instcombine))' --func callee,h").exits(0);
+}
+
+#[test]
 fn saved_logs_of_each_kind() {
     let at = Sandbox::new(&[("a.ll", SLOT), ("empty.log", "no IR\n")]);
     for version in [19, 22] {
