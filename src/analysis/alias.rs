@@ -1,6 +1,7 @@
 //! Alias metadata: which pairs of accesses `!tbaa`, `!alias.scope` and `!noalias` forbid to overlap.
 
 use crate::ir::{Inst, Metadata, MetadataId, Module, Operand, Value};
+use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Scope {
@@ -76,14 +77,24 @@ fn descend(module: &Module, node: &Metadata, mut offset: u64) -> Vec<(String, u6
     path
 }
 
+/// LangRef "tbaa.struct Metadata": the bytes and the tag of each field that a copy reads and writes.
+pub fn copied_fields<'a>(module: &'a Module, inst: &'a Inst) -> impl Iterator<Item = (Range<u64>, &'a Metadata)> {
+    let list = inst.attachment("tbaa.struct").filter(|_| inst.call().is_some());
+    list.map_or(&[][..], |list| items(module, list)).chunks_exact(3).map(|field| {
+        let start = number(field.first());
+        (start..start.saturating_add(number(field.get(1))), &field[2])
+    })
+}
+
 impl AliasTags {
-    pub fn of(module: &Module, inst: &Inst) -> AliasTags {
+    /// `field` is the tag of the part that is accessed, if that has one of its own.
+    pub fn of(module: &Module, inst: &Inst, field: Option<&Metadata>) -> AliasTags {
         let mut tags = AliasTags {
             within: scopes(module, inst, "alias.scope"),
             apart_from: scopes(module, inst, "noalias"),
             ..AliasTags::default()
         };
-        if let Some(tag) = inst.attachment("tbaa") {
+        if let Some(tag) = field.or(inst.attachment("tbaa")) {
             let (base, accessed, offset) = match items(module, tag) {
                 [base @ Metadata::Ref(_), accessed, rest @ ..] => (base, accessed, number(rest.first())),
                 _ => (tag, tag, 0),

@@ -5,7 +5,7 @@ mod cfg;
 mod nest;
 mod origin;
 
-pub use alias::{AliasTags, Scope, scopes, scopes_in};
+pub use alias::{AliasTags, Scope, copied_fields, scopes, scopes_in};
 pub use cfg::Cfg;
 pub use nest::{Item, Loop, LoopId, Nest};
 pub use origin::{Origin, Origins};

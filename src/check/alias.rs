@@ -1,9 +1,9 @@
 //! Undefined behaviour that takes two accesses: `!tbaa`, alias scopes, and a `noalias` that only the target has.
 
 use super::Pair;
-use crate::analysis::{AliasTags, Scope, scopes_in};
-use crate::ir::{Inst, Module, Value};
-use crate::sem::{Guard, Run, Touch, Undefined, World};
+use crate::analysis::{AliasTags, Scope, copied_fields, scopes_in};
+use crate::ir::{Inst, Metadata, Module, Value};
+use crate::sem::{Guard, Lane, Run, Touch, Undefined, World};
 use crate::term::Term;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -19,11 +19,10 @@ struct Promise {
 }
 
 /// The accesses of one run, sorted by what they promise.
-pub struct Accesses<'r, 'a> {
-    run: &'r Run<'a>,
+pub struct Accesses<'a> {
     promises: Vec<Promise>,
-    /// For each access, its promise.
-    classes: Vec<Option<usize>>,
+    /// Each access that promises something, with its promise.
+    touches: Vec<(Touch<'a>, usize)>,
 }
 
 impl Promise {
@@ -65,14 +64,32 @@ fn collision(w: &mut World, a: &Touch, b: &Touch, why: &'static str) -> Option<U
     (condition != Term::FALSE).then_some(Undefined { guard: b.guard, condition, why, span: b.inst.span })
 }
 
-impl<'r, 'a> Accesses<'r, 'a> {
-    pub fn new(module: &Module, run: &'r Run<'a>) -> Accesses<'r, 'a> {
+/// An access, after those of the fields that it copies, each with its own tag.
+fn with_fields<'m, 'a: 'm>(
+    w: &mut World,
+    module: &'m Module,
+    whole: &Touch<'a>,
+) -> Vec<(Touch<'a>, Option<&'m Metadata>)> {
+    let length = w.t.as_u64(whole.length).unwrap_or(0);
+    let mut parts = Vec::new();
+    for (bytes, tag) in copied_fields(module, whole.inst).filter(|(bytes, _)| bytes.start < bytes.end.min(length)) {
+        let pointer = Lane { bits: w.plus(whole.pointer.bits, bytes.start), ..whole.pointer };
+        let length = w.t.int(w.address_bits, bytes.end.min(length) - bytes.start);
+        parts.push((Touch { pointer, length, ..whole.clone() }, Some(tag)));
+    }
+    parts.push((whole.clone(), None));
+    parts
+}
+
+impl<'a> Accesses<'a> {
+    pub fn new(w: &mut World, module: &Module, run: &Run<'a>) -> Accesses<'a> {
         let declared: Vec<Vec<Scope>> = run.declarations.iter().map(|it| declared_scopes(module, it.0)).collect();
-        let mut accesses = Accesses { run, promises: Vec::new(), classes: Vec::new() };
+        let mut accesses = Accesses { promises: Vec::new(), touches: Vec::new() };
         let mut known = FxHashMap::default();
-        for touch in &run.touches {
+        let annotated = run.touches.iter().filter(|touch| !touch.inst.metadata.is_empty());
+        for (touch, field) in annotated.flat_map(|touch| with_fields(w, module, touch)) {
             let classify = || {
-                let tags = Some(AliasTags::of(module, touch.inst)).filter(|tags| !tags.is_empty())?;
+                let tags = Some(AliasTags::of(module, touch.inst, field)).filter(|tags| !tags.is_empty())?;
                 let instance = |scope: &Scope| {
                     let at = declared[..touch.declared].iter().rposition(|scopes| scopes.contains(scope));
                     (scope.clone(), at.map(|at| (at, run.declarations[at].2)))
@@ -84,19 +101,14 @@ impl<'r, 'a> Accesses<'r, 'a> {
                     accesses.promises.len() - 1
                 }))
             };
-            let plain = touch.inst.metadata.is_empty();
-            let class = if plain {
-                None
-            } else {
-                *known.entry((&touch.inst.metadata, touch.declared)).or_insert_with(classify)
-            };
-            accesses.classes.push(class);
+            let class = *known.entry((&touch.inst.metadata, field, touch.declared)).or_insert_with(classify);
+            accesses.touches.extend(class.map(|class| (touch, class)));
         }
         accesses
     }
 
     fn tagged(&self) -> impl Iterator<Item = (&Touch<'a>, usize)> {
-        self.run.touches.iter().zip(&self.classes).filter_map(|(touch, class)| Some((touch, (*class)?)))
+        self.touches.iter().map(|(touch, class)| (touch, *class))
     }
 
     fn conflict(&self, a: usize, b: usize) -> Option<u32> {
@@ -150,6 +162,18 @@ impl<'r, 'a> Accesses<'r, 'a> {
                 clash((a.0, a.1), (b.0, b.1)).is_none_or(kept)
             })
         })
+    }
+}
+
+/// The inliner turns `noalias` parameters into scopes. Those of a followed callee are not modelled in the source, so
+/// they may excuse the target's `collisions`.
+pub fn doubt_inlined_noalias(w: &mut World, pair: &Pair, collisions: &[Undefined]) {
+    let mut callees = pair.source.inlined.iter().filter_map(|name| pair.source.module.function(name));
+    if callees.any(|callee| callee.param_attrs.iter().any(|attrs| attrs.has("noalias"))) {
+        for atom in collisions {
+            let happens = w.t.and(w.guards.term(atom.guard), atom.condition);
+            w.doubt_everywhere(happens, "`noalias` in a callee of the source is not modelled");
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Both sides with their loops unrolled, at full precision: the encoding that counterexamples come from.
 
 use super::Pair;
-use super::alias::{Accesses, added_noalias};
+use super::alias::{Accesses, added_noalias, doubt_inlined_noalias};
 use super::duty::{self, Duty};
 use super::facts::Facts;
 use super::prover::Prover;
@@ -129,9 +129,10 @@ impl<'a> Unrolled<'a> {
             )
         };
         let (target, source) = (side(Role::Leader, depths.target)?, side(Role::Follower, depths.source)?);
-        let (mut ours, all_ours) = Accesses::new(pair.source.module, &source).collisions(&mut w);
-        let (mut theirs, complete) = Accesses::new(pair.target.module, &target).collisions(&mut w);
+        let (mut ours, all_ours) = Accesses::new(&mut w, pair.source.module, &source).collisions(&mut w);
+        let (mut theirs, complete) = Accesses::new(&mut w, pair.target.module, &target).collisions(&mut w);
         w.doubt_everywhere(w.t.bool(!all_ours), "there are too many accesses with alias metadata");
+        doubt_inlined_noalias(&mut w, pair, &theirs);
         theirs.extend(added_noalias(&mut w, pair, &target, false));
         ours.splice(..0, source.undefined.iter().cloned());
 

@@ -127,7 +127,8 @@ impl<'a> Session<'a> {
         let summarised = !self.leader.summaries.is_empty();
         duties.extend(duty::undefined(&added_noalias(w, &self.pair, led, summarised)));
 
-        let (ours, theirs) = (Accesses::new(self.pair.source.module, run), Accesses::new(self.pair.target.module, led));
+        let (ours, theirs) =
+            (Accesses::new(w, self.pair.source.module, run), Accesses::new(w, self.pair.target.module, led));
         if w.precision.bytes {
             for atom in ours.collisions(w).0 {
                 self.prover.facts.add(w, atom.guard, atom.condition, false, None);

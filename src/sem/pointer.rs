@@ -282,6 +282,10 @@ impl Exec<'_, '_> {
 
     /// Bytes that were read as a number. Reading those of a pointer exposes it.
     pub(super) fn as_integer(&mut self, lane: Lane) -> Lane {
+        if self.w.sampler.is_some() && lane.wild != Term::TRUE {
+            let of_pointer = self.w.nonzero(lane.block);
+            self.w.doubt(of_pointer, "it needs a pointer to be loaded as a number");
+        }
         if lane.wild != Term::TRUE && !self.w.objects_of(lane.targets).is_empty() {
             self.expose(lane);
             self.observe_address(lane);

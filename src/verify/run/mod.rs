@@ -84,7 +84,7 @@ pub fn execute(
     let mut machine = Machine::new(Given::new(scenario), prover, limit);
     Ok(match Exec::encode(&mut w, &pair.source, &pair.target, &mut machine, deadline) {
         Ok(run) => {
-            let mut aliasing = Accesses::new(module, &run).collisions(&mut w).0;
+            let mut aliasing = Accesses::new(&mut w, module, &run).collisions(&mut w).0;
             aliasing.extend(added_noalias(&mut w, &pair, &run, false));
             machine.finish(&mut w, &run, &aliasing)
         }
