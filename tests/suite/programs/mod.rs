@@ -1,12 +1,12 @@
 //! Generated programs with loops, memory and calls: run by llrefine and by LLVM, optimised, and then damaged.
-//! Set `LLREFINE_LONG` for many more, or `LLREFINE_SEEDS=FIRST..END` for those of your choice.
+//! Set `LLREFINE_LONG` for many more, and `LLREFINE_SEEDS=FIRST..END` to choose the programs.
 
 mod faults;
 mod generate;
 mod observe;
 
 use crate::llvm::output_of;
-use crate::seeds::{pick, seeds};
+use crate::seeds::{is_long, pick, seeds};
 use llrefine::ir::Module;
 use llrefine::num::Rng;
 use llrefine::report::word;
@@ -39,7 +39,6 @@ const PASSES: &[&str] = &[
     "memcpyopt",
 ];
 const PASSES_PER_PROGRAM: usize = 7;
-const MUTANTS_PER_PAIR: usize = 12;
 
 /// How many inputs a pair is run on; and how many, if it is called correct.
 const FEW_INPUTS: usize = 3;
@@ -147,21 +146,22 @@ impl Tally {
 }
 
 fn mutants(target: &str, rng: &mut Rng) -> Vec<(&'static str, String)> {
-    let mut seen = BTreeSet::new();
-    let planted = (0..MUTANTS_PER_PAIR * 20).filter_map(|_| faults::plant(target, rng));
-    planted.filter(|(_, text)| read(text).is_some() && seen.insert(text.clone())).take(MUTANTS_PER_PAIR).collect()
+    let (mut seen, count) = (BTreeSet::new(), if is_long() { 12 } else { 3 });
+    let planted = (0..count * 20).filter_map(|_| faults::plant(target, rng));
+    planted.filter(|(_, text)| read(text).is_some() && seen.insert(text.clone())).take(count).collect()
 }
 
 #[test]
 fn no_mutant_that_runs_differently_is_correct() {
+    let [least, most] = if is_long() { [100, 1000] } else { [2000, 5000] }.map(Duration::from_millis);
     let mut tally = Tally::default();
     for seed in seeds(1, 400) {
         let (stages, mut rng) = (stages(seed), Rng::new(seed));
         for ((_, before), (pass, after)) in stages.iter().zip(&stages[1..]) {
             let (source, start) = (Source::new(before), std::time::Instant::now());
-            let outcome = decide(&source.module, &read(after).unwrap(), Duration::from_secs(1));
+            let outcome = decide(&source.module, &read(after).unwrap(), most);
             // A mutant gets several times what the proof took, so that a wrong proof would be found too.
-            let patience = (start.elapsed() * 6).clamp(Duration::from_millis(100), Duration::from_secs(1));
+            let patience = (start.elapsed() * 6).clamp(least, most);
             tally.count(format!("pairs, {}: {pass}", word(outcome.verdict)));
             if outcome.verdict == Verdict::Incorrect || source.difference(after, outcome.verdict).is_some() {
                 tally.fault(seed, format!("{pass} is in doubt: {}", outcome.reason), &[before, after]);

@@ -21,7 +21,7 @@ pub enum Printed {
 #[derive(Debug)]
 pub struct Observed {
     pub printed: Vec<Printed>,
-    /// `Exit` only for a return. A run that is known never to end counts as `Undefined`.
+    /// `Exit` is a return. A run that is known never to end counts as `Undefined`.
     end: TraceKind,
     /// A `freeze` may have had a choice, so other runs are possible.
     chose: bool,
