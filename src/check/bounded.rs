@@ -55,6 +55,9 @@ pub fn repeats(w: &mut World, before: &Edge, after: &Edge) -> Term {
 /// Whether a loop that has gone from `before` to `after` on constants goes round for ever: it would from any values
 /// with the low bits that stayed the same, and those would stay the same again.
 fn stays<'a>(guide: &mut dyn Guide<'a>, x: &mut Exec<'a, '_>, cut: &Cut, before: &Edge, after: &Edge) -> Res<bool> {
+    if before.state.index != after.state.index || before.state.memory != after.state.memory {
+        return Ok(false);
+    }
     let (earlier, mut general, mut kept) = (Point::of(before), Point::of(after), Vec::new());
     for (at, (lane, old)) in general.lanes.iter_mut().zip(earlier.lanes).enumerate() {
         let (t, width) = (&x.w.t, x.w.t.width(lane.bits));

@@ -166,7 +166,7 @@ fn a_false_claim_cannot_prove_itself() {
     fails(&pair(&[("ret i8 %sum", "ret i8 7")]), Script { relation: absurd, ..lockstep() }, "Claim");
     let only_at_first = |w: &mut World, summary: &Summary| Relation {
         claims: vec![Claim::Holds { condition: w.t.is_zero(summary.unknowns[1].plain), unless: None }],
-        ..links(&[Link::Slot(0), Link::Slot(1)])
+        ..links(&[Link::Slot(0), Link::Own])
     };
     fails(&pair(&[("ret i8 %sum", "ret i8 0")]), Script { relation: only_at_first, ..lockstep() }, "Claim");
 }

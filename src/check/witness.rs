@@ -260,6 +260,29 @@ impl Unrolled<'_> {
         self.specialise(condition, model, &mut map)
     }
 
+    /// The model with the probe at each of the first bytes that the target writes. A fixed choice must serve them all.
+    fn other_probes(&mut self, model: &mut Model) -> Vec<Model> {
+        let (probe, mut values, mut models) = (self.w.probe(0), Evaluator::default(), Vec::new());
+        let is_open =
+            self.w.sampler.is_none() && self.w.choices.open.iter().any(|it| it.fixed && it.domain == Domain::Any);
+        let Some(block) = self.w.t.reachable(&[probe.block]).into_iter().find(|it| is_open && self.w.is_var(*it))
+        else {
+            return models;
+        };
+        for touch in self.target.touches.iter().filter(|touch| touch.write).take(4) {
+            let start = self.w.address(touch.pointer);
+            let [number, start, length] =
+                [touch.pointer.block, start, touch.length].map(|it| values.value(&self.w.t, model, it));
+            for offset in 0..length.to_u64().unwrap_or(0).min(8) {
+                let mut other = model.clone();
+                other.vars.insert(block, number.extract(0, self.w.t.width(block)));
+                other.vars.insert(probe.address, start.add(&Bits::new(start.width(), offset)));
+                models.push(other);
+            }
+        }
+        models
+    }
+
     fn choices_that_match(
         &mut self,
         prover: &mut Prover,
@@ -268,13 +291,16 @@ impl Unrolled<'_> {
         aim: Aim,
         effort: Effort,
     ) -> Answer {
+        let groups: std::collections::BTreeSet<usize> = groups.iter().copied().collect();
+        let probes = if groups.len() > 1 { self.other_probes(model) } else { Vec::new() };
+        let views = groups.into_iter().map(|group| (group, model.clone())).chain(probes.into_iter().map(|it| (0, it)));
         let mut conditions = Vec::new();
-        for group in groups.iter().copied().collect::<std::collections::BTreeSet<_>>() {
+        for (view, (group, mut model)) in views.enumerate() {
             let readings: Vec<Term> =
-                self.w.choices.open.iter().filter(|it| !it.fixed && group > 0).map(|it| it.var).collect();
-            let anew = |var: Term| (var, self.w.var_of("copy", &[var], group as u32, self.w.t.width(var)));
+                self.w.choices.open.iter().filter(|it| !it.fixed && view > 0).map(|it| it.var).collect();
+            let anew = |var: Term| (var, self.w.var_of("copy", &[var], view as u32, self.w.t.width(var)));
             let map = readings.into_iter().map(anew).collect();
-            conditions.push(self.matches(model, group, aim, map));
+            conditions.push(self.matches(&mut model, group, aim, map));
         }
         prover.solver.check(&mut self.w.t, &conditions, prover.budget(effort))
     }

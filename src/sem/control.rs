@@ -254,7 +254,12 @@ impl<'a> Exec<'a, '_> {
     pub fn idle_iteration(&mut self, guide: &mut dyn Guide<'a>, cut: &Cut, edge: &Edge) -> Res<Option<Edge>> {
         let (undefined, touches, choices) =
             (self.run.undefined.len(), self.run.touches.len(), self.w.choices.open.len());
-        let next = self.scout(guide, cut, edge, 1)?;
+        let (doubts, written) = (self.w.doubts.len(), self.w.sampler.as_ref().map(|sampler| sampler.written.clone()));
+        let next = self.scout(guide, cut, edge, 1)?.filter(|_| self.w.doubts.len() == doubts);
+        self.w.doubts.truncate(doubts);
+        if let Some((sampler, written)) = self.w.sampler.as_mut().zip(written) {
+            sampler.written = written;
+        }
         let quiet = (self.run.undefined.len(), self.w.choices.open.len()) == (undefined, choices);
         self.run.undefined.truncate(undefined);
         self.run.touches.truncate(touches);

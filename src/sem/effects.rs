@@ -265,6 +265,7 @@ impl<'a> Exec<'a, '_> {
             seen.iter().map(|(id, escaped)| (*id, self.w.t.and(*escaped, everything))).collect();
         for passed in &effects.passed {
             let writes = self.happens(handle, Some(passed), WRITES, passed.may(WRITES));
+            let writes = if passed.initialised.is_empty() { writes } else { self.w.t.bool(passed.may(WRITES)) };
             self.add_objects(&mut written, passed.pointer, writes);
             self.add_objects(&mut seen, passed.pointer, self.w.t.bool(passed.may(FREES)));
             if self.is_foreign(passed.pointer) && writes != Term::FALSE {

@@ -212,6 +212,11 @@ impl<'a> Exec<'a, '_> {
             handle = *led;
             earlier.clear();
         }
+        if earlier.len() > 1 {
+            // It is then refined by any of them, and the choice among those is not searched.
+            let unsure = self.w.t.any(event.args.iter().flat_map(|lane| [lane.poison, lane.varies]));
+            self.w.doubt(unsure, "one of several calls that write nothing is given poison or undef");
+        }
         earlier.sort_by_key(|(side, other, _)| (*side == Role::Leader, same(other)));
         for (side, other, led) in earlier.iter().skip(earlier.len().saturating_sub(16)) {
             let differs = if same(other) {

@@ -45,6 +45,7 @@ impl<'a> Exec<'a, '_> {
 
     /// What the source's load gives, if the bytes were stored as another type.
     pub(super) fn punned(&mut self, reach: Reach<'a>, value: Val) -> Res<Val> {
+        let reach = Reach { pointer: self.w.settled(reach.pointer), ..reach };
         let (ty, layout) = (&reach.inst.ty, &self.module.layout);
         if !self.w.follows() || matches!(ty, Type::Struct(_) | Type::Array { .. }) {
             return Ok(value);
