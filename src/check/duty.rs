@@ -150,6 +150,15 @@ pub fn addresses(w: &mut World) -> Vec<Duty> {
     conditions.into_iter().map(|condition| Duty { guard: Guard::ALWAYS, condition, topic: Topic::Addresses }).collect()
 }
 
+/// Whether a term cannot depend on an address. An unknown that stands for a value of a loop, or for a load that was not
+/// followed, may hide it; so only inputs and other addresses may occur.
+fn is_independent(w: &mut World, term: Term, address: Term) -> bool {
+    const GIVEN: [&str; 7] = ["argument", "argument's block", "poisoned", "is undef", "reading", "global", "address"];
+    let chosen = w.t.reachable(&[address]);
+    let is_given = |var: Term| GIVEN.contains(&w.t.var_name(var)) && !chosen.contains(&var);
+    w.t.reachable(&[term]).into_iter().filter(|part| w.is_var(*part)).all(is_given) && w.era_of(term) == 0
+}
+
 /// The source may put a local that nobody else sees away from the addresses that it is compared with. Gives the
 /// conditions that this choice rules out.
 pub fn avoided_addresses(w: &mut World) -> Vec<Term> {
@@ -160,9 +169,9 @@ pub fn avoided_addresses(w: &mut World) -> Vec<Term> {
         let [id] = w.sets.members(local.targets)[..] else { continue };
         let Some(object) = side.objects.get(&id).filter(|object| object.kind.is_local()) else { continue };
         let private = !side.shown.contains(&id) && !w.blocks.of(Role::Leader).objects.contains_key(&id);
-        let chosen: Vec<Term> = w.t.reachable(&[object.base]).into_iter().filter(|term| w.is_var(*term)).collect();
-        let offset = w.t.sub(local.bits, object.base);
-        if private && !w.t.reachable(&[other.bits, offset]).iter().any(|term| chosen.contains(term)) {
+        let base = object.base;
+        let offset = w.t.sub(local.bits, base);
+        if private && [other.bits, offset].into_iter().all(|term| is_independent(w, term, base)) {
             // With one comparison, the source reads undef as a member that its address is not.
             let side = w.blocks.of(Role::Follower);
             let once =
