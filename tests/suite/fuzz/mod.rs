@@ -1,10 +1,10 @@
 //! Every reader gets damaged text, and must end without a panic or a stack overflow.
 //! Set `LLREFINE_LONG` for many more, or `LLREFINE_SEEDS=FIRST..END` for those of your choice.
 
+mod readers;
+
 use crate::seeds::{pick, seeds};
-use llrefine::driver::Input;
 use llrefine::num::Rng;
-use llrefine::passes::{Changes, read_log};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
@@ -94,13 +94,7 @@ fn fuzz(name: &str, samples: Vec<String>, [quick, long]: [u64; 2], read: fn(&str
 
 #[test]
 fn modules_print_what_reads_back() {
-    fuzz("modules", MODULES.map(String::from).into(), [3000, 1_000_000], |text| {
-        let print = |text: &str| {
-            let parsed = llrefine::parse::parse(text).ok().filter(|parsed| parsed.ill_formed.is_empty());
-            parsed.map(|parsed| parsed.module.to_string())
-        };
-        print(text).inspect(|printed| assert_eq!(print(printed).as_ref(), Some(printed))).is_some()
-    });
+    fuzz("modules", MODULES.map(String::from).into(), [3000, 1_000_000], readers::modules);
 }
 
 #[test]
@@ -109,18 +103,13 @@ fn rules() {
         [include_str!("../../../corpus/rules/instructions.opt"), include_str!("../../../corpus/rules/analyses.opt")];
     let rules =
         files.iter().flat_map(|file| file.split("Name:")).filter_map(|rule| Some(rule.split_once('\n')?.1.into()));
-    fuzz("rules", rules.filter(|rule: &String| !rule.is_empty()).collect(), [3000, 1_000_000], |text| {
-        let rules = llrefine::rule::read_rules("a.opt", text, &"1,16".parse().unwrap(), false, &Default::default());
-        rules.iter().any(Result::is_ok)
-    });
+    fuzz("rules", rules.filter(|rule: &String| !rule.is_empty()).collect(), [3000, 1_000_000], readers::rules);
 }
 
 #[test]
 fn documents() {
     let samples = include_str!("documents.txt").split("\n~~~~~~~~\n").chain([TEST]).map(String::from).collect();
-    fuzz("documents", samples, [500, 300_000], |text| {
-        !llrefine::audit::audit("a.txt", text, &|_| Vec::new()).pairs.is_empty()
-    });
+    fuzz("documents", samples, [500, 300_000], readers::documents);
 }
 
 #[test]
@@ -137,18 +126,10 @@ fn logs() {
         &["-print-changed", "-print-module-scope"],
         &["-print-before-all", "-print-after-all"],
     ];
-    fuzz("logs", samples.map(log).into(), [1000, 500_000], |text| {
-        let changes: Vec<_> = Changes::new(read_log(text.as_bytes())).collect();
-        !changes.is_empty() && changes.iter().all(Result::is_ok)
-    });
+    fuzz("logs", samples.map(log).into(), [1000, 500_000], readers::logs);
 }
 
 #[test]
 fn run_and_check_lines() {
-    fuzz("checks", vec![TEST.into()], [2000, 1_000_000], |text| {
-        let runs = llrefine::lit::runs(text);
-        let rebuilt =
-            Input::parse("a.ll", text.into()).and_then(|it| llrefine::lit::from_checks(&it, &["CHECK".into()]));
-        runs.iter().any(|(_, run)| run.is_ok()) && rebuilt.is_ok_and(|rebuilt| !rebuilt.functions.is_empty())
-    });
+    fuzz("checks", vec![TEST.into()], [2000, 1_000_000], readers::checks);
 }
