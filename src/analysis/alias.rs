@@ -111,6 +111,12 @@ impl AliasTags {
         *self == AliasTags::default()
     }
 
+    /// A guess at whether these are the same tags in another module.
+    pub fn resembles(&self, other: &AliasTags) -> bool {
+        let same = |a: &[Scope], b: &[Scope]| a.iter().map(|it| &it.name).eq(b.iter().map(|it| &it.name));
+        self.path == other.path && same(&self.within, &other.within) && same(&self.apart_from, &other.apart_from)
+    }
+
     /// LangRef "tbaa Metadata": under one root, two tags alias only if one's path passes through the other's base
     /// type at the same offset, or the other accesses a whole type that lies on that path.
     pub fn types_conflict(&self, other: &AliasTags) -> bool {

@@ -149,7 +149,8 @@ impl<'a> Accesses<'a> {
         for (touch, class) in self.tagged().filter(|(touch, class)| matters.contains(&(*class, touch.write))) {
             let in_order =
                 || (next..theirs.len()).chain((0..next).rev()).filter(|at| theirs[*at].0.write == touch.write);
-            let found = in_order().find(|at| covers(touch, theirs[*at].0, false));
+            let is_alike = |at: &usize| self.promises[class].tags.resembles(&source.promises[theirs[*at].1].tags);
+            let found = in_order().filter(is_alike).chain(in_order()).find(|at| covers(touch, theirs[*at].0, false));
             let Some(at) = found.or_else(|| in_order().take(6).find(|at| covers(touch, theirs[*at].0, true))) else {
                 return false;
             };

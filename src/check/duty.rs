@@ -109,9 +109,10 @@ pub fn events(w: &mut World, source: &Run, target: &Run) -> Vec<Duty> {
         if partners.is_empty() {
             for at in unmatched.iter().copied().filter(|at| source.events[*at].is_like(event)) {
                 let other = &source.events[at];
-                let (_, theirs, ours) = w.guards.fork(other.guard, event.guard);
-                let (reached, same_number) = (w.t.all(theirs.into_iter().rev()), w.t.eq(other.index, event.index));
-                let (together, ours) = (w.t.and(reached, same_number), w.t.all(ours.into_iter().rev()));
+                let reached = w.guards.given(&mut w.t, other.guard, event.guard);
+                let same_number = w.t.eq(other.index, event.index);
+                let (together, ours) =
+                    (w.t.and(reached, same_number), w.guards.given(&mut w.t, event.guard, other.guard));
                 partners.extend((w.t.and(together, ours) != Term::FALSE).then_some((at, together)));
             }
             let some = w.t.any(partners.iter().map(|partner| partner.1));

@@ -83,8 +83,9 @@ impl<'a> Follower<'a, '_> {
     /// Takes the first of the target's states that is reached just when the source's is, as far as it is the same.
     fn synchronise(&mut self, x: &mut Exec<'a, '_>, states: Vec<State>) {
         let reached_alike = |led: &State| {
-            let (fork, ours, theirs) = x.w.guards.fork(x.state.guard, led.guard);
-            let (ours, theirs) = (x.w.t.all(ours.into_iter().rev()), x.w.t.all(theirs.into_iter().rev()));
+            let (own, guards) = (x.state.guard, &x.w.guards);
+            let fork = guards.parting(own, led.guard).0;
+            let (ours, theirs) = (guards.given(&mut x.w.t, own, led.guard), guards.given(&mut x.w.t, led.guard, own));
             let ways = [x.w.and_not(ours, theirs), x.w.and_not(theirs, ours)];
             x.w.may_adopt(x.w.guards.term(led.guard)) && ways.into_iter().all(|way| self.shows(x, fork, way))
         };

@@ -3,11 +3,12 @@
 //! A paired loop makes at least one iteration for each of the target's, so if the target runs for ever the source
 //! does too. Paths that are given up have no events, so whatever the target does on them is a failed duty.
 
+use super::counting::Iteration;
 use super::duty::{Duty, Topic};
 use super::follow::{Follower, Phase};
 use super::plan::{Move, Site};
 use super::relation::{Related, rejected};
-use super::summary::{Summary, has_ranking, variables_key};
+use super::summary::{Summary, variables_key};
 use crate::analysis::LoopId;
 use crate::sem::{Cut, Edge, Exec, Point, Progress, Res, Role, Shape, Stop};
 use crate::term::Term;
@@ -95,8 +96,7 @@ impl<'a> Follower<'a, '_> {
         if !x.w.may_adopt(x.w.guards.term(theirs.state.guard)) {
             return Err(rejected("the source skips a loop that the target runs first"));
         }
-        let conditions = x.w.guards.fork(theirs.state.guard, edge.state.guard).1;
-        let there = x.w.t.all(conditions.into_iter().rev());
+        let there = x.w.guards.given(&mut x.w.t, theirs.state.guard, edge.state.guard);
         let elsewhere = x.w.t.not(there);
         Ok(x.w.edge_if(edge, elsewhere))
     }
@@ -104,9 +104,8 @@ impl<'a> Follower<'a, '_> {
     /// A loop of the target that promises more than the source's must be shown to keep its promise.
     fn keep_progress(&mut self, x: &mut Exec<'a, '_>, summary: &Summary, back: &Point, promised: Progress) {
         self.prover.facts.learn(x.w, &x.run.undefined);
-        if summary.progress > promised
-            && !has_ranking(x.w, self.prover, summary.era, &summary.head, &summary.unknowns, back)
-        {
+        let iteration = Iteration { era: summary.era, head: &summary.head, unknowns: &summary.unknowns, back };
+        if summary.progress > promised && !iteration.has_ranking(x.w, self.prover) {
             let silent = x.w.t.eq(summary.head.state.index, back.state.index);
             let condition = if summary.progress == Progress::EndsOrActs { silent } else { Term::TRUE };
             self.duties.push(Duty { guard: back.state.guard, condition, topic: Topic::Ends { era: summary.era } });
@@ -132,14 +131,17 @@ impl<'a> Follower<'a, '_> {
         self.widened |= !settled;
         self.shapes.insert(key, shape);
         self.prover.facts.learn(x.w, &x.run.undefined);
-        if acts || settled && progress == Progress::None && !has_ranking(x.w, self.prover, era, &head, &unknowns, &back)
-        {
+        let iteration = Iteration { era, head: &head, unknowns: &unknowns, back: &back };
+        if acts || settled && progress == Progress::None && !iteration.has_ranking(x.w, self.prover) {
             return Err(Stop::GaveUp(
                 "a loop of the source has no counterpart, and was not shown to end silently".into(),
             ));
         }
-        let (fork, conditions, _) = x.w.guards.fork(back.state.guard, head.state.guard);
-        let goes_round = x.w.t.all(conditions.into_iter().rev());
+        for fact in iteration.history(x.w, &entry) {
+            self.prover.facts.add(x.w, head.state.guard, fact, true, None);
+        }
+        let fork = x.w.guards.parting(back.state.guard, head.state.guard).0;
+        let goes_round = x.w.guards.given(&mut x.w.t, back.state.guard, head.state.guard);
         self.prover.facts.add(x.w, fork, goes_round, false, None);
         Ok(())
     }

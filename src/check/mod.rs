@@ -5,6 +5,7 @@
 mod alias;
 mod bounded;
 mod cone;
+mod counting;
 mod duty;
 mod facts;
 mod follow;

@@ -262,8 +262,7 @@ impl<'a> Related<'a> {
     /// The duties of an edge: with the target at `theirs`, the source is at `ours`, and they are related.
     pub fn duties(&self, w: &mut World, theirs: &Point, ours: &Point, again: bool) -> Vec<Duty> {
         let (era, guard) = (self.summary.era, theirs.state.guard);
-        let stays_away = w.guards.fork(ours.state.guard, guard).1;
-        let arrives = w.t.all(stays_away.into_iter().rev());
+        let arrives = w.guards.given(&mut w.t, ours.state.guard, guard);
         let mut duties = vec![(w.t.not(arrives), Topic::Arrives { era, again })];
         let mut lanes = Vec::new();
         for (slot, own) in ours.lanes.iter().enumerate() {

@@ -143,10 +143,10 @@ impl<'a> Session<'a> {
             }
             let (at, start) = (w.address(led.pointer), w.address(own.pointer));
             let (offset, room) = (w.t.sub(at, start), w.t.sub(own.length, led.length));
-            let happens = w.guards.fork(own.guard, led.guard).1;
+            let happens = w.guards.given(&mut w.t, own.guard, led.guard);
             let within =
                 [w.t.eq(led.pointer.block, own.pointer.block), w.t.ule(led.length, own.length), w.t.ule(offset, room)];
-            let holds = w.t.all(within.into_iter().chain(happens));
+            let holds = w.t.all(within.into_iter().chain([happens]));
             let fails = w.t.not(holds);
             prover.ask(w, led.guard, fails, Reach::Near, effort) == Finding::Impossible
         };

@@ -6,15 +6,12 @@
 use super::Pair;
 use super::bounded::{Depths, unroll};
 use super::plan::LoopKey;
-use super::prover::{Finding, Prover, Reach};
 use crate::analysis::LoopId;
 use crate::ir::{BlockId, Function, Inst, ValueId};
 use crate::sem::{
     Event, Exec, Guard, Guide, Lane, Point, Progress, Res, Role, Run, Shape, State, Stop, Unknowns, World,
 };
-use crate::solver::Effort;
-use crate::term::{Kind, Term};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use std::rc::Rc;
 use std::time::Instant;
@@ -65,6 +62,9 @@ pub struct Leader<'a> {
 #[derive(Default)]
 struct Summariser<'a> {
     shapes: FxHashMap<(LoopKey, usize), Shape>,
+    /// The runs of loops that never go round, and so are no loops.
+    straight: FxHashSet<(LoopKey, usize)>,
+    found_straight: Vec<(LoopKey, usize)>,
     runs: FxHashMap<LoopKey, usize>,
     depths: Option<Depths>,
     widened: bool,
@@ -88,6 +88,9 @@ impl<'a> Guide<'a> for Summariser<'a> {
         let Some(edge) = x.arrive(self, &cut)? else { return Ok(()) };
         let key = (function.name.clone(), id);
         let instance = (key.clone(), *self.runs.entry(key.clone()).and_modify(|count| *count += 1).or_default());
+        if self.straight.contains(&instance) {
+            return x.advance(self, &cut, edge)?.map_or(Ok(()), |_| Err(unsettled_shapes()));
+        }
         let before = self.shapes.get(&instance).cloned().unwrap_or_else(|| x.evident_shape(id));
         x.w.era += 1;
         let (era, entry, progress) = (x.w.era, Point::of(&edge), x.progress(id));
@@ -101,6 +104,7 @@ impl<'a> Guide<'a> for Summariser<'a> {
         self.inside = parent;
         let shape = before.covering(x.w, &head, back.as_ref().unwrap_or(&head))?;
         self.widened |= shape != before;
+        self.found_straight.extend(back.is_none().then(|| instance.clone()));
         self.shapes.insert(instance, shape.clone());
         let (owners, steps, touches) =
             (x.lane_owners(&cut.slots), steps..x.run.steps.len(), touches..x.run.touches.len());
@@ -151,12 +155,12 @@ pub fn unsettled_shapes() -> Stop {
 
 impl<'a> Leader<'a> {
     pub fn encode(w: &mut World, pair: &Pair<'a>, depths: Option<Depths>, deadline: Instant) -> Res<Leader<'a>> {
-        let mut shapes = FxHashMap::default();
+        let (mut shapes, mut straight) = Default::default();
         for _ in 0..MAX_PASSES {
             w.begin(Role::Leader);
-            let mut guide = Summariser { shapes, depths, ..Summariser::default() };
+            let mut guide = Summariser { shapes, straight, depths, ..Summariser::default() };
             let run = Exec::encode(w, &pair.source, &pair.target, &mut guide, deadline)?;
-            if !guide.widened {
+            if !guide.widened && guide.found_straight.is_empty() {
                 guide.summaries.sort_by_key(|summary| summary.era);
                 return Ok(Leader {
                     run,
@@ -166,7 +170,8 @@ impl<'a> Leader<'a> {
                     depths,
                 });
             }
-            shapes = guide.shapes;
+            (shapes, straight) = (guide.shapes, guide.straight);
+            straight.extend(guide.found_straight.into_iter().filter(|_| !guide.widened));
         }
         Err(unsettled_shapes())
     }
@@ -174,51 +179,4 @@ impl<'a> Leader<'a> {
     pub fn summary(&self, era: u32) -> &Summary<'a> {
         &self.summaries[era as usize - 1]
     }
-}
-
-/// Whether some number, made of the lanes `unknowns` that go to `back`, falls in every iteration that goes round.
-pub fn has_ranking(
-    w: &mut World,
-    prover: &mut Prover,
-    era: u32,
-    head: &Point,
-    unknowns: &[Unknowns],
-    back: &Point,
-) -> bool {
-    let conditions = w.guards.fork(back.state.guard, head.state.guard).1;
-    let is_comparison = |term: &Term| matches!(w.t.node(*term).kind, Kind::Eq | Kind::Ult | Kind::Slt);
-    let compared: Vec<Term> = w.t.reachable(&conditions).into_iter().rev().filter(is_comparison).take(4).collect();
-    let mut measures: Vec<Term> = unknowns.iter().map(|unknown| unknown.plain).collect();
-    let mut plain: FxHashMap<Term, Term> = unknowns.iter().map(|unknown| (unknown.lane.bits, unknown.plain)).collect();
-    for comparison in compared {
-        let (a, b) = (w.t.node(comparison).args[0], w.t.node(comparison).args[1]);
-        let distance = w.t.sub(a, b);
-        measures.insert(0, w.t.substitute(distance, &mut plain));
-    }
-    for measure in measures.clone() {
-        let sign = w.t.constant(crate::num::Bits::min_signed(w.t.width(measure)));
-        let signed = w.t.xor(measure, sign);
-        measures.extend([w.t.neg(measure), w.t.not(measure), signed, w.t.not(signed)]);
-    }
-    let mut next: FxHashMap<Term, Term> =
-        unknowns.iter().zip(&back.lanes).map(|(it, lane)| (it.plain, lane.bits)).collect();
-    let own: Vec<Term> = unknowns.iter().map(|unknown| unknown.plain).collect();
-    measures.into_iter().take(40).any(|measure| {
-        let cone = w.t.reachable(&[measure]);
-        if !w.is_steady(measure) || w.variables_since(era, measure).iter().any(|var| !own.contains(var)) {
-            return false;
-        }
-        // A lane that is poison, or undef, has no one value to be measured by.
-        let used = unknowns.iter().zip(&back.lanes).filter(|(unknown, _)| cone.contains(&unknown.plain));
-        let (mut unsure, mut lost) = (Term::FALSE, Term::FALSE);
-        for (unknown, lane) in used {
-            unsure = w.t.any([unsure, unknown.lane.poison, unknown.lane.varies]);
-            lost = w.t.any([lost, lane.poison, lane.varies]);
-        }
-        let after = w.t.substitute(measure, &mut next);
-        let rises = w.t.uge(after, measure);
-        let stalls = w.and_not(rises, lost);
-        let goal = w.t.or(unsure, stalls);
-        prover.ask(w, back.state.guard, goal, Reach::Near, Effort::Glance) == Finding::Impossible
-    })
 }

@@ -30,6 +30,11 @@ impl<'a> Text<'a> {
         &self.function.blocks[block.0 as usize].name
     }
 
+    /// The names of its function and of its header.
+    fn header(&self) -> (&'a str, &'a str) {
+        (&self.function.name, self.name(self.nest.get(self.id).header))
+    }
+
     fn exits_at(&self, block: BlockId) -> bool {
         self.function.blocks[block.0 as usize].successors().iter().any(|next| !self.nest.contains(self.id, *next))
     }
@@ -60,7 +65,7 @@ impl<'a> Text<'a> {
     pub fn cuts(&self, target: &Text) -> Vec<BlockId> {
         let own = self.nest.get(self.id);
         let mut spine = if own.reducible { self.nest.spine(self.id) } else { vec![own.header] };
-        let header = target.name(target.nest.get(target.id).header);
+        let header = target.header().1;
         let named = spine.iter().position(|block| !is_numbered(header) && self.name(*block) == header);
         let rotated = self.exits_at(own.header) && !self.exits_at_latch() && target.exits_at_latch();
         let likeliest = named.unwrap_or(usize::from(rotated && spine.len() > 1));
@@ -70,6 +75,10 @@ impl<'a> Text<'a> {
         let first = spine[0];
         spine.retain(|block| *block == first || *block == own.header || after_exit.first() == Some(block));
         spine
+    }
+
+    pub fn only_computes(&self) -> bool {
+        !self.insts().any(|inst| matches!(inst.op, Op::Load(_) | Op::Store(_) | Op::Call(_) | Op::Invoke(_)))
     }
 
     /// Whether nothing that it does can be seen afterwards.
@@ -113,6 +122,9 @@ pub fn origins<'a>(pair: &Pair<'a>, leader: &Leader<'a>) -> Origins<'a> {
         for (source, own) in ours.iter().enumerate().take(place + NEARBY).skip(place.saturating_sub(NEARBY)) {
             let shared = features.intersection(own).count();
             let similarity = 1000 * shared / (features.len() + own.len() - shared).max(1);
+            let (ours, theirs) = (sources[source].header(), targets[target].header());
+            let is_namesake = ours == theirs && !is_numbered(ours.1);
+            let similarity = similarity + if is_namesake { 400 } else { 0 };
             scores.push((similarity as i64 - source.abs_diff(place) as i64, target, source));
         }
     }

@@ -117,6 +117,12 @@ fn ranges(w: &mut World, slot: Slot, bounds: &[(Term, bool)]) -> Vec<Vec<Term>> 
             let (low, high) = order(value, *bound);
             lists.push(below(t, low, high, *signed));
         }
+        // Of a value that may be undef, only a condition on it alone can be claimed.
+        for signed in [false, true].into_iter().filter(|_| slot.may_vary && !bounds.is_empty()) {
+            let least = if signed { Bits::min_signed(t.width(value)) } else { Bits::zero(t.width(value)) };
+            let end = t.constant(if rises { least.not() } else { least });
+            lists.push(vec![t.ne(value, end)]);
+        }
     }
     lists.drain(..usize::from(slot.is_pointer));
     lists

@@ -2,16 +2,18 @@
 
 use super::align::{Origins, Text};
 use crate::analysis::LoopId;
-use crate::check::{Finding, Leader, LoopKey, Move, Prover, Reach, Site};
+use crate::check::{Finding, Leader, LoopKey, Move, Prover, Reach, Site, repeats};
 use crate::ir::BlockId;
-use crate::sem::{Exec, Guard};
+use crate::sem::{Edge, Exec, Guard};
 use crate::solver::Effort;
 use crate::term::Term;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// The most iterations that a loop with no counterpart is unrolled: those that the inputs decide, and all.
 const MAX_OPEN: usize = 40;
 const MAX_UNROLLED: usize = 1200;
+/// After so many, a loop that only computes is taken to have been replaced by a formula.
+const MAX_COMPUTED: usize = 130;
 
 /// How the iterations of a pair of loops line up.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -41,9 +43,8 @@ pub struct Routes<'a> {
     /// Whether loops with no counterpart are treated against the first guess, and whether there are any.
     pub contrary: bool,
     pub met_orphan: bool,
-    /// The guard after each move of the loops that are running.
-    guards: FxHashMap<(LoopKey, usize), Guard>,
-    fixed: FxHashSet<(LoopKey, usize)>,
+    /// For each loop with no counterpart that is running: its latest edge, and how often the guard has changed.
+    unrolled: FxHashMap<LoopKey, (Edge, usize)>,
 }
 
 impl<'a> Routes<'a> {
@@ -55,8 +56,8 @@ impl<'a> Routes<'a> {
                 cuts.entry(source.key()).or_insert_with(|| source.cuts(target));
             }
         }
-        let (timings, guards, fixed) = Default::default();
-        Routes { origins, partners, cuts, timings, scouts: false, contrary: false, met_orphan: false, guards, fixed }
+        let (timings, unrolled) = Default::default();
+        Routes { origins, partners, cuts, timings, scouts: false, contrary: false, met_orphan: false, unrolled }
     }
 
     pub fn timing(&self, era: u32) -> Timing {
@@ -86,8 +87,7 @@ impl<'a> Routes<'a> {
             return ready.first().copied();
         }
         let mut leads_here = |era: &u32| {
-            let conditions = x.w.guards.fork(site.edge.state.guard, entry(*era)).1;
-            let here = x.w.t.all(conditions.into_iter().rev());
+            let here = x.w.guards.given(&mut x.w.t, site.edge.state.guard, entry(*era));
             let elsewhere = x.w.t.not(here);
             prover.ask(x.w, entry(*era), elsewhere, Reach::Near, Effort::Glance) == Finding::Impossible
         };
@@ -128,22 +128,24 @@ impl<'a> Routes<'a> {
         }
         self.met_orphan = true;
         let text = Text { function: x.frame().function, nest: x.frame().nest.clone(), id: site.cut.id };
-        if site.moves.is_empty() && text.is_idle() != self.contrary {
-            return Move::Finish;
-        }
-        self.unroll(x, prover, key, &site)
-    }
-
-    fn unroll(&mut self, x: &mut Exec, prover: &mut Prover, key: LoopKey, site: &Site) -> Move {
         let (guard, count) = (site.edge.state.guard, site.moves.len());
-        let is_fixed = count == 0 || self.guards.get(&(key.clone(), count - 1)) == Some(&guard);
-        self.guards.insert((key.clone(), count), guard);
-        if is_fixed {
-            self.fixed.insert((key.clone(), count));
+        if text.is_idle() && !self.contrary {
+            // What the first iteration of the source rules out, the target may rely on.
+            return if count == 0 { Move::Scout(1) } else { Move::Finish };
         }
-        let open = (0..count).filter(|at| !self.fixed.contains(&(key.clone(), *at))).take(MAX_OPEN + 1).count();
-        let affordable = count < MAX_UNROLLED && x.run.steps.len() < 200_000;
-        if affordable && (is_fixed || open < MAX_OPEN && is_possible(x, prover, guard)) {
+        let (last, open) = self.unrolled.entry(key).or_insert_with(|| (site.edge.clone(), 0));
+        let last = std::mem::replace(last, site.edge.clone());
+        let is_fixed = count == 0 || last.state.guard == guard;
+        let is_stuck = count > 0 && is_fixed && repeats(x.w, &last, site.edge) == Term::TRUE;
+        *open = if count == 0 { 0 } else { *open + usize::from(!is_fixed) };
+        let finishes = match self.contrary {
+            true => !text.is_idle() && !text.only_computes(),
+            false => (!is_fixed || count >= MAX_COMPUTED) && text.only_computes(),
+        };
+        let affordable = !is_stuck && count < MAX_UNROLLED && x.run.steps.len() < 200_000;
+        if finishes {
+            Move::Finish
+        } else if affordable && (is_fixed || *open <= MAX_OPEN && is_possible(x, prover, guard)) {
             Move::Step
         } else {
             Move::Stop

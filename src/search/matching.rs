@@ -128,9 +128,15 @@ impl<'a> Matcher<'a> {
         let nearest =
             same_bits.min_by_key(|at| (lanes[*at].1 != lane, self.claimed.contains(at), distance(*at, cursor)));
         if let Some(at) = nearest.filter(|_| x.w.t.as_const(lane.bits).is_none()) {
-            let led = lanes[at].1;
-            self.claim(at);
-            return if led == lane { Vec::new() } else { vec![led] };
+            // The same value in another branch says nothing of how the target computes it here.
+            let name = inst.result.map_or("", |result| &x.frame().function.values[result.0 as usize].name);
+            let named = around(self.catalogue.by_name.get(name), cursor);
+            let is_rewritten = |it: &usize| !self.claimed.contains(it) && lanes[*it].1.bits != lane.bits;
+            if !(self.claimed.contains(&at) && matches!(named, [only] if is_rewritten(only))) {
+                let led = lanes[at].1;
+                self.claim(at);
+                return if led == lane { Vec::new() } else { vec![led] };
+            }
         }
         let loaded = x.run.touches.last().filter(|touch| std::ptr::eq(touch.inst, inst) && !self.expected.is_empty());
         let expected = loaded.and_then(|touch| {
@@ -188,6 +194,9 @@ impl<'a> Matcher<'a> {
             // The samples say little of a choice, unless it is only of a float's NaNs and zeros.
             let is_blind = uniform || chooses && !matches!(inst.ty.scalar(), crate::ir::Type::Float(_));
             if w.t.width(led.bits) != width || is_blind && !is_named && !is_next || led.poison == Term::TRUE {
+                continue;
+            }
+            if led.bits == lane.bits && !is_free {
                 continue;
             }
             let agrees = agreement(&row, &self.samples.row(w, led.bits)) & telling;

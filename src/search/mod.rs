@@ -9,6 +9,7 @@ mod infer;
 mod inlining;
 mod invert;
 mod links;
+mod locals;
 mod loops;
 mod matching;
 mod prove;
@@ -19,5 +20,6 @@ mod testing;
 
 pub use choices::{Decision, decide, first_witness};
 pub use inlining::{all_callees, changed_callees, library_calls_differ};
+pub use locals::{Locals, pair_locals};
 pub use prove::{Failure, Search, is_vacuous};
 pub use testing::{favourites, sampled_world};

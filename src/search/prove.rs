@@ -321,6 +321,11 @@ impl<'a> Search<'a> {
     fn reroute(&mut self, era: u32) -> bool {
         let routes = &mut self.advice.routes;
         let origin = Some(era).filter(|era| *era > 0).and_then(|era| routes.origin(&self.session.leader, era));
+        // A remainder loop is missed when the loop before it takes too few steps.
+        let untried = |era: &u32| self.timings.get(era).is_some_and(|left| !left.is_empty());
+        let partners = origin.iter().flat_map(|key| routes.partners(key)).copied();
+        let era =
+            [era].into_iter().chain(partners.filter(|_| !self.timings.contains_key(&era))).find(untried).unwrap_or(era);
         let cuts = origin.as_ref().and_then(|key| routes.cuts.get_mut(key)).filter(|cuts| cuts.len() > 1);
         if let Some(timing) = self.timings.get_mut(&era).filter(|left| !left.is_empty()).map(|left| left.remove(0)) {
             self.retime(era, timing);

@@ -66,6 +66,22 @@ pub fn timings(session: &mut Session, at: usize) -> Vec<Timing> {
             }
         }
     }
+    // Strides that are not constants, and the count of events, tell how many steps but not where they start.
+    let events = |head: &Point, back: Option<&Point>| Some((back?.state.index, head.state.index));
+    let events = [events(&summary.head, summary.back.as_ref()), events(&phase.related.head, phase.back.as_ref())];
+    let [led_events, own_events] = events.map(|ends| ends.map(|(after, before)| w.t.sub(after, before)));
+    let open = |strides: &[Option<Term>]| -> Vec<Term> {
+        strides.iter().flatten().copied().filter(|stride| w.t.as_const(*stride).is_none()).take(4).collect()
+    };
+    let (led, own) = (open(&theirs), open(&ours));
+    let pairs = own.iter().flat_map(|own| led.iter().map(|led| (*own, *led)));
+    for (own, led) in own_events.zip(led_events).into_iter().chain(pairs) {
+        let steps = (2..=16).find(|steps| {
+            let factor = w.t.int(w.t.width(own), u64::from(*steps));
+            own != led && w.t.mul(own, factor) == led
+        });
+        found.extend(steps.map(|steps| (0.05, Timing { steps, ..Timing::default() })));
+    }
     found.sort_by(|a, b| a.0.total_cmp(&b.0));
     let mut timings = Vec::new();
     for (_, timing) in found {

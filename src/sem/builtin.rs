@@ -159,7 +159,7 @@ impl<'a> Exec<'a, '_> {
         let below = t.or(below, failed);
         let holds = t.ite(least, below, above);
         let bits = t.ite(holds, wish, unknown);
-        let size = self.w.number(bits);
+        let size = Lane { poison: pointer.poison, ..self.w.number(bits) };
         self.w.computed(size, &[pointer], false)
     }
 

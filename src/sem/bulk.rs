@@ -10,8 +10,13 @@ use super::exec::{Exec, Guide, Res};
 use super::lane::{Lane, Val};
 use super::memory::{Contents, Location, Mem};
 use super::sets::Set;
-use crate::ir::Type;
+use crate::ir::{Function, Op, Type};
 use crate::term::Term;
+
+fn volatile_accesses(function: &Function) -> usize {
+    let insts = function.blocks.iter().flat_map(|block| &block.insts);
+    insts.filter(|inst| matches!(&inst.op, Op::Load(access) | Op::Store(access) if access.volatile)).count()
+}
 
 impl<'a> Exec<'a, '_> {
     /// LangRef "llvm.memcpy", "llvm.memmove", "llvm.memset". A length of zero does nothing.
@@ -22,6 +27,8 @@ impl<'a> Exec<'a, '_> {
             return self.unsupported(format!("@{}", site.name()));
         }
         if volatile.bits == Term::TRUE {
+            let split = volatile_accesses(self.led.1) > volatile_accesses(self.contract.1);
+            self.w.doubt(self.w.t.bool(split), "which accesses a volatile copy or fill makes is unspecified");
             let places = [to, from, length].map(|lane| self.w.as_number(lane));
             let mut event = self.new_event(EventKind::Volatile, &site.name()[..11], places.to_vec(), None);
             event.view = (!fills).then(|| self.view_of(from));

@@ -48,13 +48,20 @@ impl<'a> Exec<'a, '_> {
         }
     }
 
-    /// Whether an operand is based only on a parameter of the outermost function of which nothing may be captured.
-    fn must_stay(&self, operand: &Operand, by_result: bool) -> bool {
+    /// A bit for each parameter of which nothing may be captured, while the outermost function runs.
+    fn barred(&self, by_result: bool) -> u64 {
         let is_barred =
             |attrs| Captured::default() == if by_result { captures(attrs).ret } else { captures(attrs).other };
-        let mut parameters = self.frames[0].function.param_attrs.iter().enumerate().take(64);
-        let is_sole = |at: usize| self.local_origin(operand) == Origin { parameters: 1 << at, ..Origin::default() };
-        self.frames.len() == 1 && parameters.any(|(at, attrs)| is_barred(attrs) && is_sole(at))
+        let parameters = self.frames[0].function.param_attrs.iter().enumerate().take(64);
+        parameters.map(|(at, attrs)| u64::from(self.frames.len() == 1 && is_barred(attrs)) << at).sum()
+    }
+
+    /// Whether an operand is based on one such parameter alone.
+    fn must_stay(&self, operand: &Operand, by_result: bool) -> bool {
+        let (barred, origin) = (self.barred(by_result), || self.local_origin(operand));
+        barred != 0
+            && origin().parameters.is_power_of_two()
+            && origin() == Origin { parameters: origin().parameters & barred, ..Origin::default() }
     }
 
     /// The pointer `operand` was stored at `place`.
@@ -76,7 +83,10 @@ impl<'a> Exec<'a, '_> {
         let Some(operand) = operand else { return Ok(()) };
         self.note_capture(operand, true, Term::TRUE);
         let (pointer, by_result) = self.address_taken(operand).map_or((operand, true), |pointer| (pointer, false));
-        self.undefined_if(self.w.t.bool(self.must_stay(pointer, by_result)), BROKEN);
+        let sure = self.must_stay(pointer, by_result);
+        let possible = self.barred(by_result) & self.local_origin(pointer).parameters != 0;
+        self.w.doubt(self.w.t.bool(self.w.follows() && possible && !sure), "the source may break its `captures(...)`");
+        self.undefined_if(self.w.t.bool(sure), BROKEN);
         Ok(())
     }
 

@@ -20,48 +20,6 @@ pub struct Cut {
     phis: usize,
 }
 
-impl World {
-    /// Joins paths that exclude each other, the closest first, so that each choice is by a local condition.
-    fn merge<T>(
-        &mut self,
-        mut paths: Vec<(Guard, T)>,
-        pick: impl Fn(&mut World, Term, T, T) -> T,
-    ) -> Option<(Guard, T)> {
-        while paths.len() > 1 {
-            let last = paths.len() - 1;
-            let close = |at: &usize| self.guards.depth_of_fork(paths[*at - 1].0, paths[*at].0);
-            let at = (last.saturating_sub(8).max(1)..=last).max_by_key(close).unwrap_or(last);
-            let (second, first) = (paths.remove(at), paths.remove(at - 1));
-            let (guard, condition) = self.guards.join(&mut self.t, first.0, second.0);
-            paths.insert(at - 1, (guard, pick(self, condition, first.1, second.1)));
-        }
-        paths.pop()
-    }
-
-    pub fn merge_edges(&mut self, edges: Vec<Edge>) -> Option<Edge> {
-        let live = edges.into_iter().filter(|edge| edge.state.guard != Guard::NEVER);
-        let (guard, mut edge) =
-            self.merge(live.map(|edge| (edge.state.guard, edge)).collect(), |w, pick, a, b| Edge {
-                state: State {
-                    guard: a.state.guard,
-                    index: w.t.ite(pick, a.state.index, b.state.index),
-                    synchronised: w.t.ite(pick, a.state.synchronised, b.state.synchronised),
-                    memory: w.pick_memory(pick, &a.state.memory, &b.state.memory),
-                },
-                values: a.values.iter().zip(&b.values).map(|(a, b)| w.pick_val(pick, a, b)).collect(),
-            })?;
-        edge.state.guard = guard;
-        Some(edge)
-    }
-
-    /// The part of an edge on which `condition` holds.
-    pub fn edge_if(&mut self, edge: &Edge, condition: Term) -> Option<Edge> {
-        let guard = self.extend(edge.state.guard, condition);
-        (guard != Guard::NEVER)
-            .then(|| Edge { state: State { guard, ..edge.state.clone() }, values: edge.values.clone() })
-    }
-}
-
 impl<'a> Exec<'a, '_> {
     /// Takes an edge from the current block. An unwind edge brings the exception too.
     pub(super) fn jump(&mut self, to: BlockId, state: State, exception: Option<Val>) -> Res<()> {
@@ -82,8 +40,17 @@ impl<'a> Exec<'a, '_> {
             let live = nest.get(left).live_out.iter().map(|value| current(value).cloned()).collect();
             self.frame_mut().exits[left.0 as usize].push((state.guard, live));
         }
-        self.frame_mut().pending[to.0 as usize].push(Edge { state, values });
-        Ok(())
+        let Some(next) = self.join_after(to) else {
+            self.frame_mut().pending[to.0 as usize].push(Edge { state, values });
+            return Ok(());
+        };
+        for (phi, value) in function.blocks[to.0 as usize].insts.iter().filter_map(|inst| inst.result).zip(values) {
+            self.frame_mut().env[phi.0 as usize] = Some(value);
+        }
+        self.frame_mut().block = to;
+        let jumped = self.jump(next, state, None);
+        self.frame_mut().block = from;
+        jumped
     }
 
     /// An operand that LangRef requires to be neither poison nor undef.

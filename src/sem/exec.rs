@@ -10,6 +10,7 @@ use crate::analysis::{Item, LoopId, Nest, Origin, Origins};
 use crate::ir::{BlockId, Function, Inst, Module, Name, Op, Operand, Type, Value, ValueId};
 use crate::span::Span;
 use crate::term::Term;
+use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -190,6 +191,8 @@ pub struct Exec<'a, 'w> {
     pub(super) scouting: Option<(usize, LoopId)>,
     /// Whether the source has `unordered` accesses.
     pub(super) races: OnceCell<bool>,
+    /// The names of the other side's blocks that do more than jump.
+    pub(super) working_blocks: OnceCell<FxHashSet<&'a str>>,
     pub deadline: Instant,
     ticks: u32,
 }
@@ -220,6 +223,7 @@ impl<'a, 'w> Exec<'a, 'w> {
             span: program.function.span,
             scouting: None,
             races: OnceCell::new(),
+            working_blocks: OnceCell::new(),
             deadline,
             ticks: 0,
         };

@@ -98,8 +98,29 @@ impl Guards {
         Some(own.map(|(_, condition)| condition).take(limit + 1).collect::<Vec<_>>()).filter(|own| own.len() <= limit)
     }
 
+    /// The condition for `guard` to hold, given the nearest guard that `other` extends too.
+    pub fn given(&self, t: &mut Terms, guard: Guard, other: Guard) -> Term {
+        t.all(self.fork(guard, other).1.into_iter().rev())
+    }
+
+    /// The nearest guard that both extend, and the guard after that on the way to each.
+    pub fn parting(&self, a: Guard, b: Guard) -> (Guard, [Option<Guard>; 2]) {
+        let (mut now, mut after) = ([a, b], [None; 2]);
+        while now[0] != now[1] {
+            let deeper = usize::from(self.link(now[0]).depth < self.link(now[1]).depth);
+            (after[deeper], now[deeper]) = (Some(now[deeper]), self.link(now[deeper]).parent);
+        }
+        (now[0], after)
+    }
+
     pub fn depth_of_fork(&self, a: Guard, b: Guard) -> u32 {
-        self.link(self.fork(a, b).0).depth
+        self.link(self.parting(a, b).0).depth
+    }
+
+    /// The order in which a walk of the tree meets them.
+    pub fn order(&self, a: Guard, b: Guard) -> std::cmp::Ordering {
+        let [a, b] = self.parting(a, b).1.map(|after| after.map(|guard| guard.0));
+        a.cmp(&b)
     }
 
     /// Joins two paths that exclude each other. Gives their union, and a condition that, within it, picks the first.

@@ -22,6 +22,7 @@ mod indirect;
 mod initializes;
 mod inst;
 mod invariant;
+mod join;
 mod lane;
 mod library;
 mod masked;

@@ -9,14 +9,18 @@ use super::guard::Guard;
 use super::lane::Val;
 use super::memory::HANDLE_BITS;
 use super::world::Role;
-use crate::ir::{Type, Value};
+use crate::ir::{Function, Linkage, Type, Value};
 use crate::term::Term;
 use std::fmt::Write;
 
 impl<'a> Exec<'a, '_> {
     /// What must be the same in two calls for them to be one event.
     fn call_shape(&self, site: Site<'a>) -> String {
-        let mut shape = format!("{:?} {}", site.call.convention, site.inst.ty);
+        // Only its own module calls an internal function, so the target may change the convention of both together.
+        let is_internal = |callee: &&Function| matches!(callee.linkage, Linkage::Internal | Linkage::Private);
+        let agreed = site.callee.filter(|callee| is_internal(callee) && callee.convention == site.call.convention);
+        let old = agreed.and_then(|callee| self.contract.0.function(&callee.name)).filter(is_internal);
+        let mut shape = format!("{:?} {}", old.map_or(&site.call.convention, |old| &old.convention), site.inst.ty);
         if let Value::Asm(asm) = &site.call.callee.value {
             let _ = write!(shape, " {asm:?}");
         }

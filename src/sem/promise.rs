@@ -209,8 +209,9 @@ impl<'a> Exec<'a, '_> {
                 argument.iter().zip(&value).filter(|_| function.values[at].ty == function.signature.ret)
             {
                 let differs = self.w.t.ne(argument.bits, result.bits);
-                let either_poison = self.w.t.or(argument.poison, result.poison);
-                let differs = self.w.and_not(differs, either_poison);
+                // Poison may be refined to any other value.
+                let differs = self.w.t.or(differs, result.poison);
+                let differs = self.w.and_not(differs, argument.poison);
                 self.undefined_if(differs, "a function does not return its `returned` argument");
             }
         }

@@ -240,6 +240,20 @@ impl World {
         (self.object_location(id, address), self.t.ult(place.address, size))
     }
 
+    /// A callee cannot tell one local that it does not keep from another, though each has one counterpart here.
+    fn doubt_other_local(&mut self, memory: Option<&Memory>, source: Lane, target: Lane) {
+        let local = |role, lane: Lane| match self.sets.members(lane.targets)[..] {
+            [id] => self.blocks.of(role).objects.get(&id).filter(|it| it.kind == ObjectKind::Stack).map(|_| id),
+            _ => None,
+        };
+        let pair = local(Role::Follower, source).zip(local(Role::Leader, target)).filter(|(a, b)| a != b);
+        if let Some((id, _)) = pair {
+            let kept = memory.and_then(|memory| memory.object(id)).map_or(Term::FALSE, |state| state.escaped);
+            let lent = self.t.not(kept);
+            self.doubt_everywhere(lent, "a call is lent another local, which may serve as well");
+        }
+    }
+
     /// How two like events differ, apart from whether and when they happen.
     pub fn event_differences(&mut self, source: &Event, target: &Event, probe: u32) -> Vec<Difference> {
         let mut found = Vec::new();
@@ -249,7 +263,9 @@ impl World {
             let condition = self.t.ne(called, led);
             found.push(Difference { fault: Fault::Domain, condition, lanes: None, argument: None, place: None });
         }
+        let shown = source.view.as_ref().map(|view| &view.memory);
         for (at, (source, target)) in source.args.iter().zip(&target.args).enumerate() {
+            self.doubt_other_local(shown, *source, *target);
             let differences = self.observed(*source, *target, true, Term::TRUE);
             found.extend(differences.into_iter().map(|difference| Difference { argument: Some(at), ..difference }));
         }

@@ -1,9 +1,9 @@
 //! The order in which the methods are tried. Which suits a query cannot be told beforehand, so each gets a little
 //! work, then more.
 
-use super::{Answer, Effort, Solver, blast, lift, linear, local, preprocess, softfloat, z3};
+use super::{Answer, Effort, Solver, blast, lift, linear, local, origin, preprocess, softfloat, z3};
 use crate::num::Rng;
-use crate::term::{Batch, Interpretation, Kind, Term, Terms, algebra};
+use crate::term::{Batch, Evaluator, Interpretation, Kind, Term, Terms, algebra};
 use std::time::Instant;
 
 /// Work is counted in steps of some 25 ns.
@@ -119,8 +119,13 @@ impl Solver {
             return Some(answer);
         }
         let (facts, merged) = preprocess::merge_arms(terms, facts);
+        let (facts, shifts) = origin::shift(terms, &facts);
         let mut answer = self.climb(terms, &facts, effort, end)?;
         if let Answer::Sat(model) = &mut answer {
+            for [var, shifted] in shifts.into_iter().rev() {
+                let value = Evaluator::default().value(terms, model, shifted);
+                model.vars.insert(var, value);
+            }
             for [a, b] in merged {
                 let value = model.var(terms, b);
                 model.vars.insert(a, value);

@@ -13,6 +13,7 @@ mod lift;
 mod linear;
 mod local;
 mod model;
+mod origin;
 mod preprocess;
 mod sat;
 mod softfloat;

@@ -52,6 +52,11 @@ fn wrapping(t: &mut Terms, op: Arith, flags: Flags, a: Term, b: Term) -> (Term, 
 fn divide(cx: &mut dyn Context, signed: bool, flags: Flags, x: Scalar, y: Scalar) -> (Term, Term) {
     check_division(cx, signed, x, y);
     let t = cx.terms();
+    let shift = t.as_const(y.bits).filter(|divisor| !divisor.is_negative()).and_then(|divisor| divisor.exact_log2());
+    if let Some(shift) = shift.filter(|_| flags.has(Flags::EXACT)) {
+        let amount = t.int(t.width(x.bits), shift.into());
+        return shr(t, signed, flags, x.bits, amount);
+    }
     let rounded = breaks(t, flags, Flags::EXACT, |t| {
         let rest = if signed { t.srem(x.bits, y.bits) } else { t.urem(x.bits, y.bits) };
         is_nonzero(t, rest)

@@ -30,6 +30,7 @@ struct Ladder<'a, 'o> {
     pair: Pair<'a>,
     whole: Pair<'a>,
     exact: Precision,
+    locals: search::Locals,
     stats: Stats,
     has_loops: bool,
     /// Why there is no proof, and what stands in the way of a counterexample.
@@ -92,6 +93,7 @@ pub fn climb(source: Side, target: Side, options: &Options, route: Route) -> Out
         whole: changed.clone(),
         pair: changed,
         exact,
+        locals: search::Locals::new(),
         stats: Stats::default(),
         has_loops: nests.iter().any(|nest| !nest.loops.is_empty()),
         failure: None,
@@ -187,7 +189,12 @@ impl<'a> Ladder<'a, '_> {
     }
 
     fn world(&self, precision: Precision) -> World {
-        World::new(&self.pair.source.module.layout, precision, self.options.rewrite)
+        self.with_locals(World::new(&self.pair.source.module.layout, precision, self.options.rewrite))
+    }
+
+    fn with_locals(&self, mut w: World) -> World {
+        w.blocks.pairing.clone_from(&self.locals);
+        w
     }
 
     /// Runs a step with one `n`th of the time that is left.

@@ -74,6 +74,12 @@ impl<'a> Ladder<'a, '_> {
             }
             Ok(Some(Shown::Proof(_))) => self.holds_to = Some(u32::MAX),
             Ok(Some(Shown::WithinBounds)) => self.holds_to = self.holds_to.max(depths.map(|depths| depths.target)),
+            Ok(None)
+                if search::pair_locals(&session.w, &session.followed.run, &session.leader.run, &mut self.locals) =>
+            {
+                *attempt = self.start(session.pair.clone(), session.w.precision, depths)?;
+                return self.pursue(attempt, effort, deeply);
+            }
             Ok(None) if depths.is_some() => {}
             Ok(None) => self.failure = Some(failure.why.clone()),
             Err(stop) => {

@@ -19,7 +19,7 @@ impl Ladder<'_, '_> {
         let with_undef = undef && self.options.undef_inputs;
         let precision =
             Precision { expand: true, undef_arguments: with_undef, undef_environment: with_undef, ..self.exact };
-        self.unrolled(self.world(precision), self.depths(depth, 4_000), effort)
+        self.unrolled(&|it| it.world(precision), self.depths(depth, 4_000), effort)
     }
 
     /// Looks for a counterexample with atomics, under other threads whose behaviour is known to be possible.
@@ -33,12 +33,13 @@ impl Ladder<'_, '_> {
         for threads in [Threads::Alone, Threads::Witness].into_iter().filter(|_| atomics) {
             let precision =
                 Precision { expand: true, undef_arguments: false, undef_environment: false, threads, ..self.exact };
-            self.unrolled(self.world(precision), self.depths(FIRST_DEPTH, 4_000), Effort::Brief)?;
+            self.unrolled(&|it| it.world(precision), self.depths(FIRST_DEPTH, 4_000), Effort::Brief)?;
         }
         Ok(())
     }
 
-    fn unrolled(&mut self, w: World, depths: Depths, effort: Effort) -> Rung<bool> {
+    fn unrolled(&mut self, world: &dyn Fn(&Self) -> World, depths: Depths, effort: Effort) -> Rung<bool> {
+        let w = world(self);
         let (start, mut prover, precision) = (Instant::now(), self.prover(), w.precision);
         let is_general = precision.threads == Threads::Any && w.sampler.is_none();
         let mut u = match Unrolled::encode(w, &self.whole, depths, &mut prover) {
@@ -49,6 +50,9 @@ impl Ladder<'_, '_> {
                 return Ok(false);
             }
         };
+        if search::pair_locals(&u.w, &u.source, &u.target, &mut self.locals) {
+            return self.unrolled(world, depths, effort);
+        }
         u.suspect = self.suspect;
         self.executed += u.target.steps.len();
         let is_whole = u.cut == [Term::FALSE; 2];
@@ -103,8 +107,9 @@ impl Ladder<'_, '_> {
         let favourites = if seeds.is_empty() { Vec::new() } else { search::favourites(&self.whole) };
         let (mut unfinished, limit) = (0, self.executed + steps * 12);
         for seed in seeds.take_while(|_| Instant::now() < self.deadline).collect::<Vec<_>>() {
-            let w = search::sampled_world(&self.whole, Precision { expand: true, ..self.exact }, seed, &favourites);
-            if self.unrolled(w, Depths { source: 1, target: 1, steps }, Effort::Glance)? {
+            let precision = Precision { expand: true, ..self.exact };
+            let world = |it: &Self| it.with_locals(search::sampled_world(&it.whole, precision, seed, &favourites));
+            if self.unrolled(&world, Depths { source: 1, target: 1, steps }, Effort::Glance)? {
                 self.tests += 1;
             } else {
                 unfinished += 1;

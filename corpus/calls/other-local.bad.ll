@@ -1,0 +1,26 @@
+; expect: incorrect
+; The callee can see that the last local is not the first.
+
+declare void @use(ptr)
+
+define void @src() {
+  %a = alloca i32
+  %b = alloca i32
+  store i32 1, ptr %a
+  store i32 2, ptr %b
+  call void @use(ptr %a)
+  call void @use(ptr %b)
+  call void @use(ptr %a)
+  ret void
+}
+
+define void @tgt() {
+  %a = alloca i32
+  %b = alloca i32
+  store i32 1, ptr %b
+  store i32 2, ptr %a
+  call void @use(ptr %b)
+  call void @use(ptr %a)
+  call void @use(ptr %a)
+  ret void
+}
