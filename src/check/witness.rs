@@ -142,12 +142,22 @@ impl Unrolled<'_> {
         layout
     }
 
+    /// The addresses of the target's locals that the source may have to match. A witness that takes them over hides
+    /// them from a query; but if a model then put them at null, no choice of the source could match.
+    fn matched_addresses(&mut self) -> Vec<Term> {
+        let mut addresses: Vec<Choice> = self.w.choices.open.clone();
+        addresses.retain(|choice| choice.domain == Domain::Address && choice.hint.is_some());
+        let faults = if addresses.is_empty() { Vec::new() } else { self.faults(Aim::Convince) };
+        let cone = self.w.t.reachable(&faults);
+        addresses.iter().filter(|it| cone.binary_search(&it.var).is_ok()).filter_map(|it| it.hint).collect()
+    }
+
     /// Looks for an input on which every witness fails.
     pub fn attack(&mut self, prover: &mut Prover, witnesses: &[Witness], aim: Aim, effort: Effort) -> Attack {
         let ((ways, required), mut layout) = (self.conditions(witnesses, aim), self.layout(aim));
         let together: Vec<Term> = ways.iter().map(|faults| self.w.t.any(faults.iter().copied())).collect();
         // A model of one fault must lay out the blocks of the others too.
-        layout.also.clone_from(&together);
+        layout.also = [&together[..], &self.matched_addresses()].concat();
         let suspects =
             self.duties.iter().filter(|duty| self.suspect.is_some() && duty.line(&self.target) == self.suspect);
         let suspects: Vec<Term> = suspects.map(|duty| duty.term(&mut self.w)).collect();
@@ -329,7 +339,8 @@ impl Unrolled<'_> {
             }
         }
         let (ways, required) = self.conditions(&witnesses[..1], Aim::Convince);
-        let mut cone = self.w.t.reachable(&[&ways[0][..], &required].concat());
+        let matched = self.matched_addresses();
+        let mut cone = self.w.t.reachable(&[&ways[0][..], &required, &matched].concat());
         // The input beats every address that the source can choose.
         cone.retain(|term| self.w.choices.open.iter().all(|choice| choice.var != *term));
         if !self.layout(Aim::Convince).broken_axioms(&mut self.w, &cone, &mut model).is_empty() {

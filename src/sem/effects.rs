@@ -266,6 +266,7 @@ impl<'a> Exec<'a, '_> {
         for passed in &effects.passed {
             let writes = self.happens(handle, Some(passed), WRITES, passed.may(WRITES));
             let writes = if passed.initialised.is_empty() { writes } else { self.w.t.bool(passed.may(WRITES)) };
+            self.doubt_powerless(passed.pointer, writes);
             self.add_objects(&mut written, passed.pointer, writes);
             self.add_objects(&mut seen, passed.pointer, self.w.t.bool(passed.may(FREES)));
             if self.is_foreign(passed.pointer) && writes != Term::FALSE {
@@ -282,6 +283,16 @@ impl<'a> Exec<'a, '_> {
         self.clobber(handle, everything, &blocks, &written);
         let frees = self.happens(handle, None, FREES, effects.may(FREES));
         self.may_free(handle, frees, &seen);
+    }
+
+    /// The target may pass a pointer that reaches more than the source's, but the callee cannot make use of that.
+    fn doubt_powerless(&mut self, pointer: Lane, writes: Term) {
+        if self.w.follows() && self.w.precision.expand {
+            let reaches_nothing = self.w.equals(pointer.block, 0);
+            let powerless = self.w.t.or(reaches_nothing, pointer.poison);
+            let misused = self.w.t.and(powerless, writes);
+            self.w.doubt(misused, "it needs a call to write through a pointer that can access nothing");
+        }
     }
 
     /// A callee writes the ranges that it initialises, and may read the rest.

@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 /// The iterations searched at first, and the most.
 const FIRST_DEPTH: u32 = 2;
 const LAST_DEPTH: u32 = 32;
+/// The instructions of a side after which no more iterations are unrolled.
+const STEPS: usize = 4_000;
 /// The most revisions of one search for a proof.
 const REVISIONS: usize = 24;
 
@@ -44,6 +46,8 @@ struct Ladder<'a, 'o> {
     tests: usize,
     /// How many instructions of the target have been unrolled in all.
     executed: usize,
+    /// Unrolling has stopped at the limit on instructions, so a greater bound would show no more.
+    ran_long: bool,
     /// The line of the target at which the first proof failed.
     suspect: Option<u32>,
 }
@@ -103,6 +107,7 @@ pub fn climb(source: Side, target: Side, options: &Options, route: Route) -> Out
         holds_with_undef: 0,
         tests: 0,
         executed: 0,
+        ran_long: false,
         suspect: None,
     };
     let library = search::library_calls_differ(sides, &ladder.pair.source.inlined);
@@ -150,7 +155,7 @@ impl<'a> Ladder<'a, '_> {
         if !shallow {
             shallow = self.match_unrolled(coarse, FIRST_DEPTH)? || !small && self.briefly(FIRST_DEPTH, false)?;
         }
-        if shallow && !early && self.size() < 400 {
+        if shallow && !early && self.size() < 400 && !self.ran_long {
             undef = self.briefly(FIRST_DEPTH, true)?;
         }
         self.refute_threads()?;

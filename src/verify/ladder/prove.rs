@@ -1,6 +1,6 @@
 //! The attempts that match the two sides.
 
-use super::{Attempt, Ladder, REVISIONS, Rung};
+use super::{Attempt, Ladder, REVISIONS, Rung, STEPS};
 use crate::check::{Depths, Pair, Session, Shown};
 use crate::search::{self, Failure, Search};
 use crate::sem::{Precision, Res, Role};
@@ -101,7 +101,7 @@ impl<'a> Ladder<'a, '_> {
     /// Seeks a proof, by matching, that no input free of undef goes wrong within so many iterations.
     pub(super) fn match_unrolled(&mut self, coarse: Precision, depth: u32) -> Rung<bool> {
         let precision = Precision { undef_arguments: false, undef_environment: false, ..coarse };
-        let mut attempt = self.start(self.pair.clone(), precision, Some(self.depths(depth, 4_000)))?;
+        let mut attempt = self.start(self.pair.clone(), precision, Some(self.depths(depth, STEPS)))?;
         self.with_share(4, |ladder| ladder.pursue(&mut attempt, Effort::Brief, true))?;
         Ok(self.holds_to >= Some(depth))
     }

@@ -1,6 +1,6 @@
 //! The attempts that run or unroll both sides whole.
 
-use super::{FIRST_DEPTH, LAST_DEPTH, Ladder, Rung};
+use super::{FIRST_DEPTH, LAST_DEPTH, Ladder, Rung, STEPS};
 use crate::check::{Aim, Depths, Unrolled};
 use crate::search::{self, Decision};
 use crate::sem::{Precision, Role, Threads, World, is_defined};
@@ -19,7 +19,8 @@ impl Ladder<'_, '_> {
         let with_undef = undef && self.options.undef_inputs;
         let precision =
             Precision { expand: true, undef_arguments: with_undef, undef_environment: with_undef, ..self.exact };
-        self.unrolled(&|it| it.world(precision), self.depths(depth, 4_000), effort)
+        let steps = if effort == Effort::Glance { STEPS / 4 } else { STEPS };
+        self.unrolled(&|it| it.world(precision), self.depths(depth, steps), effort)
     }
 
     /// Looks for a counterexample with atomics, under other threads whose behaviour is known to be possible.
@@ -33,7 +34,7 @@ impl Ladder<'_, '_> {
         for threads in [Threads::Alone, Threads::Witness].into_iter().filter(|_| atomics) {
             let precision =
                 Precision { expand: true, undef_arguments: false, undef_environment: false, threads, ..self.exact };
-            self.unrolled(&|it| it.world(precision), self.depths(FIRST_DEPTH, 4_000), Effort::Brief)?;
+            self.unrolled(&|it| it.world(precision), self.depths(FIRST_DEPTH, STEPS), Effort::Brief)?;
         }
         Ok(())
     }
@@ -57,6 +58,7 @@ impl Ladder<'_, '_> {
         self.executed += u.target.steps.len();
         let is_whole = u.cut == [Term::FALSE; 2];
         self.has_loops |= !is_whole;
+        self.ran_long |= is_general && !is_whole && u.target.steps.len().min(u.source.steps.len()) > STEPS;
         let aim = if !is_general {
             Aim::Convince
         } else if is_whole {
@@ -127,7 +129,7 @@ impl Ladder<'_, '_> {
         while let Some(reached) = self.holds_to.filter(|depth| *depth < LAST_DEPTH.max(asked)) {
             let (depth, effort) =
                 if reached < asked { ((reached * 4).min(asked), Effort::Full) } else { (reached * 2, Effort::Brief) };
-            let is_dear = self.size() * (depth as usize).pow(2) > 12_000 && reached >= asked;
+            let is_dear = (self.ran_long || self.size() * (depth as usize).pow(2) > 12_000) && reached >= asked;
             if is_dear {
                 break;
             }

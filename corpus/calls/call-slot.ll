@@ -1,5 +1,5 @@
-; expect: correct
-; A call fills the destination of a copy at once.
+; expect: unknown
+; A call fills the destination of a copy at once. That is right, but one local then stands for two.
 
 declare void @fill(ptr captures(none)) memory(argmem: write) nounwind
 declare void @use(ptr)
