@@ -149,7 +149,7 @@ impl<'a> Exec<'a, '_> {
             w.t.ite(inside, left, nothing)
         });
         let width = scalar_width(&self.module.layout, ty);
-        let wish = self.w.choose("object size", width, &[]);
+        let wish = self.w.choose_for_number("object size", width, &[]);
         let t = &mut self.w.t;
         let wide = width.max(self.w.address_bits);
         let (bound, left, zero, ones) = (t.zext(wish, wide), t.zext(left, wide), t.zero(width), t.ones(width));

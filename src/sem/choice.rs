@@ -25,8 +25,6 @@ pub struct Choice {
     pub fixed: bool,
     /// The leader's variable for the same choice.
     pub hint: Option<Term>,
-    /// It may depend on the loops up to this one.
-    pub era: u32,
 }
 
 /// An open choice of an operation on numbers. It is made for each reading of the operands, which are `reads`.
@@ -129,8 +127,7 @@ impl World {
         hint: Option<Term>,
     ) -> Term {
         let var = self.var(kind, &[1, self.era, self.choices.open.len() as u32], width);
-        let era = self.choices.entered_all;
-        self.choices.open.push(Choice { var, domain, fixed, hint, era });
+        self.choices.open.push(Choice { var, domain, fixed, hint });
         var
     }
 

@@ -17,7 +17,16 @@ use std::rc::Rc;
 use std::time::Instant;
 
 /// The most terms that one encoding may make.
-pub const MAX_TERMS: usize = 12_000_000;
+const MAX_TERMS: usize = 12_000_000;
+/// The most lanes that the instructions of a function may have in all.
+const MAX_FUNCTION_LANES: u64 = 500_000;
+
+/// The limit that a function passes by its size alone.
+pub fn excess(function: &Function) -> Option<String> {
+    let lanes = |inst: &Inst| lane_count(&inst.ty).clamp(1, MAX_LANES);
+    let all: u64 = function.blocks.iter().flat_map(|block| &block.insts).map(lanes).sum();
+    (all > MAX_FUNCTION_LANES).then(|| format!("a function that computes more than {MAX_FUNCTION_LANES} lanes"))
+}
 
 /// Why an encoding was given up.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -1,9 +1,10 @@
 //! LangRef "Masked Vector Load and Store Intrinsics", with gathers, scatters, expanding loads and compressing stores.
 
-use super::access::{Reach, align_at};
+use super::access::Reach;
 use super::call::Site;
 use super::exec::{Exec, Res};
 use super::lane::{Lane, Val};
+use super::storage::align_at;
 use crate::ir::Type;
 
 impl<'a> Exec<'a, '_> {

@@ -64,6 +64,9 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
             ..Outcome::new(Verdict::Correct, "the two functions are the same")
         };
     }
+    if let Some(what) = [source, target].iter().find_map(|side| crate::sem::excess(side.function)) {
+        return Outcome::new(Verdict::Unsupported, format!("Unsupported: {what}"));
+    }
     let instructions: usize =
         [source, target].iter().flat_map(|side| &side.function.blocks).map(|block| block.insts.len()).sum();
     let needed = (instructions << 12).clamp(1 << 20, STACK);

@@ -44,6 +44,17 @@ fn a_large_value_is_unsupported() {
 }
 
 #[test]
+fn a_large_function_is_unsupported() {
+    let side = |name, op| {
+        let body: String = (0..123).map(|at| format!("%v{} = {op} <4096 x i8> %v{at}, %v0\n", at + 1)).collect();
+        format!("define <4096 x i8> @{name}(<4096 x i8> %v0) {{\n{body}ret <4096 x i8> %v123\n}}\n")
+    };
+    let at = Sandbox::new(&[("a.ll", &(side("src", "mul") + &side("tgt", "add")))]);
+    let ran = capped(&at, "verify a.ll --format json").exits(3).says("more than 500000 lanes");
+    assert_eq!(ran.verdicts(), ["src unsupported"]);
+}
+
+#[test]
 fn a_loop_that_is_too_long_to_unroll_is_not_called_correct() {
     let source = "define i32 @src() {\nentry:\n br label %loop\nloop:\n %i = phi i32 [0, %entry], [%j, %loop]\n \
                   %s = phi i32 [1, %entry], [%t, %loop]\n %t = mul i32 %s, 3\n %j = add i32 %i, 1\n \
