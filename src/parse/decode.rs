@@ -9,10 +9,15 @@ use std::fmt::Write;
 /// comments and strings, and a Markdown document with exactly one fenced block of IR.
 pub fn decode(bytes: &[u8]) -> Result<String> {
     let mut text = decode_text(bytes)?;
-    if text.contains("```") || text.contains("~~~") {
+    if has(&text, "```") || has(&text, "~~~") {
         text = only_fence(&text).unwrap_or(text);
     }
-    Ok(if text.is_ascii() && !text.contains("\\A0") { text } else { plain_spaces(&text) })
+    Ok(if text.is_ascii() && !has(&text, "\\A0") { text } else { plain_spaces(&text) })
+}
+
+/// Many times as fast as `str::contains` on a large file.
+fn has(text: &str, part: &str) -> bool {
+    memchr::memmem::find(text.as_bytes(), part.as_bytes()).is_some()
 }
 
 /// Only the encoding and the line endings.

@@ -4,7 +4,7 @@
 //! the query has a model just when it had one.
 
 use crate::term::{Kind, Term, Terms};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
 /// Adders of fewer bits are no obstacle.
@@ -26,11 +26,15 @@ fn summands(t: &Terms, mut sum: Term) -> Vec<Term> {
 
 /// What each test is about: the operands of an order, the difference of an equation, and what has bits cut from it.
 fn tested(t: &mut Terms, facts: &[Term]) -> Vec<(Term, bool)> {
-    let mut found = Vec::new();
-    for term in t.reachable(facts) {
+    let (all, mut found) = (t.reachable(facts), Vec::new());
+    let operations = all.iter().map(|term| t.node(*term)).filter(|node| !matches!(node.kind, Kind::App(_)));
+    let operands: FxHashSet<Term> = operations.flat_map(|node| node.args.iter().copied()).collect();
+    for term in all {
         let node = t.node(term).clone();
         match (node.kind, &node.args[..]) {
             (_, [first, ..]) if t.width(*first) < LEAST_WIDTH => {}
+            // The lowest bits of a sum come cheaply, and what only a function takes is not looked into.
+            (Kind::Extract { low }, _) if low + node.width < LEAST_WIDTH || !operands.contains(&term) => {}
             (Kind::Eq, &[a, b]) => found.extend([(t.sub(a, b), false), (t.sub(b, a), false)]),
             (Kind::Ult | Kind::Slt | Kind::Extract { .. } | Kind::Overflow { .. }, args) => {
                 found.extend(args.iter().map(|arg| (*arg, true)))

@@ -3,10 +3,9 @@
 use super::blame::{blame, event_name};
 use super::show::Shower;
 use super::{Binding, Counterexample, Outcome, Place, Trace, Verdict, Which};
-use crate::check::{Pair, Refutation, Topic, Unrolled};
+use crate::check::{Duty, Pair, Refutation, Topic, Unrolled};
 use crate::ir::{Function, Op, Type, local_name};
-use crate::sem::{EventKind, Fault, Role, Run, Step, Threads};
-use crate::span::Span;
+use crate::sem::{EventKind, Fault, Lane, Role, Run, Step, Threads};
 use crate::term::Kind;
 
 /// A longer trace keeps its first and its last steps.
@@ -30,8 +29,20 @@ fn binding(shower: &mut Shower, role: Role, step: &Step) -> Binding {
     Binding { ty: step.inst.ty.to_string(), name, value, line: Some(step.inst.span.line) }
 }
 
-/// `undefined` is where and why the run has undefined behaviour.
-fn trace(shower: &mut Shower, role: Role, run: &Run, ret: &Type, undefined: Option<(Span, &str)>) -> Trace {
+/// The lane of the result that fails the duty, in the reading that does: under undef, a result has several.
+fn failing_lane(duty: &Duty, target: &Run, role: Role) -> Option<(usize, Lane)> {
+    let Topic::Differs { target: event, difference, .. } = &duty.topic else { return None };
+    let (ours, theirs) = difference.lanes.filter(|_| target.events[*event].kind == EventKind::Return)?;
+    Some((difference.argument?, if role == Role::Follower { ours } else { theirs }))
+}
+
+/// `runs` are the source's and the target's.
+fn trace(shower: &mut Shower, role: Role, runs: [&Run; 2], ret: &Type, duty: &Duty) -> Trace {
+    let run = runs[usize::from(role == Role::Leader)];
+    let undefined = match &duty.topic {
+        Topic::Undefined(atom) if role == Role::Leader => Some((atom.span, atom.why)),
+        _ => None,
+    };
     let mut taken: Vec<&Step> = run.steps.iter().filter(|step| shower.reaches(step.guard)).collect();
     if let Some(last) = undefined.and_then(|(span, _)| taken.iter().rposition(|step| step.inst.span == span)) {
         taken.truncate(last);
@@ -50,7 +61,11 @@ fn trace(shower: &mut Shower, role: Role, run: &Run, ret: &Type, undefined: Opti
         (Some((_, why)), _) => format!("undefined behaviour: {why}"),
         _ if run.cut.iter().any(|guard| shower.reaches(*guard)) => "goes on".into(),
         (_, Some(event)) if event.kind == EventKind::Return && *ret != Type::Void => {
-            format!("returns {ret} {}", shower.value(role, ret, &event.args))
+            let mut lanes = event.args.clone();
+            if let Some((at, lane)) = failing_lane(duty, runs[1], role) {
+                lanes[at] = lane;
+            }
+            format!("returns {ret} {}", shower.value(role, ret, &lanes))
         }
         (_, Some(event)) if matches!(event.kind, EventKind::Call | EventKind::Volatile) => {
             format!("{}, which does not return", event_name(event))
@@ -131,9 +146,8 @@ pub fn incorrect(u: &mut Unrolled, pair: &Pair, refutation: Refutation) -> Outco
     let inputs = inputs(&mut shower, pair.source.function, &u.source);
     let environment = environment(&mut shower, [(Role::Follower, &u.source), (Role::Leader, &u.target)]);
     let (span, explanation) = blame(&mut shower, [&u.source, &u.target], &duty, ret);
-    let undefined = if let Topic::Undefined(atom) = &duty.topic { Some((atom.span, atom.why)) } else { None };
-    let source = trace(&mut shower, Role::Follower, &u.source, ret, None);
-    let target = trace(&mut shower, Role::Leader, &u.target, ret, undefined);
+    let [source, target] =
+        [Role::Follower, Role::Leader].map(|role| trace(&mut shower, role, [&u.source, &u.target], ret, &duty));
     let scenario = Some(super::run::replay_words(shower, [&u.source, &u.target], pair.target.function, duty.condition));
     Outcome {
         method: method.into(),

@@ -119,3 +119,29 @@ fn a_cross_check_catches_a_solver_that_lies() {
     at.json("verify right.ll --cross-check --solver cvc5").exits(0).says("; cross-checked with ");
     at.sh(&format!("PATH= {PROGRAM} verify right.ll --cross-check --format json")).exits(0).says("checked with z3");
 }
+
+#[test]
+fn a_trace_ends_with_the_reading_of_undef_that_fails() {
+    let clamp = |name: &str, attribute: &str| {
+        format!(
+            "define {attribute} i8 @{name}(i8 %x) {{\n%c = icmp slt i8 %x, 0\n%r = select i1 %c, i8 0, i8 %x\nret i8 %r\n}}\n"
+        )
+    };
+    let at = Sandbox::new(&[("a.ll", &(clamp("src", "") + &clamp("tgt", "range(i8 0, -128)")))]);
+    at.run("verify a.ll").exits(1).says("i8 %x = undef").says("=> returns i8 poison");
+}
+
+#[test]
+fn an_internal_function_may_change_its_convention_along_with_its_calls() {
+    let module = |defined: &str, called: &str| {
+        let callee = format!("define internal {defined} void @g() {{\ncall void @h()\nret void\n}}\n");
+        format!("declare void @h()\n{callee}define void @f() {{\ncall {called} void @g()\nret void\n}}\n")
+    };
+    let at = Sandbox::new(&[("before.ll", &module("", ""))]);
+    for (defined, called, verdict) in
+        [("fastcc", "fastcc", "f correct"), ("fastcc", "", "f unknown"), ("", "fastcc", "f unknown")]
+    {
+        at.write("after.ll", &module(defined, called));
+        assert_eq!(at.json("verify before.ll after.ll --func f").verdicts(), [verdict]);
+    }
+}
