@@ -19,8 +19,9 @@ use ladder::Route;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
-/// The engine recurses as deeply as a function's memory is nested.
-const STACK: usize = 512 << 20;
+/// The engine recurses as deeply as a function's memory is nested, which unrolling makes deep even in a short function.
+const LEAST_STACK: usize = 128 << 20;
+const MOST_STACK: usize = 512 << 20;
 
 /// One side of a pair: a function, and the module that gives meaning to its names.
 #[derive(Clone, Copy)]
@@ -69,7 +70,7 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
     }
     let instructions: usize =
         [source, target].iter().flat_map(|side| &side.function.blocks).map(|block| block.insts.len()).sum();
-    let needed = (instructions << 12).clamp(1 << 20, STACK);
+    let needed = (instructions << 12).clamp(LEAST_STACK, MOST_STACK);
     let climb = || stacker::maybe_grow(needed, needed * 2, || ladder::climb(source, target, options, route));
     catch_unwind(AssertUnwindSafe(climb)).unwrap_or_else(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());

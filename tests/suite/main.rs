@@ -5,6 +5,7 @@ mod cli;
 mod corpus;
 mod fuzz;
 mod layers;
+mod library;
 mod llvm;
 mod operations;
 mod parse;

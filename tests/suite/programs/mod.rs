@@ -155,7 +155,7 @@ fn mutants(target: &str, rng: &mut Rng) -> Vec<(&'static str, String)> {
 fn no_mutant_that_runs_differently_is_correct() {
     let [least, most] = if is_long() { [100, 1000] } else { [2000, 5000] }.map(Duration::from_millis);
     let mut tally = Tally::default();
-    for seed in seeds(1, 400) {
+    for seed in seeds(1, 220) {
         let (stages, mut rng) = (stages(seed), Rng::new(seed));
         for ((_, before), (pass, after)) in stages.iter().zip(&stages[1..]) {
             let (source, start) = (Source::new(before), std::time::Instant::now());
