@@ -2,7 +2,8 @@
 //!
 //! The order is: for all inputs, there are fixed choices such that, however the target's outputs are read, there are
 //! readings of the source's. So witnesses that differ in their fixed choices each get their own copy of the target's
-//! readings, and of the probed place in memory.
+//! readings, and of the probed place in memory. In a proof they get their own watched byte too: one run of the source
+//! must both match the target and write all that it writes.
 
 use super::Proof;
 use super::bounded::Unrolled;
@@ -73,7 +74,12 @@ impl Unrolled<'_> {
             }
             _ => w.t.width(term) == w.t.width(choice.var),
         };
-        in_domain && !(choice.fixed && cone.iter().any(|part| w.readings.unsettled.contains(part)))
+        in_domain && !(choice.fixed && self.is_late(&cone))
+    }
+
+    /// Whether any of the terms is settled only after the source's fixed choices.
+    fn is_late(&self, terms: &[Term]) -> bool {
+        terms.iter().any(|term| self.w.readings.unsettled.contains(term) || self.w.is_permission(*term))
     }
 
     /// The group of each witness: the first that has its fixed choices.
@@ -86,15 +92,27 @@ impl Unrolled<'_> {
     /// Renames what each group has its own copy of.
     pub fn copies(&mut self, group: usize) -> Map {
         let unsettled = if group == 0 { Vec::new() } else { self.w.readings.unsettled.iter().copied().collect() };
-        unsettled
-            .into_iter()
-            .map(|var| (var, self.w.var_of("copy", &[var], group as u32, self.w.t.width(var))))
-            .collect()
+        self.copies_of(unsettled, group)
+    }
+
+    /// The same for the watched byte. A counterexample has only one.
+    pub fn permission_copies(&mut self, group: usize) -> Map {
+        let roots = if group == 0 { Vec::new() } else { [self.faults(Aim::Prove), self.excuses.clone()].concat() };
+        let mut permissions = self.w.t.reachable(&roots);
+        permissions.retain(|term| self.w.is_permission(*term));
+        self.copies_of(permissions, group)
+    }
+
+    fn copies_of(&mut self, vars: Vec<Term>, group: usize) -> Map {
+        vars.into_iter().map(|var| (var, self.w.var_of("copy", &[var], group as u32, self.w.t.width(var)))).collect()
     }
 
     fn substitution(&mut self, witness: &Witness, group: usize, aim: Aim) -> Map {
         let (mut copies, choices) = (self.copies(group), self.w.choices.open.clone());
         let mut map = copies.clone();
+        if aim != Aim::Convince {
+            map.extend(self.permission_copies(group));
+        }
         for (choice, term) in choices.iter().zip(&witness.0) {
             let term = if aim == Aim::Convince || self.allows(choice, *term) { *term } else { choice.var };
             map.insert(choice.var, self.w.t.substitute(term, &mut copies));
@@ -211,8 +229,7 @@ impl Unrolled<'_> {
         let wrong = self.w.and_not(fault, excused);
         let wrong = self.w.t.substitute(wrong, &mut map);
         let cone = self.w.t.reachable(&[wrong]);
-        let in_order =
-            !choices.iter().any(|it| it.fixed) || !cone.iter().any(|term| self.w.readings.unsettled.contains(term));
+        let in_order = !choices.iter().any(|it| it.fixed) || !self.is_late(&cone);
         let mut axioms = self.layout(aim).axioms_about(&mut self.w, &cone);
         axioms.retain(|axiom| !self.w.t.reachable(&[*axiom]).iter().any(|term| universal.contains(term)));
         let assertion = self.w.t.all(axioms.into_iter().chain([wrong]));

@@ -6,7 +6,7 @@ use crate::check::{Aim, Attack, Proof, Prover, Refutation, Reply, Topic, Unrolle
 use crate::num::{Bits, Rng};
 use crate::sem::{Choice, Domain};
 use crate::solver::{Answer, Effort};
-use crate::term::{Evaluator, Model, Term};
+use crate::term::{Evaluator, Interpretation, Model, Term};
 use rustc_hash::FxHashMap;
 
 pub enum Decision {
@@ -115,7 +115,9 @@ impl Game<'_, '_> {
     /// A witness that matches the target in a model, as one group reads it. With `lawful`, one that a proof may use.
     fn lift(&mut self, model: &mut Model, group: usize, lawful: bool) -> Option<Witness> {
         let (choices, u) = (self.u.w.choices.open.clone(), &mut *self.u);
-        let matches = u.matches(model, group, Aim::Refute, FxHashMap::default());
+        let mut permissions = if lawful { u.permission_copies(group) } else { FxHashMap::default() };
+        permissions.values_mut().for_each(|copy| *copy = u.w.t.constant(model.var(&u.w.t, *copy)));
+        let matches = u.matches(model, group, Aim::Refute, permissions);
         let (mut seen, cone) = (model.clone(), u.w.t.reachable(&[matches]));
         for (var, copy) in u.copies(group) {
             seen.vars.insert(var, Evaluator::default().value(&u.w.t, model, copy));

@@ -34,6 +34,12 @@ impl World {
     pub fn watched_byte_is_read_only(&mut self) -> Term {
         self.timeless(0, |w| w.var("read-only", &[], 1))
     }
+
+    /// Whether a term is one of the unknowns that say which byte is watched, and who may access it when.
+    pub fn is_permission(&self, term: Term) -> bool {
+        let names = ["watched byte", "owner of the watched byte", "read-only", "always read-only", "read-only period"];
+        names.contains(&self.t.var_name(term))
+    }
 }
 
 fn is_event(access: &MemoryAccess) -> bool {
