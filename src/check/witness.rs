@@ -11,7 +11,7 @@ use super::duty::{Duty, Topic};
 use super::layout::Layout;
 use super::prover::Prover;
 use crate::num::Bits;
-use crate::sem::{Choice, Domain};
+use crate::sem::{Choice, Domain, Fault};
 use crate::solver::{Answer, Effort};
 use crate::term::{Evaluator, Interpretation, Kind, Model, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -201,7 +201,22 @@ impl Unrolled<'_> {
         }
     }
 
-    /// The same for all choices at once, with a quantifier.
+    /// An input on which the target goes wrong against the first witness by more than a value. It shows nothing until
+    /// it is replayed.
+    pub fn attack_beyond_values(&mut self, prover: &mut Prover, witnesses: &[Witness]) -> Option<Model> {
+        let gross = self.duties.iter().filter(|it| it.fault() < Fault::Value && !matches!(it.topic, Topic::Addresses));
+        let gross: Vec<Term> = gross.map(|duty| duty.term(&mut self.w)).collect();
+        let (required, mut layout) = (self.conditions(witnesses, Aim::Convince).1, self.layout(Aim::Convince));
+        layout.also = self.matched_addresses();
+        let (mut map, gross) = (self.substitution(&witnesses[0], 0, Aim::Convince), self.w.t.any(gross));
+        let query = vec![self.w.t.substitute(gross, &mut map)];
+        match prover.find(&mut self.w, query, &required, &layout, Effort::Brief) {
+            Answer::Sat(model) => Some(model),
+            _ => None,
+        }
+    }
+
+    /// The same as [`Self::attack`] for all choices at once, with a quantifier.
     pub fn attack_all_choices(&mut self, prover: &mut Prover, aim: Aim, effort: Effort) -> Attack {
         let (choices, mut universal) = (self.w.choices.open.clone(), Vec::new());
         let mut map = Map::default();

@@ -22,6 +22,9 @@ pub enum Decision {
 const PARTLY_UNDEF: &str =
     "it can go wrong only when an input is undef in part, so that it has some values and not all";
 
+/// After this many rounds, the witnesses are unlikely to cover every input soon.
+const STALLED: usize = 4;
+
 /// Terms to try for each choice, the likeliest first.
 fn candidates(u: &mut Unrolled) -> Vec<Vec<Term>> {
     let lanes = |topic: &Topic| if let Topic::Differs { difference, .. } = topic { difference.lanes } else { None };
@@ -194,6 +197,19 @@ impl Game<'_, '_> {
         None
     }
 
+    /// The source may have an answer to value after value, as with a NaN's payload, while poison or undefined behaviour
+    /// in the target beats all its choices at once.
+    fn look_beyond_values(&mut self) -> Option<Box<Refutation>> {
+        let model = self.u.attack_beyond_values(self.prover, &self.witnesses)?;
+        let simple = super::shrink::simplify(self.u, &self.witnesses, Aim::Convince, &model);
+        [simple, model].into_iter().find_map(|model| {
+            match self.u.reply(self.prover, &self.witnesses, model, Effort::Brief) {
+                Reply::None(refutation) => Some(refutation),
+                _ => None,
+            }
+        })
+    }
+
     fn answer(&mut self, model: &mut Model, lawful: bool) -> bool {
         let mut groups = self.u.groups(&self.witnesses);
         groups.sort_unstable();
@@ -210,6 +226,11 @@ pub fn decide(u: &mut Unrolled, prover: &mut Prover, mut aim: Aim, effort: Effor
     let mut game = Game { u, prover, effort, candidates, witnesses };
     let (rounds, mut doubt) = (if effort == Effort::Full { 40 } else { 12 }, None);
     for round in 0..=rounds {
+        if round == STALLED
+            && let Some(refutation) = game.look_beyond_values()
+        {
+            return Decision::Refuted(refutation);
+        }
         let attack = match round < rounds {
             true => game.u.attack(game.prover, &game.witnesses, aim, effort),
             false if effort == Effort::Full => game.u.attack_all_choices(game.prover, aim, effort),
