@@ -29,6 +29,8 @@ impl<'a> Exec<'a, '_> {
         if volatile.bits == Term::TRUE {
             let split = volatile_accesses(self.led.1) > volatile_accesses(self.contract.1);
             self.w.doubt(self.w.t.bool(split), "which accesses a volatile copy or fill makes is unspecified");
+            let empty = self.w.t.is_zero(length.bits);
+            self.w.doubt(empty, "a volatile copy or fill of no bytes may count as no access");
             let places = [to, from, length].map(|lane| self.w.as_number(lane));
             let mut event = self.new_event(EventKind::Volatile, &site.name()[..11], places.to_vec(), None);
             event.view = (!fills).then(|| self.view_of(from));
