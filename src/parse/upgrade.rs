@@ -143,7 +143,7 @@ fn upgrade_intrinsics(parsed: &mut Parsed, typed_pointers: bool) {
             retarget_markers(&mut module.functions[index], &markers, &module.layout, &mut parsed.warnings);
         }
     }
-    upgrade_declarations(module, typed_pointers);
+    upgrade_declarations(module, typed_pointers, &seen);
     for (name, signature, span) in called {
         if !module.symbols.contains_key(&name) {
             module.symbols.insert(name.clone(), Symbol::Function(module.functions.len()));
@@ -257,7 +257,8 @@ fn underlying_alloca<'a>(mut pointer: &'a Operand, definitions: &[Option<&'a Ins
     None
 }
 
-fn upgrade_declarations(module: &mut Module, typed_pointers: bool) {
+/// A debug intrinsic is dropped, unless it is still `called` in a form that makes no record.
+fn upgrade_declarations(module: &mut Module, typed_pointers: bool, called: &FxHashSet<Name>) {
     let mut changed = false;
     module.functions.retain_mut(|function| {
         if function.is_declaration()
@@ -269,8 +270,9 @@ fn upgrade_declarations(module: &mut Module, typed_pointers: bool) {
         }
         let is_debug =
             matches!(function.name.strip_prefix("llvm.dbg."), Some("value" | "declare" | "assign" | "label" | "addr"));
-        changed |= is_debug;
-        !is_debug
+        let is_dropped = is_debug && !called.contains(&function.name);
+        changed |= is_dropped;
+        !is_dropped
     });
     if changed {
         module.symbols.retain(|_, symbol| !matches!(symbol, Symbol::Function(_)));

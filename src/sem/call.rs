@@ -85,7 +85,7 @@ impl<'a> Exec<'a, '_> {
     ) -> Res<Val> {
         let callee = named.filter(|callee| callee.signature == call.signature).map(|callee| self.refined(callee));
         let site = Site { inst, call, callee, implied: callee.and_then(|callee| self.implied(inst, call, callee)) };
-        if site.name().starts_with("llvm.dbg.") {
+        if site.name().starts_with("llvm.dbg.") && inst.ty == Type::Void {
             return Ok(Val::new());
         }
         if named.is_some() && site.callee.is_none() {

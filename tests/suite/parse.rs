@@ -60,6 +60,13 @@ fn printing_keeps_what_llvm_reads() {
 }
 
 #[test]
+fn a_debug_intrinsic_that_is_still_called_keeps_its_place() {
+    let text = "define i8 @f() {\n%a = call i8 @llvm.dbg.value()\n%b = call i8 @llvm.smax(i8 %a, i8 1)\nret i8 %b\n}";
+    let printed = read(text).unwrap().to_string();
+    assert_eq!(read(&printed).unwrap().to_string(), printed);
+}
+
+#[test]
 fn old_syntax_is_upgraded_before_printing() {
     let printed = read(MODULES[1]).unwrap().to_string();
     for expected in [
