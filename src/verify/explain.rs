@@ -5,7 +5,7 @@ use super::show::Shower;
 use super::{Binding, Counterexample, Outcome, Place, Trace, Verdict, Which};
 use crate::check::{Duty, Pair, Refutation, Topic, Unrolled};
 use crate::ir::{Function, Op, Type, local_name};
-use crate::sem::{EventKind, Fault, Lane, Role, Run, Step, Threads};
+use crate::sem::{EventKind, Fault, Lane, Role, Run, Step, Threads, Touch};
 use crate::term::Kind;
 
 /// A longer trace keeps its first and its last steps.
@@ -75,6 +75,17 @@ fn trace(shower: &mut Shower, role: Role, runs: [&Run; 2], ret: &Type, duty: &Du
     Trace { steps, end }
 }
 
+/// Whether two accesses share a byte.
+fn overlap(shower: &mut Shower, a: &Touch, b: &Touch) -> bool {
+    let [a, b] = [a, b].map(|touch| {
+        let address = shower.w.address(touch.pointer);
+        let start = shower.bits(address).to_big();
+        (shower.bits(touch.pointer.block), &start + shower.bits(touch.length).to_big(), start)
+    });
+    let ((a_block, a_end, a_start), (b_block, b_end, b_start)) = (a, b);
+    a_block == b_block && a_start.max(b_start) < a_end.min(b_end)
+}
+
 /// What the runs got from outside: the memory that they read before writing it, and the results of calls.
 fn environment(shower: &mut Shower, runs: [(Role, &Run); 2]) -> Vec<Binding> {
     const MAX_BINDINGS: usize = 24;
@@ -110,11 +121,9 @@ fn environment(shower: &mut Shower, runs: [(Role, &Run); 2]) -> Vec<Binding> {
                 _ if answered && role == Role::Follower => binding(shower, role, step).name,
                 _ => continue,
             };
-            let earlier = |other: &crate::sem::Touch| foreign.is_some_and(|touch| std::ptr::eq(other, touch));
-            let mut before =
-                run.touches.iter().take_while(|other| !earlier(other)).filter(|other| other.write && foreign.is_some());
-            let written = before.any(|other| {
-                shower.reaches(other.guard) && name == format!("*({})", shower.pointer(role, other.pointer))
+            let written = foreign.is_some_and(|read| {
+                let mut before = run.touches.iter().take_while(|other| !std::ptr::eq(*other, read));
+                before.any(|other| other.write && shower.reaches(other.guard) && overlap(shower, other, read))
             });
             if !written && (answered || bindings.iter().all(|known| known.name != name)) {
                 bindings.push(Binding { name, ..binding(shower, role, step) });

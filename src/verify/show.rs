@@ -92,8 +92,10 @@ impl<'w> Shower<'w> {
                 (global.unwrap_or_else(|| format!("block{}", position + 1)), self.w.foreign_extent(block).0)
             }
         };
+        // A model leaves an address that does not matter at zero, even where no block can lie.
+        let may_be_at_null = number != 0 && self.w.blocks.null_is_valid;
         match address.sub(&self.bits(base)) {
-            _ if address.is_zero() && self.bits(base).is_zero() && number != 0 => format!("{name} (at null)"),
+            _ if may_be_at_null && address.is_zero() && self.bits(base).is_zero() => format!("{name} (at null)"),
             offset if offset.is_zero() => name,
             offset if offset.is_negative() => format!("{name} - {}", offset.neg().to_big()),
             offset => format!("{name} + {}", offset.to_big()),

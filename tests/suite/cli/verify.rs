@@ -145,3 +145,22 @@ fn an_internal_function_may_change_its_convention_along_with_its_calls() {
         assert_eq!(at.json("verify before.ll after.ll --func f").verdicts(), [verdict]);
     }
 }
+
+#[test]
+fn a_global_is_not_said_to_lie_at_null() {
+    let text = "@x = global i8 0\ndeclare void @g()\n\
+        define i8 @src() {\n%v = load i8, ptr @x\ncall void @g()\nret i8 %v\n}\n\
+        define i8 @tgt() {\n%v = load i8, ptr @x\nret i8 %v\n}\n";
+    Sandbox::new(&[("a.ll", text)]).run("verify a.ll").exits(1).says("i8 *(@x) = ");
+}
+
+#[test]
+fn an_example_leaves_out_bytes_that_the_function_wrote() {
+    let side = |name: &str, result: &str| {
+        let body = "store i16 %x, ptr %p\n%q = getelementptr i8, ptr %p, i64 1\n%v = load i8, ptr %q";
+        format!("define i8 @{name}(ptr %p, i16 %x) {{\n{body}\nret i8 {result}\n}}\n")
+    };
+    let at = Sandbox::new(&[("a.ll", &(side("src", "%v") + &side("tgt", "1")))]);
+    let ran = at.run("verify a.ll").exits(1).says("i16 %x = ");
+    assert!(!ran.out.contains("*("), "{}", ran.out);
+}
