@@ -10,6 +10,9 @@ use smallvec::SmallVec;
 
 const INTEGER_POLICY: &str = "a pointer made from an integer may access the object at that address, if it was exposed";
 
+/// How many of the latest exposed pointers are looked at when an integer becomes a pointer.
+const MAX_EXPOSED: usize = 32;
+
 impl Exec<'_, '_> {
     pub(super) fn null_is_valid(&self, space: u32) -> bool {
         space != 0 || self.frame().function.attrs.has("null_pointer_is_valid")
@@ -231,13 +234,28 @@ impl Exec<'_, '_> {
         }
         self.w.assume(INTEGER_POLICY);
         self.w.blocks.sides[self.w.role as usize].from_integers = true;
-        for exposed in self.contributors(lane.bits) {
+        let contributors = self.contributors(lane.bits);
+        for &exposed in &contributors {
             let based = Lane { block: exposed.block, targets: exposed.targets, ..pointer };
             let nothing = self.w.t.zero(self.w.address_bits);
             let inside = if exposed.bits == lane.bits { Term::TRUE } else { self.w.in_bounds(based, nothing) };
             pointer = self.w.pick(inside, based, pointer);
         }
+        self.doubt_other_owners(pointer, &contributors);
         Lane { wild: Term::TRUE, ..pointer }
+    }
+
+    /// The search for contributors is shallow, and a model names the owner of an address freely. So a counterexample
+    /// may send `pointer` away from an exposed block that holds its address.
+    fn doubt_other_owners(&mut self, pointer: Lane, contributors: &[Lane]) {
+        let exposed = self.w.blocks.of(self.w.role).exposed.iter().rev().take(MAX_EXPOSED);
+        for other in exposed.filter(|it| !contributors.contains(it)).copied().collect::<Vec<_>>() {
+            let byte = self.w.t.int(self.w.address_bits, 1);
+            let holds = self.w.in_bounds(Lane { block: other.block, targets: other.targets, ..pointer }, byte);
+            let elsewhere = self.w.t.ne(pointer.block, other.block);
+            let missed = self.w.t.and(holds, elsewhere);
+            self.w.doubt(missed, "it needs a pointer made from an integer to miss the exposed block at its address");
+        }
     }
 
     /// The exposed pointers whose address is a nearby part of `integer`.
@@ -256,7 +274,7 @@ impl Exec<'_, '_> {
             let base = t.split_offset(address).0.unwrap_or(address);
             if t.node(base).kind == Kind::Concat { t.node(base).args[0] } else { base }
         };
-        let exposed = self.w.blocks.of(self.w.role).exposed.iter().rev().take(32);
+        let exposed = self.w.blocks.of(self.w.role).exposed.iter().rev().take(MAX_EXPOSED);
         let mut found: Vec<Lane> =
             exposed.filter(|lane| lane.bits == integer || parts.contains(&root(lane.bits))).copied().collect();
         found.sort_by_key(|lane| lane.bits == integer);
