@@ -22,7 +22,7 @@ runs:
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
-        key=$(find Cargo.toml Cargo.lock build src -type f -print0 | sort -z | xargs -0 cat | git hash-object --stdin)
+        key=$(find Cargo.toml Cargo.lock crates src -type f -print0 | sort -z | xargs -0 cat | git hash-object --stdin)
         echo "key=$key" >> "$GITHUB_OUTPUT"
     - name: Restore llrefine and its results
       uses: actions/cache@v4

@@ -17,7 +17,7 @@ static READ: LazyLock<fn(&str) -> bool> = LazyLock::new(|| match std::env::var("
 });
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    if let Ok(text) = llrefine::parse::decode_text(bytes) {
+    if let Ok(text) = llrefine_ir::parse::decode_text(bytes) {
         READ(&text);
     }
 });

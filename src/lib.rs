@@ -3,13 +3,8 @@
 //! [`refines`] is the whole of the library's interface. The hidden modules serve the `llrefine` program and its tests,
 //! and may change in any release.
 
-mod check;
 mod lint;
-mod search;
-mod trace;
 
-#[doc(hidden)]
-pub mod analysis;
 #[doc(hidden)]
 pub mod audit;
 #[doc(hidden)]
@@ -17,15 +12,7 @@ pub mod cli;
 #[doc(hidden)]
 pub mod driver;
 #[doc(hidden)]
-pub mod edit;
-#[doc(hidden)]
-pub mod ir;
-#[doc(hidden)]
 pub mod lit;
-#[doc(hidden)]
-pub mod num;
-#[doc(hidden)]
-pub mod parse;
 #[doc(hidden)]
 pub mod passes;
 #[doc(hidden)]
@@ -35,17 +22,11 @@ pub mod report;
 #[doc(hidden)]
 pub mod rule;
 #[doc(hidden)]
-pub mod sem;
-#[doc(hidden)]
-pub mod solver;
-#[doc(hidden)]
-pub mod span;
-#[doc(hidden)]
-pub mod term;
-#[doc(hidden)]
 pub mod verify;
 #[doc(hidden)]
 pub mod worker;
+
+use llrefine_ir::{global_name, parse};
 
 #[doc(inline)]
 pub use verify::Verdict;
@@ -83,7 +64,7 @@ pub fn refines(ir: &str, source: &str, target: &str) -> Result<Answer, String> {
     }
     let side = |name: &str| match module.function(name).filter(|function| !function.is_declaration()) {
         Some(function) => Ok(verify::Side { module: &module, function }),
-        None => Err(format!("{} is not defined", ir::global_name(name))),
+        None => Err(format!("{} is not defined", global_name(name))),
     };
     let outcome = verify::verify(side(source)?, side(target)?, &verify::Options::default());
     Ok(Answer { verdict: outcome.verdict, reason: outcome.reason, assumptions: outcome.assumptions })

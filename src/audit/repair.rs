@@ -1,8 +1,8 @@
 //! Supplies what a module refers to and the document left out.
 
 use super::Note;
-use crate::edit::insts;
-use crate::ir::{Function, Module, Op, Type, Value, global_name, print_function};
+use llrefine_ir::edit::insts;
+use llrefine_ir::{Function, Module, Op, Type, Value, global_name, print_function};
 use regex_lite::Captures;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -64,7 +64,7 @@ pub fn placeholders<'a>(names: impl Iterator<Item = &'a str>, text: &str) -> Str
 /// A named type that is missing is made opaque, which is enough where it stands only behind pointers.
 fn parse_with_types(text: &mut String, stand_ins: &str, notes: &mut Vec<Note>) -> Option<Module> {
     loop {
-        let parsed = crate::parse::parse(&format!("{text}{stand_ins}"));
+        let parsed = llrefine_ir::parse::parse(&format!("{text}{stand_ins}"));
         let faults = parsed
             .as_ref()
             .map_or_else(|error| vec![error], |parsed| parsed.ill_formed.iter().map(|(_, why)| why).collect());

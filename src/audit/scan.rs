@@ -2,7 +2,7 @@
 
 use super::line::{Line, Mark, code, is_instruction};
 use super::{Note, alive};
-use crate::ir::Name;
+use llrefine_ir::Name;
 
 /// What the words before a listing say of it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -187,7 +187,7 @@ impl Item {
 
     /// As the parser names it.
     pub fn symbol(&self) -> Name {
-        let declared = crate::parse::parse(&format!("declare void {}()", self.name)).ok();
+        let declared = llrefine_ir::parse::parse(&format!("declare void {}()", self.name)).ok();
         declared.and_then(|parsed| Some(parsed.module.functions.first()?.name.clone())).unwrap_or_default()
     }
 

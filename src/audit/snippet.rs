@@ -4,8 +4,8 @@ use super::Note;
 use super::pairing::Match;
 use super::repair::placeholders;
 use super::scan::{Item, Kind, Role, View};
-use crate::edit::insts;
-use crate::ir::local_name;
+use llrefine_ir::edit::insts;
+use llrefine_ir::local_name;
 
 pub fn pairs(view: &View) -> Vec<Match> {
     let loose: Vec<_> = view.items.iter().filter(|item| item.kind == Kind::Loose).collect();
@@ -67,7 +67,7 @@ fn function(body: &Item, name: &str, parameters: &[String]) -> Option<Item> {
     }
     let draft = with("void", "ret void");
     let globals = draft.references().map(|(_, used)| used).filter(|used| used.starts_with('@') && *used != name);
-    let parsed = crate::parse::parse(&(draft.code() + &placeholders(globals, &draft.code()))).ok()?;
+    let parsed = llrefine_ir::parse::parse(&(draft.code() + &placeholders(globals, &draft.code()))).ok()?;
     let function = parsed.module.function(&name[1..])?;
     Some(match insts(function).filter(|inst| !inst.op.is_terminator()).last()?.result {
         Some(id) => {

@@ -4,13 +4,13 @@ use super::args::{EngineArgs, OptArgs, function_name};
 use super::output::Sink;
 use super::{Exit, tell};
 use crate::driver::{Input, Selection, Unit};
-use crate::edit::add_function;
-use crate::ir::{Function, print_function};
 use crate::lint::{Scope, fix, lint};
 use crate::passes::{Change, Changes, Pipeline};
 use crate::report::{Finding, Findings, Format, Location, Problem, global_name, word};
 use crate::verify::{Options, Side, Verdict, verify};
 use crate::worker::{Pool, Stop};
+use llrefine_ir::edit::add_function;
+use llrefine_ir::{Function, print_function};
 use std::path::PathBuf;
 
 #[derive(clap::Args)]

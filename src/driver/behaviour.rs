@@ -6,10 +6,10 @@
 
 use super::hint::describe;
 use super::{Input, Trials, slice};
-use crate::edit::{Annotation, Gap, What, annotations, insts, remove_annotations, rewrite};
-use crate::ir::{Attr, Function, Inst, Module, Op, Value, local_name, print_inst, print_value};
 use crate::report::BehaviourChange;
 use crate::verify::{Counterexample, Options, Outcome, Side, Verdict};
+use llrefine_ir::edit::{Annotation, Gap, What, annotations, insts, remove_annotations, rewrite};
+use llrefine_ir::{Attr, Function, Inst, Module, Op, Value, local_name, print_inst, print_value};
 
 /// Something that lets a function be poison or undefined where a machine would go on.
 #[derive(Clone)]
@@ -155,7 +155,7 @@ fn licences(function: &Function) -> Vec<Licence> {
     own.map(Licence::Promise).chain(gaps).chain(null).collect()
 }
 
-fn plain_address(inst: &Inst) -> Option<&crate::ir::Operand> {
+fn plain_address(inst: &Inst) -> Option<&llrefine_ir::Operand> {
     inst.operands.last().filter(|_| matches!(&inst.op, Op::Load(access) | Op::Store(access) if !access.volatile))
 }
 

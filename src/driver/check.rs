@@ -4,9 +4,9 @@ use super::fingerprint::Fingerprint;
 use super::reach::Reach;
 use super::{Cache, Input, Key, Pair, Tool, Trials};
 use super::{behaviour::behaviour_change, hint::hint, replay::confirmed};
-use crate::ir::{Linkage, Name};
 use crate::report::{Entry, Listings, Location, Problem};
 use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which};
+use llrefine_ir::{Linkage, Name};
 use std::time::{Duration, Instant};
 
 /// Inputs that are checked against each other.

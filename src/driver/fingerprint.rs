@@ -4,8 +4,8 @@
 
 use super::cache::{Digest, Key};
 use super::reach::{Reach, module_flags};
-use crate::ir::{Alias, Block, Function, Global, Inst, Local, Metadata, Module, Name, Symbol, SymbolExtra, Value};
 use crate::verify::Side;
+use llrefine_ir::{Alias, Block, Function, Global, Inst, Local, Metadata, Module, Name, Symbol, SymbolExtra, Value};
 use std::hash::Hash;
 
 pub struct Fingerprint {

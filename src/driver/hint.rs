@@ -1,10 +1,10 @@
 //! Looks for one small change that makes an incorrect transformation correct. A hint is given only when it is proved.
 
 use super::Trials;
-use crate::edit::{self, Annotation, Slot, What, annotations, insts, remove_annotations};
-use crate::ir::{Attr, Function, Op, Type, ValueId, local_name};
-use crate::span::Span;
 use crate::verify::{Side, Verdict};
+use llrefine_ir::edit::{self, Annotation, Slot, What, annotations, insts, remove_annotations};
+use llrefine_ir::span::Span;
+use llrefine_ir::{Attr, Function, Op, Type, ValueId, local_name};
 
 /// The most changes of one kind that are tried.
 const MOST: usize = 8;
@@ -75,7 +75,7 @@ impl Search<'_> {
         let params = (0..target.signature.params.len() as u32).map(ValueId);
         let blamed = insts(target).filter(|inst| Some(inst.span) == self.blamed).flat_map(|inst| &inst.operands);
         let operands = blamed.filter_map(|operand| match operand.value {
-            crate::ir::Value::Local(id) => Some(id),
+            llrefine_ir::Value::Local(id) => Some(id),
             _ => None,
         });
         let results = insts(target).filter(|inst| inst.op != Op::Freeze && !inst.op.is_terminator());
@@ -116,7 +116,7 @@ fn frozen(function: &Function, value: ValueId) -> Function {
             stand_in = Some(builder.freeze(edit::local(value, ty)));
         }
         if let Some(stand_in) = &stand_in {
-            let uses = edit::uses_mut(&mut inst).filter(|operand| operand.value == crate::ir::Value::Local(value));
+            let uses = edit::uses_mut(&mut inst).filter(|operand| operand.value == llrefine_ir::Value::Local(value));
             uses.for_each(|operand| *operand = stand_in.clone());
         }
         if inst.result == Some(value) {

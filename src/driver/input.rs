@@ -2,11 +2,11 @@
 
 use super::Tool;
 use super::reach::Reach;
-use crate::ir::{Function, Module, Name};
-use crate::parse::{self, ParseError};
 use crate::report::{Listing, Location, Problem};
-use crate::span::Span;
 use crate::verify::Side;
+use llrefine_ir::parse::{self, ParseError};
+use llrefine_ir::span::Span;
+use llrefine_ir::{Function, Module, Name};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 

@@ -1,8 +1,8 @@
 //! Decides which function is compared with which. Nothing goes unchecked without a word.
 
 use super::{Input, Unit};
-use crate::ir::{Function, Linkage, Name};
 use crate::report::{Location, Problem, global_name};
+use llrefine_ir::{Function, Linkage, Name};
 use rustc_hash::FxHashMap;
 
 /// What the user asked for, by name.

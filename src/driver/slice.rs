@@ -1,8 +1,8 @@
 //! Cuts a module down to what some functions need.
 
 use super::reach::Reach;
-use crate::edit::{index_symbols, insts, insts_mut};
-use crate::ir::{Attr, Function, Metadata, Module, ModuleExtra, Name, Op, Operand, SymbolExtra, Type, Value};
+use llrefine_ir::edit::{index_symbols, insts, insts_mut};
+use llrefine_ir::{Attr, Function, Metadata, Module, ModuleExtra, Name, Op, Operand, SymbolExtra, Type, Value};
 use rustc_hash::FxHashSet;
 
 /// `roots` and all that they reach, without debug information.

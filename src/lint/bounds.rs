@@ -1,8 +1,8 @@
 //! Loads at an offset into a local or a variable, whose size is known.
 
-use crate::edit::{Builder, integer, zero};
-use crate::ir::{CastOp, DataLayout, Flags, Inst, IntPredicate, Module, Op, Operand, Type, Value, ValueId};
-use crate::num::Bits;
+use llrefine_ir::edit::{Builder, integer, zero};
+use llrefine_ir::{CastOp, DataLayout, Flags, Inst, IntPredicate, Module, Op, Operand, Type, Value, ValueId};
+use llrefine_num::Bits;
 use rustc_hash::FxHashMap;
 
 #[derive(Clone)]

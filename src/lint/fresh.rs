@@ -1,9 +1,9 @@
 //! The loads that could read memory which nothing has written.
 
 use super::origin::literal_in;
-use crate::analysis::Cfg;
-use crate::edit::{callee, insts};
-use crate::ir::{BlockId, Function, Inst, Module, Op, Operand, Value};
+use llrefine_ir::analysis::Cfg;
+use llrefine_ir::edit::{callee, insts};
+use llrefine_ir::{BlockId, Function, Inst, Module, Op, Operand, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// By ordinal. What the caller owns counts as initialised.
@@ -53,7 +53,7 @@ fn fresh_pointers(module: &Module, function: &Function) -> Vec<bool> {
             let allocates = callee(inst).is_some_and(|name| name.contains("alloc") || name.starts_with("_Zn"));
             let is = match inst.op {
                 Op::Alloca { .. } => true,
-                Op::Load(_) => in_memory && matches!(inst.ty.scalar(), crate::ir::Type::Ptr(_)),
+                Op::Load(_) => in_memory && matches!(inst.ty.scalar(), llrefine_ir::Type::Ptr(_)),
                 Op::Store(_) => {
                     grew |= is_fresh(module, &fresh, &inst.operands[0]) && !std::mem::replace(&mut in_memory, true);
                     false

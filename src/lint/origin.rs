@@ -2,9 +2,9 @@
 
 use super::bounds::Bounds;
 use super::fresh::suspect_loads;
-use crate::edit::{Builder, Gap, What, annotations, callee, each_part, insts, zero};
-use crate::ir::{Function, Inst, Module, Op, Operand, Value, print_inst};
 use crate::report;
+use llrefine_ir::edit::{Builder, Gap, What, annotations, callee, each_part, insts, zero};
+use llrefine_ir::{Function, Inst, Module, Op, Operand, Value, print_inst};
 use rustc_hash::FxHashMap;
 
 #[derive(Clone)]

@@ -1,7 +1,7 @@
 //! The places where a value is read, and the calls that watch them.
 
-use crate::edit::{Builder, add_function, callee};
-use crate::ir::{
+use llrefine_ir::edit::{Builder, add_function, callee};
+use llrefine_ir::{
     Access, Attr, Attrs, BinaryOp, Call, Captures, Function, FunctionType, Inst, MemoryEffects, Module, Op, Operand,
     Tail, Type, Value,
 };

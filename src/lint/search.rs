@@ -5,10 +5,10 @@ use super::origin::{Kind, Origin, origins, tame, tame_operands};
 use super::read::{WATCHER, reads, watch};
 use super::taint::dependent_reads;
 use crate::driver::{Input, Trials, slice};
-use crate::edit::{insts, insts_mut, rewrite, strip_body};
-use crate::ir::{Attr, Attrs, Function, Inst, Metadata, Module, Op, Type};
 use crate::report::{self, Finding, Findings, Location, Problem, global_name};
 use crate::verify::{Binding, Options, Outcome, Side, Verdict, Which};
+use llrefine_ir::edit::{insts, insts_mut, rewrite, strip_body};
+use llrefine_ir::{Attr, Attrs, Function, Inst, Metadata, Module, Op, Type};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Which origins are looked at.

@@ -2,8 +2,8 @@
 
 use super::origin::{Kind, Origin, literal_in};
 use super::read::reads;
-use crate::edit::insts;
-use crate::ir::{Function, Inst, Op, Operand, Type, Value};
+use llrefine_ir::edit::insts;
+use llrefine_ir::{Function, Inst, Op, Operand, Type, Value};
 use std::collections::BTreeMap;
 
 /// The elements of a vector or an aggregate that may be ill-defined. Any other value has all or none.

@@ -4,8 +4,8 @@
 use super::checks::{Checks, FunctionChecks, is_block_label};
 use super::pattern::{UNDEFINED, Variables, next_variable, variable_of, without_undefined};
 use crate::driver::Input;
-use crate::ir::{Function, Name};
 use crate::report::{Location, Problem, global_name};
+use llrefine_ir::{Function, Name};
 use std::ops::Range;
 
 /// Above any number that a test uses for its own groups and nodes.

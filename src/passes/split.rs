@@ -189,7 +189,7 @@ impl Change {
                 return Entry::unknown(&self.function, location, format!("ill-formed IR: {message}"));
             }
         };
-        let name: crate::ir::Name = self.function.into();
+        let name: llrefine_ir::Name = self.function.into();
         let mut entry = checker.check(&unit, &Pair { source: name.clone(), target: name }, false);
         if lost_something {
             entry

@@ -1,8 +1,8 @@
 //! Matches the instructions of a source with those of its target, in order.
 
 use super::Case;
-use crate::edit::{callee, insts};
-use crate::ir::{Function, Inst, Operand, Value, is_numbered};
+use llrefine_ir::edit::{callee, insts};
+use llrefine_ir::{Function, Inst, Operand, Value, is_numbered};
 
 /// Only so many instructions of a side are matched at a time, since the table is quadratic.
 const MOST: usize = 3000;

@@ -2,10 +2,10 @@
 
 use super::Change;
 use crate::driver::slice;
-use crate::edit::{annotations, insts, jump_to, replace_uses, rewrite, simplify_flow};
-use crate::ir::{BinaryOp, Function, Inst, Module, Name, Op, Symbol, Type, Value};
-use crate::parse::validate;
 use crate::verify::Side;
+use llrefine_ir::edit::{annotations, insts, jump_to, replace_uses, rewrite, simplify_flow};
+use llrefine_ir::parse::validate;
+use llrefine_ir::{BinaryOp, Function, Inst, Module, Name, Op, Symbol, Type, Value};
 
 /// A module, and in it a source and a target, or the one function that goes to `opt`.
 #[derive(Clone)]

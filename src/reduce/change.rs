@@ -5,11 +5,11 @@ use super::align::{Site, matched};
 use super::case::used_values;
 use super::step::{Step, remove_parameter, set_result};
 use super::width::{narrow, widths};
-use crate::edit::{
+use llrefine_ir::edit::{
     Annotation, Slot, What, annotations, each_part, insts, integer, remove_annotations, strip_body, zero,
 };
-use crate::ir::{Inst, Linkage, Name, Op, Type, Value};
-use crate::num::Bits;
+use llrefine_ir::{Inst, Linkage, Name, Op, Type, Value};
+use llrefine_num::Bits;
 
 #[derive(Clone, Debug)]
 pub enum Change {

@@ -2,9 +2,9 @@
 
 use super::Case;
 use crate::driver::slice;
-use crate::edit::{add_function, each_part, index_symbols, insts_mut, strip_body, uses_mut};
-use crate::ir::{Attrs, Function, Linkage, Metadata, Module, Name, Op, Value, print_function};
 use crate::verify::Side;
+use llrefine_ir::edit::{add_function, each_part, index_symbols, insts_mut, strip_body, uses_mut};
+use llrefine_ir::{Attrs, Function, Linkage, Metadata, Module, Name, Op, Value, print_function};
 
 /// Where the modules disagree on a variable, the source's is taken; so the caller must see that the case still fails.
 pub fn merge(source: Side, target: Side) -> Case {

@@ -2,9 +2,9 @@
 
 use super::Case;
 use super::align::Site;
-use crate::edit::{insts, integer, jump_to, local, replace_uses, rewrite, zero};
-use crate::ir::{Attr, Attrs, Function, Inst, Local, Op, Operand, Type, Value, ValueId};
-use crate::num::Bits;
+use llrefine_ir::edit::{insts, integer, jump_to, local, replace_uses, rewrite, zero};
+use llrefine_ir::{Attr, Attrs, Function, Inst, Local, Op, Operand, Type, Value, ValueId};
+use llrefine_num::Bits;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -148,7 +148,7 @@ fn add_parameter(function: &mut Function, ty: &Type) {
     let shift = |id: ValueId| ValueId(id.0 + u32::from(id.0 as usize >= at));
     let types: Vec<_> = function.values.iter().map(|value| value.ty.clone()).collect();
     replace_uses(function, |id| Some(local(shift(id), &types[id.0 as usize])));
-    crate::edit::insts_mut(function).for_each(|inst| inst.result = inst.result.map(shift));
+    llrefine_ir::edit::insts_mut(function).for_each(|inst| inst.result = inst.result.map(shift));
     function.values.insert(at, Local { name: name.into(), ty: ty.clone() });
     function.param_attrs.push(Attrs(vec![Attr::Flag("noundef")]));
     Arc::make_mut(&mut function.signature).params.push(ty.clone());
@@ -161,7 +161,7 @@ pub fn remove_parameter(function: &mut Function, at: usize, stand_in: &Operand) 
     let new =
         |id: ValueId| if id.0 as usize == at { stand_in.clone() } else { local(shift(id), &types[id.0 as usize]) };
     replace_uses(function, |id| Some(new(id)));
-    crate::edit::insts_mut(function).for_each(|inst| inst.result = inst.result.map(shift));
+    llrefine_ir::edit::insts_mut(function).for_each(|inst| inst.result = inst.result.map(shift));
     function.values.remove(at);
     function.param_attrs.remove(at);
     Arc::make_mut(&mut function.signature).params.remove(at);
@@ -171,7 +171,7 @@ pub fn remove_parameter(function: &mut Function, at: usize, stand_in: &Operand) 
 pub fn set_result(function: &mut Function, ty: &Type) {
     Arc::make_mut(&mut function.signature).ret = ty.clone();
     function.ret_attrs = Attrs::default();
-    for ret in crate::edit::insts_mut(function).filter(|inst| inst.op == Op::Ret) {
+    for ret in llrefine_ir::edit::insts_mut(function).filter(|inst| inst.op == Op::Ret) {
         ret.operands = Vec::from_iter((*ty != Type::Void).then(|| zero(ty)));
     }
 }

@@ -1,9 +1,9 @@
 //! Narrows every integer of one width.
 
 use super::Case;
-use crate::edit::{each_part, index_symbols, insts, insts_mut, integer, uses_mut};
-use crate::ir::{FunctionType, Module, Name, Op, Operand, Type, Value};
-use crate::num::Bits;
+use llrefine_ir::edit::{each_part, index_symbols, insts, insts_mut, integer, uses_mut};
+use llrefine_ir::{FunctionType, Module, Name, Op, Operand, Type, Value};
+use llrefine_num::Bits;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 

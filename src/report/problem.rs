@@ -1,7 +1,7 @@
 //! Places in the user's files, and the errors and warnings that point at them.
 
 use super::printable;
-use crate::span::Span;
+use llrefine_ir::span::Span;
 use serde::{Deserialize, Serialize};
 use std::fmt;
 

@@ -5,10 +5,10 @@ use super::scope::Scoped;
 use super::syntax::{Expr, Kind, Operation, Predicate, Rule, Statement, is_value};
 use super::tally;
 use super::typing::Typing;
-use crate::ir::BinaryOp::{self, *};
-use crate::ir::Type;
-use crate::span::Span;
 use crate::verify::{Options, Outcome, Verdict};
+use llrefine_ir::BinaryOp::{self, *};
+use llrefine_ir::Type;
+use llrefine_ir::span::Span;
 use num_bigint::BigInt;
 use std::time::{Duration, Instant};
 

@@ -1,8 +1,8 @@
 //! One member of a family, and the small changes to it that `--suggest` tries.
 
 use super::lower::is_helper;
-use crate::ir::{Flags, Function, Inst, Module, Name, Op, Symbol, Type, Value, print_inst};
 use crate::verify::{self, Options, Outcome, Place, Side, Verdict, Which};
+use llrefine_ir::{Flags, Function, Inst, Module, Name, Op, Symbol, Type, Value, print_inst};
 
 /// The flags that are suggested for a target. The other fast-math flags define no set of results.
 const ADDED: [&str; 9] = ["nuw", "nsw", "exact", "disjoint", "nneg", "samesign", "nnan", "ninf", "nsz"];

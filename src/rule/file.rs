@@ -8,10 +8,10 @@ use super::scope::{self, Scoped};
 use super::typing::{Typing, Typings};
 use super::{Family, Result, Widths};
 use crate::driver::Selection;
-use crate::parse::ParseError;
 use crate::report::{Entry, Listing, Listings, Location, Problem};
-use crate::span::Span;
 use crate::verify::{Counterexample, Options, Outcome, Place, Verdict};
+use llrefine_ir::parse::ParseError;
+use llrefine_ir::span::Span;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 

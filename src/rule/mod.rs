@@ -19,9 +19,9 @@ pub use file::read_rules;
 pub use pair::PairFamily;
 pub use tally::conclude;
 
-use crate::parse::ParseError;
 use crate::report::{Entry, Location};
 use crate::verify::{Options, Outcome, Place};
+use llrefine_ir::parse::ParseError;
 
 type Result<T> = std::result::Result<T, ParseError>;
 

@@ -2,11 +2,11 @@
 
 use super::edit::Member;
 use super::typing::struct_of;
-use crate::ir::{
+use crate::verify::{Place, Which};
+use llrefine_ir::parse::{intrinsic, validate};
+use llrefine_ir::{
     Attr, Attrs, BinaryOp, Function, FunctionType, Inst, Module, Name, Op, Operand, Symbol, Type, Value, ValueId,
 };
-use crate::parse::{intrinsic, validate};
-use crate::verify::{Place, Which};
 use num_bigint::{BigInt, BigUint};
 use std::collections::BTreeSet;
 use std::sync::Arc;

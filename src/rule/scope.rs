@@ -2,7 +2,7 @@
 
 use super::Result;
 use super::syntax::{Expr, Kind, Operation, Predicate, Rule, Statement, is_value};
-use crate::parse::ParseError;
+use llrefine_ir::parse::ParseError;
 use std::collections::BTreeSet;
 
 /// A rule whose names are checked. Its target stands alone: it has copies of the source's statements that it needs.

@@ -1,7 +1,7 @@
 //! A rule as it was written.
 
-use crate::ir::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Type};
-use crate::span::Span;
+use llrefine_ir::span::Span;
+use llrefine_ir::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Type};
 use num_bigint::BigInt;
 
 /// Numbers the expressions and statements of one rule, so that a typing is a list.

@@ -1,11 +1,11 @@
 //! Finds the instruction of the target that a counterexample should point at, and says what happens there.
 
 use super::show::Shower;
-use crate::check::{Duty, Topic};
-use crate::ir::{Type, global_name};
-use crate::sem::{Difference, Event, EventKind, Fault, Lane, Role, Run, Step};
-use crate::span::Span;
-use crate::term::Term;
+use llrefine_ir::span::Span;
+use llrefine_ir::{Type, global_name};
+use llrefine_kernel::{Duty, Topic};
+use llrefine_sem::{Difference, Event, EventKind, Fault, Lane, Role, Run, Step};
+use llrefine_term::Term;
 use rustc_hash::FxHashSet;
 
 pub fn event_name(event: &Event) -> String {
@@ -55,7 +55,7 @@ fn differs(shower: &mut Shower, runs: [&Run; 2], event: &Event, difference: &Dif
     };
     let mut ty = if ours.wild == Term::FALSE && difference.place.is_none() { Type::Ptr(0) } else { Type::Int(1) };
     if let (EventKind::Return, Some(at)) = (event.kind, difference.argument) {
-        ty = crate::sem::lane_types(ret)[at].clone();
+        ty = llrefine_sem::lane_types(ret)[at].clone();
     }
     let [expected, found] =
         [(Role::Follower, ours), (Role::Leader, theirs)].map(|(role, lane)| shower.lane(role, &ty, lane));

@@ -3,10 +3,10 @@
 use super::blame::{blame, event_name};
 use super::show::Shower;
 use super::{Binding, Counterexample, Outcome, Place, Trace, Verdict, Which};
-use crate::check::{Duty, Pair, Refutation, Topic, Unrolled};
-use crate::ir::{Function, Op, Type, local_name};
-use crate::sem::{EventKind, Fault, Lane, Role, Run, Step, Threads, Touch};
-use crate::term::Kind;
+use llrefine_ir::{Function, Op, Type, local_name};
+use llrefine_kernel::{Duty, Pair, Refutation, Topic, Unrolled};
+use llrefine_sem::{EventKind, Fault, Lane, Role, Run, Step, Threads, Touch};
+use llrefine_term::Kind;
 
 /// A longer trace keeps its first and its last steps.
 const MAX_STEPS: usize = 200;
@@ -134,7 +134,7 @@ fn environment(shower: &mut Shower, runs: [(Role, &Run); 2]) -> Vec<Binding> {
 }
 
 fn inputs(shower: &mut Shower, function: &Function, run: &Run) -> Vec<Binding> {
-    let bind = |(local, value): (&crate::ir::Local, &crate::sem::Val)| Binding {
+    let bind = |(local, value): (&llrefine_ir::Local, &llrefine_sem::Val)| Binding {
         ty: local.ty.to_string(),
         name: local_name(&local.name),
         value: shower.value(Role::Follower, &local.ty, value),

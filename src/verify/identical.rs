@@ -1,7 +1,7 @@
 //! Whether two functions are the same text, up to the names of their values, and mean the same by every name in it.
 
 use super::Side;
-use crate::ir::{Function, Inst, Metadata, MetadataId, Module, Name, Operand, Symbol, Value};
+use llrefine_ir::{Function, Inst, Metadata, MetadataId, Module, Name, Operand, Symbol, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Comparison<'a> {

@@ -14,8 +14,8 @@ pub use options::*;
 pub use outcome::*;
 pub use run::{Execution, TraceKind, Traced, execute};
 
-use crate::ir::{Function, Module, Name, global_name};
 use ladder::Route;
+use llrefine_ir::{Function, Module, Name, global_name};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Instant;
 
@@ -65,7 +65,7 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
             ..Outcome::new(Verdict::Correct, "the two functions are the same")
         };
     }
-    if let Some(what) = [source, target].iter().find_map(|side| crate::sem::excess(side.function)) {
+    if let Some(what) = [source, target].iter().find_map(|side| llrefine_sem::excess(side.function)) {
         return Outcome::new(Verdict::Unsupported, format!("Unsupported: {what}"));
     }
     let instructions: usize =

@@ -1,6 +1,6 @@
 //! What was shown about a pair, as plain data.
 
-use crate::span::Span;
+use llrefine_ir::span::Span;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 

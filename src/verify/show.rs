@@ -1,9 +1,9 @@
 //! Values, as a model has them, in the words that a counterexample uses.
 
-use crate::ir::{Type, global_name, local_name};
-use crate::num::Bits;
-use crate::sem::{Guard, Lane, OBJECT, Role, World, lane_types};
-use crate::term::{Evaluator, Model, Term};
+use llrefine_ir::{Type, global_name, local_name};
+use llrefine_num::Bits;
+use llrefine_sem::{Guard, Lane, OBJECT, Role, World, lane_types};
+use llrefine_term::{Evaluator, Model, Term};
 
 pub struct Shower<'w> {
     pub w: &'w mut World,
@@ -23,7 +23,7 @@ pub fn integer(bits: &Bits) -> String {
 
 pub fn number(ty: &Type, bits: &Bits) -> String {
     let Type::Float(kind) = ty else { return integer(bits) };
-    match crate::sem::pure::format(*kind) {
+    match llrefine_sem::pure::format(*kind) {
         Ok(format) => format!("#x{:01$x} ({2})", bits.to_big(), bits.width() as usize / 4, format.to_decimal(bits)),
         Err(_) => integer(bits),
     }
@@ -85,7 +85,7 @@ impl<'w> Shower<'w> {
             }
             (_, Some(object)) => (local_name(&object.key.name), object.base),
             _ => {
-                let block = self.w.t.int(crate::sem::BLOCK_BITS, number);
+                let block = self.w.t.int(llrefine_sem::BLOCK_BITS, number);
                 let global = self.w.blocks.globals.get(number as usize - 1).map(|global| global_name(&global.name));
                 self.blocks.extend((global.is_none() && !self.blocks.contains(&number)).then_some(number));
                 let position = self.blocks.iter().position(|known| *known == number).unwrap_or(0);

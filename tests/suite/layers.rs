@@ -1,15 +1,9 @@
-//! A module imports only from lower levels.
+//! A module of the root package imports only from lower levels. Cargo keeps the crates below it in order.
 
 use std::path::{Path, PathBuf};
 
 /// From the lowest up.
-const LEVELS: [&[&str]; 12] = [
-    &["num", "span", "trace"],
-    &["ir", "term"],
-    &["analysis", "solver"],
-    &["parse", "sem", "edit"],
-    &["check"],
-    &["search"],
+const LEVELS: [&[&str]; 6] = [
     &["verify"],
     &["report", "worker"],
     &["driver"],
@@ -57,18 +51,10 @@ fn imports_go_downwards() {
 }
 
 #[test]
-fn modules_do_not_know_what_is_not_theirs() {
-    let strangers = [("solver", "ir"), ("analysis", "term"), ("parse", "term"), ("parse", "solver"), ("sem", "solver")];
-    for (module, path, text) in modules() {
-        let is_workflow = level(&module) > level("verify");
-        for other in imports(&text) {
-            let is_engine = matches!(other, "term" | "sem" | "check" | "search");
-            assert!(
-                !(strangers.contains(&(&module, other)) || is_workflow && is_engine),
-                "{} uses {other}",
-                path.display()
-            );
+fn workflows_have_no_semantics_of_their_own() {
+    for (_, path, text) in modules().into_iter().filter(|(module, ..)| level(module) > level("verify")) {
+        for engine in ["llrefine_term", "llrefine_sem", "llrefine_kernel", "llrefine_search"] {
+            assert!(!text.contains(engine), "{} uses {engine}", path.display());
         }
-        assert!(module == "solver" || !text.contains("z3::") && !text.contains("rsmt2::"), "{}", path.display());
     }
 }

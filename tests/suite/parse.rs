@@ -1,8 +1,8 @@
 //! Reading and printing IR, with LLVM 22's assembler as the oracle.
 
-use llrefine::analysis::Cfg;
-use llrefine::ir::{BlockId, DataLayout, Module, Type, print_inst};
-use llrefine::parse::{ParseError, decode, parse, validate};
+use llrefine_ir::analysis::Cfg;
+use llrefine_ir::parse::{ParseError, decode, parse, validate};
+use llrefine_ir::{BlockId, DataLayout, Module, Type, print_inst};
 use std::io::Write;
 use std::process::{Command, Stdio};
 

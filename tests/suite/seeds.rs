@@ -1,6 +1,6 @@
 //! How much a seeded check does.
 
-use llrefine::num::Rng;
+use llrefine_num::Rng;
 use std::ops::Range;
 
 pub fn is_long() -> bool {

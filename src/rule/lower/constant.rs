@@ -2,10 +2,10 @@
 //! shifts every bit out, and the only thing undefined is division by zero.
 
 use super::{Value, Writer, list, precondition};
-use crate::ir::BinaryOp::{self, *};
-use crate::ir::{FloatKind, IntPredicate, Type};
 use crate::rule::syntax::{Expr, Function, Kind};
 use crate::rule::typing::bits;
+use llrefine_ir::BinaryOp::{self, *};
+use llrefine_ir::{FloatKind, IntPredicate, Type};
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 

@@ -2,10 +2,10 @@
 
 use super::constant::{boolean, integer};
 use super::{Value, Writer, list, local};
-use crate::ir::{BinaryOp, IntPredicate, Type};
-use crate::parse::intrinsic::is_immediate;
 use crate::rule::syntax::{Kind, Operation, Statement};
 use crate::rule::typing::bits;
+use llrefine_ir::parse::intrinsic::is_immediate;
+use llrefine_ir::{BinaryOp, IntPredicate, Type};
 
 impl Writer<'_> {
     pub(super) fn instruction(&mut self, statement: &Statement, operands: &[Value]) -> Option<Value> {

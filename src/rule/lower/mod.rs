@@ -13,9 +13,9 @@ use super::cases::Case;
 use super::scope::Scoped;
 use super::syntax::{Expr, Operation, Statement, is_value};
 use super::typing::{Typing, struct_of};
-use crate::ir::{FunctionType, Module, Type};
-use crate::parse::{self, ParseError, intrinsic};
-use crate::span::Span;
+use llrefine_ir::parse::{self, ParseError, intrinsic};
+use llrefine_ir::span::Span;
+use llrefine_ir::{FunctionType, Module, Type};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 

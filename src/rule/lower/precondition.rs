@@ -8,12 +8,12 @@
 
 use super::constant::{boolean, integer};
 use super::{Value, Writer};
-use crate::ir::BinaryOp::{self, *};
-use crate::ir::{IntPredicate, Type};
 use crate::rule::cases::{Case, Values};
 use crate::rule::syntax::{Expr, Function, Kind, Predicate, Rule};
 use crate::rule::typing::{bits, struct_of};
-use crate::span::Span;
+use llrefine_ir::BinaryOp::{self, *};
+use llrefine_ir::span::Span;
+use llrefine_ir::{IntPredicate, Type};
 use num_bigint::BigInt;
 use std::collections::{BTreeMap, BTreeSet};
 

@@ -2,12 +2,12 @@
 
 use super::Parser;
 use super::vocabulary::{ARITHMETIC, COMPARISON, FUNCTIONS, OPERATORS};
-use crate::ir::{FloatKind, Type};
-use crate::parse::ParseError;
-use crate::parse::limits::{MAX_LITERAL_DIGITS, MAX_NESTING};
 use crate::rule::syntax::{Expr, Function, Kind, Predicate, Written};
 use crate::rule::{MAX_WIDTH, Result};
-use crate::span::Span;
+use llrefine_ir::parse::ParseError;
+use llrefine_ir::parse::limits::{MAX_LITERAL_DIGITS, MAX_NESTING};
+use llrefine_ir::span::Span;
+use llrefine_ir::{FloatKind, Type};
 
 /// The elements of a vector or an array.
 const MAX_LENGTH: u32 = 1024;

@@ -1,9 +1,9 @@
 //! Hands out tokens on request, since what `%u` or `<` is depends on what the parser expects.
 
 use super::Line;
-use crate::parse::ParseError;
 use crate::rule::Result;
-use crate::span::Span;
+use llrefine_ir::parse::ParseError;
+use llrefine_ir::span::Span;
 
 /// It always stands at the start of a token, or at the end. A copy is a place to return to.
 #[derive(Clone, Copy)]

@@ -7,9 +7,9 @@ mod vocabulary;
 
 use super::Result;
 use super::syntax::{Expr, Kind, Predicate, Rule, is_value};
-use crate::parse::ParseError;
-use crate::span::Span;
 use lexer::Lexer;
+use llrefine_ir::parse::ParseError;
+use llrefine_ir::span::Span;
 
 /// The expressions and statements in one rule. It bounds their depth too.
 const MAX_PARTS: usize = 2000;

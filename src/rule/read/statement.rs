@@ -3,10 +3,10 @@
 use super::Parser;
 use super::expression::is_constant;
 use super::vocabulary::{self, FUNCTIONS};
-use crate::ir::{Flags, FloatPredicate, IntPredicate, Type};
-use crate::parse::{ParseError, intrinsic};
 use crate::rule::Result;
 use crate::rule::syntax::{Expr, Kind, Operation, Statement, Written, is_value};
+use llrefine_ir::parse::{ParseError, intrinsic};
+use llrefine_ir::{Flags, FloatPredicate, IntPredicate, Type};
 
 impl Parser<'_, '_> {
     pub(super) fn statement(&mut self) -> Result<Statement> {

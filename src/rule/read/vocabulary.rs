@@ -1,9 +1,9 @@
 //! The operators, functions and instructions of rules, by their spellings.
 
-use crate::ir::{BinaryOp, CastOp, IntPredicate};
-use crate::ir::{BinaryOp::*, CastOp::*, IntPredicate::*};
-use crate::parse::intrinsic;
 use crate::rule::syntax::{Function, Kind, Operation, Predicate};
+use llrefine_ir::parse::intrinsic;
+use llrefine_ir::{BinaryOp, CastOp, IntPredicate};
+use llrefine_ir::{BinaryOp::*, CastOp::*, IntPredicate::*};
 
 /// The precedence of `|`, the loosest operator that an instruction's operand may have.
 pub const ARITHMETIC: u8 = 4;
@@ -113,7 +113,7 @@ pub fn instruction(word: &str) -> Option<(Operation, usize)> {
         "freeze" => (Operation::Freeze, 1),
         "ZExtOrTrunc" => (Operation::ZExtOrTrunc, 1),
         "icmp" => (Operation::ICmp(Eq), 2),
-        "fcmp" => (Operation::FCmp(crate::ir::FloatPredicate::False), 2),
+        "fcmp" => (Operation::FCmp(llrefine_ir::FloatPredicate::False), 2),
         "select" => (Operation::Select, 3),
         "extractelement" => (Operation::ExtractElement, 2),
         "insertelement" => (Operation::InsertElement, 3),

@@ -3,11 +3,11 @@
 use super::unify::kind::{FLOAT, INT, OTHER, VECTOR};
 use super::unify::{Node, Ty, Unifier};
 use super::{Bound, Shape};
-use crate::ir::{BinaryOp, CastOp, Flags, IntPredicate, Type};
-use crate::parse::ParseError;
 use crate::rule::Result;
 use crate::rule::syntax::{Expr, Function, Kind, Operation, Predicate, Rule, Statement};
-use crate::span::Span;
+use llrefine_ir::parse::ParseError;
+use llrefine_ir::span::Span;
+use llrefine_ir::{BinaryOp, CastOp, Flags, IntPredicate, Type};
 use num_bigint::BigInt;
 use std::collections::BTreeMap;
 

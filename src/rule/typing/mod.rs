@@ -7,9 +7,9 @@ pub use unify::struct_of;
 
 use super::syntax::{Id, Rule};
 use super::{Result, Widths};
-use crate::ir::{FloatKind, Type};
-use crate::parse::ParseError;
-use crate::span::Span;
+use llrefine_ir::parse::ParseError;
+use llrefine_ir::span::Span;
+use llrefine_ir::{FloatKind, Type};
 use unify::{Node, Ty, Unifier, Var, kind};
 
 const MAX_TYPINGS: usize = 20_000;

@@ -1,7 +1,7 @@
 //! Types with holes, and their unification.
 
-use crate::ir::{StructType, Type};
 use crate::rule::syntax::Written;
+use llrefine_ir::{StructType, Type};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 

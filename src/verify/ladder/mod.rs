@@ -4,12 +4,12 @@ mod prove;
 mod refute;
 
 use super::{Options, Outcome, Place, Side, Stats, Verdict, Which};
-use crate::analysis::Nest;
-use crate::check::{Depths, Pair, Proof, Prover};
-use crate::ir::Name;
-use crate::search::{self, Failure, Search};
-use crate::sem::{Precision, Program, Role, Stop, Threads, World};
-use crate::solver::{Config, Effort, Solver, TIMEOUT};
+use llrefine_ir::Name;
+use llrefine_ir::analysis::Nest;
+use llrefine_kernel::{Depths, Pair, Proof, Prover};
+use llrefine_search::{self as search, Failure, Search};
+use llrefine_sem::{Precision, Program, Role, Stop, Threads, World};
+use llrefine_solver::{Config, Effort, Solver, TIMEOUT};
 use std::collections::BTreeSet;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
@@ -212,7 +212,7 @@ impl<'a> Ladder<'a, '_> {
     }
 
     fn account(&mut self, stage: &str, start: Instant, w: &mut World, prover: &mut Prover) {
-        crate::trace::trace!("== {stage}: {:?}, {} terms", start.elapsed(), w.t.len());
+        llrefine_kernel::trace!("== {stage}: {:?}, {} terms", start.elapsed(), w.t.len());
         *self.stats.seconds_by_stage.entry(stage.into()).or_default() += start.elapsed().as_secs_f64();
         for (backend, count) in prover.solver.take_calls() {
             *self.stats.solver_calls.entry(backend.into()).or_default() += count;

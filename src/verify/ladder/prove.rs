@@ -1,10 +1,10 @@
 //! The attempts that match the two sides.
 
 use super::{Attempt, Ladder, REVISIONS, Rung, STEPS};
-use crate::check::{Depths, Pair, Session, Shown};
-use crate::search::{self, Failure, Search};
-use crate::sem::{Precision, Res, Role};
-use crate::solver::Effort;
+use llrefine_kernel::{Depths, Pair, Session, Shown};
+use llrefine_search::{self as search, Failure, Search};
+use llrefine_sem::{Precision, Res, Role};
+use llrefine_solver::Effort;
 use std::time::Instant;
 
 impl<'a> Ladder<'a, '_> {

@@ -1,12 +1,12 @@
 //! The attempts that run or unroll both sides whole.
 
 use super::{FIRST_DEPTH, LAST_DEPTH, Ladder, Rung, STEPS};
-use crate::check::{Aim, Depths, Unrolled};
-use crate::search::{self, Decision};
-use crate::sem::{Precision, Role, Threads, World, is_defined};
-use crate::solver::Effort;
-use crate::term::Term;
 use crate::verify::explain;
+use llrefine_kernel::{Aim, Depths, Unrolled};
+use llrefine_search::{self as search, Decision};
+use llrefine_sem::{Precision, Role, Threads, World, is_defined};
+use llrefine_solver::Effort;
+use llrefine_term::Term;
 use std::time::Instant;
 
 impl Ladder<'_, '_> {
@@ -71,7 +71,7 @@ impl Ladder<'_, '_> {
             let beyond = search::decide(&mut u, &mut prover, Aim::Prove, Effort::Brief);
             decision = if matches!(beyond, Decision::Proved(_)) { beyond } else { decision };
         }
-        let reads = |run: &crate::sem::Run| run.touches.iter().any(|touch| !touch.write) || run.events.len() > 1;
+        let reads = |run: &llrefine_sem::Run| run.touches.iter().any(|touch| !touch.write) || run.events.len() > 1;
         let may_be_undef = !self.pair.source.function.param_attrs.iter().all(is_defined)
             || [&u.source, &u.target].into_iter().any(reads)
             || u.w.quiet_calls.iter().any(|calls| !calls.is_empty());

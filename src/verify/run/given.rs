@@ -1,10 +1,10 @@
 //! Puts a scenario's values in place of the inputs in terms. Only the readings of undef stay open.
 
 use super::scenario::{Answer, Block, Byte, Place, QUIET, Scalar, Scenario, label, wrapped};
-use crate::ir::{global_name, local_name};
-use crate::num::Bits;
-use crate::sem::{BLOCK_BITS, OBJECT, Role, STATIC_BLOCKS, World};
-use crate::term::{Evaluator, Func, Kind, Model, Term};
+use llrefine_ir::{global_name, local_name};
+use llrefine_num::Bits;
+use llrefine_sem::{BLOCK_BITS, OBJECT, Role, STATIC_BLOCKS, World};
+use llrefine_term::{Evaluator, Func, Kind, Model, Term};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::collections::BTreeSet;

@@ -1,8 +1,8 @@
 //! A variable holds its initialiser where the scenario gives it nothing else.
 
 use super::scenario::{Byte, Scalar, Scenario};
-use crate::ir::{DataLayout, Module, Operand, Type, Value, global_name};
-use crate::num::Bits;
+use llrefine_ir::{DataLayout, Module, Operand, Type, Value, global_name};
+use llrefine_num::Bits;
 
 /// Larger variables start as zeros.
 const MAX_BYTES: u64 = 1 << 16;

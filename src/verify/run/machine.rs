@@ -3,12 +3,12 @@
 use super::given::Given;
 use super::scenario::{QUIET, Scalar, label};
 use super::{Execution, TraceKind, Traced};
-use crate::analysis::LoopId;
-use crate::check::{Prover, repeats};
-use crate::ir::{BlockId, Function, Inst, Op, Operand, Type, Value, global_name, local_name, print_inst};
-use crate::sem::{Event, EventKind, Exec, Guard, Guide, Lane, Res, Run, Stop, Undefined, Val, World, lane_types};
-use crate::solver::{Answer, Effort};
-use crate::term::{Model, Term};
+use llrefine_ir::analysis::LoopId;
+use llrefine_ir::{BlockId, Function, Inst, Op, Operand, Type, Value, global_name, local_name, print_inst};
+use llrefine_kernel::{Prover, repeats};
+use llrefine_sem::{Event, EventKind, Exec, Guard, Guide, Lane, Res, Run, Stop, Undefined, Val, World, lane_types};
+use llrefine_solver::{Answer, Effort};
+use llrefine_term::{Model, Term};
 use std::collections::BTreeMap;
 
 pub struct Machine<'s> {
@@ -136,7 +136,7 @@ impl<'s> Machine<'s> {
             .map(|term| self.given.specialise(w, term))
             .iter()
             .any(|term| w.t.as_const(*term).is_none());
-        if open && lane.reads != crate::sem::Set::EMPTY {
+        if open && lane.reads != llrefine_sem::Set::EMPTY {
             return lane;
         }
         let [bits, poison, block, wild] = [lane.bits, lane.poison, lane.block, lane.wild].map(|term| {
@@ -161,7 +161,7 @@ impl<'s> Machine<'s> {
         for ((lane, frozen), chosen) in value.iter_mut().zip(frozen).zip(chosen) {
             let bits = match chosen {
                 Scalar::Number(bits) => bits.clone(),
-                Scalar::Pointer(place) => crate::num::Bits::new(64, self.given.address(x.w, place)),
+                Scalar::Pointer(place) => llrefine_num::Bits::new(64, self.given.address(x.w, place)),
                 _ => continue,
             };
             if self.is_ill_defined(x.w, frozen) {

@@ -13,12 +13,12 @@ mod show;
 pub use replay::replay_words;
 
 use super::{Options, Side};
-use crate::analysis::Nest;
-use crate::check::{Accesses, Pair, Prover, added_noalias};
-use crate::ir::global_name;
-use crate::sem::{Exec, Precision, Program, Role, Stop, Threads, World, is_interposable};
-use crate::solver::{Config, Solver};
 use given::Given;
+use llrefine_ir::analysis::Nest;
+use llrefine_ir::global_name;
+use llrefine_kernel::{Accesses, Pair, Prover, added_noalias};
+use llrefine_sem::{Exec, Precision, Program, Role, Stop, Threads, World, is_interposable};
+use llrefine_solver::{Config, Solver};
 use machine::Machine;
 use scenario::{Scalar, Scenario};
 use serde::{Deserialize, Serialize};

@@ -1,13 +1,13 @@
 //! What a run is given, and how that is written on a command line.
 
-use crate::ir::{FloatKind, Type};
-use crate::num::Bits;
-use crate::sem::pure::format;
+use llrefine_ir::{FloatKind, Type};
+use llrefine_num::Bits;
+use llrefine_sem::pure::format;
 use num_bigint::{BigInt, BigUint};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The handle of the first call that writes nothing. Other events count from 1.
-pub const QUIET: u64 = 1 << (crate::sem::HANDLE_BITS - 1);
+pub const QUIET: u64 = 1 << (llrefine_sem::HANDLE_BITS - 1);
 
 /// A block's name, and an offset from its origin.
 pub type Place = (String, i64);
@@ -173,7 +173,8 @@ fn lanes(text: &str) -> Vec<&str> {
 
 /// One scalar stands for all the lanes.
 fn argument(word: &str, ty: &Type, pointer_bits: u32) -> Parsed<Vec<Scalar>> {
-    let (types, mut given) = (crate::sem::lane_types(ty), lanes(word.strip_prefix(&format!("{ty} ")).unwrap_or(word)));
+    let (types, mut given) =
+        (llrefine_sem::lane_types(ty), lanes(word.strip_prefix(&format!("{ty} ")).unwrap_or(word)));
     if let [only] = given[..] {
         given = vec![only; types.len()];
     }

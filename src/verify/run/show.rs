@@ -2,11 +2,11 @@
 
 use super::machine::Machine;
 use super::scenario::spell_place;
-use crate::ir::Type;
-use crate::num::Bits;
-use crate::sem::{BLOCK_BITS, Lane, Location, OBJECT, Query, View, World, lane_types};
-use crate::term::{Evaluator, Term};
 use crate::verify::show::number;
+use llrefine_ir::Type;
+use llrefine_num::Bits;
+use llrefine_sem::{BLOCK_BITS, Lane, Location, OBJECT, Query, View, World, lane_types};
+use llrefine_term::{Evaluator, Term};
 
 /// The most members of an undef that are listed, and the most bytes of one write.
 const MEMBERS: usize = 4;

@@ -2,7 +2,7 @@
 
 use super::judge::{self, Inputs};
 use super::program::*;
-use llrefine::num::Rng;
+use llrefine_num::Rng;
 
 /// A pair with more inputs than this takes the oracle too long.
 const MAX_INPUTS: usize = 2048;

@@ -29,7 +29,7 @@ struct Answers {
 impl Answers {
     fn of(source: &Program, target: &Program) -> Answers {
         let text = print::module(source, target);
-        let parsed = llrefine::parse::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
+        let parsed = llrefine_ir::parse::parse(&text).unwrap_or_else(|error| panic!("{error}\n{text}"));
         assert!(parsed.ill_formed.is_empty(), "{:?}\n{text}", parsed.ill_formed);
         let side = |name| Side { module: &parsed.module, function: parsed.module.function(name).unwrap() };
         let options = Options { timeout: PATIENCE, ..Options::default() };

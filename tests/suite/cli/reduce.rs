@@ -1,8 +1,8 @@
 //! `llrefine reduce`.
 
 use super::{RIGHT, Sandbox, pair};
-use llrefine::num::Rng;
 use llrefine::reduce::{Case, families};
+use llrefine_num::Rng;
 
 /// Repeated edges, a loop, an exception, memory and an intrinsic, around one `{fault}`.
 const BODY: &str = "(i32 %k, i32 %x, ptr %a, ptr %b) personality ptr @personality {
@@ -81,7 +81,8 @@ fn a_correct_pair_is_nothing_to_reduce() {
 #[test]
 fn every_candidate_is_well_formed() {
     let text = format!("{HEAD}{}{}", function("src", "shl"), function("tgt", "shl nsw"));
-    let start = Case { module: llrefine::parse::parse(&text).unwrap().module, names: vec!["src".into(), "tgt".into()] };
+    let start =
+        Case { module: llrefine_ir::parse::parse(&text).unwrap().module, names: vec!["src".into(), "tgt".into()] };
     let (at, families, mut seen) = (Sandbox::new(&[]), families(), std::collections::BTreeSet::new());
     for seed in 0..40 {
         let (mut rng, mut case) = (Rng::new(seed), start.clone());

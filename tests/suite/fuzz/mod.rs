@@ -4,7 +4,7 @@
 mod readers;
 
 use crate::seeds::{pick, seeds};
-use llrefine::num::Rng;
+use llrefine_num::Rng;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 

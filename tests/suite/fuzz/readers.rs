@@ -6,7 +6,7 @@ use llrefine::passes::{Changes, read_log};
 /// A module that is accepted must print as text that reads back the same.
 pub fn modules(text: &str) -> bool {
     let print = |text: &str| {
-        let parsed = llrefine::parse::parse(text).ok().filter(|parsed| parsed.ill_formed.is_empty());
+        let parsed = llrefine_ir::parse::parse(text).ok().filter(|parsed| parsed.ill_formed.is_empty());
         parsed.map(|parsed| parsed.module.to_string())
     };
     print(text).inspect(|printed| assert_eq!(print(printed).as_ref(), Some(printed))).is_some()

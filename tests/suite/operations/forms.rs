@@ -1,9 +1,9 @@
 //! The operations under test, each at a few types.
 
-use llrefine::ir::{
+use llrefine_ir::{
     BinaryOp, CastOp, Flags, FloatKind, FloatPredicate, FunctionType, IntPredicate, Op, StructType, Type,
 };
-use llrefine::sem::pure::Intrinsic;
+use llrefine_sem::pure::Intrinsic;
 use std::sync::Arc;
 
 pub enum Subject {

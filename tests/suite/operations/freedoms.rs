@@ -2,10 +2,10 @@
 
 use super::forms::{Form, Subject, binary, call, cast, lanes, ty, width};
 use super::model::{Built, Outcome, Recorder};
-use llrefine::ir::{BinaryOp, CastOp, Flags, FunctionType, Op, Type};
-use llrefine::num::Bits;
-use llrefine::sem::pure::{self, Arg, Intrinsic, Scalar};
-use llrefine::term::Term;
+use llrefine_ir::{BinaryOp, CastOp, Flags, FunctionType, Op, Type};
+use llrefine_num::Bits;
+use llrefine_sem::pure::{self, Arg, Intrinsic, Scalar};
+use llrefine_term::Term;
 
 const NONE: Flags = Flags(0);
 const ONE: u64 = 0x3c00;

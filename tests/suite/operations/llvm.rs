@@ -3,7 +3,7 @@
 use super::Sample;
 use super::forms::{Form, fields, spell, width};
 use crate::llvm::output_of;
-use llrefine::num::Bits;
+use llrefine_num::Bits;
 use num_bigint::{BigInt, BigUint};
 use std::collections::BTreeSet;
 use std::fmt::Write;

@@ -7,9 +7,9 @@ mod llvm;
 mod model;
 
 use forms::Form;
-use llrefine::ir::Type;
-use llrefine::num::{Bits, FloatFormat, Rng};
-use llrefine::sem::pure;
+use llrefine_ir::Type;
+use llrefine_num::{Bits, FloatFormat, Rng};
+use llrefine_sem::pure;
 use model::{Built, Judgement};
 
 /// A form, by its index, and the bits of each of its variable operands.

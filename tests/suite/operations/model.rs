@@ -2,9 +2,9 @@
 
 use super::forms::{Form, Subject, fields, lanes, width};
 use super::llvm::Answer;
-use llrefine::num::Bits;
-use llrefine::sem::pure::{self, Arg, Context, Scalar};
-use llrefine::term::{Evaluator, Func, Interpretation, Term, Terms};
+use llrefine_num::Bits;
+use llrefine_sem::pure::{self, Arg, Context, Scalar};
+use llrefine_term::{Evaluator, Func, Interpretation, Term, Terms};
 use std::collections::BTreeMap;
 
 /// A context that remembers what an operation asked of it.

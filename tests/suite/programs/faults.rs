@@ -1,7 +1,7 @@
 //! Plants one fault in the text of a function, as `opt` prints it. The result may be ill-formed, or harmless.
 
 use crate::seeds::pick;
-use llrefine::num::Rng;
+use llrefine_num::Rng;
 use regex_lite::Regex;
 use std::sync::LazyLock;
 

@@ -1,7 +1,7 @@
 //! Random functions in the manner of unoptimised C: nested loops over arguments, a local array and a global, with calls.
 
 use crate::seeds::pick;
-use llrefine::num::Rng;
+use llrefine_num::Rng;
 
 const VARIABLES: u64 = 3;
 const MAX_NESTING: usize = 2;

@@ -7,10 +7,10 @@ mod observe;
 
 use crate::llvm::output_of;
 use crate::seeds::{is_long, pick, seeds};
-use llrefine::ir::Module;
-use llrefine::num::Rng;
 use llrefine::report::word;
 use llrefine::verify::{Options, Outcome, Side, Verdict, verify};
+use llrefine_ir::Module;
+use llrefine_num::Rng;
 use observe::{Input, Observed, Runner, input, natively, read};
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};

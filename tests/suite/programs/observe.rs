@@ -2,9 +2,9 @@
 
 use crate::llvm::output_of;
 use crate::seeds::pick;
-use llrefine::ir::Module;
-use llrefine::num::Rng;
 use llrefine::verify::{Options, Side, TraceKind, execute};
+use llrefine_ir::Module;
+use llrefine_num::Rng;
 
 /// The arguments of `@trial`.
 pub type Input = [i32; 5];
@@ -54,7 +54,7 @@ fn with_harness(program: &str) -> String {
 
 /// `None` if the text is ill-formed.
 pub fn read(text: &str) -> Option<Module> {
-    llrefine::parse::parse(text).ok().filter(|parsed| parsed.ill_formed.is_empty()).map(|parsed| parsed.module)
+    llrefine_ir::parse::parse(text).ok().filter(|parsed| parsed.ill_formed.is_empty()).map(|parsed| parsed.module)
 }
 
 pub struct Runner(Module);
@@ -78,7 +78,7 @@ impl Runner {
         Observed {
             printed: calls.flat_map(|(_, arguments)| arguments.split(", i32 ").map(value)).collect(),
             end: if run.end.text == "never returns" { TraceKind::Undefined } else { run.end.kind },
-            chose: is_ill_defined && instructions.any(|inst| inst.op == llrefine::ir::Op::Freeze),
+            chose: is_ill_defined && instructions.any(|inst| inst.op == llrefine_ir::Op::Freeze),
         }
     }
 }

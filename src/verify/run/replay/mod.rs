@@ -4,11 +4,11 @@ mod settings;
 
 use super::given::{declared_blocks, key_of};
 use super::scenario::{Place, QUIET, Scalar, label};
-use crate::ir::{Function, Type, global_name};
-use crate::num::Bits;
-use crate::sem::{BLOCK_BITS, Lane, OBJECT, ObjectKind, Role, Run, Threads, World, lane_types};
-use crate::term::{Evaluator, Func, Interpretation, Model, Term, Terms};
 use crate::verify::show::Shower;
+use llrefine_ir::{Function, Type, global_name};
+use llrefine_num::Bits;
+use llrefine_sem::{BLOCK_BITS, Lane, OBJECT, ObjectKind, Role, Run, Threads, World, lane_types};
+use llrefine_term::{Evaluator, Func, Interpretation, Model, Term, Terms};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// A model that remembers what it was asked, since nothing else matters.
@@ -62,7 +62,7 @@ pub fn replay_words(shower: Shower, [source, target]: [&Run; 2], function: &Func
     writer.extents();
     let opaque = target.opaque_callees.iter().chain(&source.opaque_callees).map(|name| global_name(name));
     let precision = writer.w.precision;
-    let has_atomics = target.events.iter().any(|event| matches!(event.kind, crate::sem::EventKind::Atomic { .. }));
+    let has_atomics = target.events.iter().any(|event| matches!(event.kind, llrefine_sem::EventKind::Atomic { .. }));
     let has_calls = target.events.iter().any(|event| event.callee.is_some()) || !writer.quiet.is_empty();
     let modes =
         [(!precision.library && has_calls, "library"), (precision.threads != Threads::Alone && has_atomics, "atomics")];

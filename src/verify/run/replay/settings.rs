@@ -1,12 +1,12 @@
 //! The settings of a replay: what the environment did in the counterexample.
 
 use super::{Writer, small};
-use crate::ir::{Op, Type, local_name};
-use crate::num::Bits;
-use crate::sem::{OBJECT, Role, Run};
-use crate::term::Term;
 use crate::verify::run::given::{declared_blocks, key_of, spell_application};
 use crate::verify::run::scenario::{QUIET, Scalar, spell_place};
+use llrefine_ir::{Op, Type, local_name};
+use llrefine_num::Bits;
+use llrefine_sem::{OBJECT, Role, Run};
+use llrefine_term::Term;
 use std::collections::BTreeMap;
 
 impl Writer<'_> {
@@ -81,7 +81,7 @@ impl Writer<'_> {
     fn undef(&mut self, name: &str, (args, key): &(Vec<u64>, usize), width: u32) -> (Scalar, Type) {
         let members = self.members(|writer, input| {
             let node = writer.w.t.node(input).clone();
-            let is_named = matches!(node.kind, crate::term::Kind::App(func) if writer.w.t.func_name(func) == name && key_of(writer.w, func) == *key);
+            let is_named = matches!(node.kind, llrefine_term::Kind::App(func) if writer.w.t.func_name(func) == name && key_of(writer.w, func) == *key);
             is_named && node.args.iter().map(|arg| writer.number(*arg)).eq(args.iter().copied())
         });
         let ty = Type::Int(members.first().map_or(width, Bits::width));

@@ -1,0 +1,145 @@
+//! Alias metadata: which pairs of accesses `!tbaa`, `!alias.scope` and `!noalias` forbid to overlap.
+
+use crate::{Inst, Metadata, MetadataId, Module, Operand, Value};
+use std::ops::Range;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Scope {
+    /// Tells scopes of one module apart.
+    pub id: Option<MetadataId>,
+    pub domain: Option<MetadataId>,
+    /// A guess at what it is called in another module. Scopes with no name share one.
+    pub name: String,
+}
+
+fn items<'a>(module: &'a Module, node: &'a Metadata) -> &'a [Metadata] {
+    if let Metadata::Tuple { items, .. } = module.node(node) { items } else { &[] }
+}
+
+fn id(node: &Metadata) -> Option<MetadataId> {
+    if let Metadata::Ref(id) = node { Some(*id) } else { None }
+}
+
+fn text(items: &[Metadata]) -> String {
+    let strings = items.iter().filter_map(|item| if let Metadata::String(text) = item { Some(text) } else { None });
+    strings.map(|text| String::from_utf8_lossy(text)).collect()
+}
+
+pub fn scopes_in(module: &Module, list: &Metadata) -> Vec<Scope> {
+    let scope = |node: &Metadata| {
+        let parts = items(module, node);
+        Scope { id: id(node), domain: parts.get(1).and_then(id), name: text(parts) }
+    };
+    items(module, list).iter().map(scope).collect()
+}
+
+/// The scopes that an instruction's metadata of this kind lists.
+pub fn scopes(module: &Module, inst: &Inst, kind: &str) -> Vec<Scope> {
+    inst.attachment(kind).map(|list| scopes_in(module, list)).unwrap_or_default()
+}
+
+/// What an access's metadata says of it.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct AliasTags {
+    pub within: Vec<Scope>,
+    pub apart_from: Vec<Scope>,
+    /// Each type, with the offset in it, from the base type through the fields to the root.
+    path: Vec<(String, u64)>,
+    /// The type accessed, and its ancestors.
+    ancestry: Vec<String>,
+}
+
+fn number(node: Option<&Metadata>) -> u64 {
+    if let Some(Metadata::Value(Operand { value: Value::Bits(number), .. })) = node { *number } else { 0 }
+}
+
+/// A name that tells types apart across modules: their structure, to some depth.
+fn type_name(module: &Module, node: &Metadata, depth: u32) -> String {
+    let parts = items(module, node);
+    let part = |part: &Metadata| match part {
+        Metadata::Ref(_) if depth > 0 => type_name(module, part, depth - 1),
+        _ => number(Some(part)).to_string(),
+    };
+    format!("{}({})", text(parts), parts.iter().skip(1).map(part).collect::<Vec<_>>().join(","))
+}
+
+/// Follows a type down to the field at `offset`, and on through its parents.
+fn descend(module: &Module, node: &Metadata, mut offset: u64) -> Vec<(String, u64)> {
+    let mut path = Vec::new();
+    let mut next = Some(node);
+    while let Some(node) = next.filter(|_| path.len() < 64) {
+        path.push((type_name(module, node, 2), offset));
+        let fields = items(module, node).get(1..).unwrap_or_default().chunks(2);
+        let field = fields.take_while(|field| number(field.get(1)) <= offset).last();
+        offset -= field.map_or(0, |field| number(field.get(1)));
+        next = field.map(|field| &field[0]).filter(|node| !items(module, node).is_empty());
+    }
+    path
+}
+
+/// LangRef "tbaa.struct Metadata": the bytes and the tag of each field that a copy reads and writes.
+pub fn copied_fields<'a>(module: &'a Module, inst: &'a Inst) -> impl Iterator<Item = (Range<u64>, &'a Metadata)> {
+    let list = inst.attachment("tbaa.struct").filter(|_| inst.call().is_some());
+    list.map_or(&[][..], |list| items(module, list)).chunks_exact(3).map(|field| {
+        let start = number(field.first());
+        (start..start.saturating_add(number(field.get(1))), &field[2])
+    })
+}
+
+impl AliasTags {
+    /// `field` is the tag of the part that is accessed, if that has one of its own.
+    pub fn of(module: &Module, inst: &Inst, field: Option<&Metadata>) -> AliasTags {
+        let mut tags = AliasTags {
+            within: scopes(module, inst, "alias.scope"),
+            apart_from: scopes(module, inst, "noalias"),
+            ..AliasTags::default()
+        };
+        if let Some(tag) = field.or(inst.attachment("tbaa")) {
+            let (base, accessed, offset) = match items(module, tag) {
+                [base @ Metadata::Ref(_), accessed, rest @ ..] => (base, accessed, number(rest.first())),
+                _ => (tag, tag, 0),
+            };
+            if matches!(items(module, base).first(), Some(Metadata::String(_))) {
+                tags.path = descend(module, base, offset);
+                tags.ancestry = descend(module, accessed, 0).into_iter().map(|(name, _)| name).collect();
+            }
+        }
+        tags
+    }
+
+    pub fn is_empty(&self) -> bool {
+        *self == AliasTags::default()
+    }
+
+    /// A guess at whether these are the same tags in another module.
+    pub fn resembles(&self, other: &AliasTags) -> bool {
+        let same = |a: &[Scope], b: &[Scope]| a.iter().map(|it| &it.name).eq(b.iter().map(|it| &it.name));
+        self.path == other.path && same(&self.within, &other.within) && same(&self.apart_from, &other.apart_from)
+    }
+
+    /// LangRef "tbaa Metadata": under one root, two tags alias only if one's path passes through the other's base
+    /// type at the same offset, or the other accesses a whole type that lies on that path.
+    pub fn types_conflict(&self, other: &AliasTags) -> bool {
+        let holds = |outer: &AliasTags, inner: &AliasTags| {
+            outer.path.contains(&inner.path[0])
+                || (inner.path[0].0 == inner.ancestry[0]
+                    && outer.path.iter().any(|(name, _)| *name == inner.ancestry[0]))
+        };
+        let same_root =
+            !self.path.is_empty() && !other.path.is_empty() && self.ancestry.last() == other.ancestry.last();
+        same_root && !holds(self, other) && !holds(other, self)
+    }
+
+    /// LangRef "noalias and alias.scope Metadata": the scopes by which `self` is promised to be apart from `other`.
+    /// In some domain, `other` lists every scope that `self` is within.
+    pub fn separating_scopes(&self, other: &AliasTags) -> Option<Vec<&Scope>> {
+        self.within.iter().find_map(|scope| {
+            let in_domain: Vec<&Scope> = self.within.iter().filter(|each| each.domain == scope.domain).collect();
+            in_domain.iter().all(|each| other.apart_from.contains(each)).then_some(in_domain)
+        })
+    }
+
+    pub fn scopes_conflict(&self, other: &AliasTags) -> bool {
+        self.separating_scopes(other).is_some() || other.separating_scopes(self).is_some()
+    }
+}

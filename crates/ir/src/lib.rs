@@ -1,0 +1,30 @@
+//! LLVM 22's IR as plain data. Older dialects are upgraded by the parser, so nothing here knows of them.
+
+pub mod analysis;
+pub mod edit;
+pub mod parse;
+pub mod span;
+
+mod attr;
+mod constant;
+mod extra;
+mod inst;
+mod keyword;
+mod layout;
+mod metadata;
+mod module;
+mod name;
+mod print;
+mod types;
+
+pub use attr::*;
+pub use constant::*;
+pub use extra::*;
+pub use inst::*;
+pub use keyword::*;
+pub use layout::*;
+pub use metadata::*;
+pub use module::*;
+pub use name::*;
+pub use print::*;
+pub use types::*;

@@ -1,0 +1,311 @@
+//! Attributes and calling conventions. Old spellings are upgraded, and each list is sorted, so that equal sets of
+//! attributes compare equal.
+
+use super::Result;
+use super::lexer::Kind;
+use super::limits::MAX_ATTRIBUTES;
+use super::parser::Parser;
+use crate::{Access, Attr, Attrs, Captured, Captures, FLOAT_CLASSES, MemoryEffects, Name, Type, Value};
+use num_bigint::BigUint;
+
+/// Until the module's end, a reference to a group is held as an `Attr::Int` with this key.
+pub(super) const GROUP: &str = "#";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Place {
+    Function,
+    Parameter,
+    Result,
+}
+
+macro_rules! keywords {
+    ($($places:expr => $($word:ident)*;)*) => {
+        /// The keyword, and where it may stand.
+        fn lookup(word: &str) -> Option<(&'static str, &'static [Place])> {
+            match word {
+                $($(stringify!($word) => Some((stringify!($word), &$places)),)*)*
+                _ => None,
+            }
+        }
+    };
+}
+
+keywords! {
+    [Place::Function] =>
+        allockind allocsize alwaysinline argmemonly builtin cold convergent coro_elide_safe
+        coro_only_destroy_when_complete disable_sanitizer_instrumentation fn_ret_thunk_extern hot hybrid_patchable
+        inaccessiblemem_or_argmemonly inaccessiblememonly inlinehint jumptable memory minsize mustprogress naked
+        nobuiltin nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate noimplicitfloat noinline
+        nomerge nonlazybind noprofile norecurse noredzone noreturn nosanitize_bounds nosanitize_coverage nosync
+        nounwind null_pointer_is_valid optdebug optforfuzzing optnone optsize presplitcoroutine returns_twice
+        safestack sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag
+        sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type
+        shadowcallstack skipprofile speculatable speculative_load_hardening ssp sspreq sspstrong strictfp uwtable
+        vscale_range willreturn;
+    [Place::Parameter] =>
+        allocalign allocptr byref byval captures dead_on_return dead_on_unwind elementtype immarg inalloca
+        initializes nest nocapture returned sret swiftasync swifterror swiftself writable;
+    [Place::Function, Place::Parameter] => nofree preallocated readnone readonly writeonly;
+    [Place::Parameter, Place::Result] =>
+        dereferenceable dereferenceable_or_null inreg noalias noext nofpclass nonnull noundef range signext zeroext;
+    [Place::Function, Place::Parameter, Place::Result] => align alignstack;
+}
+
+const READ_WRITE: Access = Access { read: true, write: true };
+
+fn everywhere(access: Access) -> MemoryEffects {
+    MemoryEffects { argmem: access, inaccessible: access, errno: access, target: [access; 2], other: access }
+}
+
+/// What a function attribute from before `memory(...)` allows.
+fn old_effects(keyword: &str) -> Option<MemoryEffects> {
+    let none = MemoryEffects::default();
+    Some(match keyword {
+        "readnone" => none,
+        "readonly" => everywhere(Access { read: true, write: false }),
+        "writeonly" => everywhere(Access { read: false, write: true }),
+        "argmemonly" => MemoryEffects { argmem: READ_WRITE, ..none },
+        "inaccessiblememonly" => MemoryEffects { inaccessible: READ_WRITE, ..none },
+        "inaccessiblemem_or_argmemonly" => MemoryEffects { argmem: READ_WRITE, inaccessible: READ_WRITE, ..none },
+        _ => return None,
+    })
+}
+
+fn intersect(a: MemoryEffects, b: MemoryEffects) -> MemoryEffects {
+    let both = |a: Access, b: Access| Access { read: a.read && b.read, write: a.write && b.write };
+    MemoryEffects {
+        argmem: both(a.argmem, b.argmem),
+        inaccessible: both(a.inaccessible, b.inaccessible),
+        errno: both(a.errno, b.errno),
+        target: [both(a.target[0], b.target[0]), both(a.target[1], b.target[1])],
+        other: both(a.other, b.other),
+    }
+}
+
+/// Keywords sort before strings. Two attributes with one key cannot stand together.
+fn key(attr: &Attr) -> (bool, &str, u64) {
+    match attr {
+        Attr::Text(key, _) => (true, key, 0),
+        Attr::Int(GROUP, id) => (false, GROUP, *id),
+        other => (false, other.keyword(), 0),
+    }
+}
+
+/// Sorts the attributes. Of those with one key, the last stays.
+pub(super) fn normalize(mut attrs: Vec<Attr>) -> Attrs {
+    attrs.reverse();
+    attrs.sort_by(|a, b| key(a).cmp(&key(b)));
+    attrs.dedup_by(|a, b| key(a) == key(b));
+    Attrs(attrs)
+}
+
+impl Parser<'_> {
+    /// The attributes of a parameter or argument, whose type was the last one read.
+    pub fn parameter_attrs(&mut self) -> Result<Attrs> {
+        if matches!(self.token.kind, Kind::Word | Kind::String) {
+            self.attrs(Place::Parameter)
+        } else {
+            Ok(Attrs::default())
+        }
+    }
+
+    pub fn attrs(&mut self, place: Place) -> Result<Attrs> {
+        let pointee = self.types.pointee.take();
+        let (mut attrs, mut effects) = (Vec::new(), None);
+        loop {
+            self.check_attr_count(attrs.len())?;
+            if self.token.kind == Kind::String {
+                let key = self.string()?;
+                let value = if self.eat(b'=') { Some(self.string()?) } else { None };
+                attrs.push(Attr::Text(key, value.filter(|value| !value.is_empty())));
+            } else if self.token.kind == Kind::Group && place == Place::Function {
+                let id = self.id()?;
+                self.references.group_uses.entry(id).or_insert(self.last.span());
+                attrs.push(Attr::Int(GROUP, id.into()));
+            } else if let Some((keyword, places)) = self.eat_keyword(lookup) {
+                if !places.contains(&place) {
+                    return Err(self.error(format!("the attribute `{keyword}` does not apply here")));
+                }
+                match old_effects(keyword).filter(|_| place == Place::Function) {
+                    Some(allowed) => effects = Some(intersect(effects.unwrap_or(allowed), allowed)),
+                    None => attrs.push(self.attr(keyword, pointee.as_ref())?),
+                }
+            } else {
+                attrs.extend(effects.map(Attr::Memory));
+                return Ok(normalize(attrs));
+            }
+        }
+    }
+
+    pub fn check_attr_count(&self, count: usize) -> Result<()> {
+        if count > MAX_ATTRIBUTES {
+            return Err(self.error(format!("there are more attributes here than the limit of {MAX_ATTRIBUTES}")));
+        }
+        Ok(())
+    }
+
+    fn attr(&mut self, keyword: &'static str, pointee: Option<&Type>) -> Result<Attr> {
+        Ok(match keyword {
+            "align" | "alignstack" if self.at(b'(') => Attr::Int(keyword, self.in_parens(Self::alignment)?),
+            "align" | "alignstack" => {
+                self.eat(b'=');
+                Attr::Int(keyword, self.alignment()?)
+            }
+            "dereferenceable" | "dereferenceable_or_null" => match self.in_parens(Self::number)? {
+                0 => return Err(self.error(format!("`{keyword}` needs a size that is not 0"))),
+                size => Attr::Int(keyword, size),
+            },
+            "byval" | "sret" | "byref" | "inalloca" | "preallocated" | "elementtype" => match pointee {
+                Some(pointee) if !self.at(b'(') => Attr::Type(keyword, pointee.clone()),
+                _ => Attr::Type(keyword, self.in_parens(Self::ty)?),
+            },
+            "nofpclass" => Attr::Int(keyword, self.in_parens(Self::float_classes)?),
+            "range" => self.in_parens(Self::range)?,
+            "memory" => Attr::Memory(self.memory_effects()?),
+            "nocapture" => Attr::Captures(Captures::default()),
+            "captures" => Attr::Captures(self.captures()?),
+            "initializes" => self.initializes()?,
+            "allocsize" => match self.list(b'(', b')', Self::number)?[..] {
+                [size] => Attr::AllocSize(size, None),
+                [size, count] if size != count => Attr::AllocSize(size, Some(count)),
+                _ => return Err(self.error("`allocsize` names one parameter, or two different ones")),
+            },
+            "allockind" => Attr::AllocKind(self.in_parens(Self::string)?.split(',').map(Name::from).collect()),
+            "uwtable" if self.at(b'(') => match self.in_parens(|p| Ok(p.eat_one_of(&["sync", "async"])))? {
+                Some("sync") => Attr::Other(keyword, "sync".into()),
+                _ => Attr::Flag(keyword),
+            },
+            "vscale_range" => match self.list(b'(', b')', Self::number::<u32>)?[..] {
+                [least @ most] | [least, most] => Attr::Other(keyword, format!("{least},{most}").into()),
+                _ => return Err(self.error("`vscale_range` takes one or two numbers")),
+            },
+            _ => Attr::Flag(keyword),
+        })
+    }
+
+    fn float_classes(&mut self) -> Result<u64> {
+        let mut mask = if self.token.kind == Kind::Int { self.number()? } else { 0 };
+        while let Some((_, class)) = self.eat_keyword(|word| FLOAT_CLASSES.into_iter().find(|class| class.0 == word)) {
+            mask |= class;
+        }
+        if (1..=0x3ff).contains(&mask) { Ok(mask) } else { Err(self.expected("a floating-point class")) }
+    }
+
+    fn range(&mut self) -> Result<Attr> {
+        let Type::Int(width) = self.ty()? else { return Err(self.error("a range needs an integer type")) };
+        let low = self.bound(width)?;
+        self.expect(b',')?;
+        let high = self.bound(width)?;
+        if low == high && low.bits() != 0 {
+            return Err(self.error("the ends of a range must differ, unless both are 0"));
+        }
+        Ok(Attr::Range { width, low, high })
+    }
+
+    fn bound(&mut self, width: u32) -> Result<BigUint> {
+        let warnings = self.out.warnings.len();
+        match self.integer(&Type::Int(width))? {
+            Value::Bits(bits) if self.out.warnings.len() == warnings => Ok(bits.into()),
+            Value::WideBits(bits) if self.out.warnings.len() == warnings => Ok((*bits).clone()),
+            _ => Err(self.error(format!("this bound does not fit in `i{width}`"))),
+        }
+    }
+
+    /// `name:` or `name :`.
+    fn eat_location(&mut self, names: &[&'static str]) -> Option<&'static str> {
+        let name = names.iter().find(|&&name| self.token.text.trim_end_matches(':') == name)?;
+        if self.advance().kind == Kind::Word {
+            self.eat(b':');
+        }
+        Some(name)
+    }
+
+    fn memory_effects(&mut self) -> Result<MemoryEffects> {
+        let (mut effects, mut located) = (MemoryEffects::default(), false);
+        let items = self.list(b'(', b')', |p| {
+            let location = p.eat_location(&["argmem", "inaccessiblemem", "errnomem", "target_mem0", "target_mem1"]);
+            let access = p.expect_keyword("`none`, `read`, `write` or `readwrite`", |word| {
+                let known = matches!(word, "none" | "read" | "write" | "readwrite");
+                known.then(|| Access { read: word.starts_with("read"), write: word.ends_with("write") })
+            })?;
+            match location {
+                Some("argmem") => effects.argmem = access,
+                Some("inaccessiblemem") => effects.inaccessible = access,
+                Some("errnomem") => effects.errno = access,
+                Some(target) => effects.target[usize::from(target == "target_mem1")] = access,
+                None if located => return Err(p.error("the default access must come first")),
+                None => effects = everywhere(access),
+            }
+            located |= location.is_some();
+            Ok(())
+        })?;
+        if items.is_empty() { Err(self.error("`memory` needs an access")) } else { Ok(effects) }
+    }
+
+    fn captures(&mut self) -> Result<Captures> {
+        let (mut other, mut ret) = (Captured::default(), None);
+        let items = self.list(b'(', b')', |p| {
+            if p.eat_location(&["ret"]).is_some() {
+                ret = Some(Captured::default());
+            }
+            let captured = ret.as_mut().unwrap_or(&mut other);
+            match p.eat_one_of(&["none", "address_is_null", "address", "read_provenance", "provenance"]) {
+                Some("none") if *captured == Captured::default() => {}
+                Some("address_is_null") => captured.address_is_null = true,
+                Some("address") => (captured.address_is_null, captured.address) = (true, true),
+                Some("read_provenance") => captured.read_provenance = true,
+                Some("provenance") => (captured.read_provenance, captured.provenance) = (true, true),
+                _ => return Err(p.expected("a part of a pointer to capture")),
+            }
+            Ok(())
+        })?;
+        if items.is_empty() {
+            Err(self.error("`captures` needs a part"))
+        } else {
+            Ok(Captures { ret: ret.unwrap_or(other), other })
+        }
+    }
+
+    /// `(low, high)`, not empty.
+    pub fn interval(&mut self) -> Result<(i64, i64)> {
+        match self.list(b'(', b')', Self::number)?[..] {
+            [low, high] if low < high => Ok((low, high)),
+            _ => Err(self.error("an interval is two numbers, the smaller first")),
+        }
+    }
+
+    fn initializes(&mut self) -> Result<Attr> {
+        let intervals = self.list(b'(', b')', Self::interval)?;
+        if intervals.is_empty() || intervals.windows(2).any(|pair| pair[0].1 >= pair[1].0) {
+            return Err(self.error("`initializes` needs intervals that are in order and apart"));
+        }
+        Ok(Attr::Initializes(intervals))
+    }
+
+    pub fn convention(&mut self) -> Result<Option<Name>> {
+        const PREFIXES: [&str; 9] =
+            ["amdgpu_", "ptx_", "spir_", "aarch64_", "riscv_", "cheriot_", "hhvm_", "cfguard_", "intel_"];
+        let word = self.word();
+        let number = match word.strip_prefix("cc") {
+            Some("c") => Some(0),
+            Some("") => {
+                self.advance();
+                self.token.text.parse::<u16>().ok()
+            }
+            Some(digits) => digits.parse().ok(),
+            None if word.ends_with("cc") || PREFIXES.iter().any(|prefix| word.starts_with(prefix)) => None,
+            None => return Ok(None),
+        };
+        self.advance();
+        Ok(match number {
+            Some(0) => None,
+            Some(8) => Some("fastcc".into()),
+            Some(9) => Some("coldcc".into()),
+            Some(10) => Some("ghccc".into()),
+            Some(number) => Some(format!("cc {number}").into()),
+            None if word.starts_with("cc") => return Err(self.error("unknown calling convention")),
+            None if self.at(b'(') => Some(format!("{word}({})", self.in_parens(Self::number::<u32>)?).into()),
+            None => Some(word.into()),
+        })
+    }
+}

@@ -1,0 +1,160 @@
+//! Both sides with their loops unrolled, at full precision: the encoding that counterexamples come from.
+
+use super::Pair;
+use super::alias::{Accesses, added_noalias, doubt_inlined_noalias};
+use super::duty::{self, Duty};
+use super::facts::Facts;
+use super::prover::Prover;
+use llrefine_ir::analysis::LoopId;
+use llrefine_num::Bits;
+use llrefine_sem::{Cut, Edge, Exec, Guard, Guide, Lane, Point, Res, Role, Run, Stop, World};
+use llrefine_term::Term;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Depths {
+    /// The iterations of each loop that depend on the inputs.
+    pub source: u32,
+    pub target: u32,
+    /// After this many instructions on a side, no other iteration is started that the inputs do not decide.
+    pub steps: usize,
+}
+
+pub struct Unrolled<'a> {
+    pub w: World,
+    pub source: Run<'a>,
+    pub target: Run<'a>,
+    pub duties: Vec<Duty>,
+    /// Each way for the source to have undefined behaviour.
+    pub(super) excuses: Vec<Term>,
+    /// When the source, and the target, needs more iterations.
+    pub cut: [Term; 2],
+    /// Whether all of the target's undefined behaviour is among the duties.
+    pub(super) complete: bool,
+    /// The line of the target whose duties are attacked first.
+    pub suspect: Option<u32>,
+}
+
+struct Unroller {
+    bound: u32,
+    steps: usize,
+}
+
+/// When an iteration ends in the state that it began in.
+pub fn repeats(w: &mut World, before: &Edge, after: &Edge) -> Term {
+    if before.state.index != after.state.index || before.state.memory != after.state.memory {
+        return Term::FALSE;
+    }
+    let mut same = Vec::new();
+    for (a, b) in Point::of(before).lanes.into_iter().zip(Point::of(after).lanes).filter(|(a, b)| a != b) {
+        let steady = w.t.bool(a.varies == Term::FALSE && b.varies == Term::FALSE);
+        same.extend([steady, w.t.eq(a.bits, b.bits), w.t.eq(a.poison, b.poison), w.t.eq(a.block, b.block)]);
+    }
+    w.t.all(same)
+}
+
+/// Whether a loop that has gone from `before` to `after` on constants goes round for ever: it would from any values
+/// with the low bits that stayed the same, and those would stay the same again.
+fn stays<'a>(guide: &mut dyn Guide<'a>, x: &mut Exec<'a, '_>, cut: &Cut, before: &Edge, after: &Edge) -> Res<bool> {
+    if before.state.index != after.state.index || before.state.memory != after.state.memory {
+        return Ok(false);
+    }
+    let (earlier, mut general, mut kept) = (Point::of(before), Point::of(after), Vec::new());
+    for (at, (lane, old)) in general.lanes.iter_mut().zip(earlier.lanes).enumerate() {
+        let (t, width) = (&x.w.t, x.w.t.width(lane.bits));
+        let low = match t.as_const(lane.bits).zip(t.as_const(old.bits)) {
+            _ if *lane == old => width,
+            Some((now, then)) if lane.varies == Term::FALSE => now.xor(then).trailing_zeros().min(width),
+            _ => return Ok(false),
+        };
+        if low < width {
+            let (any, mask) =
+                (x.w.var("any iteration", &[at as u32], width), x.w.t.constant(Bits::ones(width).shl_by(low)));
+            let (high, same) = (x.w.t.and(any, mask), x.w.and_not(lane.bits, mask));
+            lane.bits = x.w.t.or(high, same);
+        }
+        kept.push(low);
+    }
+    let Some(next) = x.idle_iteration(guide, cut, &general.edge(after))? else { return Ok(false) };
+    let mut same = |((a, b), low): ((Lane, Lane), u32)| {
+        Lane { bits: a.bits, ..b } == a && (low == 0 || x.w.t.trunc(a.bits, low) == x.w.t.trunc(b.bits, low))
+    };
+    Ok(general.lanes.into_iter().zip(Point::of(&next).lanes).zip(kept).all(&mut same))
+}
+
+impl<'a> Guide<'a> for Unroller {
+    fn run_loop(&mut self, x: &mut Exec<'a, '_>, id: LoopId) -> Res<()> {
+        let (bound, steps) = (self.bound, self.steps);
+        unroll(self, x, id, bound, steps)
+    }
+}
+
+/// Runs a loop within the limits that [`Depths`] describes, and notes the paths that pass them.
+pub fn unroll<'a>(guide: &mut dyn Guide<'a>, x: &mut Exec<'a, '_>, id: LoopId, bound: u32, steps: usize) -> Res<()> {
+    /// How far a loop with a fixed count may take a side past its steps, before the encoding is given up.
+    const SLACK: usize = 8;
+    let cut = x.cut_at(id, x.frame().nest.get(id).header);
+    let (mut next, mut spent) = (x.arrive(guide, &cut)?, 0);
+    for iterations in 1.. {
+        let Some(before) = next else { break };
+        let Some(mut after) = x.advance(guide, &cut, before.clone())? else { break };
+        let work = x.run.steps.len().max(iterations);
+        if work > steps * SLACK {
+            return Err(Stop::GaveUp(format!("unrolling passed {} instructions", steps * SLACK)));
+        }
+        spent += u32::from(after.state.guard != before.state.guard || work > steps);
+        let is_stuck =
+            iterations == 8 && after.state.guard == before.state.guard && stays(guide, x, &cut, &before, &after)?;
+        let repeated = if is_stuck { Term::TRUE } else { repeats(x.w, &before, &after) };
+        if repeated == Term::TRUE || spent >= bound {
+            if let Some(spinning) = x.w.edge_if(&after, repeated) {
+                x.spin(guide, id, spinning.state);
+            }
+            let moving = x.w.t.not(repeated);
+            after.state.guard = x.w.extend(after.state.guard, moving);
+            x.run.cut.extend(Some(after.state.guard).filter(|guard| *guard != Guard::NEVER));
+            break;
+        }
+        next = Some(after);
+    }
+    Ok(())
+}
+
+impl<'a> Unrolled<'a> {
+    pub fn encode(mut w: World, pair: &Pair<'a>, depths: Depths, prover: &mut Prover) -> Res<Unrolled<'a>> {
+        let mut side = |role, bound| {
+            w.begin(role);
+            Exec::encode(
+                &mut w,
+                &pair.source,
+                &pair.target,
+                &mut Unroller { bound, steps: depths.steps },
+                prover.deadline,
+            )
+        };
+        let (target, source) = (side(Role::Leader, depths.target)?, side(Role::Follower, depths.source)?);
+        let (mut ours, all_ours) = Accesses::new(&mut w, pair.source.module, &source).collisions(&mut w);
+        let (mut theirs, complete) = Accesses::new(&mut w, pair.target.module, &target).collisions(&mut w);
+        w.doubt_everywhere(w.t.bool(!all_ours), "there are too many accesses with alias metadata");
+        doubt_inlined_noalias(&mut w, pair, &theirs);
+        theirs.extend(added_noalias(&mut w, pair, &target, false));
+        ours.splice(..0, source.undefined.iter().cloned());
+
+        let mut duties: Vec<Duty> = duty::undefined(&target.undefined).chain(duty::undefined(&theirs)).collect();
+        if w.precision.strict_follower {
+            let ways: Vec<Term> = duty::undefined(&std::mem::take(&mut ours)).map(|it| it.term(&mut w)).collect();
+            let excused = w.t.any(ways);
+            duties.iter_mut().for_each(|duty| duty.condition = w.and_not(duty.condition, excused));
+        }
+        duties.extend(duty::events(&mut w, &source, &target));
+        duties.extend(duty::addresses(&mut w));
+        prover.facts = Facts::default();
+        prover.facts.learn(&w, &ours);
+        duties.retain(|duty| !prover.excludes(&w, duty.guard, duty.condition));
+        duties.sort_by_key(Duty::fault);
+        let mut excuses: Vec<Term> =
+            ours.iter().map(|atom| w.t.and(w.guards.term(atom.guard), atom.condition)).collect();
+        excuses.extend(duty::avoided_addresses(&mut w));
+        let cut = [&source, &target].map(|run| w.t.any(run.cut.iter().map(|guard| w.guards.term(*guard))));
+        Ok(Unrolled { w, source, target, duties, excuses, cut, complete, suspect: None })
+    }
+}

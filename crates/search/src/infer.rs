@@ -1,0 +1,186 @@
+//! Infers links from what a few simulated iterations of both sides hold.
+
+use super::links::{Guess, OWN, Sketch, likeness, name_of, steadied};
+use super::samples::{COLUMNS, Row, Samples, agreement, mask};
+use super::strides::{both_strides, constant};
+use llrefine_kernel::{Link, Phase, Session, Summary};
+use llrefine_sem::{Lane, World};
+use llrefine_term::Term;
+use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
+
+/// The first values in an iteration that depend on the target's slots and on nothing else of it.
+pub fn derived(w: &mut World, summary: &Summary, steps: &[llrefine_sem::Step]) -> Vec<Lane> {
+    let mut defined: FxHashMap<Term, Term> = summary.unknowns.iter().map(|it| (it.lane.poison, Term::FALSE)).collect();
+    let is_slot = |var: &Term| summary.unknowns.iter().any(|it| it.plain == *var);
+    let mut found = Vec::new();
+    for lane in steps.iter().flat_map(|step| &step.value).take(40) {
+        let [bits, poison] = [lane.bits, lane.poison].map(|term| steadied(w, 0, term));
+        let variables = w.variables_since(summary.era, bits);
+        if !variables.is_empty() && variables.iter().all(is_slot) && !is_slot(&bits) {
+            found.push(Lane { bits, poison: w.t.substitute(poison, &mut defined), ..*lane });
+        }
+    }
+    found
+}
+
+/// What each slot holds on entry and at the head, for a few iterations of all the loops at once.
+/// Each of the `watched` terms gets its value at the head for both.
+fn traces(session: &Session, watched: &[Term]) -> FxHashMap<Term, Vec<Row>> {
+    const ROUNDS: usize = 5;
+    let mut slots: Vec<(Term, Lane, Lane)> = Vec::new();
+    for phase in &session.followed.phases {
+        let (related, summary) = (&phase.related, &phase.related.summary);
+        let sides =
+            [(&summary.unknowns, &summary.entry, &summary.back), (&related.unknowns, &related.entry, &phase.back)];
+        for (unknowns, entry, back) in sides {
+            let back = back.as_ref().unwrap_or(entry);
+            slots.extend(unknowns.iter().enumerate().map(|(at, it)| (it.plain, entry.lanes[at], back.lanes[at])));
+        }
+    }
+    let (mut traces, mut next) = (FxHashMap::<Term, Vec<Row>>::default(), Vec::new());
+    for _ in 0..ROUNDS {
+        let mut samples = Samples::default();
+        for (at, (plain, entry, _)) in slots.iter().enumerate() {
+            let entry = samples.row(&session.w, entry.bits);
+            let head = next.get(at).copied().unwrap_or(entry);
+            samples.set(*plain, head);
+            traces.entry(*plain).or_default().extend([entry, head]);
+        }
+        for term in watched {
+            traces.entry(*term).or_default().extend([samples.row(&session.w, *term); 2]);
+        }
+        next = slots.iter().map(|slot| samples.row(&session.w, slot.2.bits)).collect();
+    }
+    traces
+}
+
+/// Revises the doubtful links of every phase, from an encoding that left them out.
+pub fn infer(session: &mut Session, sketches: &mut std::collections::BTreeMap<u32, Sketch>) {
+    let (w, steps) = (&mut session.w, &session.leader.run.steps);
+    let derived: Vec<Vec<Lane>> = session
+        .followed
+        .phases
+        .iter()
+        .map(|it| derived(w, &it.related.summary, &steps[it.related.summary.steps.clone()]))
+        .collect();
+    let watched: BTreeSet<Term> = derived.iter().flatten().map(|lane| lane.bits).collect();
+    let traces = traces(session, &watched.into_iter().collect::<Vec<_>>());
+    for (phase, derived) in session.followed.phases.iter().zip(derived) {
+        let Some(sketch) = sketches.get_mut(&phase.related.summary.era) else { continue };
+        let strides = both_strides(&mut session.w, phase);
+        for (at, guess) in sketch.guesses.iter_mut().enumerate().filter(|(_, guess)| !guess.1) {
+            let w = &mut session.w;
+            let found = equal(w, phase, &traces, at)
+                .or_else(|| affine(w, &strides, at))
+                .or_else(|| folded(w, phase, &traces, at))
+                .or_else(|| {
+                    let own = phase.related.unknowns[at].plain;
+                    let same = |lane: &&Lane| {
+                        (1..traces[&own].len())
+                            .step_by(2)
+                            .all(|row| agreement(&traces[&own][row], &traces[&lane.bits][row]).count_ones() >= 14)
+                    };
+                    derived
+                        .iter()
+                        .filter(|lane| w.t.width(lane.bits) == w.t.width(own))
+                        .find(same)
+                        .map(|lane| Guess::Plain(Link::Formula(lane.bits)))
+                });
+            guess.0 = found.unwrap_or(OWN.0);
+        }
+    }
+}
+
+/// The share, in percent, of the samples in which a slot of the source has the values `theirs` gives for each row.
+fn fit(phase: &Phase, ours: &[Row], at: usize, theirs: impl Fn(usize) -> Row) -> u32 {
+    let entry = phase.related.entry.lanes[at];
+    let is_open = entry.poison == Term::TRUE || entry.free != Term::FALSE;
+    let rows: Vec<usize> = (0..ours.len()).filter(|row| !is_open || row % 2 == 1 && *row > 1).collect();
+    let hits: u32 = rows.iter().map(|row| agreement(&ours[*row], &theirs(*row)).count_ones()).sum();
+    hits * 100 / (rows.len() * COLUMNS) as u32
+}
+
+fn equal(w: &mut World, phase: &Phase, traces: &FxHashMap<Term, Vec<Row>>, at: usize) -> Option<Guess> {
+    let (related, summary) = (&phase.related, &phase.related.summary);
+    let (own, width) = (related.unknowns[at], w.t.width(related.unknowns[at].plain));
+    let name = match (phase.owners.get(at), related.relation.cells.get(at.wrapping_sub(phase.owners.len()))) {
+        (Some(owner), _) => phase.function.values[owner.0 as usize].name.clone(),
+        (_, cell) => cell.and_then(|cell| cell.region).map_or_else(|| "0".into(), |id| w.object(id).key.name.clone()),
+    };
+    let mut options = Vec::new();
+    for (slot, theirs) in summary.unknowns.iter().enumerate().filter(|(_, it)| llrefine_kernel::can_take(w, it.lane)) {
+        let from = w.t.width(theirs.plain);
+        for signed in [true, false].into_iter().take(if from < width { 2 } else { 1 }) {
+            let resize = |value: u64| if signed && value >> (from.min(64) - 1) == 1 { value | !mask(from) } else { value } & mask(width);
+            let fit = fit(phase, &traces[&own.plain], at, |row| traces[&theirs.plain][row].map(resize));
+            let guess = if from == width { Guess::Plain(Link::Slot(slot)) } else { Guess::Resized { slot, signed } };
+            let same_start = related.entry.lanes[at].bits == summary.entry.lanes[slot].bits;
+            options.push((
+                (
+                    fit,
+                    from == width,
+                    likeness(&name, name_of(summary, slot)),
+                    same_start,
+                    usize::MAX - slot.abs_diff(at),
+                ),
+                guess,
+            ));
+        }
+    }
+    let best = options
+        .into_iter()
+        .filter(|option| option.0.0 >= if option.0.1 { 85 } else { 92 })
+        .max_by_key(|option| option.0);
+    let unchanged = phase.back.as_ref().is_some_and(|back| back.lanes[at].bits == own.lane.bits);
+    let ours = &traces[&own.plain];
+    let steady = (3..ours.len()).step_by(2).all(|row| ours[row] == ours[1]);
+    match best {
+        Some((score, guess)) if score.1 || !unchanged => Some(guess),
+        _ => (unchanged || steady && phase.owners.len() > at).then_some(Guess::Plain(Link::Kept)),
+    }
+}
+
+fn affine(w: &mut World, [theirs, ours]: &[Vec<Option<Term>>; 2], at: usize) -> Option<Guess> {
+    let (own, width) = (ours[at]?, w.t.width(ours[at]?));
+    let mut options = Vec::new();
+    for (slot, stride) in theirs.iter().enumerate().filter_map(|(slot, stride)| Some((slot, (*stride)?))) {
+        let factor = match (constant(w, Some(own)), constant(w, Some(stride))) {
+            _ if w.t.resize(stride, width, true) == own => w.t.int(width, 1),
+            (Some(own), Some(stride)) if own.checked_rem(stride) == Some(0) => w.t.signed(width, own / stride),
+            (_, Some(1)) => own,
+            (_, Some(-1)) => w.t.neg(own),
+            _ => continue,
+        };
+        options
+            .push(((w.t.width(stride) < width, w.t.as_u64(factor) != Some(1), slot), Guess::Affine { slot, factor }));
+    }
+    options.into_iter().min_by_key(|option| option.0).map(|option| option.1)
+}
+
+/// A reduction that the target spreads over several slots.
+fn folded(w: &mut World, phase: &Phase, traces: &FxHashMap<Term, Vec<Row>>, at: usize) -> Option<Guess> {
+    use llrefine_term::{Kind, compute_row};
+    let (own, summary) = (phase.related.unknowns[at].plain, &phase.related.summary);
+    let width = Some(w.t.width(own)).filter(|width| *width <= 64)?;
+    let alike: Vec<usize> =
+        (0..summary.unknowns.len()).filter(|slot| w.t.width(summary.unknowns[*slot].plain) == width).collect();
+    let is_edge =
+        |at: usize| at == 0 || at == alike.len() || summary.owners[alike[at - 1]] != summary.owners[alike[at]];
+    let edges: Vec<usize> = (0..=alike.len()).filter(|at| is_edge(*at)).collect();
+    let runs = edges
+        .iter()
+        .flat_map(|start| edges.iter().filter(move |end| **end > start + 1).map(|end| &alike[*start..*end]));
+    let mut options = runs
+        .flat_map(|slots| [Kind::Add, Kind::Xor, Kind::Or, Kind::And, Kind::Mul].map(|operation| (slots, operation)));
+    let (slots, operation) = options.find(|(slots, operation)| {
+        let of = |slot: &usize, row: usize| traces[&summary.unknowns[*slot].plain][row];
+        let join = |row| {
+            slots[1..].iter().fold(of(&slots[0], row), |all, slot| {
+                compute_row(operation, width, &[(&all, width), (&of(slot, row), width)])
+            })
+        };
+        fit(phase, &traces[&own], at, join) >= 95
+    })?;
+    Some(Guess::Folded { slots: slots.to_vec(), operation })
+}

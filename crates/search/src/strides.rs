@@ -1,0 +1,91 @@
+//! What values gain in each iteration, and from that how the iterations of two loops line up.
+
+use super::links::steadied;
+use super::loops::Timing;
+use llrefine_kernel::{Phase, Session};
+use llrefine_sem::{Lane, Point, Unknowns, World};
+use llrefine_term::Term;
+
+/// What a lane gains in each iteration, if that is always the same.
+fn stride(w: &mut World, era: u32, slot: Unknowns, back: Lane) -> Option<Term> {
+    let next = steadied(w, 0, back.bits);
+    let stride = w.t.sub(next, slot.plain);
+    (w.era_of(stride) < era && w.t.as_u64(stride) != Some(0)).then_some(stride)
+}
+
+fn strides(w: &mut World, era: u32, slots: &[Unknowns], back: Option<&Point>) -> Vec<Option<Term>> {
+    (0..slots.len()).map(|at| stride(w, era, slots[at], back?.lanes[at])).collect()
+}
+
+/// The strides of the target's slots and of the source's.
+pub fn both_strides(w: &mut World, phase: &Phase) -> [Vec<Option<Term>>; 2] {
+    let (related, summary) = (&phase.related, &phase.related.summary);
+    let theirs = strides(w, summary.era, &summary.unknowns, summary.back.as_ref());
+    let head = |(unknown, lane): (&Unknowns, &Lane)| Unknowns { plain: steadied(w, 0, lane.bits), ..*unknown };
+    let own: Vec<Unknowns> = related.unknowns.iter().zip(&related.head.lanes).map(head).collect();
+    [theirs, strides(w, summary.era, &own, phase.back.as_ref())]
+}
+
+pub fn constant(w: &World, term: Option<Term>) -> Option<i64> {
+    w.t.as_const(term?)?.to_i64()
+}
+
+/// The ways in which the iterations of a phase of single steps may line up, the likeliest first.
+pub fn timings(session: &mut Session, at: usize) -> Vec<Timing> {
+    let (w, phase) = (&mut session.w, &session.followed.phases[at]);
+    let ([theirs, ours], summary) = (both_strides(w, phase), &phase.related.summary);
+    let work = |steps: &[llrefine_sem::Step]| steps.iter().map(|step| step.value.len()).sum::<usize>().max(1) as f64;
+    let growth =
+        work(&session.leader.run.steps[summary.steps.clone()]) / work(&session.followed.run.steps[phase.steps.clone()]);
+    let ahead = summary.steps.start.saturating_sub(phase.steps.start) * 3 >= phase.steps.len();
+    let mut found = vec![(growth.ln().abs() + 0.2, Timing::default())];
+    for (own, own_stride) in
+        ours.iter().enumerate().filter_map(|(at, stride)| Some((at, constant(w, *stride)?))).collect::<Vec<_>>()
+    {
+        for (slot, stride) in theirs.iter().enumerate() {
+            let Some(stride) = constant(w, *stride).filter(|it| it.checked_rem(own_stride) == Some(0)) else {
+                continue;
+            };
+            let (start, led) = (phase.related.entry.lanes[own].bits, summary.entry.lanes[slot].bits);
+            let led = w.t.resize(led, w.t.width(start), true);
+            let lead = w.t.sub(led, start);
+            let peeled = constant(w, Some(lead))
+                .and_then(|lead| lead.checked_div(own_stride))
+                .filter(|it| (0..=16).contains(it));
+            let steps = (stride / own_stride).unsigned_abs();
+            if steps <= 256 {
+                let timing = Timing { peeled: peeled.unwrap_or(0) as u32, steps: steps as u32, trailing: 0 };
+                let doubt = if timing.peeled > 0 && !ahead {
+                    1.0
+                } else if peeled.is_none() {
+                    0.1
+                } else {
+                    0.0
+                };
+                found.push(((growth / steps as f64).ln().abs() + doubt, timing));
+            }
+        }
+    }
+    // Strides that are not constants, and the count of events, tell how many steps but not where they start.
+    let events = |head: &Point, back: Option<&Point>| Some((back?.state.index, head.state.index));
+    let events = [events(&summary.head, summary.back.as_ref()), events(&phase.related.head, phase.back.as_ref())];
+    let [led_events, own_events] = events.map(|ends| ends.map(|(after, before)| w.t.sub(after, before)));
+    let open = |strides: &[Option<Term>]| -> Vec<Term> {
+        strides.iter().flatten().copied().filter(|stride| w.t.as_const(*stride).is_none()).take(4).collect()
+    };
+    let (led, own) = (open(&theirs), open(&ours));
+    let pairs = own.iter().flat_map(|own| led.iter().map(|led| (*own, *led)));
+    for (own, led) in own_events.zip(led_events).into_iter().chain(pairs) {
+        let steps = (2..=16).find(|steps| {
+            let factor = w.t.int(w.t.width(own), u64::from(*steps));
+            own != led && w.t.mul(own, factor) == led
+        });
+        found.extend(steps.map(|steps| (0.05, Timing { steps, ..Timing::default() })));
+    }
+    found.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut timings = Vec::new();
+    for (_, timing) in found {
+        timings.extend((!timings.contains(&timing)).then_some(timing));
+    }
+    timings
+}

@@ -1,0 +1,8 @@
+//! Stands in for the Z3 back end in a build without the `z3` feature.
+
+use super::{Answer, Limits};
+use llrefine_term::{Term, Terms};
+
+pub fn check(_: &Terms, _assertions: &[Term], _universal: &[Term], _: &Limits) -> Answer {
+    Answer::Unknown("this query needs Z3, and this build of llrefine does not have it".into())
+}

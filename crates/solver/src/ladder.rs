@@ -1,0 +1,187 @@
+//! The order in which the methods are tried. Which suits a query cannot be told beforehand, so each gets a little
+//! work, then more.
+
+use super::{Answer, Effort, Solver, blast, lift, linear, local, origin, preprocess, softfloat, z3};
+use llrefine_num::Rng;
+use llrefine_term::{Batch, Evaluator, Interpretation, Kind, Term, Terms, algebra};
+use std::time::Instant;
+
+/// Work is counted in steps of some 25 ns.
+#[derive(Clone, Copy)]
+enum Rung {
+    /// Local search, which can only find a model.
+    Local {
+        work: u64,
+    },
+    Linear {
+        work: u64,
+    },
+    Blast {
+        gates: usize,
+        work: u64,
+    },
+    /// Bit-blasting that first merges equal wires, those inside floating-point operations too.
+    Sweep {
+        gates: usize,
+        sweep: u64,
+        work: u64,
+    },
+    /// Bit-blasting after comparisons are split on the choices in them, for a query that is about bits.
+    Lifted {
+        gates: usize,
+        work: u64,
+    },
+    /// Polynomial identities, after which the first rungs are tried again.
+    Algebra,
+    /// Evaluation on many inputs; on all of them, if they are few.
+    Testing {
+        rounds: usize,
+    },
+    Z3(Effort),
+}
+
+/// Each rung with the least effort that includes it, and `n`: in a full effort it may take one `n`th of the time left.
+const LADDER: [(Effort, u32, Rung); 17] = [
+    (Effort::Glance, 1, Rung::Linear { work: 60_000 }),
+    (Effort::Glance, 1, Rung::Blast { gates: 8_000, work: 80_000 }),
+    (Effort::Brief, 2, Rung::Lifted { gates: 60_000, work: 600_000 }),
+    (Effort::Brief, 2, Rung::Local { work: 150_000 }),
+    (Effort::Brief, 2, Rung::Testing { rounds: 16 }),
+    (Effort::Brief, 2, Rung::Algebra),
+    (Effort::Brief, 2, Rung::Linear { work: 1_000_000 }),
+    (Effort::Brief, 2, Rung::Blast { gates: 150_000, work: 2_000_000 }),
+    (Effort::Full, 4, Rung::Local { work: 800_000 }),
+    (Effort::Full, 4, Rung::Testing { rounds: 1024 }),
+    (Effort::Full, 4, Rung::Lifted { gates: 400_000, work: 10_000_000 }),
+    (Effort::Full, 4, Rung::Linear { work: 10_000_000 }),
+    (Effort::Full, 4, Rung::Sweep { gates: 1_000_000, sweep: 10_000_000, work: 2_000_000 }),
+    (Effort::Full, 4, Rung::Z3(Effort::Brief)),
+    (Effort::Full, 4, Rung::Linear { work: 200_000_000 }),
+    (Effort::Full, 2, Rung::Blast { gates: 2_000_000, work: u64::MAX }),
+    (Effort::Full, 1, Rung::Z3(Effort::Full)),
+];
+
+/// The work of the local search that comes before the ladder, and settles most queries.
+const FIRST_SEARCH: u64 = 8_000;
+
+/// With more floating-point operations than this, a sweep leaves them opaque.
+const SWEPT_FLOATS: usize = 12;
+
+/// With their clauses, and room to spare.
+const GATES_PER_MB: u64 = 1000;
+
+/// Testing is skipped for a query of more terms than this.
+const TESTED_TERMS: usize = 500;
+
+fn test(terms: &Terms, facts: &[Term], rounds: usize) -> Option<Answer> {
+    let small = !preprocess::is_larger_than(terms, facts, TESTED_TERMS);
+    let mut batch = small.then(|| Batch::new(terms, facts))??;
+    match batch.find(&mut Rng::new(rounds as u64), rounds) {
+        Some(model) => Some(Answer::Sat(model)),
+        None => batch.exhausted().then_some(Answer::Unsat),
+    }
+}
+
+/// What kinds of operation a query has.
+#[derive(Default)]
+struct Census {
+    floats: bool,
+    arithmetic: bool,
+    slices: bool,
+}
+
+impl Census {
+    fn of(terms: &Terms, facts: &[Term]) -> Census {
+        let mut census = Census::default();
+        for term in terms.reachable(facts) {
+            match terms.node(term).kind {
+                Kind::Float(..) => census.floats = true,
+                Kind::Extract { .. } => census.slices = true,
+                Kind::Add | Kind::Neg | Kind::Mul | Kind::Overflow { .. } => census.arithmetic = true,
+                Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem => census.arithmetic = true,
+                _ => {}
+            }
+        }
+        census
+    }
+
+    /// Whether reasoning about numbers is unlikely to beat reasoning about bits.
+    fn is_about_bits(&self) -> bool {
+        self.floats || self.slices && !self.arithmetic
+    }
+}
+
+impl Solver {
+    /// `None` when the effort or the time is used up.
+    pub(super) fn decide(&mut self, terms: &mut Terms, facts: &[Term], effort: Effort, end: Instant) -> Option<Answer> {
+        let work = FIRST_SEARCH.min(self.config.resource_limit.unwrap_or(u64::MAX));
+        if let Some(answer) = (Instant::now() < end).then(|| local::check(terms, facts, work))? {
+            return Some(answer);
+        }
+        let (facts, merged) = preprocess::merge_arms(terms, facts);
+        let (facts, shifts) = origin::shift(terms, &facts);
+        let mut answer = self.climb(terms, &facts, effort, end)?;
+        if let Answer::Sat(model) = &mut answer {
+            for [var, shifted] in shifts.into_iter().rev() {
+                let value = Evaluator::default().value(terms, model, shifted);
+                model.vars.insert(var, value);
+            }
+            for [a, b] in merged {
+                let value = model.var(terms, b);
+                model.vars.insert(a, value);
+            }
+        }
+        Some(answer)
+    }
+
+    fn climb(&mut self, terms: &mut Terms, facts: &[Term], effort: Effort, end: Instant) -> Option<Answer> {
+        let (mut linear_may_help, cap) = (true, self.config.resource_limit.unwrap_or(u64::MAX));
+        let affordable = self.config.memory_mb.map_or(u64::MAX, |megabytes| megabytes.saturating_mul(GATES_PER_MB));
+        let about_bits = Census::of(terms, facts).is_about_bits();
+        for (least, parts, rung) in LADDER.into_iter().take_while(|&(least, ..)| least <= effort) {
+            let now = Instant::now();
+            let deadline = now + end.checked_duration_since(now)? / if effort == Effort::Full { parts } else { 1 };
+            let limits = |gates: usize, sweep: u64, work: u64| blast::Limits {
+                gates: affordable.min(gates as u64) as usize,
+                sweep: sweep.min(cap),
+                work: work.min(cap),
+                deadline,
+            };
+            let answer = match rung {
+                Rung::Local { work } => local::check(terms, facts, work.min(cap)),
+                Rung::Linear { .. } | Rung::Algebra if least < Effort::Full && about_bits => None,
+                Rung::Linear { .. } if !linear_may_help => None,
+                Rung::Linear { work } => {
+                    let mut left = work.min(cap);
+                    let answer = linear::check(terms, facts, &mut left, deadline);
+                    // Having stopped with work to spare, it would stop there again.
+                    linear_may_help = left < work.min(cap) / 2;
+                    answer
+                }
+                Rung::Blast { gates, work } => blast::check(terms, facts, limits(gates, 0, work)),
+                Rung::Lifted { .. } if !about_bits => None,
+                Rung::Lifted { gates, work } => lift::comparisons(terms, facts)
+                    .and_then(|facts| blast::check(terms, &facts, limits(gates, 0, work))),
+                Rung::Sweep { gates, sweep, work } => {
+                    let expanded = softfloat::expand_all(terms, facts, SWEPT_FLOATS);
+                    blast::check(terms, expanded.as_deref().unwrap_or(facts), limits(gates, sweep, work))
+                }
+                Rung::Algebra if terms.rewrites() => {
+                    let simpler = algebra::simplify(terms, facts);
+                    (simpler != facts).then(|| self.climb(terms, &simpler, Effort::Glance, deadline)).flatten()
+                }
+                Rung::Algebra => None,
+                Rung::Testing { rounds } => test(terms, facts, rounds),
+                Rung::Z3(z3_effort) => {
+                    self.count("z3");
+                    let answer = z3::check(terms, facts, &[], &self.z3_limits(z3_effort, deadline));
+                    Some(answer).filter(|answer| z3_effort == Effort::Full || !matches!(answer, Answer::Unknown(_)))
+                }
+            };
+            if answer.is_some() {
+                return answer;
+            }
+        }
+        None
+    }
+}
