@@ -9,7 +9,7 @@ use super::{Input, Trials, slice};
 use crate::report::BehaviourChange;
 use crate::verify::{Counterexample, Options, Outcome, Side, Verdict};
 use llrefine_ir::edit::{Annotation, Gap, What, annotations, insts, remove_annotations, rewrite};
-use llrefine_ir::{Attr, Function, Inst, Module, Op, Value, local_name, print_inst, print_value};
+use llrefine_ir::{Attr, Attribute, Function, Inst, Module, Op, Value, local_name, print_inst, print_value};
 
 /// Something that lets a function be poison or undefined where a machine would go on.
 #[derive(Clone)]
@@ -91,7 +91,7 @@ impl<'a> Program<'a> {
                 match licence {
                     Licence::Promise(promise) => promises.push(promise),
                     Licence::Gap(at, gap) => _ = gaps.insert(*at, *gap),
-                    Licence::Null => function.attrs.0.push(Attr::Flag("null_pointer_is_valid")),
+                    Licence::Null => function.attrs.0.push(Attr::Flag(Attribute::NullPointerIsValid)),
                 }
             }
             remove_annotations(function, promises);
@@ -151,7 +151,7 @@ fn licences(function: &Function) -> Vec<Licence> {
         annotations(function).into_iter().filter(|one| one.what.is_promise() && !function.name.starts_with("llvm."));
     let gaps = insts(function).enumerate().filter_map(|(at, inst)| Some(Licence::Gap(at, Gap::of(inst)?)));
     let accesses = insts(function).any(|inst| plain_address(inst).is_some());
-    let null = (accesses && !function.attrs.has("null_pointer_is_valid")).then_some(Licence::Null);
+    let null = (accesses && !function.attrs.has(Attribute::NullPointerIsValid)).then_some(Licence::Null);
     own.map(Licence::Promise).chain(gaps).chain(null).collect()
 }
 

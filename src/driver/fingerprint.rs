@@ -5,7 +5,7 @@
 use super::cache::{Digest, Key};
 use super::reach::{Reach, module_flags};
 use crate::verify::Side;
-use llrefine_ir::{Alias, Block, Function, Global, Inst, Local, Metadata, Module, Name, Symbol, SymbolExtra, Value};
+use llrefine_ir::{Alias, Block, Function, Global, Inst, Local, Metadata, Module, Symbol, SymbolExtra, Value};
 use std::hash::Hash;
 
 pub struct Fingerprint {
@@ -128,7 +128,7 @@ impl Digests<'_> {
         self.attachments(&extra.metadata);
     }
 
-    fn attachments(&mut self, attachments: &[(Name, Metadata)]) {
+    fn attachments(&mut self, attachments: &[llrefine_ir::Attachment]) {
         attachments.len().hash(&mut self.meaning);
         for (kind, node) in attachments {
             kind.hash(&mut self.meaning);

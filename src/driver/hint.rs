@@ -4,7 +4,7 @@ use super::Trials;
 use crate::verify::{Side, Verdict};
 use llrefine_ir::edit::{self, Annotation, Slot, What, annotations, insts, remove_annotations};
 use llrefine_ir::span::Span;
-use llrefine_ir::{Attr, Function, Op, Type, ValueId, local_name};
+use llrefine_ir::{Attr, Attribute, Function, Op, Type, ValueId, local_name};
 
 /// The most changes of one kind that are tried.
 const MOST: usize = 8;
@@ -53,7 +53,7 @@ impl Search<'_> {
         all.retain(|one| one.inst.is_some() || !own.contains(one));
         all.retain(|one| match &one.what {
             What::Attr(_, attr) => !matches!(attr.keyword(), "" | "zeroext" | "signext" | "inreg" | "byval" | "sret"),
-            What::Metadata(kind) => &**kind != "dbg",
+            What::Metadata(kind) => !kind.is(llrefine_ir::MetadataKind::Debug),
             _ => true,
         });
         all.sort_by_key(|one| line(one).abs_diff(self.blamed.map_or(0, |span| span.line)));
@@ -81,7 +81,7 @@ impl Search<'_> {
         let results = insts(target).filter(|inst| inst.op != Op::Freeze && !inst.op.is_terminator());
         let mut tried = Vec::new();
         for id in operands.chain(params).chain(results.filter_map(|inst| inst.result)) {
-            let marked = target.param_attrs.get(id.0 as usize).is_some_and(|attrs| attrs.has("noundef"));
+            let marked = target.param_attrs.get(id.0 as usize).is_some_and(|attrs| attrs.has(Attribute::NoUndef));
             if marked || tried.contains(&id) || tried.len() == MOST {
                 continue;
             }
@@ -97,10 +97,10 @@ impl Search<'_> {
     fn mark_one(&self) -> Option<String> {
         let source = self.source.function;
         let mut unmarked =
-            (0..source.param_attrs.len()).filter(|at| !source.param_attrs[*at].has("noundef")).take(MOST);
+            (0..source.param_attrs.len()).filter(|at| !source.param_attrs[*at].has(Attribute::NoUndef)).take(MOST);
         let found = unmarked.find(|at| {
             let mut source = source.clone();
-            source.param_attrs[*at].0.push(Attr::Flag("noundef"));
+            source.param_attrs[*at].0.push(Attr::Flag(Attribute::NoUndef));
             self.verdict(&source, self.target.function) == Verdict::Correct
         })?;
         Some(format!("correct if {} is `noundef`", local_name(&source.values[found].name)))

@@ -1,6 +1,7 @@
 //! Cuts a module down to what some functions need.
 
 use super::reach::Reach;
+use llrefine_ir::MetadataKind;
 use llrefine_ir::edit::{index_symbols, insts, insts_mut};
 use llrefine_ir::{Attr, Function, Metadata, Module, ModuleExtra, Name, Op, Operand, SymbolExtra, Type, Value};
 use rustc_hash::FxHashSet;
@@ -15,7 +16,7 @@ pub fn slice(module: &Module, roots: &[&Function]) -> Module {
         strip(&mut function.extra);
         for inst in insts_mut(function) {
             inst.extra.records.clear();
-            inst.metadata.retain(|(kind, node)| &**kind == "llvm.loop" || !is_debug(node));
+            inst.metadata.retain(|(kind, node)| kind.is(MetadataKind::Loop) || !is_debug(node));
         }
     }
     // A loop's node holds its position beside its properties.

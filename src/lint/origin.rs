@@ -110,7 +110,7 @@ pub fn tame_operands(inst: &mut Inst, tamed: &[&Kind]) {
                 }
             }
             Kind::Flag(flag) => flag.remove_from(inst),
-            Kind::Uninitialised => What::Metadata("noundef".into()).remove_from(inst),
+            Kind::Uninitialised => What::Metadata(llrefine_ir::MetadataKind::NoUndef.into()).remove_from(inst),
             _ => {}
         }
     }

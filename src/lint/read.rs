@@ -2,8 +2,8 @@
 
 use llrefine_ir::edit::{Builder, add_function, callee};
 use llrefine_ir::{
-    Access, Attr, Attrs, BinaryOp, Call, Captures, Function, FunctionType, Inst, MemoryEffects, Module, Op, Operand,
-    Tail, Type, Value,
+    Access, Attr, Attribute, Attrs, BinaryOp, Call, Captures, Function, FunctionType, Inst, MemoryEffects, Module, Op,
+    Operand, Tail, Type, Value,
 };
 use std::sync::Arc;
 
@@ -39,7 +39,10 @@ pub fn watch(builder: &mut Builder, module: &mut Module, value: &Operand, demand
     let name = format!("{WATCHER}.{}", value.ty);
     if module.function(&name).is_none() {
         let effects = MemoryEffects { inaccessible: Access { read: true, write: true }, ..MemoryEffects::default() };
-        let attrs = ["nounwind", "nofree", "nosync"].map(Attr::Flag).into_iter().chain([Attr::Memory(effects)]);
+        let attrs = [Attribute::NoUnwind, Attribute::NoFree, Attribute::NoSync]
+            .map(Attr::Flag)
+            .into_iter()
+            .chain([Attr::Memory(effects)]);
         let kept = matches!(value.ty, Type::Ptr(_)).then(|| Attr::Captures(Captures::default()));
         let (attrs, param_attrs) = (Attrs(attrs.collect()), vec![Attrs(Vec::from_iter(kept))]);
         add_function(
@@ -55,7 +58,7 @@ pub fn watch(builder: &mut Builder, module: &mut Module, value: &Operand, demand
         flags: Default::default(),
         attrs: Attrs::default(),
         ret_attrs: Attrs::default(),
-        arg_attrs: vec![Attrs(Vec::from_iter(demands.then_some(Attr::Flag("noundef"))))],
+        arg_attrs: vec![Attrs(Vec::from_iter(demands.then_some(Attr::Flag(Attribute::NoUndef))))],
         bundles: Vec::new(),
     };
     builder.emit(Op::Call(Box::new(call)), &Type::Void, vec![value.clone()]);

@@ -8,7 +8,7 @@ use crate::driver::{Input, Trials, slice};
 use crate::report::{self, Finding, Findings, Location, Problem, global_name};
 use crate::verify::{Binding, Options, Outcome, Side, Verdict, Which};
 use llrefine_ir::edit::{insts, insts_mut, rewrite, strip_body};
-use llrefine_ir::{Attr, Attrs, Function, Inst, Metadata, Module, Op, Type};
+use llrefine_ir::{Attr, Attribute, Attrs, Function, Inst, Metadata, MetadataKind, Module, Op, Type};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Which origins are looked at.
@@ -228,7 +228,8 @@ impl<'a> Search<'a> {
 
 /// Arguments, callees and the caller's memory keep their promises. Those of a load that is in doubt are not believed.
 fn trust_inputs(module: &mut Module, function: &mut Function) {
-    let define = |attrs: &mut Attrs| attrs.0.extend((!attrs.has("noundef")).then_some(Attr::Flag("noundef")));
+    let define =
+        |attrs: &mut Attrs| attrs.0.extend((!attrs.has(Attribute::NoUndef)).then_some(Attr::Flag(Attribute::NoUndef)));
     function.param_attrs.iter_mut().for_each(define);
     let callees = module
         .functions
@@ -239,9 +240,11 @@ fn trust_inputs(module: &mut Module, function: &mut Function) {
     for (at, load) in insts_mut(function).enumerate().filter(|(_, inst)| matches!(inst.op, Op::Load(_))) {
         let is_promise = |kind: &str| matches!(kind, "noundef" | "range" | "nonnull" | "align");
         if suspects.contains(&at) {
-            load.metadata.retain(|(kind, _)| !is_promise(kind));
-        } else if load.attachment("noundef").is_none() && load.metadata.iter().any(|(kind, _)| is_promise(kind)) {
-            load.metadata.push(("noundef".into(), Metadata::Tuple { distinct: false, items: Vec::new() }));
+            load.metadata.retain(|(kind, _)| !is_promise(&kind.name));
+        } else if load.attachment(MetadataKind::NoUndef).is_none()
+            && load.metadata.iter().any(|(kind, _)| is_promise(&kind.name))
+        {
+            load.metadata.push((MetadataKind::NoUndef.into(), Metadata::Tuple { distinct: false, items: Vec::new() }));
         }
     }
 }

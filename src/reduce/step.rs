@@ -3,7 +3,7 @@
 use super::Case;
 use super::align::Site;
 use llrefine_ir::edit::{insts, integer, jump_to, local, replace_uses, rewrite, zero};
-use llrefine_ir::{Attr, Attrs, Function, Inst, Local, Op, Operand, Type, Value, ValueId};
+use llrefine_ir::{Attr, Attribute, Attrs, Function, Inst, Local, Op, Operand, Type, Value, ValueId};
 use llrefine_num::Bits;
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
@@ -150,7 +150,7 @@ fn add_parameter(function: &mut Function, ty: &Type) {
     replace_uses(function, |id| Some(local(shift(id), &types[id.0 as usize])));
     llrefine_ir::edit::insts_mut(function).for_each(|inst| inst.result = inst.result.map(shift));
     function.values.insert(at, Local { name: name.into(), ty: ty.clone() });
-    function.param_attrs.push(Attrs(vec![Attr::Flag("noundef")]));
+    function.param_attrs.push(Attrs(vec![Attr::Flag(Attribute::NoUndef)]));
     Arc::make_mut(&mut function.signature).params.push(ty.clone());
 }
 

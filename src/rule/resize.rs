@@ -5,7 +5,8 @@ use super::typing::struct_of;
 use crate::verify::{Place, Which};
 use llrefine_ir::parse::{intrinsic, validate};
 use llrefine_ir::{
-    Attr, Attrs, BinaryOp, Function, FunctionType, Inst, Module, Name, Op, Operand, Symbol, Type, Value, ValueId,
+    Attr, Attrs, BinaryOp, Function, FunctionType, Inst, MetadataKind, Module, Name, Op, Operand, Symbol, Type, Value,
+    ValueId,
 };
 use num_bigint::{BigInt, BigUint};
 use std::collections::BTreeSet;
@@ -73,7 +74,8 @@ fn obstacle(inst: &Inst) -> Option<&'static str> {
     if intrinsic_of(inst).and_then(intrinsic::pattern).is_none() {
         return Some("the pair calls a function");
     }
-    (has_range(call.arg_attrs.iter().chain([&call.ret_attrs])) || inst.attachment("range").is_some()).then_some(RANGE)
+    (has_range(call.arg_attrs.iter().chain([&call.ret_attrs])) || inst.attachment(MetadataKind::Range).is_some())
+        .then_some(RANGE)
 }
 
 const RANGE: &str = "a `range` has one width; say it with `llvm.assume`";

@@ -1,6 +1,6 @@
 //! What a module holds beyond what verification needs, kept so that it prints back whole.
 
-use super::{Attrs, Metadata, Name, Operand, Type, UnnamedAddr};
+use super::{Attachment, Attrs, Metadata, Name, Operand, Type, UnnamedAddr};
 
 #[derive(Clone, Debug, Default)]
 pub struct ModuleExtra {
@@ -39,7 +39,7 @@ pub struct SymbolExtra {
     pub gc: Option<Name>,
     pub prefix: Option<Operand>,
     pub prologue: Option<Operand>,
-    pub metadata: Vec<(Name, Metadata)>,
+    pub metadata: Vec<Attachment>,
 }
 
 #[derive(Clone, Debug, Default)]

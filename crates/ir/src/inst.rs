@@ -1,6 +1,9 @@
 //! Instructions: an operation, its operands, and for a terminator its successors.
 
-use super::{Attrs, FunctionType, InstExtra, Metadata, Name, Operand, Type};
+use super::{
+    Attachment, Attrs, BundleTag, FunctionType, InstExtra, Intrinsic, Metadata, MetadataKind, Name, Operand, Tag, Type,
+    Value,
+};
 use crate::span::Span;
 use std::sync::Arc;
 
@@ -22,7 +25,7 @@ pub struct Inst {
     pub operands: Vec<Operand>,
     /// A terminator's successors in the order of the text, or the block of each operand of a phi.
     pub blocks: Vec<BlockId>,
-    pub metadata: Vec<(Name, Metadata)>,
+    pub metadata: Vec<Attachment>,
     pub span: Span,
     pub extra: InstExtra,
 }
@@ -64,8 +67,7 @@ pub enum Op {
         failure: Ordering,
         weak: bool,
     },
-    /// The operation is named by its keyword: `xchg`, `add`, `uinc_wrap`.
-    AtomicRmw(&'static str, MemoryAccess),
+    AtomicRmw(AtomicOp, MemoryAccess),
     /// The operands are the arguments.
     Call(Box<Call>),
     /// Successors: normal, unwind.
@@ -192,6 +194,32 @@ impl Flags {
     }
 }
 
+/// What an `atomicrmw` does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AtomicOp {
+    Exchange,
+    Add,
+    Sub,
+    And,
+    Nand,
+    Or,
+    Xor,
+    Max,
+    Min,
+    UMax,
+    UMin,
+    FAdd,
+    FSub,
+    FMax,
+    FMin,
+    FMaximum,
+    FMinimum,
+    UIncWrap,
+    UDecWrap,
+    USubCond,
+    USubSat,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Ordering {
     Unordered,
@@ -240,7 +268,7 @@ pub struct Call {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Bundle {
-    pub tag: Name,
+    pub tag: Tag<BundleTag>,
     pub operands: Vec<Operand>,
 }
 
@@ -288,7 +316,15 @@ impl Inst {
         self.operands.iter().chain(of_call)
     }
 
-    pub fn attachment(&self, kind: &str) -> Option<&Metadata> {
-        self.metadata.iter().find(|(name, _)| &**name == kind).map(|(_, node)| node)
+    /// The intrinsic that it calls, if the table lists that.
+    pub fn intrinsic(&self) -> Option<Intrinsic> {
+        match &self.call()?.callee.value {
+            Value::Global(name) => Intrinsic::of(name),
+            _ => None,
+        }
+    }
+
+    pub fn attachment(&self, kind: MetadataKind) -> Option<&Metadata> {
+        self.metadata.iter().find(|(tag, _)| tag.is(kind)).map(|(_, node)| node)
     }
 }

@@ -1,6 +1,8 @@
 //! The keywords of operations, flags and linkages: one table for both the parser and the printer.
 
-use super::{Attr, BinaryOp, CastOp, Flags, FloatKind, FloatPredicate, IntPredicate, Linkage, Op, Ordering};
+use super::{
+    AtomicOp, Attr, BinaryOp, CastOp, Flags, FloatKind, FloatPredicate, IntPredicate, Linkage, Listed, Op, Ordering,
+};
 
 macro_rules! keywords {
     ($ty:ident { $($variant:ident = $word:literal),* $(,)? }) => {
@@ -37,6 +39,13 @@ keywords! { IntPredicate {
 keywords! { FloatPredicate {
     False = "false", Oeq = "oeq", Ogt = "ogt", Oge = "oge", Olt = "olt", Ole = "ole", One = "one", Ord = "ord",
     Uno = "uno", Ueq = "ueq", Ugt = "ugt", Uge = "uge", Ult = "ult", Ule = "ule", Une = "une", True = "true",
+}}
+
+keywords! { AtomicOp {
+    Exchange = "xchg", Add = "add", Sub = "sub", And = "and", Nand = "nand", Or = "or", Xor = "xor",
+    Max = "max", Min = "min", UMax = "umax", UMin = "umin", FAdd = "fadd", FSub = "fsub",
+    FMax = "fmax", FMin = "fmin", FMaximum = "fmaximum", FMinimum = "fminimum",
+    UIncWrap = "uinc_wrap", UDecWrap = "udec_wrap", USubCond = "usub_cond", USubSat = "usub_sat",
 }}
 
 keywords! { Ordering {
@@ -126,16 +135,7 @@ impl CastOp {
 impl Attr {
     /// Empty for a string attribute.
     pub fn keyword(&self) -> &'static str {
-        match self {
-            Attr::Flag(keyword) | Attr::Int(keyword, _) | Attr::Type(keyword, _) | Attr::Other(keyword, _) => keyword,
-            Attr::Range { .. } => "range",
-            Attr::Memory(_) => "memory",
-            Attr::Captures(_) => "captures",
-            Attr::Initializes(_) => "initializes",
-            Attr::AllocSize(..) => "allocsize",
-            Attr::AllocKind(_) => "allockind",
-            Attr::Text(..) => "",
-        }
+        self.kind().map_or("", Listed::name)
     }
 }
 

@@ -2,7 +2,8 @@
 //!
 //! Sizes saturate at `u64::MAX`. A scalable type gives its minimum size, and a type with no size gives 0.
 
-use super::{StructType, Type};
+use super::table::LayoutField;
+use super::{Listed, StructType, Type};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct DataLayout {
@@ -16,6 +17,8 @@ pub struct DataLayout {
     /// Sorted by address space. The first is for address space 0, which unlisted ones follow.
     pointers: Vec<(u32, PointerLayout)>,
     non_integral: Vec<u32>,
+    /// Their alignment, and whether they have that of the function too.
+    function_pointers: (u64, bool),
     alloca_address_space: u32,
     program_address_space: u32,
     globals_address_space: u32,
@@ -55,6 +58,7 @@ impl Default for DataLayout {
             aggregate: Alignment { abi: 1, preferred: 8 },
             pointers: vec![(0, PointerLayout { bits: 64, index_bits: 64, align: Alignment::both(8) })],
             non_integral: Vec::new(),
+            function_pointers: (1, true),
             alloca_address_space: 0,
             program_address_space: 0,
             globals_address_space: 0,
@@ -80,34 +84,36 @@ impl DataLayout {
     }
 
     fn apply(&mut self, part: &str) -> Option<()> {
-        if let Some(spaces) = part.strip_prefix("ni:") {
-            for space in spaces.split(':') {
-                self.non_integral.push(number(space).filter(|&space| space != 0)?);
-            }
-            return Some(());
-        }
-        let (letter, rest) = part.split_at_checked(1)?;
+        let (letters, rest) = part.split_at_checked(if part.starts_with("ni:") { 2 } else { 1 })?;
         let fields: Vec<&str> = rest.split(':').collect();
-        match letter {
-            "e" | "E" if rest.is_empty() => self.big_endian = letter == "E",
-            "p" => self.apply_pointer(&fields)?,
-            "i" | "f" | "v" if fields.len() <= 3 => {
-                let list = match letter {
-                    "i" => &mut self.ints,
-                    "f" => &mut self.floats,
+        let field = LayoutField::spelled(letters)?;
+        match field {
+            LayoutField::NonIntegral => {
+                for space in &fields[1..] {
+                    self.non_integral.push(number(space).filter(|&space| space != 0)?);
+                }
+            }
+            LayoutField::Endianness if rest.is_empty() => self.big_endian = letters == "E",
+            LayoutField::Pointers => self.apply_pointer(&fields)?,
+            LayoutField::Integers | LayoutField::Floats | LayoutField::Vectors if fields.len() <= 3 => {
+                let list = match field {
+                    LayoutField::Integers => &mut self.ints,
+                    LayoutField::Floats => &mut self.floats,
                     _ => &mut self.vectors,
                 };
                 set(list, number(fields[0]).filter(|&bits| bits != 0)?.into(), alignment(&fields[1..], 8)?);
             }
-            "a" if matches!(fields[0], "" | "0") => self.aggregate = alignment(&fields[1..], 0)?,
-            "A" => self.alloca_address_space = number(rest)?,
-            "P" => self.program_address_space = number(rest)?,
-            "G" => self.globals_address_space = number(rest)?,
-            "S" if number(rest).is_some() => {}
-            "F" if rest.strip_prefix(['i', 'n']).and_then(number).is_some() => {}
-            "n" if fields.iter().all(|field| number(field).is_some()) => {}
-            "m" if matches!(rest, ":e" | ":l" | ":o" | ":m" | ":x" | ":w" | ":a") => {}
-            "s" => {}
+            LayoutField::Aggregates if matches!(fields[0], "" | "0") => self.aggregate = alignment(&fields[1..], 0)?,
+            LayoutField::AllocaSpace => self.alloca_address_space = number(rest)?,
+            LayoutField::ProgramSpace => self.program_address_space = number(rest)?,
+            LayoutField::GlobalsSpace => self.globals_address_space = number(rest)?,
+            LayoutField::Stack if letters == "s" || number(rest).is_some() => {}
+            LayoutField::FunctionPointers => {
+                let bytes = u64::from(number(rest.strip_prefix(['i', 'n'])?)? / 8).max(1);
+                self.function_pointers = (bytes, rest.starts_with('n'));
+            }
+            LayoutField::NativeIntegers if fields.iter().all(|field| number(field).is_some()) => {}
+            LayoutField::Mangling if matches!(rest, ":e" | ":l" | ":o" | ":m" | ":x" | ":w" | ":a") => {}
             _ => return None,
         }
         Some(())
@@ -146,6 +152,12 @@ impl DataLayout {
     /// Whether pointers here are listed under `ni`, are unstable, or have external state.
     pub fn is_non_integral(&self, address_space: u32) -> bool {
         self.non_integral.contains(&address_space)
+    }
+
+    /// The alignment of a pointer to a function that is declared with this one. Thumb code, for one, sets the low bit.
+    pub fn function_pointer_align(&self, declared: Option<u64>) -> u64 {
+        let (least, follows_function) = self.function_pointers;
+        least.max(declared.filter(|_| follows_function).unwrap_or(1))
     }
 
     pub fn alloca_address_space(&self) -> u32 {

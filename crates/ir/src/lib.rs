@@ -4,6 +4,7 @@ pub mod analysis;
 pub mod edit;
 pub mod parse;
 pub mod span;
+pub mod table;
 
 mod attr;
 mod constant;
@@ -27,4 +28,5 @@ pub use metadata::*;
 pub use module::*;
 pub use name::*;
 pub use print::*;
+pub use table::{Attribute, BundleTag, Class, Intrinsic, Listed, LoopProperty, MetadataKind, StringAttribute, Tag};
 pub use types::*;

@@ -1,6 +1,9 @@
 //! Metadata. Numbered nodes live in the module, and may form cycles.
 
-use super::{Name, Operand};
+use super::{MetadataKind, Name, Operand, Tag};
+
+/// A node with the kind under which it is attached, as in `!range !0`.
+pub type Attachment = (Tag<MetadataKind>, Metadata);
 
 /// The number of a node, as in `!12`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]

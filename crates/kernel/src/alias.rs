@@ -2,7 +2,7 @@
 
 use super::Pair;
 use llrefine_ir::analysis::{AliasTags, Scope, copied_fields, scopes_in};
-use llrefine_ir::{Inst, Metadata, Module, Value};
+use llrefine_ir::{Attribute, Inst, Metadata, Module, Value};
 use llrefine_sem::{Guard, Lane, Run, Touch, Undefined, World};
 use llrefine_term::Term;
 use rustc_hash::FxHashMap;
@@ -170,7 +170,7 @@ impl<'a> Accesses<'a> {
 /// they may excuse the target's `collisions`.
 pub fn doubt_inlined_noalias(w: &mut World, pair: &Pair, collisions: &[Undefined]) {
     let mut callees = pair.source.inlined.iter().filter_map(|name| pair.source.module.function(name));
-    if callees.any(|callee| callee.param_attrs.iter().any(|attrs| attrs.has("noalias"))) {
+    if callees.any(|callee| callee.param_attrs.iter().any(|attrs| attrs.has(Attribute::NoAlias))) {
         for atom in collisions {
             let happens = w.t.and(w.guards.term(atom.guard), atom.condition);
             w.doubt_everywhere(happens, "`noalias` in a callee of the source is not modelled");
@@ -183,7 +183,7 @@ pub fn added_noalias(w: &mut World, pair: &Pair, run: &Run, summarised: bool) ->
     const WHY: &str = "a `noalias` parameter is not the only way to what is written";
     let (function, mut atoms) = (pair.target.function, Vec::new());
     let attrs = function.param_attrs.iter().zip(&pair.source.function.param_attrs).enumerate();
-    for (at, _) in attrs.filter(|(_, (ours, theirs))| ours.has("noalias") && !theirs.has("noalias")) {
+    for (at, _) in attrs.filter(|(_, (ours, theirs))| ours.has(Attribute::NoAlias) && !theirs.has(Attribute::NoAlias)) {
         let bit = 1u64.checked_shl(at as u32).unwrap_or(0);
         let based = |touch: &&Touch| touch.origin.parameters & bit != 0;
         let mixed = |touch: &Touch| {

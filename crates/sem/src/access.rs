@@ -5,7 +5,7 @@ use super::exec::{Exec, Guide, Res, Touch};
 use super::lane::{Lane, Val, lane_count};
 use super::memory::HANDLE_BITS;
 use super::world::World;
-use llrefine_ir::{Inst, MemoryAccess, Operand, Ordering, Type};
+use llrefine_ir::{Attribute, Inst, MemoryAccess, Operand, Ordering, Type};
 use llrefine_term::Term;
 
 /// One access: the pointer, and the operand that it came from.
@@ -103,7 +103,7 @@ impl<'a> Exec<'a, '_> {
     /// `noalias` parameter or to none.
     pub(super) fn check_watched_byte(&mut self, pointer: Lane, length: Term, write: bool, active: Term) {
         let exclusive = |w: &World, id: ObjectId| w.object(id).kind == ObjectKind::Exclusive;
-        let has_exclusive = self.contract.1.param_attrs.iter().any(|attrs| attrs.has("noalias"));
+        let has_exclusive = self.contract.1.param_attrs.iter().any(|attrs| attrs.has(Attribute::NoAlias));
         let callers = self.w.for_block(pointer, |w, object| w.t.bool(object.is_none_or(|id| exclusive(w, id))));
         if callers == Term::FALSE || !(write || has_exclusive) {
             return;

@@ -9,7 +9,7 @@ use super::event::EventKind;
 use super::exec::{Exec, Guide, Res};
 use super::lane::{Lane, Val};
 use super::world::{Threads, World};
-use llrefine_ir::{Atomic, Inst, MemoryAccess, Op, Ordering, Type};
+use llrefine_ir::{Atomic, Attribute, Inst, MemoryAccess, Op, Ordering, Type};
 use llrefine_term::Term;
 
 impl World {
@@ -96,7 +96,8 @@ impl<'a> Exec<'a, '_> {
         let system_wide = atomic.scope.is_none();
         let acquires = reads && system_wide && matches!(atomic.ordering, Acquire | AcqRel | SeqCst);
         let releases = writes && system_wide && matches!(atomic.ordering, Release | AcqRel | SeqCst);
-        if self.frames.iter().any(|frame| frame.function.attrs.has("nosync")) && atomic.ordering != Ordering::Monotonic
+        if self.frames.iter().any(|frame| frame.function.attrs.has(Attribute::NoSync))
+            && atomic.ordering != Ordering::Monotonic
         {
             self.perhaps_undefined_if(Term::TRUE, "`nosync`");
         }
@@ -144,7 +145,7 @@ impl<'a> Exec<'a, '_> {
         let alone = self.w.precision.threads == Threads::Alone;
         let (access, what) = match &inst.op {
             Op::CmpXchg { access, failure, weak } => (access, format!("cmpxchg {failure:?} {weak}")),
-            Op::AtomicRmw(operation, access) => (access, format!("atomicrmw {operation}")),
+            Op::AtomicRmw(operation, access) => (access, format!("atomicrmw {operation:?}")),
             Op::Fence(atomic) if !alone => {
                 self.barrier(guide, atomic, &format!("fence {atomic:?}"), Vec::new(), (false, false));
                 return Ok(Val::new());
@@ -173,7 +174,7 @@ impl<'a> Exec<'a, '_> {
                 result.push(flag);
             }
             Op::AtomicRmw(operation, _) if handle.is_none() => {
-                written = self.modified(operation, ty, result[0], written)
+                written = self.modified(operation.keyword(), ty, result[0], written)
             }
             _ => {}
         }

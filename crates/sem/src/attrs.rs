@@ -4,7 +4,7 @@
 use super::exec::{Exec, Res};
 use super::lane::{Lane, Val, lane_types};
 use super::pure;
-use llrefine_ir::{Attr, Attrs, Inst, Metadata, Operand, Type};
+use llrefine_ir::{Attr, Attribute, Attrs, Inst, Metadata, MetadataKind, Operand, Type};
 use llrefine_num::Bits;
 use llrefine_term::Term;
 
@@ -53,7 +53,7 @@ const KNOWN_METADATA: &[&str] = &[
 impl Exec<'_, '_> {
     /// Metadata that is not modelled may promise anything.
     pub(super) fn check_metadata(&mut self, inst: &Inst) {
-        for (kind, _) in inst.metadata.iter().filter(|(kind, _)| !KNOWN_METADATA.contains(&&**kind)) {
+        for (kind, _) in inst.metadata.iter().filter(|(kind, _)| !KNOWN_METADATA.contains(&&*kind.name)) {
             self.perhaps_undefined_if(Term::TRUE, &format!("the metadata `!{kind}`"));
         }
     }
@@ -79,21 +79,22 @@ impl Exec<'_, '_> {
                 .filter_map(move |attr| if let Attr::Int(name, n) = attr { (*name == key).then_some(*n) } else { None })
                 .max()
         };
-        let in_memory = attrs.ty("sret").or(attrs.ty("byref")).map(|ty| self.module.layout.store_size(ty));
+        let in_memory =
+            attrs.ty(Attribute::StructRet).or(attrs.ty(Attribute::ByRef)).map(|ty| self.module.layout.store_size(ty));
         let (always, unless_null) =
-            (dereferenced("dereferenceable").max(in_memory), dereferenced("dereferenceable_or_null"));
-        let defined = attrs.has("noundef") || always.is_some() || unless_null.is_some();
+            (dereferenced(Attribute::Dereferenceable).max(in_memory), dereferenced(Attribute::DereferenceableOrNull));
+        let defined = attrs.has(Attribute::NoUndef) || always.is_some() || unless_null.is_some();
         for (lane, ty) in value.iter_mut().zip(lane_types(ty)) {
             if defined {
                 *lane = self.defined(*lane, "poison or undef where `noundef` was promised");
             }
             for attr in &attrs.0 {
                 let broken = match (attr, ty) {
-                    (Attr::Flag("nonnull"), Type::Ptr(space)) => self.is_null(*lane, *space),
-                    (Attr::Int("align", align), Type::Ptr(_)) if attrs.ty("byval").is_none() => {
+                    (Attr::Flag(Attribute::NonNull), Type::Ptr(space)) => self.is_null(*lane, *space),
+                    (Attr::Int(Attribute::Align, align), Type::Ptr(_)) if attrs.ty(Attribute::ByVal).is_none() => {
                         self.w.misaligned(lane.bits, *align)
                     }
-                    (Attr::Int("nofpclass", mask), Type::Float(kind)) => {
+                    (Attr::Int(Attribute::NoFpClass, mask), Type::Float(kind)) => {
                         let excluded = pure::in_class(&mut self.w.t, *kind, lane.bits, *mask as u32);
                         self.modelled(excluded)?
                     }
@@ -156,7 +157,7 @@ impl Exec<'_, '_> {
     /// What the metadata of a load or a call promises of its result.
     pub(super) fn apply_metadata(&mut self, inst: &Inst, mut value: Val) -> Res<Val> {
         let mut attrs = Attrs::default();
-        let defined = inst.attachment("noundef").is_some();
+        let defined = inst.attachment(MetadataKind::NoUndef).is_some();
         for lane in value.iter_mut().filter(|_| defined) {
             *lane = self.defined(*lane, "poison or undef where `!noundef` was promised");
         }
@@ -165,13 +166,13 @@ impl Exec<'_, '_> {
                 Some(Operand { value: llrefine_ir::Value::Bits(number), .. }) => *number,
                 _ => 0,
             };
-            match &**kind {
-                "nonnull" => attrs.0.push(Attr::Flag("nonnull")),
-                "noundef" => attrs.0.push(Attr::Flag("noundef")),
-                "align" => attrs.0.push(Attr::Int("align", number().max(1))),
-                "nofpclass" => attrs.0.push(Attr::Int("nofpclass", number())),
-                "dereferenceable" => attrs.0.push(Attr::Int("dereferenceable", number())),
-                "dereferenceable_or_null" => attrs.0.push(Attr::Int("dereferenceable_or_null", number())),
+            match &*kind.name {
+                "nonnull" => attrs.0.push(Attr::Flag(Attribute::NonNull)),
+                "noundef" => attrs.0.push(Attr::Flag(Attribute::NoUndef)),
+                "align" => attrs.0.push(Attr::Int(Attribute::Align, number().max(1))),
+                "nofpclass" => attrs.0.push(Attr::Int(Attribute::NoFpClass, number())),
+                "dereferenceable" => attrs.0.push(Attr::Int(Attribute::Dereferenceable, number())),
+                "dereferenceable_or_null" => attrs.0.push(Attr::Int(Attribute::DereferenceableOrNull, number())),
                 "invariant.load" => self.perhaps_undefined_if(Term::TRUE, "`!invariant.load`"),
                 "range" => {
                     let bounds = self.operands(&self.constants_in(node))?;

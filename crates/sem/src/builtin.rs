@@ -4,7 +4,7 @@ use super::blocks::ObjectKind;
 use super::call::Site;
 use super::exec::{Exec, Guide, Res};
 use super::lane::{Lane, Val, lane_count, scalar_width};
-use super::pure::Intrinsic;
+use super::pure::Operation;
 use llrefine_ir::{Bundle, Inst, Operand, Type, Value};
 use llrefine_term::Term;
 
@@ -30,7 +30,7 @@ impl<'a> Exec<'a, '_> {
         if !name.starts_with("llvm.") {
             return self.library_function(guide, site, args);
         }
-        if let Some(op) = Intrinsic::named(name) {
+        if let Some(op) = Operation::named(name) {
             return self.apply_pure(op, site.call.flags, &inst.ty, &inst.operands, args).map(Some);
         }
         if let Some(result) = self.constrained(site, args)? {
@@ -100,7 +100,7 @@ impl<'a> Exec<'a, '_> {
     fn assume_bundle(&mut self, bundle: &Bundle) -> Res<()> {
         let args: Vec<Lane> = self.operands(&bundle.operands)?.into_iter().flatten().collect();
         const WHY: &str = "an assumed attribute does not hold";
-        let broken = match (&*bundle.tag, &args[..]) {
+        let broken = match (&*bundle.tag.name, &args[..]) {
             ("ignore" | "cold", _) => return Ok(()),
             ("noundef", _) => Term::FALSE,
             ("nonnull", [pointer]) => self.w.t.is_zero(pointer.bits),

@@ -7,7 +7,7 @@ use super::guard::Guard;
 use super::lane::{Lane, Val};
 use super::library::Implied;
 use llrefine_ir::analysis::Nest;
-use llrefine_ir::{Attr, Attrs, Call, Function, Inst, Module, Name, Type, Value};
+use llrefine_ir::{Attr, Attribute, Attrs, Call, Function, Inst, Module, Name, Type, Value};
 use llrefine_term::Term;
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -36,7 +36,7 @@ impl<'a> Site<'a> {
         self.call.attrs.0.iter().chain(declared.flat_map(|attrs| &attrs.0))
     }
 
-    pub fn has(&self, flag: &str) -> bool {
+    pub fn has(&self, flag: Attribute) -> bool {
         self.attrs().any(|attr| matches!(attr, Attr::Flag(name) if *name == flag))
     }
 
@@ -106,19 +106,19 @@ impl<'a> Exec<'a, '_> {
                 None => self.unknown_call(guide, site, &args)?,
             },
         };
-        if site.has("noreturn") {
+        if site.has(Attribute::NoReturn) {
             self.undefined_if(Term::TRUE, "a `noreturn` function returns");
         }
         if self.state.guard == Guard::NEVER {
             return Ok(Val::new());
         }
-        if let Some(at) =
-            (0..args.len()).find(|at| site.argument_attrs(*at).has("returned") && inst.operands[*at].ty == inst.ty)
+        if let Some(at) = (0..args.len())
+            .find(|at| site.argument_attrs(*at).has(Attribute::Returned) && inst.operands[*at].ty == inst.ty)
         {
             result = self.promised_result(&args[at], result);
         }
         let attrs = site.result_attrs();
-        for abi in ["zeroext", "signext"].into_iter().filter(|abi| attrs.has(abi)) {
+        for abi in [Attribute::ZeroExt, Attribute::SignExt].into_iter().filter(|abi| attrs.has(*abi)) {
             let is_new = self.contract.0.function(site.name()).is_some_and(|old| !old.ret_attrs.has(abi));
             if is_new && !self.w.precision.machine_leader && self.usage().differs(site.name()) {
                 self.perhaps_undefined_if(Term::TRUE, &format!("`{abi}` on the result of @{}", site.name()));
@@ -136,7 +136,7 @@ impl<'a> Exec<'a, '_> {
             let ends = |flag| new.attrs.has(flag) && !callee.attrs.has(flag);
             (&new.signature, &new.convention) == (&callee.signature, &callee.convention)
                 && super::has_exact_body(new)
-                && !((ends("willreturn") || ends("norecurse")) && reaches(module, new, caller))
+                && !((ends(Attribute::WillReturn) || ends(Attribute::NoRecurse)) && reaches(module, new, caller))
         };
         let is_opaque = self.w.follows() && super::has_exact_body(callee) && !self.inlined.contains(&callee.name);
         is_opaque.then(|| module.function(&callee.name).filter(is_usable)).flatten().unwrap_or(callee)
@@ -164,11 +164,11 @@ impl<'a> Exec<'a, '_> {
         let span = self.span;
         for (at, arg) in args.iter_mut().enumerate() {
             let attrs = site.argument_attrs(at);
-            if let Some(ty) = attrs.ty("byval") {
+            if let Some(ty) = attrs.ty(Attribute::ByVal) {
                 arg[0] = self.copy_by_value(site, at, arg[0], ty, &attrs)?;
             }
             // The source's promise can be ignored. The target's is excused by the same promise in the source.
-            if attrs.has("noalias") {
+            if attrs.has(Attribute::NoAlias) {
                 self.perhaps_undefined_if(Term::TRUE, &format!("`noalias` in the inlined @{}", callee.name));
             }
         }
@@ -188,7 +188,7 @@ impl<'a> Exec<'a, '_> {
         let [unwound, returned] = ends;
         if let Some(mut edge) = unwound {
             self.set_state(edge.state);
-            self.undefined_if(self.w.t.bool(site.has("nounwind")), "a `nounwind` call unwinds");
+            self.undefined_if(self.w.t.bool(site.has(Attribute::NoUnwind)), "a `nounwind` call unwinds");
             self.unwind(guide, site.inst, Term::TRUE, edge.values.remove(0))?;
         }
         let Some(mut edge) = returned else {
@@ -208,11 +208,11 @@ impl<'a> Exec<'a, '_> {
         }
     }
 
-    /// LangRef "byval": the callee gets a copy of its own.
+    /// LangRef Attribute::ByVal: the callee gets a copy of its own.
     fn copy_by_value(&mut self, site: Site<'a>, at: usize, pointer: Lane, ty: &Type, attrs: &Attrs) -> Res<Lane> {
         let layout = &self.module.layout;
         let (length, align) =
-            (self.w.t.int(self.w.address_bits, layout.alloc_size(ty)), attrs.int("align").unwrap_or(1));
+            (self.w.t.int(self.w.address_bits, layout.alloc_size(ty)), attrs.int(Attribute::Align).unwrap_or(1));
         self.check_access(
             Reach { inst: site.inst, operand: &site.inst.operands[at], pointer, length, align: 1 },
             false,

@@ -7,7 +7,7 @@ use super::exec::{Exec, Res};
 use super::guard::Guard;
 use super::lane::Lane;
 use llrefine_ir::analysis::Origin;
-use llrefine_ir::{Captured, CastOp, Inst, Op, Operand, Type, Value};
+use llrefine_ir::{Attribute, Captured, CastOp, Inst, Op, Operand, Type, Value};
 use llrefine_term::Term;
 
 const BROKEN: &str = "a pointer is captured against its `captures(...)`";
@@ -109,7 +109,8 @@ impl<'a> Exec<'a, '_> {
             let allows =
                 |attrs| if with_null { captures(attrs).other.address_is_null } else { captures(attrs).other.address };
             // Whether it is null is known beforehand.
-            let is_known = with_null && ours.int("dereferenceable").or(ours.int("dereferenceable_or_null")).is_some();
+            let is_known = with_null
+                && ours.int(Attribute::Dereferenceable).or(ours.int(Attribute::DereferenceableOrNull)).is_some();
             let based = |operand| self.outermost_origin(operand).parameters >> at & 1 == 1;
             if !allows(ours) && allows(theirs) && !is_known && inst.operands.iter().any(based) {
                 self.perhaps_undefined_if(

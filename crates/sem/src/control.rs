@@ -6,7 +6,7 @@ use super::guard::Guard;
 use super::lane::{Lane, Val};
 use super::world::World;
 use llrefine_ir::analysis::LoopId;
-use llrefine_ir::{BlockId, Inst, Metadata, Module, Op, Value, ValueId};
+use llrefine_ir::{Attribute, BlockId, Inst, Metadata, MetadataKind, Module, Op, Value, ValueId};
 use llrefine_term::Term;
 
 /// Where a loop is cut: a block that every iteration passes. An edge to the cut brings the block's phis, and then
@@ -126,7 +126,7 @@ impl<'a> Exec<'a, '_> {
         }
         let staying = self.state.clone();
         self.set_state(state);
-        if self.frame().function.attrs.has("nounwind") {
+        if self.frame().function.attrs.has(Attribute::NoUnwind) {
             self.undefined_if(Term::TRUE, "an exception leaves a `nounwind` function");
         } else if self.frames.len() == 1 {
             self.leave(guide, EventKind::Unwind, exception.to_vec());
@@ -239,15 +239,16 @@ impl<'a> Exec<'a, '_> {
     pub fn progress(&self, id: LoopId) -> Progress {
         let marks = |frame: &Frame, id: LoopId| {
             frame.nest.latches(id).all(|latch| {
-                let properties = frame.function.blocks[latch.0 as usize].terminator().attachment("llvm.loop");
+                let properties = frame.function.blocks[latch.0 as usize].terminator().attachment(MetadataKind::Loop);
                 properties.is_some_and(|properties| has_property(self.module, properties, "llvm.loop.mustprogress"))
             })
         };
         let marked = |(depth, frame): (usize, &Frame)| {
             let block = if depth + 1 == self.frames.len() { frame.nest.get(id).header } else { frame.block };
-            frame.function.attrs.has("mustprogress") || frame.nest.loops_of(block).any(|around| marks(frame, around))
+            frame.function.attrs.has(Attribute::MustProgress)
+                || frame.nest.loops_of(block).any(|around| marks(frame, around))
         };
-        if self.callers().any(|function| function.attrs.has("willreturn")) {
+        if self.callers().any(|function| function.attrs.has(Attribute::WillReturn)) {
             Progress::Ends
         } else if self.frames.iter().enumerate().any(marked) {
             Progress::EndsOrActs

@@ -9,7 +9,7 @@ use super::event::View;
 use super::exec::Exec;
 use super::lane::Lane;
 use super::memory::{HANDLE_BITS, Location};
-use llrefine_ir::{Access, Attr, Attrs, Captured, Captures, MemoryEffects, Op, Operand, Tail, Value};
+use llrefine_ir::{Access, Attr, Attribute, Attrs, Captured, Captures, MemoryEffects, Op, Operand, Tail, Value};
 use llrefine_term::Term;
 
 const FLAG_BITS: u32 = 16;
@@ -56,8 +56,8 @@ pub(super) fn hidden(memory: &MemoryEffects) -> Access {
 }
 
 pub(super) fn through_parameter(attrs: &Attrs) -> Access {
-    let none = attrs.has("readnone");
-    Access { read: !none && !attrs.has("writeonly"), write: !none && !attrs.has("readonly") }
+    let none = attrs.has(Attribute::ReadNone);
+    Access { read: !none && !attrs.has(Attribute::WriteOnly), write: !none && !attrs.has(Attribute::ReadOnly) }
 }
 
 pub(super) fn captures(attrs: &Attrs) -> Captures {
@@ -97,8 +97,8 @@ impl<'a> Passed<'a> {
         let (access, captures) = (through_parameter(attrs), captures(attrs));
         let forbidden = unless(access.read, READS)
             | unless(access.write, WRITES)
-            | unless(!attrs.has("nofree"), FREES)
-            | unless(!attrs.has("noalias"), ALIASES)
+            | unless(!attrs.has(Attribute::NoFree), FREES)
+            | unless(!attrs.has(Attribute::NoAlias), ALIASES)
             | (flags_of(captures.other) ^ 15) << CAPTURES
             | (flags_of(captures.ret) ^ 15) << CAPTURES_BY_RESULT;
         Passed { position, operand, pointer, forbidden, initialised: super::initializes::ranges(attrs).collect() }
@@ -125,12 +125,12 @@ impl<'a> Effects<'a> {
             | unless(memory.other.write, WRITES)
             | unless(hidden(&memory).read, READS_HIDDEN)
             | unless(hidden(&memory).write || side_effect, WRITES_HIDDEN)
-            | unless((writes || memory.inaccessible.write) && !site.has("nofree"), FREES)
-            | unless(!site.has("nosync"), SYNCHRONISES)
-            | unless(!site.has("norecurse"), RECURSES)
-            | unless(!site.has("nocallback"), CALLS_BACK)
-            | unless(!site.result_attrs().has("noalias"), RETURNS_ALIAS);
-        let silent = !writes && site.has("nounwind") && site.has("willreturn");
+            | unless((writes || memory.inaccessible.write) && !site.has(Attribute::NoFree), FREES)
+            | unless(!site.has(Attribute::NoSync), SYNCHRONISES)
+            | unless(!site.has(Attribute::NoRecurse), RECURSES)
+            | unless(!site.has(Attribute::NoCallback), CALLS_BACK)
+            | unless(!site.result_attrs().has(Attribute::NoAlias), RETURNS_ALIAS);
+        let silent = !writes && site.has(Attribute::NoUnwind) && site.has(Attribute::WillReturn);
         for pointer in &mut passed {
             pointer.forbidden |=
                 unless(memory.argmem.read, READS) | unless(memory.argmem.write, WRITES) | (forbidden & FREES);
@@ -145,7 +145,8 @@ impl<'a> Effects<'a> {
     }
 
     pub fn is_quiet(&self, site: Site) -> bool {
-        let ordered = site.has("convergent") || site.has("noreturn") || site.has("returns_twice");
+        let ordered =
+            site.has(Attribute::Convergent) || site.has(Attribute::NoReturn) || site.has(Attribute::ReturnsTwice);
         !ordered && !self.may(WRITES | WRITES_HIDDEN) && !self.passed.iter().any(|pointer| pointer.may(WRITES))
     }
 
@@ -232,7 +233,8 @@ impl<'a> Exec<'a, '_> {
     ) {
         let memory = self.state.memory.clone();
         let (reaches_escaped, lands) = (effects.may(READS | WRITES), matches!(site.inst.op, Op::Invoke(_)));
-        let dead_on_unwind = site.has("nounwind") || site.argument_attrs(passed.position).has("dead_on_unwind");
+        let dead_on_unwind =
+            site.has(Attribute::NoUnwind) || site.argument_attrs(passed.position).has(Attribute::DeadOnUnwind);
         let mut visible = self.w.for_block(passed.pointer, |w, object| {
             let on_stack = object.is_some_and(|id| w.object(id).kind == ObjectKind::Stack);
             let escaped = object.and_then(|id| memory.object(id)).map_or(Term::TRUE, |state| state.escaped);
@@ -314,9 +316,9 @@ impl<'a> Exec<'a, '_> {
                 | unless(memory.other.write, WRITES)
                 | unless(hidden(&memory).read, READS_HIDDEN)
                 | unless(hidden(&memory).write, WRITES_HIDDEN)
-                | unless(!function.attrs.has("nofree"), FREES)
-                | unless(!function.attrs.has("nosync"), SYNCHRONISES)
-                | unless(!function.attrs.has("norecurse") || site.has("nocallback"), RECURSES);
+                | unless(!function.attrs.has(Attribute::NoFree), FREES)
+                | unless(!function.attrs.has(Attribute::NoSync), SYNCHRONISES)
+                | unless(!function.attrs.has(Attribute::NoRecurse) || site.has(Attribute::NoCallback), RECURSES);
         }
         let mut broken = self.behaves(handle, None, forbidden);
         if matches!(site.call.tail, Tail::Tail | Tail::MustTail) {

@@ -6,13 +6,16 @@ use super::lane::{Lane, Val, lane_types, scalar_width};
 use super::library::Implied;
 use super::memory::ObjectState;
 use super::sets::Set;
-use llrefine_ir::{Attrs, Type};
+use llrefine_ir::{Attribute, Attrs, Type};
 use llrefine_term::Term;
 
 /// Whether an argument with these attributes is neither poison nor undef.
 pub fn is_defined(attrs: &Attrs) -> bool {
-    let in_memory = ["byval", "sret", "byref"].iter().any(|kind| attrs.ty(kind).is_some());
-    in_memory || attrs.has("noundef") || attrs.int("dereferenceable").or(attrs.int("dereferenceable_or_null")).is_some()
+    let in_memory =
+        [Attribute::ByVal, Attribute::StructRet, Attribute::ByRef].iter().any(|kind| attrs.ty(*kind).is_some());
+    in_memory
+        || attrs.has(Attribute::NoUndef)
+        || attrs.int(Attribute::Dereferenceable).or(attrs.int(Attribute::DereferenceableOrNull)).is_some()
 }
 
 impl Exec<'_, '_> {
@@ -38,7 +41,9 @@ impl Exec<'_, '_> {
         let source = self.contract.1;
         let matters = self.w.follows() && source.param_attrs != self.led.1.param_attrs;
         let implied = matters.then(|| Implied::of(&source.name, &source.signature, false)).flatten();
-        for (at, _) in implied.iter().flat_map(|it| it.params.iter().enumerate()).filter(|(_, it)| it.has("noundef")) {
+        for (at, _) in
+            implied.iter().flat_map(|it| it.params.iter().enumerate()).filter(|(_, it)| it.has(Attribute::NoUndef))
+        {
             self.w.assume("the callers of a library function pass it no poison or undef");
             self.require_defined(self.run.arguments[at][0], "poison or undef where `noundef` was promised");
         }
@@ -75,12 +80,12 @@ impl Exec<'_, '_> {
     /// What is reached through a `byval` or `noalias` parameter is reached in no other way, or never written; so it
     /// can have a memory of its own.
     fn pointee(&mut self, at: usize, attrs: &Attrs, mut pointer: Lane) -> Lane {
-        let copied = attrs.ty("byval").map(|ty| self.module.layout.alloc_size(ty));
-        if copied.is_some() || attrs.has("noalias") && self.w.t.width(pointer.bits) == self.w.address_bits {
+        let copied = attrs.ty(Attribute::ByVal).map(|ty| self.module.layout.alloc_size(ty));
+        if copied.is_some() || attrs.has(Attribute::NoAlias) && self.w.t.width(pointer.bits) == self.w.address_bits {
             let key = ObjectKey { name: format!("parameter {at}").into(), occurrence: u32::MAX };
             let id = self.w.blocks.id(key.clone(), false);
             let (kind, align) = if copied.is_some() {
-                (ObjectKind::ByVal, attrs.int("align").unwrap_or(1))
+                (ObjectKind::ByVal, attrs.int(Attribute::Align).unwrap_or(1))
             } else {
                 (ObjectKind::Exclusive, 1)
             };
@@ -106,12 +111,17 @@ impl Exec<'_, '_> {
             self.state.memory.set_object(id, Some(state));
             pointer = Lane { bits: pointer.bits, ..self.w.pointer_to(id) };
         }
-        let size = attrs.int("dereferenceable").or(attrs.ty("sret").map(|ty| self.module.layout.store_size(ty)));
-        if size.or(attrs.int("dereferenceable_or_null")).is_some() && !self.w.blocks.lasting.contains(&pointer.block) {
+        let size = attrs
+            .int(Attribute::Dereferenceable)
+            .or(attrs.ty(Attribute::StructRet).map(|ty| self.module.layout.store_size(ty)));
+        if size.or(attrs.int(Attribute::DereferenceableOrNull)).is_some()
+            && !self.w.blocks.lasting.contains(&pointer.block)
+        {
             self.w.blocks.lasting.push(pointer.block);
         }
-        if let Some(size) =
-            size.filter(|_| attrs.has("writable") || attrs.ty("sret").is_some()).filter(|_| self.w.follows())
+        if let Some(size) = size
+            .filter(|_| attrs.has(Attribute::Writable) || attrs.ty(Attribute::StructRet).is_some())
+            .filter(|_| self.w.follows())
         {
             let (address, length) = (self.w.address(pointer), self.w.t.int(self.w.address_bits, size));
             self.check_watched_byte(Lane { bits: address, ..pointer }, length, true, Term::TRUE);

@@ -8,7 +8,7 @@ use super::lane::{Lane, Val, lane_types, scalar_width};
 use super::memory::{Contents, HANDLE_BITS, Location, Memory};
 use super::world::World;
 use llrefine_ir::span::Span;
-use llrefine_ir::{Name, Type};
+use llrefine_ir::{Attribute, Name, Type};
 use llrefine_term::Term;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -107,7 +107,7 @@ impl<'a> Exec<'a, '_> {
         let mut view = self.public_view();
         view.objects.retain(|(id, _)| self.w.object(*id).kind == ObjectKind::Heap);
         let dead_when = |attrs: &llrefine_ir::Attrs| {
-            attrs.has("dead_on_return") || kind == EventKind::Unwind && attrs.has("dead_on_unwind")
+            attrs.has(Attribute::DeadOnReturn) || kind == EventKind::Unwind && attrs.has(Attribute::DeadOnUnwind)
         };
         for (at, attrs) in self.contract.1.param_attrs.iter().enumerate() {
             let Some(pointer) = self.run.arguments[at].first().copied() else { continue };
@@ -118,7 +118,7 @@ impl<'a> Exec<'a, '_> {
                 .find(|id| self.w.object(*id).kind == ObjectKind::Exclusive);
             match exclusive {
                 Some(id) if !dead_when(attrs) => view.objects.push((id, Term::TRUE)),
-                None if dead_when(attrs) && attrs.ty("byval").is_none() => {
+                None if dead_when(attrs) && attrs.ty(Attribute::ByVal).is_none() => {
                     self.w.doubt(Term::TRUE, "`dead_on_return` and `dead_on_unwind` are followed only with `noalias`");
                 }
                 _ => {}

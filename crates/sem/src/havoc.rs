@@ -7,7 +7,7 @@ use super::memory::{Contents, HANDLE_BITS, Mem, Memory};
 use super::sets::Set;
 use super::world::World;
 use llrefine_ir::analysis::LoopId;
-use llrefine_ir::{Attr, Attrs, Op, Value};
+use llrefine_ir::{Attr, Attribute, Attrs, Op, Value};
 use llrefine_term::Term;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -126,8 +126,9 @@ impl Exec<'_, '_> {
     /// What the text of a loop shows that it changes. Starting from this often saves an encoding.
     pub fn evident_shape(&self, id: LoopId) -> Shape {
         let (frame, mut shape) = (self.frame(), Shape::default());
-        let is_exclusive =
-            |(at, attrs): (usize, &Attrs)| u64::from(attrs.has("noalias") || attrs.ty("byval").is_some()) << at;
+        let is_exclusive = |(at, attrs): (usize, &Attrs)| {
+            u64::from(attrs.has(Attribute::NoAlias) || attrs.ty(Attribute::ByVal).is_some()) << at
+        };
         let exclusive: u64 = self.contract.1.param_attrs.iter().take(64).enumerate().map(is_exclusive).sum();
         for inst in frame.nest.get(id).blocks.iter().flat_map(|block| &frame.function.blocks[block.0 as usize].insts) {
             if let Op::Store(_) = inst.op {
@@ -136,8 +137,9 @@ impl Exec<'_, '_> {
                 shape.written.extend(is_shared.then_some(None));
             }
             let Some(Value::Global(name)) = inst.call().map(|call| &call.callee.value) else { continue };
-            let says_nothing =
-                |attrs: &Attrs| !attrs.has("nofree") && !attrs.0.iter().any(|attr| matches!(attr, Attr::Memory(_)));
+            let says_nothing = |attrs: &Attrs| {
+                !attrs.has(Attribute::NoFree) && !attrs.0.iter().any(|attr| matches!(attr, Attr::Memory(_)))
+            };
             let is_unknown = !self.w.precision.library && !name.starts_with("llvm.") && !self.inlined.contains(name);
             if is_unknown
                 && inst.call().is_some_and(|call| says_nothing(&call.attrs))

@@ -4,7 +4,7 @@ use super::blocks::ObjectKind;
 use super::exec::{Edge, Exec, Guide, Res};
 use super::guard::Guard;
 use super::lane::{Lane, Val};
-use llrefine_ir::{Call, Function, Inst, Op, Operand, Value};
+use llrefine_ir::{Call, Function, Inst, MetadataKind, Op, Operand, Value};
 use llrefine_term::Term;
 
 /// The most functions that one call is split among.
@@ -34,7 +34,7 @@ impl<'a> Exec<'a, '_> {
     pub(super) fn indirect_call(&mut self, guide: &mut dyn Guide<'a>, inst: &'a Inst, call: &'a Call) -> Res<Val> {
         let pointer = self.operand(&call.callee)?[0];
         self.require_defined(pointer, "a call through a poison or undef pointer");
-        if let Some(list) = inst.attachment("callees") {
+        if let Some(list) = inst.attachment(MetadataKind::Callees) {
             let listed = self.operands(&self.constants_in(list))?.into_iter().flatten();
             let listed: Vec<Lane> =
                 listed.filter(|it| self.w.t.width(it.bits) == self.w.t.width(pointer.bits)).collect();

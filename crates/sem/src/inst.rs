@@ -3,8 +3,9 @@
 use super::call::Site;
 use super::exec::{Exec, Guide, Res};
 use super::lane::{Lane, Val, lane_count, lane_types, scalar_width};
-use super::pure::{self, Arg, Context, Intrinsic, Scalar};
+use super::pure::{self, Arg, Context, Operation, Scalar};
 use super::rewriting;
+use llrefine_ir::StringAttribute;
 use llrefine_ir::{BinaryOp, CastOp, Flags, Inst, Metadata, Op, Operand, StructType, Type, Value};
 use llrefine_term::{Term, Terms};
 use smallvec::SmallVec;
@@ -41,7 +42,7 @@ impl Context for Exec<'_, '_> {
         self.w.assume(assumption);
     }
 
-    fn function_attribute(&self, key: &str) -> Option<&str> {
+    fn function_attribute(&self, key: StringAttribute) -> Option<&str> {
         self.frame().function.attrs.text(key)
     }
 }
@@ -305,7 +306,7 @@ impl<'a> Exec<'a, '_> {
     /// An intrinsic or library function of plain numbers.
     pub(super) fn apply_pure(
         &mut self,
-        op: Intrinsic,
+        op: Operation,
         flags: Flags,
         ty: &Type,
         operands: &[Operand],
@@ -371,7 +372,7 @@ impl<'a> Exec<'a, '_> {
             _ => None,
         };
         let texts: Vec<&[u8]> = site.inst.operands.iter().filter_map(text).collect();
-        let Some(op) = Intrinsic::constrained(site.name(), &texts) else { return Ok(None) };
+        let Some(op) = Operation::constrained(site.name(), &texts) else { return Ok(None) };
         let numbers = args.iter().take_while(|arg| !arg.is_empty()).count();
         if numbers == 0 {
             return Ok(None);

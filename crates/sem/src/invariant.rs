@@ -7,7 +7,7 @@ use super::access::Reach;
 use super::exec::{Exec, Res};
 use super::guard::Guard;
 use super::lane::{Lane, Val};
-use llrefine_ir::{Function, Inst};
+use llrefine_ir::{Function, Inst, MetadataKind};
 use llrefine_term::Term;
 
 /// How many earlier loads one is compared with.
@@ -21,7 +21,7 @@ pub(super) struct Load<'a> {
 }
 
 fn is_invariant(inst: &Inst) -> bool {
-    inst.attachment("invariant.load").is_some()
+    inst.attachment(MetadataKind::InvariantLoad).is_some()
 }
 
 pub(super) fn log_for<'a>(function: &Function) -> Option<Vec<Load<'a>>> {

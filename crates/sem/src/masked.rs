@@ -5,6 +5,7 @@ use super::call::Site;
 use super::exec::{Exec, Res};
 use super::lane::{Lane, Val};
 use super::storage::align_at;
+use llrefine_ir::Attribute;
 use llrefine_ir::Type;
 
 impl<'a> Exec<'a, '_> {
@@ -20,7 +21,7 @@ impl<'a> Exec<'a, '_> {
         if !lanes_agree || layout.size_bits(element) != size * 8 || !matches!(operand.ty.scalar(), Type::Ptr(_)) {
             return Ok(None);
         }
-        let align = site.argument_attrs(pointers).int("align").unwrap_or(1);
+        let align = site.argument_attrs(pointers).int(Attribute::Align).unwrap_or(1);
         let (length, zero) =
             (self.w.t.int(self.w.address_bits, size), self.w.t.zero(self.w.t.width(args[pointers][0].bits)));
         let (mut result, mut taken) = (Val::new(), zero);

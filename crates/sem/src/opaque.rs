@@ -9,7 +9,7 @@ use super::guard::Guard;
 use super::lane::Val;
 use super::memory::HANDLE_BITS;
 use super::world::Role;
-use llrefine_ir::{Function, Linkage, Type, Value};
+use llrefine_ir::{Attribute, Function, Linkage, Type, Value};
 use llrefine_term::Term;
 use std::fmt::Write;
 
@@ -30,10 +30,20 @@ impl<'a> Exec<'a, '_> {
             if let Value::Metadata(metadata) = &operand.value {
                 let _ = write!(shape, " {:?}", self.module.node(metadata));
             }
-            for abi in ["zeroext", "signext", "inreg", "nest", "swiftself", "swifterror", "swiftasync"] {
-                shape += if attrs.has(abi) { abi } else { "" };
+            for abi in [
+                Attribute::ZeroExt,
+                Attribute::SignExt,
+                Attribute::InReg,
+                Attribute::Nest,
+                Attribute::SwiftSelf,
+                Attribute::SwiftError,
+                Attribute::SwiftAsync,
+            ] {
+                shape += if attrs.has(abi) { llrefine_ir::Listed::name(abi) } else { "" };
             }
-            for abi in ["byval", "sret", "inalloca", "preallocated", "byref"] {
+            for abi in
+                [Attribute::ByVal, Attribute::StructRet, Attribute::InAlloca, Attribute::Preallocated, Attribute::ByRef]
+            {
                 let _ = attrs.ty(abi).map(|ty| write!(shape, " {abi} {}", self.module.layout.alloc_size(ty)));
             }
         }
@@ -48,7 +58,7 @@ impl<'a> Exec<'a, '_> {
         let mut passed = Vec::new();
         for (at, (operand, arg)) in site.inst.operands.iter().zip(args).enumerate() {
             let (attrs, mut arg) = (site.argument_attrs(at), arg.clone());
-            if let Some(ty) = attrs.ty("byval") {
+            if let Some(ty) = attrs.ty(Attribute::ByVal) {
                 // The callee sees the bytes and not where they came from.
                 let bytes = Type::Array { len: self.module.layout.alloc_size(ty), elem: Type::Int(8).into() };
                 self.check_type(&bytes)?;
@@ -123,9 +133,9 @@ impl<'a> Exec<'a, '_> {
         (is_same && follows_it && self.w.follows()).then(|| self.answer(event.index, &site.inst.ty))
     }
 
-    /// LangRef "speculatable": the callee returns, and has no undefined behaviour. The source's word for it is taken.
+    /// LangRef Attribute::Speculatable: the callee returns, and has no undefined behaviour. The source's word for it is taken.
     fn is_speculatable(&mut self, site: Site<'a>) -> bool {
-        let Some(callee) = site.callee.filter(|callee| callee.attrs.has("speculatable")) else { return false };
+        let Some(callee) = site.callee.filter(|callee| callee.attrs.has(Attribute::Speculatable)) else { return false };
         let vouched = self
             .contract
             .0
@@ -145,13 +155,16 @@ impl<'a> Exec<'a, '_> {
     ) -> Res<()> {
         let ends = self.w.input("returns", &[handle], 1, 1);
         let diverges = self.w.t.not(ends);
-        if site.has("willreturn") || self.frames.iter().any(|frame| frame.function.attrs.has("willreturn")) {
+        if site.has(Attribute::WillReturn)
+            || self.frames.iter().any(|frame| frame.function.attrs.has(Attribute::WillReturn))
+        {
             self.undefined_if(diverges, "a call that was promised to return does not");
         } else {
             if quiet {
                 let going_on = self.state_if(ends);
                 self.continue_if(diverges);
-                let must_progress = site.has("mustprogress") || self.frame().function.attrs.has("mustprogress");
+                let must_progress =
+                    site.has(Attribute::MustProgress) || self.frame().function.attrs.has(Attribute::MustProgress);
                 self.undefined_if(
                     self.w.t.bool(must_progress),
                     "a `mustprogress` function runs for ever without an effect",
@@ -162,11 +175,17 @@ impl<'a> Exec<'a, '_> {
             }
             self.continue_if(ends);
         }
-        let unwinds = self.w.input("unwinds", &[handle], 1, u64::from(site.has("noreturn") && !site.has("nounwind")));
+        let unwinds = self.w.input(
+            "unwinds",
+            &[handle],
+            1,
+            u64::from(site.has(Attribute::NoReturn) && !site.has(Attribute::NoUnwind)),
+        );
         let is_asm = matches!(&site.call.callee.value, Value::Asm(asm) if !asm.unwind);
-        let forbidden = matches!(site.inst.op, llrefine_ir::Op::Call(_)) && self.frame().function.attrs.has("nounwind");
-        if site.has("nounwind") || is_asm || forbidden {
-            if self.w.sampler.is_some() && site.has("noreturn") {
+        let forbidden =
+            matches!(site.inst.op, llrefine_ir::Op::Call(_)) && self.frame().function.attrs.has(Attribute::NoUnwind);
+        if site.has(Attribute::NoUnwind) || is_asm || forbidden {
+            if self.w.sampler.is_some() && site.has(Attribute::NoReturn) {
                 self.set_guard(Guard::NEVER);
             }
             self.undefined_if(unwinds, "a call that was promised not to unwind does");

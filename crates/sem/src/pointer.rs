@@ -4,7 +4,7 @@ use super::blocks::{BLOCK_BITS, FOREIGN, INTEGER, ObjectKind};
 use super::exec::{Exec, Res};
 use super::inst::lane_at;
 use super::lane::{Lane, Val};
-use llrefine_ir::{CastOp, Flags, Operand, Type};
+use llrefine_ir::{Attribute, CastOp, Flags, Operand, Type};
 use llrefine_term::{Arith, Kind, Term};
 use smallvec::SmallVec;
 
@@ -15,13 +15,13 @@ const MAX_EXPOSED: usize = 32;
 
 impl Exec<'_, '_> {
     pub(super) fn null_is_valid(&self, space: u32) -> bool {
-        space != 0 || self.frame().function.attrs.has("null_pointer_is_valid")
+        space != 0 || self.frame().function.attrs.has(Attribute::NullPointerIsValid)
     }
 
     /// No object starts at null where that is not a valid address.
     pub(super) fn is_null(&mut self, pointer: Lane, space: u32) -> Term {
         let starts = |id: &u32| self.w.object(*id).base == pointer.bits;
-        let ordinary = !self.null_is_valid(space) && !self.contract.1.attrs.has("null_pointer_is_valid");
+        let ordinary = !self.null_is_valid(space) && !self.contract.1.attrs.has(Attribute::NullPointerIsValid);
         if ordinary && self.w.objects_of(pointer.targets).iter().any(starts) {
             Term::FALSE
         } else {
@@ -31,7 +31,7 @@ impl Exec<'_, '_> {
 
     /// Notes whether the block that a pointer is used in may lie at address zero.
     pub(super) fn note_address_space(&mut self, pointer: Lane, ty: &Type) {
-        let promised = self.contract.1.attrs.has("null_pointer_is_valid");
+        let promised = self.contract.1.attrs.has(Attribute::NullPointerIsValid);
         if promised || matches!(ty.scalar(), Type::Ptr(space) if self.null_is_valid(*space)) {
             self.w.blocks.null_is_valid = true;
             let lost = matches!(ty.scalar(), Type::Ptr(space) if !self.null_is_valid(*space));

@@ -7,12 +7,19 @@ use super::exec::{Exec, Res};
 use super::lane::{Lane, Val};
 use super::memory::HANDLE_BITS;
 use llrefine_ir::analysis::{Origin, Origins};
-use llrefine_ir::{Access, Attr, Attrs, Inst, Linkage, Operand};
+use llrefine_ir::{Access, Attr, Attribute, Attrs, Inst, Linkage, Operand};
 use llrefine_term::Term;
 
 /// Attributes of a function's own that are neither followed exactly nor harmless.
-const UNMODELLED: &[&str] =
-    &["speculatable", "nocreateundeforpoison", "nocallback", "writable", "dead_on_unwind", "dead_on_return", "nofree"];
+const UNMODELLED: &[Attribute] = &[
+    Attribute::Speculatable,
+    Attribute::NoCreateUndefOrPoison,
+    Attribute::NoCallback,
+    Attribute::Writable,
+    Attribute::DeadOnUnwind,
+    Attribute::DeadOnReturn,
+    Attribute::NoFree,
+];
 
 impl<'a> Exec<'a, '_> {
     fn origin_in(&self, depth: usize, operand: &Operand) -> Origin {
@@ -52,7 +59,7 @@ impl<'a> Exec<'a, '_> {
         })
     }
 
-    /// LangRef "memory(...)", "readonly": an access, where `active` holds, must be one that every running function
+    /// LangRef "memory(...)", Attribute::ReadOnly: an access, where `active` holds, must be one that every running function
     /// allows. Its own stack and constants are always allowed.
     pub(super) fn keep_memory_promises(&mut self, operand: &Operand, pointer: Lane, write: bool, active: Term) {
         if !self.restricts_memory() {
@@ -76,7 +83,8 @@ impl<'a> Exec<'a, '_> {
             let through = |at: usize| origin.parameters.checked_shr(at as u32).is_some_and(|bits| bits & 1 == 1);
             let mut rules = vec![("argmem".to_owned(), memory.argmem, origin.parameters != 0, !origin.global)];
             rules.push(("other".to_owned(), memory.other, origin.global, origin.parameters == 0));
-            for (at, attrs) in function.param_attrs.iter().enumerate().filter(|(_, attrs)| attrs.ty("byval").is_none())
+            for (at, attrs) in
+                function.param_attrs.iter().enumerate().filter(|(_, attrs)| attrs.ty(Attribute::ByVal).is_none())
             {
                 rules.push((
                     at.to_string(),
@@ -121,13 +129,15 @@ impl<'a> Exec<'a, '_> {
         for (parameter, attrs) in [(None, &function.attrs)].into_iter().chain(parameters) {
             for attr in &attrs.0 {
                 let rule = match attr {
-                    Attr::Flag("nofree") if parameter.is_none() || function.attrs.has("nofree") => continue,
+                    Attr::Flag(Attribute::NoFree) if parameter.is_none() || function.attrs.has(Attribute::NoFree) => {
+                        continue;
+                    }
                     Attr::Initializes(_) if is_target && parameter.is_some_and(|at| self.watch_initialisation(at)) => {
                         continue;
                     }
                     Attr::Flag(flag) if UNMODELLED.contains(flag) => format!("`{flag}`"),
                     Attr::Initializes(ranges) => format!("`initializes({ranges:?})`"),
-                    Attr::Text(key, Some(value)) if key.ends_with("-fp-math") && &**value == "true" => {
+                    Attr::Text(key, Some(value)) if key.name.ends_with("-fp-math") && &**value == "true" => {
                         format!("`{key}`")
                     }
                     _ => continue,
@@ -143,11 +153,13 @@ impl<'a> Exec<'a, '_> {
 
     /// The target may not expect more of its callers than the source does, nor give them less.
     fn keep_calling_convention(&mut self) {
-        const EXTENDED: [&str; 2] = ["zeroext", "signext"];
+        const EXTENDED: [Attribute; 2] = [Attribute::ZeroExt, Attribute::SignExt];
         let (source, target) = (self.contract.1, self.led.1);
-        let placed = |attrs: &Attrs| (attrs.has("inreg"), ["byval", "sret"].map(|kind| attrs.ty(kind).is_some()));
+        let placed = |attrs: &Attrs| {
+            (attrs.has(Attribute::InReg), [Attribute::ByVal, Attribute::StructRet].map(|kind| attrs.ty(kind).is_some()))
+        };
         let kept = |giver: &Attrs, taker: &Attrs| {
-            placed(giver) == placed(taker) && EXTENDED.iter().all(|abi| giver.has(abi) || !taker.has(abi))
+            placed(giver) == placed(taker) && EXTENDED.iter().all(|abi| giver.has(*abi) || !taker.has(*abi))
         };
         let same = source.convention == target.convention
             && kept(&target.ret_attrs, &source.ret_attrs)
@@ -166,7 +178,14 @@ impl<'a> Exec<'a, '_> {
             let behavioural = matches!(attr, Attr::Memory(_) | Attr::Captures(_) | Attr::Initializes(_))
                 || matches!(
                     attr,
-                    Attr::Flag("readonly" | "readnone" | "writeonly" | "nofree" | "nosync" | "willreturn")
+                    Attr::Flag(
+                        Attribute::ReadOnly
+                            | Attribute::ReadNone
+                            | Attribute::WriteOnly
+                            | Attribute::NoFree
+                            | Attribute::NoSync
+                            | Attribute::WillReturn
+                    )
                 );
             if behavioural {
                 self.perhaps_undefined_if(Term::TRUE, &format!("{attr:?} on a call to @{}", site.name()));
@@ -187,7 +206,7 @@ impl<'a> Exec<'a, '_> {
 
     /// Alias scopes on a call are promises about the callee's accesses, one for each scope.
     pub(super) fn keep_scope_promises(&mut self, inst: &Inst, handle: Term) {
-        for kind in ["noalias", "alias.scope"] {
+        for kind in [llrefine_ir::MetadataKind::NoAlias, llrefine_ir::MetadataKind::AliasScope] {
             for scope in llrefine_ir::analysis::scopes(self.module, inst, kind) {
                 let key = self.w.intern(&format!("{kind} {}", scope.name));
                 let key = self.w.t.int(HANDLE_BITS, u64::from(key));
@@ -200,10 +219,10 @@ impl<'a> Exec<'a, '_> {
 
     pub(super) fn keep_return_promises(&mut self, value: Val) -> Res<Val> {
         let function = self.frame().function;
-        if function.attrs.has("noreturn") {
+        if function.attrs.has(Attribute::NoReturn) {
             self.undefined_if(Term::TRUE, "a `noreturn` function returns");
         }
-        if let Some(at) = function.param_attrs.iter().position(|attrs| attrs.has("returned")) {
+        if let Some(at) = function.param_attrs.iter().position(|attrs| attrs.has(Attribute::Returned)) {
             let argument = self.frame().env[at].clone().unwrap_or_default();
             for (argument, result) in
                 argument.iter().zip(&value).filter(|_| function.values[at].ty == function.signature.ret)
@@ -228,7 +247,7 @@ impl<'a> Exec<'a, '_> {
     fn keep_pointer_promises(&mut self, pointer: Lane) {
         let (attrs, memory, stack) =
             (&self.frame().function.ret_attrs, self.state.memory.clone(), self.frame().stack.clone());
-        if attrs.has("noalias") {
+        if attrs.has(Attribute::NoAlias) {
             let old = self.w.for_block(pointer, |w, object| {
                 match object.filter(|id| w.object(*id).kind == ObjectKind::Heap) {
                     Some(id) => memory.object(id).map_or(Term::TRUE, |state| state.escaped),
@@ -241,7 +260,7 @@ impl<'a> Exec<'a, '_> {
             let broken = if self.w.follows() { Term::TRUE } else { self.w.and_not(old, blank) };
             self.perhaps_undefined_if(broken, "`noalias` on the result");
         }
-        if attrs.int("dereferenceable").is_some() {
+        if attrs.int(Attribute::Dereferenceable).is_some() {
             let gone = self.w.for_block(pointer, |w, object| w.t.bool(object.is_some_and(|id| stack.contains(&id))));
             self.undefined_if(gone, "a `dereferenceable` pointer is not");
         }

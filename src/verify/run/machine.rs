@@ -4,7 +4,7 @@ use super::given::Given;
 use super::scenario::{QUIET, Scalar, label};
 use super::{Execution, TraceKind, Traced};
 use llrefine_ir::analysis::LoopId;
-use llrefine_ir::{BlockId, Function, Inst, Op, Operand, Type, Value, global_name, local_name, print_inst};
+use llrefine_ir::{Attribute, BlockId, Function, Inst, Op, Operand, Type, Value, global_name, local_name, print_inst};
 use llrefine_kernel::{Prover, repeats};
 use llrefine_sem::{Event, EventKind, Exec, Guard, Guide, Lane, Res, Run, Stop, Undefined, Val, World, lane_types};
 use llrefine_solver::{Answer, Effort};
@@ -263,7 +263,7 @@ impl<'a> Guide<'a> for Machine<'_> {
         let attrs =
             callee.map(|callee| &callee.attrs).into_iter().chain(inst.and_then(Inst::call).map(|call| &call.attrs));
         let is_trap = event.callee.as_deref().is_some_and(|name| name.starts_with("llvm.") && name.ends_with("trap"));
-        if is_trap || attrs.into_iter().any(|attrs| attrs.has("noreturn")) {
+        if is_trap || attrs.into_iter().any(|attrs| attrs.has(Attribute::NoReturn)) {
             self.given.endless.insert(handle);
         }
         self.note_event(x.w, event, handle, inst.map(|inst| (function, inst)));

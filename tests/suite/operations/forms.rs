@@ -3,12 +3,12 @@
 use llrefine_ir::{
     BinaryOp, CastOp, Flags, FloatKind, FloatPredicate, FunctionType, IntPredicate, Op, StructType, Type,
 };
-use llrefine_sem::pure::Intrinsic;
+use llrefine_sem::pure::Operation;
 use std::sync::Arc;
 
 pub enum Subject {
     Instruction(Op),
-    Call(Intrinsic, Flags),
+    Call(Operation, Flags),
 }
 
 pub struct Form {
@@ -139,8 +139,8 @@ pub fn call(name: &str, types: &str) -> Form {
     let (ret, operands) = signature(types);
     let params: Vec<Type> = operands.iter().map(|(ty, _)| ty.clone()).collect();
     let (returns, takes) = (spell(&ret), params.iter().map(spell).collect::<Vec<_>>().join(", "));
-    let library = Intrinsic::for_library(name, &FunctionType { ret, params, variadic: false });
-    let intrinsic = library.map(|op| op.intrinsic).or(Intrinsic::named(name)).unwrap_or_else(|| panic!("no {name}"));
+    let library = Operation::for_library(name, &FunctionType { ret, params, variadic: false });
+    let intrinsic = library.map(|op| op.intrinsic).or(Operation::named(name)).unwrap_or_else(|| panic!("no {name}"));
     let argument = |(index, (ty, constant)): (usize, &(Type, Option<i64>))| match constant {
         Some(value) => format!("{} {value}", spell(ty)),
         None => format!("{} %a{index}", spell(ty)),

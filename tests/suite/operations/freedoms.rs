@@ -4,7 +4,7 @@ use super::forms::{Form, Subject, binary, call, cast, lanes, ty, width};
 use super::model::{Built, Outcome, Recorder};
 use llrefine_ir::{BinaryOp, CastOp, Flags, FunctionType, Op, Type};
 use llrefine_num::Bits;
-use llrefine_sem::pure::{self, Arg, Intrinsic, Scalar};
+use llrefine_sem::pure::{self, Arg, Operation, Scalar};
 use llrefine_term::Term;
 
 const NONE: Flags = Flags(0);
@@ -159,21 +159,21 @@ fn wrong_declarations_are_refused() {
         };
         let operands: Vec<Vec<Scalar>> = types.iter().map(&mut operand).collect();
         let args: Vec<Arg> = types.iter().zip(&operands).map(|(ty, lanes)| Arg { ty, lanes }).collect();
-        assert!(Intrinsic::named(name).unwrap().apply(&mut recorder, NONE, &ty(result), &args).is_err(), "{name}");
+        assert!(Operation::named(name).unwrap().apply(&mut recorder, NONE, &ty(result), &args).is_err(), "{name}");
     }
     assert!(pure::instruction(&mut Recorder::new(), &Op::Freeze, &ty("i8"), &[]).is_err());
     for (name, result, param) in [("fabsf", "f64", "f64"), ("fabs", "f32", "f32"), ("abs", "i64", "i32")] {
         let signature = FunctionType { ret: ty(result), params: vec![ty(param)], variadic: false };
-        assert_eq!(Intrinsic::for_library(name, &signature), None, "{name}");
+        assert_eq!(Operation::for_library(name, &signature), None, "{name}");
     }
 }
 
 #[test]
 fn names_lose_only_their_types() {
-    assert_eq!(Intrinsic::named("llvm.fptosi.sat.v2i8.v2bf16"), Intrinsic::named("llvm.fptosi.sat"));
-    assert_ne!(Intrinsic::named("llvm.smul.fix.sat.i8"), Intrinsic::named("llvm.smul.fix.i8"));
+    assert_eq!(Operation::named("llvm.fptosi.sat.v2i8.v2bf16"), Operation::named("llvm.fptosi.sat"));
+    assert_ne!(Operation::named("llvm.smul.fix.sat.i8"), Operation::named("llvm.smul.fix.i8"));
     for name in ["llvm.fptrunc.round.f16.f32", "llvm.vp.abs.v2i8", "llvm.x86.avx512.mask.pavg.b.512", "llvm.", "ctpop"]
     {
-        assert_eq!(Intrinsic::named(name), None, "{name}");
+        assert_eq!(Operation::named(name), None, "{name}");
     }
 }

@@ -2,6 +2,7 @@
 
 use super::forms::{Form, Subject, fields, lanes, width};
 use super::llvm::Answer;
+use llrefine_ir::StringAttribute;
 use llrefine_num::Bits;
 use llrefine_sem::pure::{self, Arg, Context, Scalar};
 use llrefine_term::{Evaluator, Func, Interpretation, Term, Terms};
@@ -54,8 +55,8 @@ impl Context for Recorder {
 
     fn assume(&mut self, _: &'static str) {}
 
-    fn function_attribute(&self, key: &str) -> Option<&str> {
-        self.denormal_mode.filter(|_| key == "denormal-fp-math")
+    fn function_attribute(&self, key: StringAttribute) -> Option<&str> {
+        self.denormal_mode.filter(|_| key == StringAttribute::DenormalFpMath)
     }
 }
 

@@ -1,6 +1,6 @@
 //! Alias metadata: which pairs of accesses `!tbaa`, `!alias.scope` and `!noalias` forbid to overlap.
 
-use crate::{Inst, Metadata, MetadataId, Module, Operand, Value};
+use crate::{Inst, Metadata, MetadataId, MetadataKind, Module, Operand, Value};
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -34,7 +34,7 @@ pub fn scopes_in(module: &Module, list: &Metadata) -> Vec<Scope> {
 }
 
 /// The scopes that an instruction's metadata of this kind lists.
-pub fn scopes(module: &Module, inst: &Inst, kind: &str) -> Vec<Scope> {
+pub fn scopes(module: &Module, inst: &Inst, kind: MetadataKind) -> Vec<Scope> {
     inst.attachment(kind).map(|list| scopes_in(module, list)).unwrap_or_default()
 }
 
@@ -79,7 +79,7 @@ fn descend(module: &Module, node: &Metadata, mut offset: u64) -> Vec<(String, u6
 
 /// LangRef "tbaa.struct Metadata": the bytes and the tag of each field that a copy reads and writes.
 pub fn copied_fields<'a>(module: &'a Module, inst: &'a Inst) -> impl Iterator<Item = (Range<u64>, &'a Metadata)> {
-    let list = inst.attachment("tbaa.struct").filter(|_| inst.call().is_some());
+    let list = inst.attachment(MetadataKind::TbaaStruct).filter(|_| inst.call().is_some());
     list.map_or(&[][..], |list| items(module, list)).chunks_exact(3).map(|field| {
         let start = number(field.first());
         (start..start.saturating_add(number(field.get(1))), &field[2])
@@ -90,11 +90,11 @@ impl AliasTags {
     /// `field` is the tag of the part that is accessed, if that has one of its own.
     pub fn of(module: &Module, inst: &Inst, field: Option<&Metadata>) -> AliasTags {
         let mut tags = AliasTags {
-            within: scopes(module, inst, "alias.scope"),
-            apart_from: scopes(module, inst, "noalias"),
+            within: scopes(module, inst, MetadataKind::AliasScope),
+            apart_from: scopes(module, inst, MetadataKind::NoAlias),
             ..AliasTags::default()
         };
-        if let Some(tag) = field.or(inst.attachment("tbaa")) {
+        if let Some(tag) = field.or(inst.attachment(MetadataKind::Tbaa)) {
             let (base, accessed, offset) = match items(module, tag) {
                 [base @ Metadata::Ref(_), accessed, rest @ ..] => (base, accessed, number(rest.first())),
                 _ => (tag, tag, 0),

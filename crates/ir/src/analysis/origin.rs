@@ -28,9 +28,10 @@ impl Origin {
 
 /// Whether an instruction is an intrinsic whose result is based on its first argument.
 fn passes_pointer_on(inst: &Inst) -> bool {
-    const FAMILIES: [&str; 4] = ["llvm.ptrmask", "llvm.threadlocal.", "llvm.launder.", "llvm.strip."];
-    let Some(Value::Global(name)) = inst.call().map(|call| &call.callee.value) else { return false };
-    !inst.operands.is_empty() && FAMILIES.iter().any(|family| name.starts_with(family))
+    use crate::Intrinsic::{LaunderInvariantGroup, PtrMask, StripInvariantGroup, ThreadLocalAddress};
+    let passes_on =
+        matches!(inst.intrinsic(), Some(PtrMask | ThreadLocalAddress | LaunderInvariantGroup | StripInvariantGroup));
+    passes_on && !inst.operands.is_empty()
 }
 
 pub struct Origins(Vec<Origin>);

@@ -1,7 +1,7 @@
 //! The flags, attributes and metadata of a function, each of which can be taken away by itself.
 
 use super::{insts, insts_mut};
-use crate::{Attr, Attrs, Flags, Function, Inst, Name, Op, Tail};
+use crate::{Attr, Attribute, Attrs, Flags, Function, Inst, MetadataKind, Op, Tag, Tail};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Annotation {
@@ -14,7 +14,7 @@ pub struct Annotation {
 pub enum What {
     Flag(&'static str, Flags),
     Attr(Slot, Attr),
-    Metadata(Name),
+    Metadata(Tag<MetadataKind>),
     Tail,
 }
 
@@ -26,20 +26,19 @@ pub enum Slot {
     Parameter(usize),
 }
 
-/// Attributes and metadata that restrict a value or an access, on pain of poison or undefined behaviour.
-const PROMISES: [&str; 11] = [
-    "noundef",
-    "nonnull",
-    "range",
-    "align",
-    "nofpclass",
-    "dereferenceable",
-    "dereferenceable_or_null",
-    "noalias",
-    "alias.scope",
-    "tbaa",
-    "invariant.load",
-];
+/// Whether an attribute restricts a value or an access, on pain of poison or undefined behaviour.
+fn restricts(kind: Attribute) -> bool {
+    use Attribute::*;
+    matches!(kind, NoUndef | NonNull | Range | Align | NoFpClass | Dereferenceable | DereferenceableOrNull | NoAlias)
+}
+
+/// Whether metadata of this kind does.
+fn metadata_restricts(kind: MetadataKind) -> bool {
+    use MetadataKind::*;
+    let of_value =
+        matches!(kind, NoUndef | NonNull | Range | Align | NoFpClass | Dereferenceable | DereferenceableOrNull);
+    of_value || matches!(kind, NoAlias | AliasScope | Tbaa | InvariantLoad)
+}
 
 /// Those of the instructions in order, and then those of the head.
 pub fn annotations(function: &Function) -> Vec<Annotation> {
@@ -81,8 +80,8 @@ impl What {
     pub fn is_promise(&self) -> bool {
         match self {
             What::Flag(word, flags) => !Flags::FAST.has(*flags) || matches!(*word, "nnan" | "ninf"),
-            What::Attr(slot, attr) => *slot != Slot::Function && PROMISES.contains(&attr.keyword()),
-            What::Metadata(kind) => PROMISES.contains(&&**kind),
+            What::Attr(slot, attr) => *slot != Slot::Function && attr.kind().is_some_and(restricts),
+            What::Metadata(kind) => kind.kind.is_some_and(metadata_restricts),
             What::Tail => false,
         }
     }

@@ -1,6 +1,6 @@
 //! Operands for which an operation has no result, whatever its flags, and how to give it one.
 
-use super::{Builder, callee, integer, zero};
+use super::{Builder, integer, zero};
 use crate::{BinaryOp, CastOp, Flags, FloatPredicate, Inst, IntPredicate, Op, Operand, Type, Value};
 use llrefine_num::Bits;
 
@@ -19,16 +19,18 @@ const PLAIN: Flags = Flags(0);
 
 impl Gap {
     pub fn of(inst: &Inst) -> Option<Gap> {
+        use crate::Intrinsic::{Abs, Assume, CountLeadingZeros, CountTrailingZeros};
         use BinaryOp::*;
         let last = inst.operands.last()?;
-        let is = |prefix: &&str| callee(inst).is_some_and(|name| name.starts_with(prefix));
         let gap = match inst.op {
             Op::Binary(Shl | LShr | AShr, _) => Gap::Shift,
             Op::ExtractElement | Op::InsertElement => Gap::Index,
             Op::Binary(UDiv | URem | SDiv | SRem, _) => Gap::Division,
             Op::Cast(CastOp::FpToSi | CastOp::FpToUi, _) => Gap::Conversion,
-            Op::Call(_) if ["llvm.ctlz.", "llvm.cttz.", "llvm.abs."].iter().any(is) => Gap::PoisonArgument,
-            Op::Call(_) if is(&"llvm.assume") => Gap::Assumption,
+            Op::Call(_) if matches!(inst.intrinsic(), Some(CountLeadingZeros | CountTrailingZeros | Abs)) => {
+                Gap::PoisonArgument
+            }
+            Op::Call(_) if inst.intrinsic() == Some(Assume) => Gap::Assumption,
             _ => return None,
         };
         let open = match gap {

@@ -5,11 +5,12 @@ use super::Result;
 use super::lexer::Kind;
 use super::limits::MAX_ATTRIBUTES;
 use super::parser::Parser;
-use crate::{Access, Attr, Attrs, Captured, Captures, FLOAT_CLASSES, MemoryEffects, Name, Type, Value};
+use crate::table::Places;
+use crate::{
+    Access, AllocKind, Attr, Attribute, Attrs, Captured, Captures, FLOAT_CLASSES, Listed, MemoryEffects, Name, Tag,
+    Type, Value,
+};
 use num_bigint::BigUint;
-
-/// Until the module's end, a reference to a group is held as an `Attr::Int` with this key.
-pub(super) const GROUP: &str = "#";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Place {
@@ -18,37 +19,14 @@ pub(super) enum Place {
     Result,
 }
 
-macro_rules! keywords {
-    ($($places:expr => $($word:ident)*;)*) => {
-        /// The keyword, and where it may stand.
-        fn lookup(word: &str) -> Option<(&'static str, &'static [Place])> {
-            match word {
-                $($(stringify!($word) => Some((stringify!($word), &$places)),)*)*
-                _ => None,
-            }
-        }
-    };
-}
-
-keywords! {
-    [Place::Function] =>
-        allockind allocsize alwaysinline argmemonly builtin cold convergent coro_elide_safe
-        coro_only_destroy_when_complete disable_sanitizer_instrumentation fn_ret_thunk_extern hot hybrid_patchable
-        inaccessiblemem_or_argmemonly inaccessiblememonly inlinehint jumptable memory minsize mustprogress naked
-        nobuiltin nocallback nocf_check nocreateundeforpoison nodivergencesource noduplicate noimplicitfloat noinline
-        nomerge nonlazybind noprofile norecurse noredzone noreturn nosanitize_bounds nosanitize_coverage nosync
-        nounwind null_pointer_is_valid optdebug optforfuzzing optnone optsize presplitcoroutine returns_twice
-        safestack sanitize_address sanitize_alloc_token sanitize_hwaddress sanitize_memory sanitize_memtag
-        sanitize_numerical_stability sanitize_realtime sanitize_realtime_blocking sanitize_thread sanitize_type
-        shadowcallstack skipprofile speculatable speculative_load_hardening ssp sspreq sspstrong strictfp uwtable
-        vscale_range willreturn;
-    [Place::Parameter] =>
-        allocalign allocptr byref byval captures dead_on_return dead_on_unwind elementtype immarg inalloca
-        initializes nest nocapture returned sret swiftasync swifterror swiftself writable;
-    [Place::Function, Place::Parameter] => nofree preallocated readnone readonly writeonly;
-    [Place::Parameter, Place::Result] =>
-        dereferenceable dereferenceable_or_null inreg noalias noext nofpclass nonnull noundef range signext zeroext;
-    [Place::Function, Place::Parameter, Place::Result] => align alignstack;
+impl Place {
+    fn admits(self, attribute: Attribute) -> bool {
+        attribute.row().places.contains(match self {
+            Place::Function => Places::FUNCTION,
+            Place::Parameter => Places::PARAMETER,
+            Place::Result => Places::RESULT,
+        })
+    }
 }
 
 const READ_WRITE: Access = Access { read: true, write: true };
@@ -85,8 +63,8 @@ fn intersect(a: MemoryEffects, b: MemoryEffects) -> MemoryEffects {
 /// Keywords sort before strings. Two attributes with one key cannot stand together.
 fn key(attr: &Attr) -> (bool, &str, u64) {
     match attr {
-        Attr::Text(key, _) => (true, key, 0),
-        Attr::Int(GROUP, id) => (false, GROUP, *id),
+        Attr::Text(key, _) => (true, &key.name, 0),
+        Attr::Group(id) => (false, "#", u64::from(*id)),
         other => (false, other.keyword(), 0),
     }
 }
@@ -117,19 +95,22 @@ impl Parser<'_> {
             if self.token.kind == Kind::String {
                 let key = self.string()?;
                 let value = if self.eat(b'=') { Some(self.string()?) } else { None };
-                attrs.push(Attr::Text(key, value.filter(|value| !value.is_empty())));
+                attrs.push(Attr::Text(Tag::new(key), value.filter(|value| !value.is_empty())));
             } else if self.token.kind == Kind::Group && place == Place::Function {
                 let id = self.id()?;
                 self.references.group_uses.entry(id).or_insert(self.last.span());
-                attrs.push(Attr::Int(GROUP, id.into()));
-            } else if let Some((keyword, places)) = self.eat_keyword(lookup) {
-                if !places.contains(&place) {
+                attrs.push(Attr::Group(id));
+            } else if let Some(allowed) =
+                self.eat_keyword(|word| old_effects(word).filter(|_| place == Place::Function))
+            {
+                effects = Some(intersect(effects.unwrap_or(allowed), allowed));
+            } else if place == Place::Parameter && self.eat_word("nocapture") {
+                attrs.push(Attr::Captures(Captures::default()));
+            } else if let Some(keyword) = self.eat_keyword(Attribute::spelled) {
+                if !place.admits(keyword) {
                     return Err(self.error(format!("the attribute `{keyword}` does not apply here")));
                 }
-                match old_effects(keyword).filter(|_| place == Place::Function) {
-                    Some(allowed) => effects = Some(intersect(effects.unwrap_or(allowed), allowed)),
-                    None => attrs.push(self.attr(keyword, pointee.as_ref())?),
-                }
+                attrs.push(self.attr(keyword, pointee.as_ref())?);
             } else {
                 attrs.extend(effects.map(Attr::Memory));
                 return Ok(normalize(attrs));
@@ -144,43 +125,58 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn attr(&mut self, keyword: &'static str, pointee: Option<&Type>) -> Result<Attr> {
+    fn attr(&mut self, keyword: Attribute, pointee: Option<&Type>) -> Result<Attr> {
         Ok(match keyword {
-            "align" | "alignstack" if self.at(b'(') => Attr::Int(keyword, self.in_parens(Self::alignment)?),
-            "align" | "alignstack" => {
+            Attribute::Align | Attribute::AlignStack if self.at(b'(') => {
+                Attr::Int(keyword, self.in_parens(Self::alignment)?)
+            }
+            Attribute::Align | Attribute::AlignStack => {
                 self.eat(b'=');
                 Attr::Int(keyword, self.alignment()?)
             }
-            "dereferenceable" | "dereferenceable_or_null" => match self.in_parens(Self::number)? {
+            Attribute::Dereferenceable | Attribute::DereferenceableOrNull => match self.in_parens(Self::number)? {
                 0 => return Err(self.error(format!("`{keyword}` needs a size that is not 0"))),
                 size => Attr::Int(keyword, size),
             },
-            "byval" | "sret" | "byref" | "inalloca" | "preallocated" | "elementtype" => match pointee {
+            Attribute::ByVal
+            | Attribute::StructRet
+            | Attribute::ByRef
+            | Attribute::InAlloca
+            | Attribute::Preallocated
+            | Attribute::ElementType => match pointee {
                 Some(pointee) if !self.at(b'(') => Attr::Type(keyword, pointee.clone()),
                 _ => Attr::Type(keyword, self.in_parens(Self::ty)?),
             },
-            "nofpclass" => Attr::Int(keyword, self.in_parens(Self::float_classes)?),
-            "range" => self.in_parens(Self::range)?,
-            "memory" => Attr::Memory(self.memory_effects()?),
-            "nocapture" => Attr::Captures(Captures::default()),
-            "captures" => Attr::Captures(self.captures()?),
-            "initializes" => self.initializes()?,
-            "allocsize" => match self.list(b'(', b')', Self::number)?[..] {
+            Attribute::NoFpClass => Attr::Int(keyword, self.in_parens(Self::float_classes)?),
+            Attribute::Range => self.in_parens(Self::range)?,
+            Attribute::Memory => Attr::Memory(self.memory_effects()?),
+            Attribute::Captures => Attr::Captures(self.captures()?),
+            Attribute::Initializes => self.initializes()?,
+            Attribute::AllocSize => match self.list(b'(', b')', Self::number)?[..] {
                 [size] => Attr::AllocSize(size, None),
                 [size, count] if size != count => Attr::AllocSize(size, Some(count)),
                 _ => return Err(self.error("`allocsize` names one parameter, or two different ones")),
             },
-            "allockind" => Attr::AllocKind(self.in_parens(Self::string)?.split(',').map(Name::from).collect()),
-            "uwtable" if self.at(b'(') => match self.in_parens(|p| Ok(p.eat_one_of(&["sync", "async"])))? {
+            Attribute::AllocKind => Attr::AllocKind(self.in_parens(Self::alloc_kind)?),
+            Attribute::UwTable if self.at(b'(') => match self.in_parens(|p| Ok(p.eat_one_of(&["sync", "async"])))? {
                 Some("sync") => Attr::Other(keyword, "sync".into()),
                 _ => Attr::Flag(keyword),
             },
-            "vscale_range" => match self.list(b'(', b')', Self::number::<u32>)?[..] {
+            Attribute::VScaleRange => match self.list(b'(', b')', Self::number::<u32>)?[..] {
                 [least @ most] | [least, most] => Attr::Other(keyword, format!("{least},{most}").into()),
                 _ => return Err(self.error("`vscale_range` takes one or two numbers")),
             },
             _ => Attr::Flag(keyword),
         })
+    }
+
+    fn alloc_kind(&mut self) -> Result<AllocKind> {
+        let words = self.string()?;
+        let kind = |word: &str| {
+            let known = AllocKind::from_name(&word.to_uppercase()).filter(|_| word == word.to_lowercase());
+            known.ok_or_else(|| self.error(format!("`allockind` has no kind `{word}`")))
+        };
+        words.split(',').map(kind).collect()
     }
 
     fn float_classes(&mut self) -> Result<u64> {

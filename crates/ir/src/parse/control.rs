@@ -5,7 +5,7 @@ use super::attr::Place;
 use super::inst::Operation;
 use super::lexer::Kind;
 use super::parser::Parser;
-use crate::{BlockId, Bundle, Call, Flags, FunctionType, Op, Operand, Tail, Type};
+use crate::{BlockId, Bundle, Call, Flags, FunctionType, Op, Operand, Tag, Tail, Type};
 use std::sync::Arc;
 
 impl Parser<'_> {
@@ -115,7 +115,7 @@ impl Parser<'_> {
     }
 
     fn bundle(&mut self) -> Result<Bundle> {
-        Ok(Bundle { tag: self.string()?, operands: self.list(b'(', b')', Self::operand)? })
+        Ok(Bundle { tag: Tag::new(self.string()?), operands: self.list(b'(', b')', Self::operand)? })
     }
 
     pub fn landing_pad(&mut self) -> Result<Operation> {

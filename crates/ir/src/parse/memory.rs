@@ -3,31 +3,7 @@
 use super::Result;
 use super::inst::Operation;
 use super::parser::Parser;
-use crate::{Atomic, MemoryAccess, Op, Operand, Ordering, Type};
-
-const ATOMIC_OPERATIONS: [&str; 21] = [
-    "xchg",
-    "add",
-    "sub",
-    "and",
-    "nand",
-    "or",
-    "xor",
-    "max",
-    "min",
-    "umax",
-    "umin",
-    "fadd",
-    "fsub",
-    "fmax",
-    "fmin",
-    "fmaximum",
-    "fminimum",
-    "uinc_wrap",
-    "udec_wrap",
-    "usub_cond",
-    "usub_sat",
-];
+use crate::{Atomic, AtomicOp, MemoryAccess, Op, Operand, Ordering, Type};
 
 impl Parser<'_> {
     pub fn alloca(&mut self) -> Result<Operation> {
@@ -104,7 +80,7 @@ impl Parser<'_> {
 
     pub fn atomic_rmw(&mut self) -> Result<Operation> {
         let volatile = self.eat_word("volatile");
-        let operation = self.eat_one_of(&ATOMIC_OPERATIONS).ok_or_else(|| self.expected("an atomic operation"))?;
+        let operation = self.expect_keyword("an atomic operation", AtomicOp::from_keyword)?;
         let operands = self.operands::<2>()?;
         Ok(Operation::new(Op::AtomicRmw(operation, self.access(true, volatile)?), operands))
     }

@@ -3,7 +3,7 @@
 use super::Result;
 use super::lexer::Kind;
 use super::parser::{Parser, name_of};
-use crate::{DebugRecord, Metadata, MetadataId, Name, Type};
+use crate::{Attachment, DebugRecord, Metadata, MetadataId, Tag, Type};
 
 /// Each kind of debug record, and how many arguments it has, the location included.
 const RECORDS: [(&str, usize); 5] = [("value", 4), ("declare", 4), ("declare_value", 4), ("assign", 7), ("label", 2)];
@@ -36,9 +36,9 @@ impl Parser<'_> {
     }
 
     /// `!kind !12`
-    pub fn attachment(&mut self) -> Result<(Name, Metadata)> {
+    pub fn attachment(&mut self) -> Result<Attachment> {
         let kind = name_of(self.expect_kind(Kind::MetadataName, "metadata")?);
-        Ok((self.intern(kind), self.node()?))
+        Ok((Tag::new(self.intern(kind)), self.node()?))
     }
 
     fn node_reference(&mut self) -> Result<MetadataId> {
@@ -160,7 +160,7 @@ impl Parser<'_> {
         })?;
         let mut args: Vec<Metadata> = arguments.into_iter().flatten().collect();
         self.attrs(super::attr::Place::Function)?;
-        let location = self.attachments()?.into_iter().find(|(kind, _)| &**kind == "dbg");
+        let location = self.attachments()?.into_iter().find(|(kind, _)| &*kind.name == "dbg");
         if let Some((_, location)) = location {
             args.push(location);
             let known = RECORDS.into_iter().find(|&record| record == (name, args.len()));
@@ -170,14 +170,14 @@ impl Parser<'_> {
     }
 
     /// An instruction's attachments. Of two of one kind, the last stays.
-    pub fn attachments(&mut self) -> Result<Vec<(Name, Metadata)>> {
+    pub fn attachments(&mut self) -> Result<Vec<Attachment>> {
         let mut attachments = Vec::new();
         while self.eat(b',') {
             attachments.reserve_exact(usize::from(attachments.is_empty()));
             attachments.push(self.attachment()?);
         }
         attachments.reverse();
-        attachments.sort_by(|a, b| a.0.cmp(&b.0));
+        attachments.sort_by(|a, b| a.0.name.cmp(&b.0.name));
         attachments.dedup_by(|a, b| a.0 == b.0);
         Ok(attachments)
     }

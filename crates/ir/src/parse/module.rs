@@ -1,11 +1,11 @@
 //! The top level of a module, and the references that can be resolved only at its end.
 
-use super::attr::{GROUP, Place, normalize};
+use super::attr::{Place, normalize};
 use super::lexer::{Kind, Token};
 use super::parser::{Parser, name_of};
 use super::{ParseError, Parsed, Result, upgrade, validate};
 use crate::span::Span;
-use crate::{Attr, Attrs, DataLayout, Linkage, MetadataId, Name, Op, Operand, Type};
+use crate::{Attr, Attribute, Attrs, DataLayout, Linkage, MetadataId, Name, Op, Operand, Type};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
 
@@ -106,7 +106,7 @@ impl<'a> Parser<'a> {
         if !self.eat(b'}') {
             return Err(self.expected("an attribute or `}`"));
         }
-        if attrs.int(GROUP).is_some() {
+        if names_a_group(&attrs) {
             return Err(self.error("a group of attributes cannot refer to another"));
         }
         let group = self.references.groups.entry(id).or_default();
@@ -154,7 +154,7 @@ impl<'a> Parser<'a> {
         let groups = &self.references.groups;
         let mut resolved: FxHashMap<Attrs, Attrs> = FxHashMap::default();
         let mut resolve = |attrs: &mut Attrs| {
-            if attrs.int(GROUP).is_some() {
+            if names_a_group(&attrs) {
                 *attrs =
                     resolved.entry(std::mem::take(attrs)).or_insert_with_key(|attrs| expand(attrs, groups)).clone();
             }
@@ -162,8 +162,8 @@ impl<'a> Parser<'a> {
         self.out.module.globals.iter_mut().for_each(|global| resolve(&mut global.extra.attrs));
         for function in &mut self.out.module.functions {
             resolve(&mut function.attrs);
-            function.align = function.align.or(function.attrs.int("align"));
-            function.attrs.0.retain(|attr| !matches!(attr, Attr::Int("align", _)));
+            function.align = function.align.or(function.attrs.int(Attribute::Align));
+            function.attrs.0.retain(|attr| !matches!(attr, Attr::Int(Attribute::Align, _)));
             for inst in function.blocks.iter_mut().flat_map(|block| &mut block.insts) {
                 if let Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) = &mut inst.op {
                     resolve(&mut call.attrs);
@@ -205,11 +205,15 @@ impl<'a> Parser<'a> {
 
 /// As in LLVM, a group's attribute wins over one written in place.
 fn expand(attrs: &Attrs, groups: &FxHashMap<u32, Vec<Attr>>) -> Attrs {
-    let mut all: Vec<Attr> = attrs.0.iter().filter(|attr| !matches!(attr, Attr::Int(GROUP, _))).cloned().collect();
+    let mut all: Vec<Attr> = attrs.0.iter().filter(|attr| !matches!(attr, Attr::Group(_))).cloned().collect();
     for attr in &attrs.0 {
-        if let Attr::Int(GROUP, id) = attr {
+        if let Attr::Group(id) = attr {
             all.extend(groups.get(&(*id as u32)).into_iter().flatten().cloned());
         }
     }
     normalize(all)
+}
+
+fn names_a_group(attrs: &Attrs) -> bool {
+    attrs.0.iter().any(|attr| matches!(attr, Attr::Group(_)))
 }

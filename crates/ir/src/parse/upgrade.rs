@@ -3,10 +3,11 @@
 use super::attr::normalize;
 use super::intrinsic::{base_name, full_name};
 use super::{Parsed, Warning};
+use crate::MetadataKind;
 use crate::span::Span;
 use crate::{
-    Attr, Attrs, Call, CastOp, DataLayout, Function, FunctionType, Inst, Metadata, MetadataId, Module, Name, Op,
-    Operand, Symbol, Type, Value,
+    Attr, Attribute, Attrs, Call, CastOp, DataLayout, Function, FunctionType, Inst, Metadata, MetadataId, Module, Name,
+    Op, Operand, Symbol, Type, Value,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
@@ -35,7 +36,11 @@ pub(super) fn upgrade(parsed: &mut Parsed, typed_pointers: bool) {
     upgrade_intrinsics(parsed, typed_pointers);
     upgrade_tbaa(&mut parsed.module);
     let insts = parsed.module.functions.iter().flat_map(|function| &function.blocks).flat_map(|block| &block.insts);
-    let was_undefined = |inst: &&Inst| ["range", "nonnull", "align"].iter().any(|kind| inst.attachment(kind).is_some());
+    let was_undefined = |inst: &&Inst| {
+        [MetadataKind::Range, MetadataKind::NonNull, MetadataKind::Align]
+            .iter()
+            .any(|kind| inst.attachment(*kind).is_some())
+    };
     if let Some(inst) = insts.take_while(|_| typed_pointers).find(was_undefined) {
         let message =
             "breaking `!range`, `!nonnull` or `!align` gives poison, as in LLVM 22; it was once undefined behaviour";
@@ -172,7 +177,7 @@ fn upgrade_call(call: &mut Call, arguments: &mut Vec<Operand>, current: &Current
             arguments.remove(index);
             call.arg_attrs.remove(index);
             for at in (first..index).filter(|&at| align != 0 && matches!(arguments[at].ty.scalar(), Type::Ptr(_))) {
-                call.arg_attrs[at].0.push(Attr::Int("align", align));
+                call.arg_attrs[at].0.push(Attr::Int(Attribute::Align, align));
                 call.arg_attrs[at] = normalize(std::mem::take(&mut call.arg_attrs[at].0));
             }
         }
@@ -294,7 +299,7 @@ fn upgrade_tbaa(module: &mut Module) {
     let mut upgraded = FxHashMap::default();
     let insts =
         module.functions.iter_mut().flat_map(|function| &mut function.blocks).flat_map(|block| &mut block.insts);
-    for (_, tag) in insts.flat_map(|inst| &mut inst.metadata).filter(|(kind, _)| &**kind == "tbaa") {
+    for (_, tag) in insts.flat_map(|inst| &mut inst.metadata).filter(|(kind, _)| kind.is(MetadataKind::Tbaa)) {
         let Metadata::Ref(id) = tag else { continue };
         let Some(Metadata::Tuple { items, .. }) = module.metadata.get(id) else { continue };
         let next = module.metadata.last_key_value().map_or(0, |(last, _)| last.0);

@@ -2,7 +2,7 @@
 
 use super::value::signed;
 use super::{list, optional, show};
-use crate::{Access, Attr, Attrs, Captured, FLOAT_CLASSES, MemoryEffects, Quoted};
+use crate::{Access, Attr, Attribute, Attrs, Captured, FLOAT_CLASSES, MemoryEffects, Quoted};
 use std::fmt::{Display, Formatter, Result};
 
 /// Each attribute after a space.
@@ -13,9 +13,10 @@ pub(super) fn spaced(attrs: &Attrs) -> impl Display {
 impl Display for Attr {
     fn fmt(&self, f: &mut Formatter) -> Result {
         match self {
-            Attr::Flag(keyword) => f.write_str(keyword),
-            Attr::Int("align", align) => write!(f, "align {align}"),
-            Attr::Int("nofpclass", mask) => write!(f, "nofpclass({})", float_classes(*mask).join(" ")),
+            Attr::Flag(keyword) => keyword.fmt(f),
+            Attr::Group(id) => write!(f, "#{id}"),
+            Attr::Int(Attribute::Align, align) => write!(f, "align {align}"),
+            Attr::Int(Attribute::NoFpClass, mask) => write!(f, "nofpclass({})", float_classes(*mask).join(" ")),
             Attr::Int(keyword, value) => write!(f, "{keyword}({value})"),
             Attr::Type(keyword, ty) => write!(f, "{keyword}({ty})"),
             Attr::Range { width, low, high } => {
@@ -31,8 +32,13 @@ impl Display for Attr {
                 write!(f, "initializes({})", list(intervals.iter().map(|(low, high)| format!("({low}, {high})"))))
             }
             Attr::AllocSize(size, count) => write!(f, "allocsize({size}{})", optional(",", *count, "")),
-            Attr::AllocKind(words) => write!(f, "allockind({})", Quoted(&words.join(","))),
-            Attr::Text(key, value) => write!(f, "{}{}", Quoted(key), optional("=", value.as_deref().map(Quoted), "")),
+            Attr::AllocKind(kind) => {
+                let words: Vec<String> = kind.iter_names().map(|(word, _)| word.to_lowercase()).collect();
+                write!(f, "allockind({})", Quoted(&words.join(",")))
+            }
+            Attr::Text(key, value) => {
+                write!(f, "{}{}", Quoted(&key.name), optional("=", value.as_deref().map(Quoted), ""))
+            }
             Attr::Other(keyword, arguments) => write!(f, "{keyword}({arguments})"),
         }
     }

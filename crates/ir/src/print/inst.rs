@@ -136,6 +136,7 @@ impl Names<'_> {
                 write!(f, " {operands}{} {}", ordering(access), failure.keyword()).map(|()| access)
             }
             Op::AtomicRmw(operation, access) => {
+                let operation = operation.keyword();
                 write!(f, "atomicrmw{} {operation} {operands}{}", when(access.volatile, " volatile"), ordering(access))
                     .map(|()| access)
             }
@@ -168,7 +169,7 @@ impl Names<'_> {
             let bundles = call
                 .bundles
                 .iter()
-                .map(|bundle| format!("{}({})", Quoted(&bundle.tag), self.operands(&bundle.operands)));
+                .map(|bundle| format!("{}({})", Quoted(&bundle.tag.name), self.operands(&bundle.operands)));
             write!(f, " [ {} ]", list(bundles))?;
         }
         let (normal, others) = split(&inst.blocks, 1);

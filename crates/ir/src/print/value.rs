@@ -3,7 +3,7 @@
 use super::names::Names;
 use super::{list, show, when};
 use crate::name::{QuotedBytes, Spelled, name_bytes};
-use crate::{FloatKind, InlineAsm, Metadata, Name, Op, Operand, Type, Value};
+use crate::{FloatKind, InlineAsm, Metadata, Op, Operand, Type, Value};
 use num_bigint::BigUint;
 use std::fmt::{Display, Formatter, Result};
 
@@ -94,11 +94,11 @@ impl Names<'_> {
         }
     }
 
-    pub fn attachments(&self, before: &str, attachments: &[(Name, Metadata)]) -> impl Display {
+    pub fn attachments(&self, before: &str, attachments: &[crate::Attachment]) -> impl Display {
         show(move |f| {
             attachments
                 .iter()
-                .try_for_each(|(kind, node)| write!(f, "{before}{} {}", metadata_name(kind), self.metadata(node)))
+                .try_for_each(|(kind, node)| write!(f, "{before}{} {}", metadata_name(&kind.name), self.metadata(node)))
         })
     }
 }

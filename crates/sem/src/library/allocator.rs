@@ -1,7 +1,8 @@
 //! Tells the functions that allocate and free, by their names or their attributes.
 
 use crate::call::Site;
-use llrefine_ir::{Attr, Type};
+use llrefine_ir::Attribute;
+use llrefine_ir::{Attr, StringAttribute, Type};
 
 /// What a function does to the heap, with the positions of its arguments.
 #[derive(Default)]
@@ -56,13 +57,14 @@ pub fn size_arguments(site: Site) -> Vec<usize> {
     positions.filter(|at| matches!(site.inst.operands.get(*at).map(|it| &it.ty), Some(Type::Int(_)))).collect()
 }
 
-/// LangRef "allockind", for a function that is given nothing but what that describes.
+/// LangRef Attribute::AllocKind, for a function that is given nothing but what that describes.
 pub fn described<'a>(site: Site<'a>) -> Option<Recipe<'a>> {
     let words = site.attrs().find_map(|attr| if let Attr::AllocKind(words) = attr { Some(words) } else { None })?;
-    let (is, count) = (|word: &str| words.iter().any(|own| &**own == word), site.inst.operands.len());
+    let (is, count) =
+        (|word: &str| words.iter_names().any(|(own, _)| own.eq_ignore_ascii_case(word)), site.inst.operands.len());
     let marked = |flag| (0..count).find(|at| site.argument_attrs(*at).has(flag));
-    let family = site.callee?.attrs.text("alloc-family").unwrap_or("");
-    let (size, align, old) = (size_arguments(site), marked("allocalign"), marked("allocptr"));
+    let family = site.callee?.attrs.text(StringAttribute::AllocFamily).unwrap_or("");
+    let (size, align, old) = (size_arguments(site), marked(Attribute::AllocAlign), marked(Attribute::AllocPtr));
     let recipe = Recipe { family, allocates: !is("free"), size, align, zeroed: is("zeroed"), old, ..Recipe::default() };
     let whole = match recipe.allocates {
         true => recipe.size.len() + align.iter().chain(&old).count() == count && site.inst.ty == Type::Ptr(0),

@@ -12,7 +12,7 @@ use crate::guard::Guard;
 use crate::lane::{Lane, Val};
 use crate::memory::{Contents, HANDLE_BITS, ObjectState};
 use crate::world::{Role, World};
-use llrefine_ir::{Name, Type};
+use llrefine_ir::{Attribute, Name, Type};
 use llrefine_term::{Arith, Term};
 
 /// What every allocator aligns to, at least.
@@ -162,7 +162,7 @@ impl<'a> Exec<'a, '_> {
         if !recipe.throws {
             return Ok(self.null_if(fails, start));
         }
-        if site.has("nounwind") {
+        if site.has(Attribute::NoUnwind) {
             self.undefined_if(fails, "a call that was promised not to unwind does");
         } else {
             let exception = self.exception(self.state.index);
@@ -246,13 +246,15 @@ impl<'a> Exec<'a, '_> {
         let invalid = self.w.and_not(some, valid);
         self.undefined_if(invalid, "freeing what is not a live block of this allocator");
         let frees = self.w.t.and(some, active);
-        let denied = site.has("nofree") || site.argument_attrs(at).has("nofree") || !allowed(site.attrs()).argmem.write;
+        let denied = site.has(Attribute::NoFree)
+            || site.argument_attrs(at).has(Attribute::NoFree)
+            || !allowed(site.attrs()).argmem.write;
         let broken = self.w.t.and(frees, self.w.t.bool(denied));
         self.undefined_if(broken, "a call does what an attribute rules out");
         self.keep_memory_promises(&site.inst.operands[at], pointer, true, frees);
         let is_callers =
             self.w.for_block(pointer, |w, it| w.t.bool(it.is_none_or(|id| w.object(id).kind != ObjectKind::Heap)));
-        if self.frames[0].function.attrs.has("nofree") {
+        if self.frames[0].function.attrs.has(Attribute::NoFree) {
             let broken = self.w.t.and(frees, is_callers);
             self.undefined_if(broken, "a `nofree` function frees its caller's memory");
         }
@@ -275,7 +277,7 @@ impl<'a> Exec<'a, '_> {
         let factors =
             standard(site).filter(|_| site.implied.is_some()).map_or_else(|| size_arguments(site), |it| it.size);
         let size = (!factors.is_empty()).then(|| self.product(factors.iter().map(|at| args[*at][0])).0);
-        let is_fresh = site.result_attrs().has("noalias") && self.w.precision.library && self.can_allocate();
+        let is_fresh = site.result_attrs().has(Attribute::NoAlias) && self.w.precision.library && self.can_allocate();
         if is_fresh && self.usage().agrees_on_fresh_result(site.name()) {
             let (width, family) = (self.w.address_bits, self.w.intern(site.name()));
             let unknown = [("fresh size", 1 << 12), ("fresh offset", 0)].map(|(name, usual)| {

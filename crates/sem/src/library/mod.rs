@@ -18,8 +18,8 @@ use super::call::Site;
 use super::effects::captures;
 use super::exec::{Exec, Guide, Res};
 use super::lane::{Lane, Val, scalar_width};
-use super::pure::Intrinsic;
-use llrefine_ir::{Attr, Call, Function, Inst, Value};
+use super::pure::Operation;
+use llrefine_ir::{Attr, Attribute, Call, Function, Inst, Value};
 use llrefine_term::Term;
 
 impl<'a> Exec<'a, '_> {
@@ -30,13 +30,15 @@ impl<'a> Exec<'a, '_> {
     /// LangRef "nobuiltin": whether a call's name may be taken to say what it does.
     fn is_builtin(&self, call: &Call, callee: &Function) -> bool {
         let disables = |attr: &Attr| match attr {
-            Attr::Text(key, _) => &**key == "no-builtins" || key.strip_prefix("no-builtin-") == Some(&callee.name),
+            Attr::Text(key, _) => {
+                &*key.name == "no-builtins" || key.name.strip_prefix("no-builtin-") == Some(&callee.name)
+            }
             _ => false,
         };
-        let refused = call.attrs.has("nobuiltin") || callee.attrs.has("nobuiltin");
+        let refused = call.attrs.has(Attribute::NoBuiltin) || callee.attrs.has(Attribute::NoBuiltin);
         let is_external = !super::has_exact_body(callee) && !self.inlined.contains(&callee.name);
         let disabled = [self.contract.1, self.led.1].iter().flat_map(|function| &function.attrs.0).any(disables);
-        is_external && (!refused || call.attrs.has("builtin")) && !disabled
+        is_external && (!refused || call.attrs.has(Attribute::Builtin)) && !disabled
     }
 
     /// What a call's name implies of it.
@@ -56,7 +58,7 @@ impl<'a> Exec<'a, '_> {
     ) -> Res<Option<Val>> {
         let Some(callee) = site.callee.filter(|_| self.w.precision.library) else { return Ok(None) };
         let (name, builtin) = (site.name(), self.is_builtin(site.call, callee));
-        if let Some(op) = Intrinsic::for_library(name, &site.call.signature).filter(|_| builtin) {
+        if let Some(op) = Operation::for_library(name, &site.call.signature).filter(|_| builtin) {
             if op.may_set_errno {
                 self.w.assume("math functions leave `errno` alone");
             }
@@ -105,7 +107,8 @@ impl<'a> Exec<'a, '_> {
     /// A pointer that a modelled function returns is based on its first argument.
     fn keep_result_promises(&mut self, site: Site<'a>) {
         if matches!(site.inst.ty, llrefine_ir::Type::Ptr(_)) {
-            let denied = !captures(&site.argument_attrs(0)).ret.provenance || site.result_attrs().has("noalias");
+            let denied =
+                !captures(&site.argument_attrs(0)).ret.provenance || site.result_attrs().has(Attribute::NoAlias);
             self.perhaps_undefined_if(self.w.t.bool(denied), &format!("an attribute of @{}", site.name()));
             self.note_capture(&site.inst.operands[0], false, Term::TRUE);
         }

@@ -1,6 +1,6 @@
 //! The functions whose names mean something to LLVM: their prototypes, and what is true of every call to them.
 
-use llrefine_ir::{Access, Attr, Attrs, Captures, FunctionType, MemoryEffects, Type};
+use llrefine_ir::{Access, Attr, Attribute, Attrs, Captures, FunctionType, MemoryEffects, Type};
 use rustc_hash::FxHashMap;
 use std::sync::{LazyLock, OnceLock};
 
@@ -227,8 +227,8 @@ fn fits(letter: char, ty: &Type) -> bool {
     }
 }
 
-fn flags(traits: Traits, names: &[(Traits, &'static str)]) -> Attrs {
-    Attrs(names.iter().filter(|(bits, _)| traits & bits == *bits).map(|(_, name)| Attr::Flag(name)).collect())
+fn flags(traits: Traits, names: &[(Traits, Attribute)]) -> Attrs {
+    Attrs(names.iter().filter(|(bits, _)| traits & bits == *bits).map(|(_, name)| Attr::Flag(*name)).collect())
 }
 
 fn memory(traits: Traits) -> Attr {
@@ -243,17 +243,24 @@ fn memory(traits: Traits) -> Attr {
 
 fn parameter(at: usize, letter: char, traits: Traits) -> Attrs {
     if matches!(letter, 'i' | 'f' | '*') {
-        return flags(traits, &[(DEFINED_NUMBERS, "noundef")]);
+        return flags(traits, &[(DEFINED_NUMBERS, Attribute::NoUndef)]);
     }
     let mut attrs = match at {
-        0 => flags(traits, &[(DEFINED, "noundef"), (DISJOINT_FIRST, "noalias"), (RETURNS_FIRST, "returned")]),
-        _ => flags(traits, &[(DEFINED, "noundef"), (DISJOINT, "noalias")]),
+        0 => flags(
+            traits,
+            &[
+                (DEFINED, Attribute::NoUndef),
+                (DISJOINT_FIRST, Attribute::NoAlias),
+                (RETURNS_FIRST, Attribute::Returned),
+            ],
+        ),
+        _ => flags(traits, &[(DEFINED, Attribute::NoUndef), (DISJOINT, Attribute::NoAlias)]),
     };
     attrs.0.extend(letter.is_lowercase().then(|| Attr::Captures(Captures::default())));
     let usage = letter.to_ascii_lowercase();
-    attrs.0.extend(matches!(usage, 'r' | 's').then_some(Attr::Flag("readonly")));
-    attrs.0.extend(matches!(usage, 'w' | 'd').then_some(Attr::Flag("writeonly")));
-    attrs.0.extend(matches!(usage, 's' | 'd').then_some(Attr::Int("dereferenceable", 1)));
+    attrs.0.extend(matches!(usage, 'r' | 's').then_some(Attr::Flag(Attribute::ReadOnly)));
+    attrs.0.extend(matches!(usage, 'w' | 'd').then_some(Attr::Flag(Attribute::WriteOnly)));
+    attrs.0.extend(matches!(usage, 's' | 'd').then_some(Attr::Int(Attribute::Dereferenceable, 1)));
     attrs
 }
 
@@ -273,18 +280,18 @@ impl Implied {
 
     fn new(params: &str, traits: Traits) -> Implied {
         let behaviour = [
-            (NOUNWIND, "nounwind"),
-            (NOFREE, "nofree"),
-            (RETURNS, "willreturn"),
-            (RETURNS, "nocallback"),
-            (ALONE, "nosync"),
-            (NORETURN, "noreturn"),
+            (NOUNWIND, Attribute::NoUnwind),
+            (NOFREE, Attribute::NoFree),
+            (RETURNS, Attribute::WillReturn),
+            (RETURNS, Attribute::NoCallback),
+            (ALONE, Attribute::NoSync),
+            (NORETURN, Attribute::NoReturn),
         ];
         let mut attrs = flags(traits, &behaviour);
         attrs.0.push(memory(traits));
         Implied {
             attrs,
-            result: flags(traits, &[(DEFINED_RESULT, "noundef"), (FRESH, "noalias")]),
+            result: flags(traits, &[(DEFINED_RESULT, Attribute::NoUndef), (FRESH, Attribute::NoAlias)]),
             params: params.chars().enumerate().map(|(at, letter)| parameter(at, letter, traits)).collect(),
         }
     }

@@ -1,6 +1,6 @@
 //! How the two sides differ in whom they call. Where both call a function alike, no pass has used what it means.
 
-use llrefine_ir::{Call, Function, Module, Value};
+use llrefine_ir::{Attribute, Call, Function, Module, Value};
 use std::collections::BTreeMap;
 
 /// The direct calls in the source and in the target, by callee.
@@ -51,9 +51,10 @@ impl<'a> Usage<'a> {
 
     /// Whether both sides promise that each call to a function gives new memory.
     pub fn agrees_on_fresh_result(&self, name: &str) -> bool {
-        let declared = |side: usize| self.modules[side].function(name).is_some_and(|it| it.ret_attrs.has("noalias"));
+        let declared =
+            |side: usize| self.modules[side].function(name).is_some_and(|it| it.ret_attrs.has(Attribute::NoAlias));
         let fresh = |side: usize| {
-            let each = |calls: &[Vec<&Call>; 2]| calls[side].iter().all(|call| call.ret_attrs.has("noalias"));
+            let each = |calls: &[Vec<&Call>; 2]| calls[side].iter().all(|call| call.ret_attrs.has(Attribute::NoAlias));
             declared(side) || self.calls.get(name).is_some_and(each)
         };
         fresh(0) && fresh(1)

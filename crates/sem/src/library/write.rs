@@ -5,6 +5,7 @@ use crate::call::Site;
 use crate::event::EventKind;
 use crate::exec::{Exec, Guide, Res};
 use crate::lane::Lane;
+use llrefine_ir::Attribute;
 use llrefine_term::Term;
 
 impl<'a> Exec<'a, '_> {
@@ -110,7 +111,7 @@ impl<'a> Exec<'a, '_> {
         let fits = t.or(unlimited, enough);
         let (overflows, going_on) = (t.not(fits), self.state_if(fits));
         self.continue_if(overflows);
-        let promised = self.callers().any(|function| function.attrs.has("willreturn"));
+        let promised = self.callers().any(|function| function.attrs.has(Attribute::WillReturn));
         self.undefined_if(self.w.t.bool(promised), "a call that was promised to return does not");
         let mut event = self.new_event(EventKind::Call, "overflow", Vec::new(), None);
         event.callee = Some("__chk_fail".into());

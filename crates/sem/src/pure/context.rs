@@ -1,5 +1,6 @@
 //! What an operation on plain numbers may see and do.
 
+use llrefine_ir::StringAttribute;
 use llrefine_ir::Type;
 use llrefine_term::{Term, Terms};
 
@@ -44,5 +45,5 @@ pub trait Context {
     fn assume(&mut self, assumption: &'static str);
 
     /// A string attribute of the running function, such as `denormal-fp-math`.
-    fn function_attribute(&self, key: &str) -> Option<&str>;
+    fn function_attribute(&self, key: StringAttribute) -> Option<&str>;
 }

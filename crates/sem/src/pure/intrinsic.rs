@@ -16,7 +16,7 @@ use llrefine_term::{Arith, Term};
 const WIDEST_INTEGER: u32 = 4096;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Intrinsic(pub(super) Kind);
+pub struct Operation(pub(super) Kind);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
@@ -68,27 +68,27 @@ pub(super) enum Kind {
     Arm(Arm),
 }
 
-impl Intrinsic {
+impl Operation {
     /// From a full name without the `@`, such as `llvm.ctlz.v4i32`.
-    pub fn named(name: &str) -> Option<Intrinsic> {
+    pub fn named(name: &str) -> Option<Operation> {
         let name = name.strip_prefix("llvm.")?;
         if let Some(name) = name.strip_prefix("x86.") {
-            return X86::named(name).map(Kind::X86).map(Intrinsic);
+            return X86::named(name).map(Kind::X86).map(Operation);
         }
         let on_floats = ["f16", "f32", "f64"].iter().any(|ty| name.ends_with(ty));
         let name = without_types(name);
         if let Some(name) = name.strip_prefix("aarch64.neon.").or_else(|| name.strip_prefix("arm.neon.")) {
-            return super::arm::named(name, on_floats).map(Intrinsic);
+            return super::arm::named(name, on_floats).map(Operation);
         }
         let kind = integer_named(name).or_else(|| float_named(name).map(Kind::Float));
-        kind.or_else(|| vector_named(name).map(Kind::Vector)).or_else(|| other_named(name)).map(Intrinsic)
+        kind.or_else(|| vector_named(name).map(Kind::Vector)).or_else(|| other_named(name)).map(Operation)
     }
 
     /// A constrained floating-point intrinsic, from its full name and the texts of its metadata operands.
-    pub fn constrained(name: &str, texts: &[&[u8]]) -> Option<Intrinsic> {
+    pub fn constrained(name: &str, texts: &[&[u8]]) -> Option<Operation> {
         let name = without_types(name.strip_prefix("llvm.experimental.constrained.")?);
         let (function, mode) = float::constrained(name, float_named(name), texts)?;
-        Some(Intrinsic(Kind::Constrained(function, mode)))
+        Some(Operation(Kind::Constrained(function, mode)))
     }
 
     /// What it does to real numbers, if that is a sum or a product.

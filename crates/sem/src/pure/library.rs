@@ -1,14 +1,14 @@
 //! The C functions that are plain functions of numbers. Each is defined as what LLVM folds it to.
 
 use super::float::{FloatFn, NanRule};
-use super::intrinsic::{Intrinsic, Kind, shared_with_c};
+use super::intrinsic::{Kind, Operation, shared_with_c};
 use super::{Scalar, bits, int, signature};
 use llrefine_ir::{FloatKind, FunctionType, Type};
 use llrefine_term::{Term, Terms};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LibraryOp {
-    pub intrinsic: Intrinsic,
+    pub intrinsic: Operation,
     /// Besides giving its result, the function may write `errno`.
     pub may_set_errno: bool,
 }
@@ -23,7 +23,7 @@ pub(super) enum IntFn {
     ToAscii,
 }
 
-impl Intrinsic {
+impl Operation {
     /// The C function of this name, if the signature is its prototype.
     pub fn for_library(name: &str, signature: &FunctionType) -> Option<LibraryOp> {
         let is_number = |ty: &Type| matches!(ty, Type::Int(_) | Type::Float(_));
@@ -42,7 +42,7 @@ impl Intrinsic {
                     | FloatFn::Math(_)
             )
         );
-        Some(LibraryOp { intrinsic: Intrinsic(kind), may_set_errno })
+        Some(LibraryOp { intrinsic: Operation(kind), may_set_errno })
     }
 }
 

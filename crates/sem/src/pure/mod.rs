@@ -16,7 +16,7 @@ mod x86;
 
 pub use context::{Arg, Context, NotModelled, Scalar};
 pub use float::{Mode, ROUNDINGS, fast_math, format, in_class, nan_choice, resized_wish};
-pub use intrinsic::Intrinsic;
+pub use intrinsic::Operation;
 pub use library::LibraryOp;
 
 use float::FloatFn;

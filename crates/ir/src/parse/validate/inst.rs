@@ -4,9 +4,11 @@ use super::attr::check_attrs;
 use super::constant::{check_constant, check_metadata};
 use super::typing::{check_types, describe, is_float};
 use super::{Check, ensure};
+use crate::AtomicOp;
 use crate::parse::intrinsic;
 use crate::{
-    Call, CastOp, Function, Inst, MemoryAccess, Metadata, Module, Op, Operand, Ordering, Type, Value, local_name,
+    Attribute, Call, CastOp, Function, Inst, MemoryAccess, Metadata, Module, Op, Operand, Ordering, Type, Value,
+    local_name,
 };
 use rustc_hash::FxHashSet;
 
@@ -21,7 +23,7 @@ pub(super) fn check(module: &Module, function: &Function, inst: &Inst) -> Check 
     }
     check_types(&inst.op, &inst.operands, &inst.ty)?;
     check_operation(module, function, inst)?;
-    inst.metadata.iter().try_for_each(|(kind, node)| check_attachment(inst, kind, module.node(node)))
+    inst.metadata.iter().try_for_each(|(kind, node)| check_attachment(inst, &kind.name, module.node(node)))
 }
 
 fn check_operand(module: &Module, function: &Function, operand: &Operand) -> Check {
@@ -104,8 +106,8 @@ fn check_memory(module: &Module, inst: &Inst) -> Check<bool> {
         }
         (Op::AtomicRmw(operation, access), [pointer, Operand { ty, .. }]) => {
             let suits = match *operation {
-                "xchg" => is_scalar(ty) || matches!(ty, Type::Float(_)),
-                _ if operation.starts_with('f') => is_float(ty),
+                AtomicOp::Exchange => is_scalar(ty) || matches!(ty, Type::Float(_)),
+                _ if operation.keyword().starts_with('f') => is_float(ty),
                 _ => matches!(ty, Type::Int(_)),
             };
             (access, pointer, ty, &[Unordered], suits)
@@ -148,7 +150,7 @@ fn check_call(module: &Module, call: &Call, inst: &Inst) -> Check {
     ensure!(matches!(call.callee.ty, Type::Ptr(_)), "only a pointer can be called");
     check_attrs(&call.attrs, (&call.ret_attrs, &signature.ret), call.arg_attrs.iter().zip(types))?;
     let mut extra = call.arg_attrs.iter().skip(signature.params.len());
-    ensure!(extra.all(|attrs| attrs.ty("sret").is_none()), "a variadic argument cannot be `sret`");
+    ensure!(extra.all(|attrs| attrs.ty(Attribute::StructRet).is_none()), "a variadic argument cannot be `sret`");
     let Value::Global(name) = &call.callee.value else { return Ok(()) };
     let Some(base) = intrinsic::base_name(name) else { return Ok(()) };
     let declared = module.function(name).map(|callee| &callee.signature);

@@ -5,7 +5,7 @@ use super::constant::check_constant;
 use super::{Check, at, ensure};
 use crate::parse::Result;
 use crate::parse::limits::MAX_NESTING;
-use crate::{Alias, Function, Global, Linkage, Module, Name, Operand, Symbol, SymbolExtra, Type, Value};
+use crate::{Alias, Attribute, Function, Global, Linkage, Module, Name, Operand, Symbol, SymbolExtra, Type, Value};
 use rustc_hash::FxHashSet;
 
 fn check_linkage(linkage: Linkage, extra: &SymbolExtra, is_declaration: bool) -> Check {
@@ -35,9 +35,9 @@ pub(super) fn check_function(module: &Module, function: &Function) -> Check {
     check_linkage(function.linkage, extra, function.is_declaration())?;
     ensure!(!matches!(function.linkage, Linkage::Common | Linkage::Appending), "only a variable can have this linkage");
     check_attrs(attrs, (&function.ret_attrs, &signature.ret), param_attrs.iter().zip(&signature.params))?;
-    ensure!(!attrs.has("builtin"), "`builtin` is only for calls");
-    ensure!(!attrs.has("optnone") || attrs.has("noinline"), "`optnone` needs `noinline`");
-    let has_sret = param_attrs.iter().any(|attrs| attrs.ty("sret").is_some());
+    ensure!(!attrs.has(Attribute::Builtin), "`builtin` is only for calls");
+    ensure!(!attrs.has(Attribute::OptNone) || attrs.has(Attribute::NoInline), "`optnone` needs `noinline`");
+    let has_sret = param_attrs.iter().any(|attrs| attrs.ty(Attribute::StructRet).is_some());
     ensure!(!has_sret || signature.ret == Type::Void, "a function with `sret` must return `void`");
     if function.name.starts_with("llvm.") {
         ensure!(function.is_declaration(), "an intrinsic cannot be defined");

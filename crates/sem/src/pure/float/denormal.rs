@@ -1,8 +1,9 @@
-//! LangRef "denormal-fp-math": operations that take or give zero in place of a subnormal number.
+//! LangRef StringAttribute::DenormalFpMath: operations that take or give zero in place of a subnormal number.
 
 use super::class::Float;
 use super::maybe;
 use crate::pure::Context;
+use llrefine_ir::StringAttribute;
 use llrefine_num::FloatFormat;
 use llrefine_term::Term;
 
@@ -21,8 +22,9 @@ pub fn flush_result(cx: &mut dyn Context, float: Float, x: Term) -> Term {
 
 /// When the function's mode flushes `x`, and to which zero; `None` in the IEEE mode.
 fn flushing(cx: &mut dyn Context, float: Float, result: bool, x: Term) -> Option<(Term, Term)> {
-    let single = if float.0 == FloatFormat::Single { cx.function_attribute("denormal-fp-math-f32") } else { None };
-    let modes = single.or_else(|| cx.function_attribute("denormal-fp-math"))?;
+    let single =
+        if float.0 == FloatFormat::Single { cx.function_attribute(StringAttribute::DenormalFpMathF32) } else { None };
+    let modes = single.or_else(|| cx.function_attribute(StringAttribute::DenormalFpMath))?;
     let (of_results, of_operands) = modes.split_once(',').unwrap_or((modes, modes));
     let (enabled, keeps_sign) = match if result { of_results } else { of_operands } {
         "ieee" | "" => return None,

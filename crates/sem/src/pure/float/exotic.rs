@@ -3,6 +3,7 @@
 
 use super::{FloatFn, flags};
 use crate::pure::{Arg, Context, NotModelled, Scalar, width_of};
+use llrefine_ir::StringAttribute;
 use llrefine_ir::{Flags, FloatKind, Type};
 use llrefine_term::{Term, Terms};
 
@@ -25,7 +26,8 @@ pub fn apply(
         flags::order_by_value(cx.terms(), &mut operands);
     }
     let types: Vec<&Type> = args.iter().map(|arg| arg.ty).collect();
-    let denormals = ["denormal-fp-math", "denormal-fp-math-f32"].map(|key| cx.function_attribute(key).unwrap_or(""));
+    let denormals = [StringAttribute::DenormalFpMath, StringAttribute::DenormalFpMathF32]
+        .map(|key| cx.function_attribute(key).unwrap_or(""));
     let name = format!("{function:?} {types:?} {fields:?} {}", denormals.join(" "));
     let name = name.trim_end();
 
