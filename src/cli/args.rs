@@ -78,6 +78,9 @@ pub struct EngineArgs {
     /// Assume that no input is poison
     #[arg(long)]
     pub disable_poison_input: bool,
+    /// Let through what is wrong only for these inputs: decide again without them, and list that as an assumption
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', ignore_case = true)]
+    pub allow: Vec<crate::verify::Habit>,
     /// Fail when the source has undefined behaviour on every input
     #[arg(long)]
     pub fail_src_ub: bool,
@@ -192,6 +195,8 @@ impl EngineArgs {
             tgt_unroll: self.tgt_unroll,
             undef_inputs: !self.disable_undef_input,
             poison_inputs: !self.disable_poison_input,
+            poison_in_memory: true,
+            allow: self.allow.clone(),
             rewrite: !self.no_rewrite,
             cross_check: self.cross_check,
             always_verify: self.always_verify,

@@ -196,8 +196,10 @@ impl Checker {
 
     /// Also says whether it came from the cache.
     fn outcome(&self, source: Side, target: Side, decide: impl FnOnce() -> Outcome) -> (Outcome, bool) {
-        let Some((cache, a, b)) =
-            self.cache.as_ref().and_then(|cache| Some((cache, Fingerprint::of(source)?, Fingerprint::of(target)?)))
+        let Some((cache, a, b)) = self
+            .cache
+            .as_ref()
+            .and_then(|cache| Some((cache, Fingerprint::of(source, target)?, Fingerprint::of(target, source)?)))
         else {
             return (decide(), false);
         };

@@ -5,6 +5,7 @@
 use super::cache::{Digest, Key};
 use super::reach::{Reach, module_flags};
 use crate::verify::Side;
+use llrefine_ir::analysis::VariableUse;
 use llrefine_ir::{Alias, Block, Function, Global, Inst, Local, Metadata, Module, Symbol, SymbolExtra, Value};
 use std::hash::Hash;
 
@@ -22,22 +23,26 @@ struct Digests<'a> {
 }
 
 impl Fingerprint {
-    /// `None` when not all that the function depends on can be found.
-    pub fn of(side: Side) -> Option<Fingerprint> {
+    /// Of one side's module, for a pair. Each side is encoded with what both modules say of every symbol that either
+    /// reaches. `None` when not all that the functions depend on can be found.
+    pub fn of(side: Side, other: Side) -> Option<Fingerprint> {
         let Module { layout, triple, globals, aliases, functions, metadata, symbols, extra: _ } = side.module;
-        let reach = Reach::of(side.module, side.function);
+        let reach = Reach::of_pair(side, other);
         if reach.incomplete {
             return None;
         }
         let mut digests = Digests { reach, meaning: Digest::default(), spelling: Digest::default() };
-        (format!("{layout:?}"), triple).hash(&mut digests.meaning);
+        (format!("{layout:?}"), triple, &side.function.name, side.module.is_excerpt()).hash(&mut digests.meaning);
         module_flags(side.module).for_each(|flag| digests.metadata(flag));
         for name in std::mem::take(&mut digests.reach.symbols) {
             let symbol = symbols.get(name);
             (name, symbol.map(std::mem::discriminant)).hash(&mut digests.meaning);
             match symbol {
                 Some(Symbol::Function(index)) => digests.function(&functions[*index]),
-                Some(Symbol::Global(index)) => digests.global(&globals[*index]),
+                Some(Symbol::Global(index)) => {
+                    VariableUse::of(side.module, &globals[*index]).hash(&mut digests.meaning);
+                    digests.global(&globals[*index]);
+                }
                 Some(Symbol::Alias(index)) => digests.alias(&aliases[*index]),
                 None => {}
             }

@@ -1,5 +1,6 @@
 //! Everything in a module that a function can reach, and so everything that a verdict on it can depend on.
 
+use crate::verify::Side;
 use llrefine_ir::{Function, Metadata, MetadataId, Module, Name, Operand, Symbol, SymbolExtra, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -18,8 +19,22 @@ pub struct Reach<'a> {
 
 impl<'a> Reach<'a> {
     pub fn of(module: &'a Module, function: &'a Function) -> Reach<'a> {
+        Reach::from_names(module, [&function.name])
+    }
+
+    /// What `side` reaches, and what its module has under the names that `other` reaches; and so on, back and forth.
+    pub fn of_pair(side: Side<'a>, other: Side<'a>) -> Reach<'a> {
+        let (mut ours, mut theirs) = (Reach::of(side.module, side.function), Reach::of(other.module, other.function));
+        while ours.seen != theirs.seen {
+            let names: Vec<&Name> = ours.symbols.iter().chain(&theirs.symbols).copied().collect();
+            [ours, theirs] = [side, other].map(|it| Reach::from_names(it.module, names.iter().copied()));
+        }
+        Reach { incomplete: ours.incomplete || theirs.incomplete, ..ours }
+    }
+
+    fn from_names(module: &'a Module, names: impl IntoIterator<Item = &'a Name>) -> Reach<'a> {
         let mut reach = Reach::default();
-        reach.name(&function.name);
+        names.into_iter().for_each(|name| reach.name(name));
         module_flags(module).for_each(|flag| reach.metadata(flag));
         let (mut symbols_done, mut nodes_done) = (0, 0);
         loop {
@@ -61,6 +76,7 @@ impl<'a> Reach<'a> {
 
     fn extra(&mut self, extra: &'a SymbolExtra) {
         extra.metadata.iter().for_each(|(_, node)| self.metadata(node));
+        extra.prefix.iter().chain(&extra.prologue).for_each(|data| self.operand(data));
     }
 
     fn operand(&mut self, operand: &'a Operand) {

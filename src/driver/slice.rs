@@ -1,7 +1,9 @@
 //! Cuts a module down to what some functions need.
 
 use super::reach::Reach;
+use llrefine_ir::Global;
 use llrefine_ir::MetadataKind;
+use llrefine_ir::analysis::VariableUse;
 use llrefine_ir::edit::{index_symbols, insts, insts_mut};
 use llrefine_ir::{Attr, Function, Metadata, Module, ModuleExtra, Name, Op, Operand, SymbolExtra, Type, Value};
 use rustc_hash::FxHashSet;
@@ -10,7 +12,8 @@ use rustc_hash::FxHashSet;
 pub fn slice(module: &Module, roots: &[&Function]) -> Module {
     let mut whole = reached(module, roots);
     let is_debug = |node: &Metadata| holds_debug_node(module, node, 3);
-    let strip = |extra: &mut SymbolExtra| extra.metadata.clear();
+    let strip =
+        |extra: &mut SymbolExtra| extra.metadata.retain(|(kind, _)| kind.class() != llrefine_ir::Class::Ignored);
     whole.globals.iter_mut().for_each(|global| strip(&mut global.extra));
     for function in &mut whole.functions {
         strip(&mut function.extra);
@@ -32,6 +35,14 @@ pub fn slice(module: &Module, roots: &[&Function]) -> Module {
         .extra
         .types
         .retain(|ty| matches!(ty, Type::Struct(body) if body.name.as_ref().is_some_and(|n| types.contains(n))));
+    let is_used_otherwise = |global: &Global| {
+        module
+            .global(&global.name)
+            .is_some_and(|whole| VariableUse::of(module, whole) != VariableUse::of(&slice, global))
+    };
+    if module.is_excerpt() || slice.globals.iter().any(is_used_otherwise) {
+        slice.extra.named_metadata.push((Module::EXCERPT.into(), Vec::new()));
+    }
     slice
 }
 

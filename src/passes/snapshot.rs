@@ -78,7 +78,15 @@ impl Snapshot {
             }
         }
         kept.sort_by_key(|range| range.start);
-        kept.into_iter().map(|range| &self.text[range]).collect()
+        let is_variable = |text: &str| {
+            text.starts_with('@')
+                && [" internal ", " private "].iter().any(|it| text.contains(it))
+                && text.contains(" global ")
+        };
+        // What is left out may take the address of an internal variable, or store to it.
+        let is_excerpt = kept.iter().any(|range| is_variable(&self.text[range.clone()]));
+        let mark = if is_excerpt { format!("!{} = !{{}}\n", llrefine_ir::Module::EXCERPT) } else { String::new() };
+        kept.into_iter().map(|range| &self.text[range]).chain([&*mark]).collect()
     }
 }
 

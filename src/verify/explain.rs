@@ -2,7 +2,7 @@
 
 use super::blame::{blame, event_name};
 use super::show::Shower;
-use super::{Binding, Counterexample, Outcome, Place, Trace, Verdict, Which};
+use super::{Binding, Counterexample, Habit, Outcome, Place, Trace, Verdict, Which};
 use llrefine_ir::{Function, Op, Type, local_name};
 use llrefine_kernel::{Duty, Pair, Refutation, Topic, Unrolled};
 use llrefine_sem::{EventKind, Fault, Lane, Role, Run, Step, Threads, Touch};
@@ -143,6 +143,29 @@ fn inputs(shower: &mut Shower, function: &Function, run: &Run) -> Vec<Binding> {
     function.values.iter().zip(&run.arguments).map(bind).collect()
 }
 
+/// The classes of input that the failing runs rest on.
+fn needs(shower: &mut Shower, runs: [&Run; 2], duty: &Duty) -> Vec<Habit> {
+    let excuses = runs[0].undefined.iter().map(|atom| atom.condition);
+    let roots: Vec<_> = excuses.chain([duty.condition, shower.w.guards.term(duty.guard)]).collect();
+    let habit_of = |t: &llrefine_term::Terms, term| match t.node(term).kind {
+        Kind::Var(_) if t.var_name(term) == "is undef" => Some(Habit::Undef),
+        Kind::App(func) if t.func_name(func) == "undef" => Some(Habit::Undef),
+        Kind::App(func) if t.func_name(func) == "poison" && t.node(term).args.len() == 3 => Some(Habit::PoisonInMemory),
+        _ => None,
+    };
+    let inputs: Vec<_> = shower
+        .w
+        .t
+        .reachable(&roots)
+        .into_iter()
+        .filter_map(|term| Some((term, habit_of(&shower.w.t, term)?)))
+        .collect();
+    Habit::ALL
+        .into_iter()
+        .filter(|habit| inputs.iter().any(|(term, own)| own == habit && shower.holds(*term)))
+        .collect()
+}
+
 pub fn incorrect(u: &mut Unrolled, pair: &Pair, refutation: Refutation) -> Outcome {
     let Refutation { model, duty, .. } = refutation;
     let method = match u.w.precision.threads {
@@ -157,12 +180,13 @@ pub fn incorrect(u: &mut Unrolled, pair: &Pair, refutation: Refutation) -> Outco
     let (span, explanation) = blame(&mut shower, [&u.source, &u.target], &duty, ret);
     let [source, target] =
         [Role::Follower, Role::Leader].map(|role| trace(&mut shower, role, [&u.source, &u.target], ret, &duty));
+    let needs = needs(&mut shower, [&u.source, &u.target], &duty);
     let scenario = Some(super::run::replay_words(shower, [&u.source, &u.target], pair.target.function, duty.condition));
     Outcome {
         method: method.into(),
         place: Some(Place { side: Which::Target, span }),
         assumptions,
-        counterexample: Some(Counterexample { explanation, inputs, environment, source, target, scenario }),
+        counterexample: Some(Counterexample { explanation, inputs, environment, source, target, needs, scenario }),
         ..Outcome::new(Verdict::Incorrect, phrase(duty.fault()))
     }
 }

@@ -1,6 +1,7 @@
 //! Whether two functions are the same text, up to the names of their values, and mean the same by every name in it.
 
 use super::Side;
+use llrefine_ir::{Attachment, Class, Global, SymbolExtra};
 use llrefine_ir::{Function, Inst, Metadata, MetadataId, Module, Name, Operand, Symbol, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -16,19 +17,89 @@ fn pairwise<'a, T>(a: &'a [T], b: &'a [T], mut same: impl FnMut(&'a T, &'a T) ->
     a.len() == b.len() && a.iter().zip(b).all(|(a, b)| same(a, b))
 }
 
+/// Structures are taken apart without `..`, so that a field added to the IR cannot be forgotten here.
 fn same_header(a: &Function, b: &Function) -> bool {
-    (&a.signature, &a.attrs, &a.ret_attrs, &a.param_attrs) == (&b.signature, &b.attrs, &b.ret_attrs, &b.param_attrs)
-        && (&a.convention, &a.personality) == (&b.convention, &b.personality)
+    // Where a function is and who may call it does not bear on what a call does.
+    let Function {
+        name: _,
+        linkage: _,
+        unnamed_addr: _,
+        address_space,
+        convention,
+        signature,
+        attrs,
+        ret_attrs,
+        param_attrs,
+        align: _,
+        personality,
+        values: _,
+        blocks: _,
+        span: _,
+        extra,
+    } = a;
+    (signature, attrs, ret_attrs, param_attrs) == (&b.signature, &b.attrs, &b.ret_attrs, &b.param_attrs)
+        && (address_space, convention, personality) == (&b.address_space, &b.convention, &b.personality)
+        && same_extra(extra, &b.extra)
+}
+
+/// What is left out here only places a symbol, or says who may see it. Metadata is compared by its contents.
+fn same_extra(a: &SymbolExtra, b: &SymbolExtra) -> bool {
+    let SymbolExtra {
+        dso_local: _,
+        visibility: _,
+        dll_storage: _,
+        tls_model: _,
+        thread_local,
+        unnamed_addr,
+        section: _,
+        partition: _,
+        code_model: _,
+        comdat: _,
+        sanitizers: _,
+        attrs,
+        gc,
+        prefix,
+        prologue,
+        metadata: _,
+    } = a;
+    (thread_local, unnamed_addr, attrs, gc, prefix, prologue)
+        == (&b.thread_local, &b.unnamed_addr, &b.attrs, &b.gc, &b.prefix, &b.prologue)
+}
+
+fn same_variable(a: &Global, b: &Global) -> bool {
+    let Global {
+        name: _,
+        linkage,
+        unnamed_addr,
+        address_space,
+        constant,
+        thread_local,
+        externally_initialized,
+        ty,
+        init,
+        align,
+        span: _,
+        extra,
+    } = a;
+    (ty, init, constant, align, linkage) == (&b.ty, &b.init, &b.constant, &b.align, &b.linkage)
+        && (unnamed_addr, address_space, thread_local) == (&b.unnamed_addr, &b.address_space, &b.thread_local)
+        && *externally_initialized == b.externally_initialized
+        && same_extra(extra, &b.extra)
 }
 
 impl<'a> Comparison<'a> {
     fn inst(&mut self, a: &'a Inst, b: &'a Inst) -> bool {
-        (a.result, &a.ty, &a.op, &a.operands, &a.blocks) == (b.result, &b.ty, &b.op, &b.operands, &b.blocks)
+        let Inst { result, ty, op, operands, blocks, metadata, span: _, extra: _ } = a;
+        (result, ty, op, operands, blocks) == (&b.result, &b.ty, &b.op, &b.operands, &b.blocks)
             && a.uses().all(|operand| self.operand(operand))
-            && pairwise(&a.metadata, &b.metadata, |a, b| {
-                self.pending.push((&a.1, &b.1));
-                a.0 == b.0
-            })
+            && self.attachments(metadata, &b.metadata)
+    }
+
+    /// Those that have no meaning may differ.
+    fn attachments(&mut self, a: &'a [Attachment], b: &'a [Attachment]) -> bool {
+        let [a, b] = [a, b].map(|all| all.iter().filter(|(kind, _)| kind.class() != Class::Ignored));
+        self.pending.extend(a.clone().zip(b.clone()).map(|(a, b)| (&a.1, &b.1)));
+        a.map(|it| &it.0).eq(b.map(|it| &it.0))
     }
 
     /// Whether both modules mean the same by an operand.
@@ -43,7 +114,8 @@ impl<'a> Comparison<'a> {
                 true
             }
             Value::Other(_) => false,
-            _ => true,
+            Value::Local(_) | Value::Bits(_) | Value::WideBits(_) | Value::Bytes(_) | Value::Asm(_) => true,
+            Value::Zero | Value::Undef | Value::Poison => true,
         }
     }
 
@@ -53,12 +125,14 @@ impl<'a> Comparison<'a> {
             _ if std::ptr::eq(a, b) => true,
             (Some(Symbol::Function(ours)), Some(Symbol::Function(theirs))) => {
                 let (a, b) = (&a.functions[*ours], &b.functions[*theirs]);
-                same_header(a, b) && (a.linkage, a.align, a.unnamed_addr) == (b.linkage, b.align, b.unnamed_addr)
+                same_header(a, b)
+                    && (a.linkage, a.align, a.unnamed_addr) == (b.linkage, b.align, b.unnamed_addr)
+                    && self.attachments(&a.extra.metadata, &b.extra.metadata)
             }
             (Some(Symbol::Global(ours)), Some(Symbol::Global(theirs))) => {
                 let (a, b) = (&a.globals[*ours], &b.globals[*theirs]);
-                (&a.ty, &a.init, a.constant, a.align, a.linkage) == (&b.ty, &b.init, b.constant, b.align, b.linkage)
-                    && (a.unnamed_addr, a.thread_local) == (b.unnamed_addr, b.thread_local)
+                same_variable(a, b)
+                    && self.attachments(&a.extra.metadata, &b.extra.metadata)
                     && self.symbols.len() < 500
                     && a.init.iter().all(|init| self.operand(init))
             }
@@ -83,6 +157,7 @@ impl<'a> Comparison<'a> {
                     a.len() == b.len()
                 }
                 (Metadata::Special(_), Metadata::Special(_)) => true,
+                (Metadata::Value(a), Metadata::Value(b)) => a == b && self.operand(a),
                 (a, b) => a == b,
             };
             if !same {
@@ -98,6 +173,7 @@ pub fn are_identical(source: Side, target: Side) -> bool {
     let mut comparison = Comparison { modules: [source.module, target.module], symbols, nodes, pending };
     let (a, b) = (source.function, target.function);
     same_header(a, b)
+        && comparison.attachments(&a.extra.metadata, &b.extra.metadata)
         && pairwise(&a.blocks, &b.blocks, |a, b| pairwise(&a.insts, &b.insts, |a, b| comparison.inst(a, b)))
         && comparison.metadata()
 }

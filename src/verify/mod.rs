@@ -3,6 +3,7 @@
 mod blame;
 mod cross_check;
 mod explain;
+mod habit;
 mod identical;
 mod ladder;
 mod options;
@@ -10,6 +11,7 @@ mod outcome;
 mod run;
 mod show;
 
+pub use habit::Habit;
 pub use options::*;
 pub use outcome::*;
 pub use run::{Execution, TraceKind, Traced, execute};
@@ -33,8 +35,9 @@ pub struct Side<'a> {
 /// Does `target` refine `source`? Both must be well-formed definitions.
 pub fn verify(source: Side, target: Side, options: &Options) -> Outcome {
     let start = Instant::now();
-    let mut outcome = decide(source, target, options, Route::Every);
-    if options.cross_check && outcome.verdict == Verdict::Correct {
+    let mut outcome = habit::decide(options, |options| decide(source, target, options, Route::Every));
+    let is_let_through = Habit::ALL.iter().any(|habit| outcome.assumptions.iter().any(|it| it == habit.assumption()));
+    if options.cross_check && outcome.verdict == Verdict::Correct && !is_let_through {
         let plain = cross_check::options(options, start.elapsed());
         outcome = cross_check::combine(outcome, decide(source, target, &plain, Route::Plain), &plain);
     }

@@ -1,5 +1,6 @@
 //! What the user can ask of one verification.
 
+use super::Habit;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -21,6 +22,10 @@ pub struct Options {
     pub tgt_unroll: u32,
     pub undef_inputs: bool,
     pub poison_inputs: bool,
+    /// Whether memory may hold poison that the function did not put there.
+    pub poison_in_memory: bool,
+    /// The classes of miscompile that are let through.
+    pub allow: Vec<Habit>,
     pub rewrite: bool,
     /// Check each `correct` again, on the plain path.
     pub cross_check: bool,
@@ -44,6 +49,8 @@ impl Default for Options {
             tgt_unroll: 0,
             undef_inputs: true,
             poison_inputs: true,
+            poison_in_memory: true,
+            allow: Vec::new(),
             rewrite: true,
             cross_check: false,
             always_verify: false,

@@ -55,6 +55,9 @@ pub struct Counterexample {
     pub environment: Vec<Binding>,
     pub source: Trace,
     pub target: Trace,
+    /// The classes of `--allow` that it needs. With none, it goes wrong on inputs that LLVM means to keep.
+    #[serde(default)]
+    pub needs: Vec<super::Habit>,
     /// The words that make `llrefine run` take this path.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scenario: Option<Vec<String>>,

@@ -131,6 +131,14 @@ impl Module {
         }
     }
 
+    /// The named metadata that marks a module as cut out of a larger one.
+    pub const EXCERPT: &str = "llrefine.excerpt";
+
+    /// Whether there may be further uses of its internal symbols, which were left out.
+    pub fn is_excerpt(&self) -> bool {
+        self.extra.named_metadata.iter().any(|(name, _)| &**name == Module::EXCERPT)
+    }
+
     /// The node that `metadata` refers to, or `metadata` itself.
     pub fn node<'a>(&'a self, metadata: &'a Metadata) -> &'a Metadata {
         match metadata {

@@ -1,48 +1,76 @@
-//! Undefined behaviour that takes two accesses: `!tbaa`, alias scopes, and a `noalias` that only the target has.
+//! Undefined behaviour that takes two accesses: `!tbaa` and alias scopes. A call that carries them counts as an access.
 
 use super::Pair;
 use llrefine_ir::analysis::{AliasTags, Scope, copied_fields, scopes_in};
 use llrefine_ir::{Attribute, Inst, Metadata, Module, Value};
-use llrefine_sem::{Guard, Lane, Run, Touch, Undefined, World};
+use llrefine_sem::{Guard, Lane, Location, Mem, Query, Role, Run, Touch, Undefined, World};
 use llrefine_term::Term;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 /// The most pairs of accesses that are spelled out for one side.
 const MAX_PAIRS: usize = 20_000;
+/// The longest access, and the most accesses, whose bytes are said to be the same before and after a call.
+const MAX_KEPT_BYTES: u64 = 16;
+const MAX_KEPT: usize = 200;
 
-/// An access's tags, and for each of their scopes the execution of its declaration that is in force, with its era.
+/// LangRef "llvm.experimental.noalias.scope.decl": each execution of the declaration starts a new instance of a scope.
+#[derive(Clone, PartialEq)]
+struct Instance {
+    /// The latest declaration that is sure to have run, with its era.
+    declared: Option<(usize, u32)>,
+    /// Where a later one has run, on some of the paths that lead here.
+    perhaps: Vec<Guard>,
+}
+
+/// An access's tags, and the instance of each of their scopes that is in force.
 #[derive(Clone, PartialEq)]
 struct Promise {
     tags: AliasTags,
-    instances: Vec<(Scope, Option<(usize, u32)>)>,
+    instances: Vec<(Scope, Instance)>,
 }
 
-/// The accesses of one run, sorted by what they promise.
+struct Tagged<'a> {
+    touch: Touch<'a>,
+    promise: usize,
+    /// For a call: where it is made, and the shared memory before and after it.
+    call: Option<(Guard, [Mem; 2])>,
+}
+
+/// The accesses of one run that promise something.
 pub struct Accesses<'a> {
+    role: Role,
     promises: Vec<Promise>,
-    /// Each access that promises something, with its promise.
-    touches: Vec<(Touch<'a>, usize)>,
+    tagged: Vec<Tagged<'a>>,
+    /// Each execution of a declaration: its scopes, guard and era.
+    declarations: Vec<(Vec<Scope>, Guard, u32)>,
 }
 
 impl Promise {
-    fn instance(&self, scope: &Scope) -> Option<(usize, u32)> {
-        self.instances.iter().find(|(own, _)| own == scope).and_then(|(_, instance)| *instance)
+    fn instance(&self, scope: &Scope) -> Option<&Instance> {
+        self.instances.iter().find(|(own, _)| own == scope).map(|(_, instance)| instance)
     }
 
-    /// If the two are promised to be apart: the era of the loop that the promise is renewed in, or zero.
-    fn conflict(&self, other: &Promise) -> Option<u32> {
+    fn doubtful_declarations(&self) -> impl Iterator<Item = &Guard> {
+        self.instances.iter().flat_map(|(_, instance)| &instance.perhaps)
+    }
+
+    /// If the two may be promised to be apart: the era of the loop that the promise is renewed in, or zero; and the scopes
+    /// that it rests on.
+    fn conflict<'p>(&'p self, other: &'p Promise) -> Option<(u32, Vec<&'p Scope>)> {
         if self.tags.types_conflict(&other.tags) {
-            return Some(0);
+            return Some((0, Vec::new()));
         }
-        let by_scopes = |a: &Promise, b: &Promise| {
+        let by_scopes = |a: &'p Promise, b: &'p Promise| {
             let scopes = a.tags.separating_scopes(&b.tags)?;
             let era = |scope: &&Scope| {
-                (a.instance(scope) == b.instance(scope)).then(|| a.instance(scope).map_or(0, |it| it.1))
+                let (a, b) = (a.instance(scope)?, b.instance(scope)?);
+                let may_be_one = a.declared == b.declared || !a.perhaps.is_empty() || !b.perhaps.is_empty();
+                may_be_one.then(|| a.declared.min(b.declared).map_or(0, |it| it.1))
             };
-            scopes.iter().map(era).try_fold(0, |latest, era| Some(latest.max(era?)))
+            Some((scopes.iter().map(era).try_fold(0, |latest, era| Some(latest.max(era?)))?, scopes))
         };
-        by_scopes(self, other).into_iter().chain(by_scopes(other, self)).min()
+        by_scopes(self, other).into_iter().chain(by_scopes(other, self)).min_by_key(|conflict| conflict.0)
     }
 }
 
@@ -54,7 +82,7 @@ fn declared_scopes(module: &Module, inst: &Inst) -> Vec<Scope> {
 }
 
 /// That two accesses both happen, and share a byte.
-fn collision(w: &mut World, a: &Touch, b: &Touch, why: &'static str) -> Option<Undefined> {
+pub(super) fn collision(w: &mut World, a: &Touch, b: &Touch, why: &'static str) -> Option<Undefined> {
     let (at_a, at_b) = (w.address(a.pointer), w.address(b.pointer));
     let (ahead, behind) = (w.t.sub(at_a, at_b), w.t.sub(at_b, at_a));
     let near = [w.t.ult(ahead, b.length), w.t.ult(behind, a.length)];
@@ -82,84 +110,231 @@ fn with_fields<'m, 'a: 'm>(
 }
 
 impl<'a> Accesses<'a> {
-    pub fn new(w: &mut World, module: &Module, run: &Run<'a>) -> Accesses<'a> {
-        let declared: Vec<Vec<Scope>> = run.declarations.iter().map(|it| declared_scopes(module, it.0)).collect();
-        let mut accesses = Accesses { promises: Vec::new(), touches: Vec::new() };
-        let mut known = FxHashMap::default();
-        let annotated = run.touches.iter().filter(|touch| !touch.inst.metadata.is_empty());
-        for (touch, field) in annotated.flat_map(|touch| with_fields(w, module, touch)) {
-            let classify = || {
-                let tags = Some(AliasTags::of(module, touch.inst, field)).filter(|tags| !tags.is_empty())?;
-                let instance = |scope: &Scope| {
-                    let at = declared[..touch.declared].iter().rposition(|scopes| scopes.contains(scope));
-                    (scope.clone(), at.map(|at| (at, run.declarations[at].2)))
-                };
-                let instances = tags.within.iter().chain(&tags.apart_from).map(instance).collect();
-                let promise = Promise { tags, instances };
-                Some(accesses.promises.iter().position(|other| *other == promise).unwrap_or_else(|| {
-                    accesses.promises.push(promise);
-                    accesses.promises.len() - 1
-                }))
-            };
-            let class = *known.entry((&touch.inst.metadata, field, touch.declared)).or_insert_with(classify);
-            accesses.touches.extend(class.map(|class| (touch, class)));
+    pub fn new(w: &mut World, role: Role, module: &Module, run: &Run<'a>) -> Accesses<'a> {
+        let declarations =
+            run.declarations.iter().map(|(inst, guard, era)| (declared_scopes(module, inst), *guard, *era));
+        let mut accesses =
+            Accesses { role, promises: Vec::new(), tagged: Vec::new(), declarations: declarations.collect() };
+        let mut known: FxHashMap<_, AliasTags> = FxHashMap::default();
+        let annotated = run.touches.iter().filter(|touch| !touch.inst.metadata.is_empty() || !touch.calls.is_empty());
+        let of_calls = run.footprints.iter().map(|call| (&call.touch, Some((call.guard, call.around))));
+        let mut classes = FxHashMap::default();
+        for (whole, call) in annotated.map(|touch| (touch, None)).chain(of_calls) {
+            for (touch, field) in with_fields(w, module, whole) {
+                let key =
+                    (&touch.inst.metadata, field, touch.calls.iter().map(|call| &call.metadata).collect::<Vec<_>>());
+                let tags = known.entry(key.clone()).or_insert_with(|| {
+                    let mut tags = AliasTags::of(module, touch.inst, field);
+                    touch.calls.iter().for_each(|call| tags.inherit(module, call));
+                    tags
+                });
+                let has_scopes = !tags.within.is_empty() || !tags.apart_from.is_empty();
+                let place = Some((touch.declared, touch.guard)).filter(|_| has_scopes && touch.declared > 0);
+                if !tags.is_empty() {
+                    let promise = *classes.entry((key, place)).or_insert_with(|| accesses.promise_of(w, tags, &touch));
+                    accesses.tagged.push(Tagged { touch, promise, call });
+                }
+            }
         }
         accesses
     }
 
-    fn tagged(&self) -> impl Iterator<Item = (&Touch<'a>, usize)> {
-        self.touches.iter().map(|(touch, class)| (touch, *class))
+    fn promise_of(&mut self, w: &World, tags: &AliasTags, touch: &Touch) -> usize {
+        let instance = |scope: &Scope| {
+            let mut instance = Instance { declared: None, perhaps: Vec::new() };
+            for (at, (_, guard, era)) in
+                self.declarations[..touch.declared].iter().enumerate().rev().filter(|it| it.1.0.contains(scope))
+            {
+                if w.guards.extends(touch.guard, *guard) {
+                    instance.declared = Some((at, *era));
+                    break;
+                }
+                instance.perhaps.push(*guard);
+            }
+            (scope.clone(), instance)
+        };
+        let promise = Promise {
+            tags: tags.clone(),
+            instances: tags.within.iter().chain(&tags.apart_from).map(instance).collect(),
+        };
+        self.promises.iter().position(|other| *other == promise).unwrap_or_else(|| {
+            self.promises.push(promise);
+            self.promises.len() - 1
+        })
     }
 
-    fn conflict(&self, a: usize, b: usize) -> Option<u32> {
+    fn conflict(&self, a: usize, b: usize) -> Option<(u32, Vec<&Scope>)> {
         self.promises[a].conflict(&self.promises[b])
     }
 
-    /// The pairs of accesses that the tags forbid to meet, and whether those are all.
-    pub fn collisions(&self, w: &mut World) -> (Vec<Undefined>, bool) {
-        let (tagged, mut atoms): (Vec<_>, Vec<_>) = (self.tagged().collect(), Vec::new());
+    /// When one of these scopes is declared anew between two accesses. A loop between them may or may not have done so,
+    /// which is read against the side.
+    fn renewed(&self, w: &mut World, scopes: &[&Scope], a: &Touch, b: &Touch) -> Term {
+        let between = &self.declarations[a.declared.min(b.declared)..a.declared.max(b.declared)];
+        let relevant = between.iter().filter(|(declared, ..)| scopes.iter().any(|scope| declared.contains(scope)));
+        let ran = |(_, guard, era): &(_, Guard, u32)| match *era > a.era.min(b.era) && self.role == Role::Follower {
+            true => Term::TRUE,
+            false => w.guards.term(*guard),
+        };
+        let ran: Vec<Term> = relevant.map(ran).collect();
+        w.t.any(ran)
+    }
+
+    /// Each pair of accesses that the tags forbid to meet, with when that promise holds. False if there are too many.
+    fn each_conflict(
+        &self,
+        w: &mut World,
+        mut visit: impl FnMut(&mut World, &Tagged<'a>, &Tagged<'a>, Term) -> bool,
+    ) -> bool {
         let mut conflicts = FxHashMap::default();
-        for (at, (later, class)) in tagged.iter().enumerate() {
-            for (earlier, other) in tagged[..at].iter().filter(|(earlier, _)| earlier.write || later.write) {
-                if *conflicts.entry((*class, *other)).or_insert_with(|| self.conflict(*class, *other).is_some()) {
-                    atoms.extend(collision(
-                        w,
-                        earlier,
-                        later,
-                        "two accesses meet that their metadata promises are apart",
-                    ));
+        for (at, later) in self.tagged.iter().enumerate() {
+            for earlier in self.tagged[..at].iter().filter(|earlier| earlier.touch.write || later.touch.write) {
+                let key = (later.promise, earlier.promise);
+                let Some((_, scopes)) = conflicts.entry(key).or_insert_with(|| self.conflict(key.0, key.1)) else {
+                    continue;
+                };
+                let renewed = self.renewed(w, scopes, &earlier.touch, &later.touch);
+                let holds = w.t.not(renewed);
+                if holds != Term::FALSE && !visit(w, earlier, later, holds) {
+                    return false;
                 }
             }
-            if atoms.len() > MAX_PAIRS {
-                return (atoms, false);
-            }
         }
-        (atoms, true)
+        true
+    }
+
+    /// The ways for two accesses to meet that must not, and whether those are all.
+    pub fn collisions(&self, w: &mut World) -> (Vec<Undefined>, bool) {
+        const WHY: &str = "two accesses meet that their metadata promises are apart";
+        let mut atoms = Vec::new();
+        let complete = self.each_conflict(w, |w, earlier, later, holds| {
+            let atom = collision(w, &earlier.touch, &later.touch, WHY);
+            atoms.extend(atom.map(|atom| Undefined { condition: w.t.and(holds, atom.condition), ..atom }));
+            atoms.len() <= MAX_PAIRS
+        });
+        (atoms, complete)
+    }
+
+    /// A call of the source leaves alone what it is promised to be apart from. Gives the ways for it not to.
+    pub fn changes_by_calls(&self, w: &mut World) -> Vec<Undefined> {
+        let (mut atoms, mut pairs) = (Vec::new(), 0);
+        if self.tagged.iter().all(|tagged| tagged.call.is_none()) {
+            return atoms;
+        }
+        let complete = self.each_conflict(w, |w, access, call, holds| {
+            let (None, Some((guard, around))) = (access.call, call.call) else { return true };
+            let (touch, both) = (&access.touch, [holds, w.guards.term(guard)]);
+            let (at, applies) =
+                (Location { block: touch.pointer.block, address: w.address(touch.pointer) }, w.t.all(both));
+            let happens = w.t.and(w.guards.term(touch.guard), applies);
+            if touch.write && w.precision.expand && w.sampler.is_none() {
+                let probe = w.probe(0);
+                let is_compared = w.covers(at, touch.length, probe);
+                let unseen = w.t.and(happens, is_compared);
+                w.doubt_everywhere(unseen, "alias metadata may hide this store from a call");
+            }
+            if !call.touch.write {
+                return true;
+            }
+            let size = w.t.as_u64(touch.length).filter(|size| *size <= MAX_KEPT_BYTES);
+            let (Some(size), true) = (size, w.sets.members(touch.pointer.targets)[..] == [llrefine_sem::FOREIGN])
+            else {
+                w.doubt_everywhere(happens, "what alias metadata keeps a call from writing is not modelled");
+                return true;
+            };
+            for offset in 0..size {
+                let at = Location { address: w.plus(at.address, offset), ..at };
+                let query = Query { at, size: 1, align: 1, pointer: offset == 0, floor: None };
+                let [before, after] = around.map(|memory| w.read(memory, query, &[].into()));
+                let changed = w.has_changed(after, before);
+                let (condition, why) =
+                    (w.t.and(applies, changed), "a call writes what its metadata promises it does not");
+                atoms.push(Undefined { guard: touch.guard, condition, why, span: call.touch.inst.span });
+            }
+            pairs += 1;
+            pairs <= MAX_KEPT
+        });
+        w.doubt_everywhere(w.t.bool(!complete), "there are too many calls with alias metadata");
+        atoms
+    }
+
+    /// A tbaa tag is also a promise about the accesses that other functions make. For these tags, the target's: the ways
+    /// for each side to break such a promise, the source's first. An access that the source makes alike is left out.
+    pub fn conflicts_with_others(&self, w: &mut World, source: &Accesses, all: &[Touch]) -> [Vec<Undefined>; 2] {
+        const WHY: &str = "other code may access this place under a tag that `!tbaa` promises is apart";
+        let place = |touch: &Touch| (touch.pointer.bits, touch.pointer.block, touch.length);
+        let mut by_place: FxHashMap<_, Vec<&Tagged>> = FxHashMap::default();
+        source.tagged.iter().for_each(|theirs| by_place.entry(place(&theirs.touch)).or_default().push(theirs));
+        let (mut excuses, mut faults, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
+        let breaks = |w: &mut World, touch: &Touch, key: &str| {
+            let (covers, conflicts) =
+                (w.covers_watched_byte(touch.pointer, touch.length), w.watched_byte_conflicts_with(key));
+            Undefined { guard: touch.guard, condition: w.t.and(covers, conflicts), why: WHY, span: touch.inst.span }
+        };
+        for Tagged { touch, promise, .. } in self.tagged.iter().filter(|ours| ours.call.is_none()) {
+            let tags = &self.promises[*promise].tags;
+            let implies = |theirs: &&Tagged| {
+                theirs.call.is_none() && source.promises[theirs.promise].tags.type_is_as_strict_as(tags)
+            };
+            let mut twins = by_place.get(&place(touch)).into_iter().flatten().copied().filter(implies);
+            let Some(key) = tags.type_key().filter(|_| !twins.any(|it| w.guards.extends(touch.guard, it.touch.guard)))
+            else {
+                continue;
+            };
+            let fault = w.as_role(Role::Leader, |w| breaks(w, touch, &key));
+            if fault.condition != Term::FALSE && seen.insert(key.clone()) {
+                excuses.extend(source.tagged.iter().filter(implies).map(|theirs| breaks(w, &theirs.touch, &key)));
+            }
+            faults.push(fault);
+        }
+        faults.retain(|fault| fault.condition != Term::FALSE);
+        if w.precision.expand && !faults.is_empty() {
+            // LLVM keeps the tag of an access that it speculates.
+            let covers = |touch: &Touch| {
+                let covers = w.covers_watched_byte(touch.pointer, touch.length);
+                w.t.and(w.guards.term(touch.guard), covers)
+            };
+            let accessed: Vec<Term> = all.iter().map(covers).collect();
+            let conflicts: Vec<Term> = seen.iter().map(|key| w.watched_byte_conflicts_with(key)).collect();
+            let (accessed, conflicts) = (w.t.any(accessed), w.t.any(conflicts));
+            let speculated = w.and_not(conflicts, accessed);
+            w.doubt_everywhere(speculated, "the target tags an access that the source does not make");
+        }
+        [excuses, faults]
     }
 
     /// Shows that these tags, the target's, promise nothing that the source's do not, in any iteration of a loop:
     /// each access maps to one of the source, and what conflicts here conflicts there. `covers` says whether the
     /// second access, the source's, surely happens when the first does, and takes in its bytes.
     pub fn promise_no_more(&self, source: &Accesses, mut covers: impl FnMut(&Touch, &Touch, bool) -> bool) -> bool {
-        let kinds: BTreeSet<(usize, bool)> = self.tagged().map(|(touch, class)| (class, touch.write)).collect();
-        let clash = |a: (usize, bool), b: (usize, bool)| (a.1 || b.1).then(|| self.conflict(a.0, b.0)).flatten();
+        let kinds: BTreeSet<(usize, bool)> = self.tagged.iter().map(|it| (it.promise, it.touch.write)).collect();
+        let clash =
+            |a: (usize, bool), b: (usize, bool)| (a.1 || b.1).then(|| self.conflict(a.0, b.0)).flatten().map(|it| it.0);
         let matters: BTreeSet<_> = kinds.iter().filter(|a| kinds.iter().any(|b| clash(**a, *b).is_some())).collect();
-        let theirs: Vec<_> = source.tagged().collect();
+        let theirs = &source.tagged;
         let (mut next, mut mapped) = (0, BTreeSet::new());
-        for (touch, class) in self.tagged().filter(|(touch, class)| matters.contains(&(*class, touch.write))) {
-            let in_order =
-                || (next..theirs.len()).chain((0..next).rev()).filter(|at| theirs[*at].0.write == touch.write);
-            let is_alike = |at: &usize| self.promises[class].tags.resembles(&source.promises[theirs[*at].1].tags);
-            let found = in_order().filter(is_alike).chain(in_order()).find(|at| covers(touch, theirs[*at].0, false));
-            let Some(at) = found.or_else(|| in_order().take(6).find(|at| covers(touch, theirs[*at].0, true))) else {
+        for Tagged { touch, promise, .. } in
+            self.tagged.iter().filter(|it| matters.contains(&(it.promise, it.touch.write)))
+        {
+            let (ours, promised) = (&self.promises[*promise], |at: usize| &source.promises[theirs[at].promise]);
+            let is_fit = |at: &usize| {
+                theirs[*at].touch.write == touch.write
+                    && ours.doubtful_declarations().eq(promised(*at).doubtful_declarations())
+            };
+            let in_order = || (next..theirs.len()).chain((0..next).rev()).filter(is_fit);
+            let is_alike = |at: &usize| ours.tags.resembles(&promised(*at).tags);
+            let found =
+                in_order().filter(is_alike).chain(in_order()).find(|at| covers(touch, &theirs[*at].touch, false));
+            let Some(at) = found.or_else(|| in_order().take(6).find(|at| covers(touch, &theirs[*at].touch, true)))
+            else {
                 return false;
             };
-            mapped.insert((class, touch.write, theirs[at].1));
+            mapped.insert((*promise, touch.write, theirs[at].promise));
             next = at + 1;
         }
         mapped.iter().all(|a| {
             mapped.iter().all(|b| {
-                let kept = |era: u32| source.conflict(a.2, b.2).is_some_and(|their_era| their_era <= era);
+                let kept = |era: u32| source.conflict(a.2, b.2).is_some_and(|theirs| theirs.0 <= era);
                 clash((a.0, a.1), (b.0, b.1)).is_none_or(kept)
             })
         })
@@ -176,29 +351,4 @@ pub fn doubt_inlined_noalias(w: &mut World, pair: &Pair, collisions: &[Undefined
             w.doubt_everywhere(happens, "`noalias` in a callee of the source is not modelled");
         }
     }
-}
-
-/// What breaks a `noalias` parameter that only the target has. Where the accesses do not tell, any run may.
-pub fn added_noalias(w: &mut World, pair: &Pair, run: &Run, summarised: bool) -> Vec<Undefined> {
-    const WHY: &str = "a `noalias` parameter is not the only way to what is written";
-    let (function, mut atoms) = (pair.target.function, Vec::new());
-    let attrs = function.param_attrs.iter().zip(&pair.source.function.param_attrs).enumerate();
-    for (at, _) in attrs.filter(|(_, (ours, theirs))| ours.has(Attribute::NoAlias) && !theirs.has(Attribute::NoAlias)) {
-        let bit = 1u64.checked_shl(at as u32).unwrap_or(0);
-        let based = |touch: &&Touch| touch.origin.parameters & bit != 0;
-        let mixed = |touch: &Touch| {
-            touch.origin.unknown || based(&touch) && (touch.origin.parameters != bit || touch.origin.global)
-        };
-        let calls = run.events.iter().any(|event| event.address.is_some()) || !w.quiet_calls[0].is_empty();
-        if summarised || calls || run.touches.iter().any(mixed) {
-            let condition = w.timeless(0, |w| w.var("strict noalias", &[], 1));
-            w.doubt_everywhere(condition, "a `noalias` that the target adds is not modelled exactly");
-            atoms.push(Undefined { guard: Guard::ALWAYS, condition, why: WHY, span: function.span });
-        }
-        let exact = || run.touches.iter().filter(|touch| !mixed(touch));
-        for (a, b) in exact().filter(based).flat_map(|a| exact().filter(|b| !based(b)).map(move |b| (a, b))) {
-            atoms.extend((a.write || b.write).then(|| collision(w, a, b, WHY)).flatten());
-        }
-    }
-    atoms
 }

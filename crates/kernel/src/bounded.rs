@@ -1,9 +1,10 @@
 //! Both sides with their loops unrolled, at full precision: the encoding that counterexamples come from.
 
 use super::Pair;
-use super::alias::{Accesses, added_noalias, doubt_inlined_noalias};
+use super::alias::{Accesses, doubt_inlined_noalias};
 use super::duty::{self, Duty};
 use super::facts::Facts;
+use super::noalias::added_noalias;
 use super::prover::Prover;
 use llrefine_ir::analysis::LoopId;
 use llrefine_num::Bits;
@@ -132,8 +133,14 @@ impl<'a> Unrolled<'a> {
             )
         };
         let (target, source) = (side(Role::Leader, depths.target)?, side(Role::Follower, depths.source)?);
-        let (mut ours, all_ours) = Accesses::new(&mut w, pair.source.module, &source).collisions(&mut w);
-        let (mut theirs, complete) = Accesses::new(&mut w, pair.target.module, &target).collisions(&mut w);
+        let promised = Accesses::new(&mut w, Role::Follower, pair.source.module, &source);
+        let claimed = Accesses::new(&mut w, Role::Leader, pair.target.module, &target);
+        let (mut ours, all_ours) = promised.collisions(&mut w);
+        let (mut theirs, complete) = claimed.collisions(&mut w);
+        ours.extend(promised.changes_by_calls(&mut w));
+        let [excuses, faults] = claimed.conflicts_with_others(&mut w, &promised, &source.touches);
+        ours.extend(excuses);
+        theirs.extend(faults);
         w.doubt_everywhere(w.t.bool(!all_ours), "there are too many accesses with alias metadata");
         doubt_inlined_noalias(&mut w, pair, &theirs);
         theirs.extend(added_noalias(&mut w, pair, &target, false));

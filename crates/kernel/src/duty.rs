@@ -132,7 +132,7 @@ pub fn events(w: &mut World, source: &Run, target: &Run) -> Vec<Duty> {
 /// The source's locals lie where the target's do. Where it looks at their addresses, that must be a legal layout.
 pub fn addresses(w: &mut World) -> Vec<Duty> {
     let side = w.blocks.of(Role::Follower);
-    let lanes = side.exposed.iter().chain(side.compared.iter().flat_map(|(a, b)| [a, b]));
+    let lanes = side.exposed.iter().chain(&side.addressed).chain(side.compared.iter().flat_map(|(a, b)| [a, b]));
     let mut seen: Vec<ObjectId> = lanes.flat_map(|lane| w.sets.members(lane.targets).to_vec()).collect();
     let shared = |id: &ObjectId| side.objects.get(id).zip(w.blocks.of(Role::Leader).objects.get(id));
     seen.retain(|id| shared(id).is_some_and(|(object, _)| object.kind.is_local()));
@@ -169,7 +169,9 @@ pub fn avoided_addresses(w: &mut World) -> Vec<Term> {
         let side = w.blocks.of(Role::Follower);
         let [id] = w.sets.members(local.targets)[..] else { continue };
         let Some(object) = side.objects.get(&id).filter(|object| object.kind.is_local()) else { continue };
-        let private = !side.shown.contains(&id) && !w.blocks.of(Role::Leader).objects.contains_key(&id);
+        let private = !side.shown.contains(&id)
+            && !side.addressed.iter().any(|it| w.sets.contains(it.targets, id))
+            && !w.blocks.of(Role::Leader).objects.contains_key(&id);
         let base = object.base;
         let offset = w.t.sub(local.bits, base);
         if private && [other.bits, offset].into_iter().all(|term| is_independent(w, term, base)) {

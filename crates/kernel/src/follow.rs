@@ -102,11 +102,13 @@ impl<'a> Follower<'a, '_> {
         };
         x.state.index = same(x, x.state.index, led.index);
         x.state.synchronised = same(x, x.state.synchronised, led.synchronised);
+        x.state.hidden = same(x, x.state.hidden, led.hidden);
         x.state.memory.epoch = same(x, x.state.memory.epoch, led.memory.epoch);
         let mut regions = vec![None];
         for (id, theirs) in led.memory.objects() {
             let Some(mut ours) = x.state.memory.object(id).filter(|ours| *ours != theirs) else { continue };
             (ours.live, ours.escaped) = (same(x, ours.live, theirs.live), same(x, ours.escaped, theirs.escaped));
+            ours.writable = same(x, ours.writable, theirs.writable);
             x.state.memory.set_object(id, Some(ours));
             regions.extend((x.w.sets.union(ours.holds, theirs.holds) == ours.holds).then_some(Some(id)));
         }

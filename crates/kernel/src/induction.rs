@@ -11,6 +11,7 @@ use super::relation::{Related, rejected};
 use super::summary::{Summary, variables_key};
 use llrefine_ir::analysis::LoopId;
 use llrefine_sem::{Cut, Edge, Exec, Point, Progress, Res, Role, Shape, Stop};
+use llrefine_sem::{Event, EventKind};
 use llrefine_term::Term;
 
 impl<'a> Follower<'a, '_> {
@@ -106,8 +107,12 @@ impl<'a> Follower<'a, '_> {
         self.prover.facts.learn(x.w, &x.run.undefined);
         let iteration = Iteration { era: summary.era, head: &summary.head, unknowns: &summary.unknowns, back };
         if summary.progress > promised && !iteration.has_ranking(x.w, self.prover) {
-            let silent = x.w.t.eq(summary.head.state.index, back.state.index);
-            let condition = if summary.progress == Progress::EndsOrActs { silent } else { Term::TRUE };
+            // A call need not do anything that can be observed. A volatile access or an atomic operation does.
+            let acts =
+                |event: &&Event| event.kind != EventKind::Call && x.w.guards.extends(back.state.guard, event.guard);
+            let in_loop = |event: &&Event| x.w.guards.extends(event.guard, summary.head.state.guard);
+            let always_acts = self.leader.run.events.iter().filter(in_loop).any(|event| acts(&event));
+            let condition = x.w.t.bool(summary.progress == Progress::Ends || !always_acts);
             self.duties.push(Duty { guard: back.state.guard, condition, topic: Topic::Ends { era: summary.era } });
         }
     }

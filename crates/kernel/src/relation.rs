@@ -229,14 +229,16 @@ impl<'a> Related<'a> {
     /// Takes from the target whatever it changes of the count of events, and of what is alive or has escaped.
     fn share_state(&self, w: &mut World, state: &mut State) {
         let (theirs, shape) = (&self.summary.head.state, &self.summary.shape);
-        (state.index, state.synchronised) = (theirs.index, theirs.synchronised);
+        (state.index, state.synchronised, state.hidden) = (theirs.index, theirs.synchronised, theirs.hidden);
         if shape.frees {
             w.free_in_loop(state, theirs.memory.epoch);
         }
         for (id, led) in theirs.memory.objects() {
             let Some(mut object) = state.memory.object(id) else { continue };
             object.live = if shape.reborn.contains(&id) { led.live } else { object.live };
-            object.escaped = if shape.escaping.contains(&id) { led.escaped } else { object.escaped };
+            if shape.escaping.contains(&id) {
+                (object.escaped, object.writable) = (led.escaped, led.writable);
+            }
             object.holds = w.sets.union(object.holds, led.holds);
             state.memory.set_object(id, Some(object));
         }
@@ -282,13 +284,20 @@ impl<'a> Related<'a> {
             let differs = bytes_differ(w, &state.memory, *cell, *lane);
             duties.push((differs, Topic::Memory { era, region: cell.region, again }));
         }
-        let mut differs = vec![w.t.ne(state.index, led.index), w.t.ne(state.synchronised, led.synchronised)];
+        let mut differs = vec![
+            w.t.ne(state.index, led.index),
+            w.t.ne(state.synchronised, led.synchronised),
+            w.t.ne(state.hidden, led.hidden),
+        ];
         differs.extend(shape.frees.then(|| w.t.ne(state.memory.epoch, led.memory.epoch)));
         for (id, led) in led.memory.objects().filter(|(id, _)| self.entry.state.memory.object(*id).is_some()) {
             let own = state.memory.object(id);
             differs
                 .extend(shape.reborn.contains(&id).then(|| own.map_or(Term::TRUE, |own| w.t.ne(own.live, led.live))));
-            let unseen = |own: llrefine_sem::ObjectState| w.and_not(led.escaped, own.escaped);
+            let unseen = |own: llrefine_sem::ObjectState| {
+                let parts = [w.and_not(led.escaped, own.escaped), w.and_not(led.writable, own.writable)];
+                w.t.any(parts)
+            };
             differs.extend(shape.escaping.contains(&id).then(|| own.map_or(Term::TRUE, unseen)));
         }
         duties.extend(differs.into_iter().map(|condition| (condition, Topic::State { era })));

@@ -1,10 +1,11 @@
 //! One encoding of the target, the encodings of the source that follow it, and the proof of their duties.
 
-use super::alias::{Accesses, added_noalias};
+use super::alias::Accesses;
 use super::bounded::Depths;
 use super::duty::{self, Duty, Topic};
 use super::facts::Facts;
 use super::follow::{Follower, Phase, ShapeKey};
+use super::noalias::added_noalias;
 use super::plan::{Advisor, Claim};
 use super::prover::{Finding, Prover, Reach};
 use super::summary::{Leader, MAX_PASSES, unsettled_shapes};
@@ -127,12 +128,16 @@ impl<'a> Session<'a> {
         let summarised = !self.leader.summaries.is_empty();
         duties.extend(duty::undefined(&added_noalias(w, &self.pair, led, summarised)));
 
-        let (ours, theirs) =
-            (Accesses::new(w, self.pair.source.module, run), Accesses::new(w, self.pair.target.module, led));
+        let ours = Accesses::new(w, Role::Follower, self.pair.source.module, run);
+        let theirs = Accesses::new(w, Role::Leader, self.pair.target.module, led);
+        let [mut excuses, faults] = theirs.conflicts_with_others(w, &ours, &run.touches);
+        duties.extend(duty::undefined(&faults));
         if w.precision.bytes {
-            for atom in ours.collisions(w).0 {
-                self.prover.facts.add(w, atom.guard, atom.condition, false, None);
-            }
+            excuses.extend(ours.collisions(w).0);
+            excuses.extend(ours.changes_by_calls(w));
+        }
+        for atom in excuses {
+            self.prover.facts.add(w, atom.guard, atom.condition, false, None);
         }
         let prover = &mut self.prover;
         let covers = |led: &Touch, own: &Touch, with_solver: bool| {

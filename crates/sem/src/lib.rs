@@ -1,64 +1,35 @@
-//! The semantics of LLVM IR, as terms. Nothing here calls a solver.
+//! The semantics of LLVM IR, as terms. It is trusted, and knows nothing of solvers or of how a proof is sought.
+//!
+//! | Module | What it gives meaning to |
+//! |---|---|
+//! | `value` | lanes, undef and nondeterministic choices |
+//! | [`pure`] | operations on plain numbers |
+//! | `memory` | blocks, their contents, and the one path by which they are accessed |
+//! | `attr` | what attributes and metadata promise |
+//! | `call` | calls to intrinsics and to functions, followed or not |
+//! | `library` | the C and C++ libraries |
+//! | `exec` | control flow, events, and what it is for one side to refine the other |
 
-mod access;
-mod atomic;
-mod attrs;
-mod blocks;
-mod builtin;
-mod bulk;
+#![forbid(unsafe_code)]
+
+mod attr;
 mod call;
-mod capture;
-mod choice;
-mod constant;
-mod control;
-mod effects;
-mod entry;
-mod event;
-mod exception;
 mod exec;
-mod guard;
-mod havoc;
-mod indirect;
-mod initializes;
-mod inst;
-mod invariant;
-mod join;
-mod lane;
 mod library;
-mod locals;
-mod masked;
 mod memory;
-mod opaque;
-mod pointer;
-mod promise;
-mod punning;
 pub mod pure;
-mod read;
-mod refine;
-mod rewriting;
-mod sample;
-mod sets;
-mod storage;
-mod undef;
-mod varargs;
+mod value;
 mod world;
 
-pub use blocks::{
-    BLOCK_BITS, FOREIGN, INTEGER, OBJECT, Object, ObjectId, ObjectKey, ObjectKind, Release, STATIC_BLOCKS,
+pub use exec::{
+    Cut, Difference, Edge, Event, EventKind, Exec, Fault, Guard, Guide, Point, Program, Progress, Region, Res, Run,
+    Sampler, Shape, State, Step, Stop, Undefined, Unknowns, View, excess, is_defined,
 };
-pub use choice::{Choice, Domain};
-pub use constant::is_interposable;
-pub use control::{Cut, Progress};
-pub use entry::is_defined;
-pub use event::{Event, EventKind, View};
-pub use exec::{Edge, Exec, Guide, Program, Res, Run, State, Step, Stop, Touch, Undefined, excess};
-pub use guard::Guard;
-pub use havoc::{Point, Region, Shape, Unknowns};
-pub use lane::{Lane, Val, lane_types, scalar_width};
-pub use memory::{Contents, HANDLE_BITS, Location, Mem, Memory, ObjectState, Query};
-pub use refine::{Difference, Fault};
-pub use sample::Sampler;
-pub use sets::Set;
+pub use memory::{
+    BLOCK_BITS, Contents, FOREIGN, Footprint, HANDLE_BITS, INTEGER, Location, Mem, Memory, OBJECT, Object, ObjectId,
+    ObjectKey, ObjectKind, ObjectState, Query, Release, STATIC_BLOCKS, Touch, is_interposable,
+};
+pub use value::{Choice, Domain, Lane, Set, Val, lane_types, scalar_width};
 pub use world::{Doubt, Precision, Role, Threads, World};
 
 use llrefine_ir::{Function, Linkage};

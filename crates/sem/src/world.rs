@@ -3,15 +3,15 @@
 //! The target is encoded first and *leads*. The source *follows*: where it is free to choose, it tries what the
 //! leader did. Every variable has a key, so the same code on the same values gives the same terms on both sides.
 
-use super::blocks::Blocks;
-use super::choice::Choices;
-use super::event::Event;
-use super::guard::{Guard, Guards};
-use super::memory::Memories;
-use super::rewriting::Expressions;
-use super::sample::Sampler;
-use super::sets::Sets;
-use super::undef::Readings;
+use crate::exec::Event;
+use crate::exec::Sampler;
+use crate::exec::{Guard, Guards};
+use crate::memory::Blocks;
+use crate::memory::Memories;
+use crate::value::Choices;
+use crate::value::Expressions;
+use crate::value::Readings;
+use crate::value::Sets;
 use llrefine_ir::DataLayout;
 use llrefine_term::{Func, Kind, Term, Terms};
 use rustc_hash::FxHashMap;
@@ -51,10 +51,14 @@ pub struct Precision {
     /// Whether memory at entry and the results of calls may be undef.
     pub undef_environment: bool,
     pub poison_inputs: bool,
+    /// Memory holds no poison at entry, and no callee leaves any there.
+    pub clean_memory: bool,
     /// The leader is machine code: it has no poison, no undef and no provenance.
     pub machine_leader: bool,
     /// The follower's undefined behaviour excuses only the leader's, and no other difference.
     pub strict_follower: bool,
+    /// One function is run on given inputs, and no other body stands beside it.
+    pub executes: bool,
     pub threads: Threads,
 }
 
@@ -83,7 +87,7 @@ pub struct World {
     pub choices: Choices,
     pub readings: Readings,
     /// Each side's floating-point arithmetic.
-    pub(super) expressions: [Expressions; 2],
+    pub(crate) expressions: [Expressions; 2],
     /// Each side's calls that write nothing, with their handles.
     pub quiet_calls: [Vec<(Event, Term)>; 2],
     pub doubts: Vec<Doubt>,
@@ -95,6 +99,8 @@ pub struct World {
     pub vars: FxHashMap<Key, Term>,
     pub funcs: FxHashMap<Key, Func>,
     names: FxHashMap<String, u32>,
+    /// The key of the unknown that says whether each rule is broken.
+    pub(crate) rules: FxHashMap<crate::attr::Rule, u32>,
     /// For each term so far, the latest era in which a variable of it was made.
     eras: Vec<u32>,
     /// For each, whether it mentions no reading of undef.
@@ -125,6 +131,7 @@ impl World {
             vars: FxHashMap::default(),
             funcs: FxHashMap::default(),
             names: FxHashMap::default(),
+            rules: FxHashMap::default(),
             eras: Vec::new(),
             steady: Vec::new(),
         }

@@ -85,6 +85,8 @@ pub fn climb(source: Side, target: Side, options: &Options, route: Route) -> Out
         undef_arguments: options.undef_inputs,
         undef_environment: options.undef_inputs,
         poison_inputs: options.poison_inputs,
+        clean_memory: !options.poison_in_memory,
+        executes: false,
         machine_leader: options.tgt_is_asm,
         strict_follower: options.disallow_ub_exploitation,
         threads: Threads::Any,

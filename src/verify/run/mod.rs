@@ -84,7 +84,7 @@ pub fn execute(
     let mut machine = Machine::new(Given::new(scenario), prover, limit);
     Ok(match Exec::encode(&mut w, &pair.source, &pair.target, &mut machine, deadline) {
         Ok(run) => {
-            let mut aliasing = Accesses::new(&mut w, module, &run).collisions(&mut w).0;
+            let mut aliasing = Accesses::new(&mut w, Role::Leader, module, &run).collisions(&mut w).0;
             aliasing.extend(added_noalias(&mut w, &pair, &run, false));
             machine.finish(&mut w, &run, &aliasing)
         }
@@ -106,6 +106,8 @@ fn precision(scenario: &Scenario) -> Precision {
         undef_arguments: scenario.arguments.iter().flatten().any(has_undef),
         undef_environment: scenario.scalars().any(has_undef),
         poison_inputs: true,
+        clean_memory: false,
+        executes: true,
         machine_leader: false,
         strict_follower: false,
         threads: if scenario.opaque.contains("atomics") { Threads::Any } else { Threads::Alone },

@@ -34,7 +34,7 @@ pub fn scopes_in(module: &Module, list: &Metadata) -> Vec<Scope> {
 }
 
 /// The scopes that an instruction's metadata of this kind lists.
-pub fn scopes(module: &Module, inst: &Inst, kind: MetadataKind) -> Vec<Scope> {
+fn scopes(module: &Module, inst: &Inst, kind: MetadataKind) -> Vec<Scope> {
     inst.attachment(kind).map(|list| scopes_in(module, list)).unwrap_or_default()
 }
 
@@ -86,6 +86,15 @@ pub fn copied_fields<'a>(module: &'a Module, inst: &'a Inst) -> impl Iterator<It
     })
 }
 
+/// LangRef "invariant.load", and a tbaa tag's constant flag: whether an access promises that its place never changes.
+pub fn is_constant_place(module: &Module, inst: &Inst) -> bool {
+    let flag = |tag| match items(module, tag) {
+        [Metadata::Ref(_), _, _, flag] => number(Some(flag)) == 1,
+        _ => false,
+    };
+    inst.attachment(MetadataKind::InvariantLoad).is_some() || inst.attachment(MetadataKind::Tbaa).is_some_and(flag)
+}
+
 impl AliasTags {
     /// `field` is the tag of the part that is accessed, if that has one of its own.
     pub fn of(module: &Module, inst: &Inst, field: Option<&Metadata>) -> AliasTags {
@@ -105,6 +114,24 @@ impl AliasTags {
             }
         }
         tags
+    }
+
+    /// Adds the scopes of a call that the access is part of.
+    pub fn inherit(&mut self, module: &Module, call: &Inst) {
+        self.within.extend(scopes(module, call, MetadataKind::AliasScope));
+        self.apart_from.extend(scopes(module, call, MetadataKind::NoAlias));
+    }
+
+    /// A name for its tbaa tag that is the same in another module, if it has such a tag.
+    pub fn type_key(&self) -> Option<String> {
+        self.path.first().map(|(base, offset)| format!("{base}+{offset}"))
+    }
+
+    /// Whether every tbaa tag that conflicts with `other`'s conflicts with this one too.
+    pub fn type_is_as_strict_as(&self, other: &AliasTags) -> bool {
+        let Some(theirs) = other.path.first() else { return true };
+        let is_whole_type = theirs.0 == other.ancestry[0];
+        self.path.contains(theirs) || is_whole_type && self.path.iter().any(|(name, _)| *name == theirs.0)
     }
 
     pub fn is_empty(&self) -> bool {

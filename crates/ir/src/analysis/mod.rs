@@ -1,11 +1,13 @@
-//! Facts about one function that need no terms.
+//! Facts about functions and modules that need no terms.
 
 mod alias;
 mod cfg;
+mod escape;
 mod nest;
 mod origin;
 
-pub use alias::{AliasTags, Scope, copied_fields, scopes, scopes_in};
+pub use alias::{AliasTags, Scope, copied_fields, is_constant_place, scopes_in};
 pub use cfg::Cfg;
+pub use escape::{VariableUse, each_global, private_slots};
 pub use nest::{Item, Loop, LoopId, Nest};
 pub use origin::{Origin, Origins};

@@ -13,6 +13,8 @@ super::table! {
         Modelled, INSTRUCTION, "Standard C/C++ Library Intrinsics" => {
             Abs = "abs", SMax = "smax", SMin = "smin", UMax = "umax", UMin = "umin", SCmp = "scmp", UCmp = "ucmp",
             MemCpy = "memcpy" | "memcpy.inline", MemMove = "memmove", MemSet = "memset" | "memset.inline",
+            AtomicMemCpy = "memcpy.element.unordered.atomic", AtomicMemMove = "memmove.element.unordered.atomic",
+            AtomicMemSet = "memset.element.unordered.atomic",
             FAbs = "fabs", CopySign = "copysign", Sqrt = "sqrt", Fma = "fma", Ldexp = "ldexp", Frexp = "frexp",
             Floor = "floor", Ceil = "ceil", Trunc = "trunc", Round = "round", RoundEven = "roundeven" | "rint" | "nearbyint",
             LRint = "lrint" | "llrint", LRound = "lround" | "llround", Powi = "powi",
@@ -92,8 +94,6 @@ super::table! {
         }
         Opaque, INSTRUCTION, "Intrinsic Functions" => {
             Arithmetic = "fptrunc.round" | "modf" | "sincos" | "sincospi" | "matrix.*" | "vector.partial.reduce.*",
-            AtomicBulk = "memcpy.element.unordered.atomic" | "memmove.element.unordered.atomic"
-                | "memset.element.unordered.atomic",
             Coroutine = "coro.*",
             Experimental = "experimental.*",
             Instrumentation = "alloc.token.id" | "allow.sanitize.*" | "annotation" | "ptr.annotation"

@@ -15,7 +15,6 @@ super::table! {
         Modelled, INSTRUCTION, "Metadata" => {
             AliasScope = "alias.scope",
             Callees = "callees",
-            Captures = "captures",
             Loop = "llvm.loop",
             NoAlias = "noalias",
             Range = "range",
@@ -25,10 +24,9 @@ super::table! {
         Modelled, GLOBAL, "Metadata" => { AbsoluteSymbol = "absolute_symbol" }
         Opaque, INSTRUCTION, "Metadata" => {
             AccessGroup = "llvm.access.group",
-            CalleeType = "callee_type",
+            Captures = "captures",
             FpMath = "fpmath",
             InvariantGroup = "invariant.group",
-            IrreducibleLoop = "irr_loop",
             Mmra = "mmra",
             NoAliasAddrSpace = "noalias.addrspace",
             NoFree = "nofree",
@@ -37,8 +35,9 @@ super::table! {
         Opaque, FUNCTION, "Metadata" => { Callback = "callback" }
         Ignored, INSTRUCTION | FUNCTION | GLOBAL, "Metadata" => {
             Debug = "dbg" | "DIAssignID" | "heapallocsite" | "srcloc" | "llvm.preserve.access.index",
-            Profile = "prof" | "unpredictable" | "memprof" | "callsite" | "section_prefix",
-            Instrumentation = "annotation" | "nosanitize" | "func_sanitize" | "kcfi_type" | "pcsections" | "alloc_token",
+            Profile = "prof" | "irr_loop" | "unpredictable" | "memprof" | "callsite" | "section_prefix",
+            Instrumentation = "annotation" | "nosanitize" | "func_sanitize" | "callee_type"
+                | "kcfi_type" | "pcsections" | "alloc_token",
             Linking = "type" | "associated" | "exclude" | "vcall_visibility" | "implicit.ref",
             Hint = "nontemporal" | "make.implicit" | "coro.outside.frame" | "loop_constrainer.loop.clone" | "dx.*",
         }

@@ -1,6 +1,7 @@
 //! Tells the functions that allocate and free, by their names or their attributes.
 
 use crate::call::Site;
+use llrefine_ir::AllocKind;
 use llrefine_ir::Attribute;
 use llrefine_ir::{Attr, StringAttribute, Type};
 
@@ -13,6 +14,10 @@ pub struct Recipe<'a> {
     pub size: Vec<usize>,
     pub align: Option<usize>,
     pub zeroed: bool,
+    /// The new block holds whatever the allocator left there, and not undef.
+    pub filled: bool,
+    /// It is no allocator of C or C++, which align every block.
+    pub unaligned: bool,
     pub throws: bool,
     /// The block that it frees or resizes.
     pub old: Option<usize>,
@@ -35,9 +40,14 @@ pub fn standard<'a>(site: Site<'a>) -> Option<Recipe<'a>> {
         });
     }
     let (operator, rest) = name.strip_prefix("_Z")?.split_at_checked(2)?;
-    let family = if matches!(operator, "nw" | "dl") { "_Znwm" } else { "_Znam" };
     let plain = rest.trim_end_matches("RKSt9nothrow_t");
     let (sized, pointer) = (plain.trim_end_matches("St11align_val_t"), Type::Ptr(0));
+    let family = match (matches!(operator, "nw" | "dl"), sized == plain) {
+        (true, true) => "_Znwm",
+        (true, false) => "_ZnwmSt11align_val_t",
+        (false, true) => "_Znam",
+        (false, false) => "_ZnamSt11align_val_t",
+    };
     match (operator, sized, &params[..]) {
         ("nw" | "na", "m" | "j", [Type::Int(_), ..]) if site.inst.ty == pointer => {
             let align = (sized != plain && params.len() > 1).then_some(1);
@@ -59,17 +69,26 @@ pub fn size_arguments(site: Site) -> Vec<usize> {
 
 /// LangRef Attribute::AllocKind, for a function that is given nothing but what that describes.
 pub fn described<'a>(site: Site<'a>) -> Option<Recipe<'a>> {
-    let words = site.attrs().find_map(|attr| if let Attr::AllocKind(words) = attr { Some(words) } else { None })?;
-    let (is, count) =
-        (|word: &str| words.iter_names().any(|(own, _)| own.eq_ignore_ascii_case(word)), site.inst.operands.len());
+    let kind = site.attrs().find_map(|attr| if let Attr::AllocKind(kind) = attr { Some(*kind) } else { None })?;
+    let (is, count) = (|word| kind.contains(word), site.inst.operands.len());
     let marked = |flag| (0..count).find(|at| site.argument_attrs(*at).has(flag));
     let family = site.callee?.attrs.text(StringAttribute::AllocFamily).unwrap_or("");
     let (size, align, old) = (size_arguments(site), marked(Attribute::AllocAlign), marked(Attribute::AllocPtr));
-    let recipe = Recipe { family, allocates: !is("free"), size, align, zeroed: is("zeroed"), old, ..Recipe::default() };
+    let recipe = Recipe {
+        family,
+        allocates: !is(AllocKind::FREE),
+        size,
+        align,
+        zeroed: is(AllocKind::ZEROED),
+        filled: !kind.intersects(AllocKind::ZEROED | AllocKind::UNINITIALIZED),
+        unaligned: true,
+        old,
+        ..Recipe::default()
+    };
     let whole = match recipe.allocates {
         true => recipe.size.len() + align.iter().chain(&old).count() == count && site.inst.ty == Type::Ptr(0),
         false => site.inst.ty == Type::Void,
     };
-    (whole && old.is_some() != is("alloc") && old.is_none_or(|at| site.inst.operands[at].ty == Type::Ptr(0)))
+    (whole && old.is_some() != is(AllocKind::ALLOC) && old.is_none_or(|at| site.inst.operands[at].ty == Type::Ptr(0)))
         .then_some(recipe)
 }

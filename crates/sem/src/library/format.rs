@@ -2,11 +2,11 @@
 
 use super::table::unversioned;
 use crate::call::Site;
-use crate::effects::{Effects, Passed};
-use crate::event::EventKind;
+use crate::call::{Effects, Passed};
+use crate::exec::EventKind;
 use crate::exec::{Exec, Guide, Res};
-use crate::lane::{Lane, scalar_width};
 use crate::memory::Contents;
+use crate::value::{Lane, scalar_width};
 use llrefine_ir::{Attr, Attrs, Type};
 use llrefine_term::Term;
 
@@ -128,7 +128,9 @@ impl<'a> Exec<'a, '_> {
         text: &[Piece],
         stream: Option<usize>,
     ) -> Res<Lane> {
-        let (mut shape, mut lanes, mut passed) = (format!("print {}", stream.is_some()), Vec::new(), Vec::new());
+        let locks = !site.name().ends_with("_unlocked");
+        let (mut shape, mut lanes, mut passed) =
+            (format!("print {} {locks}", stream.is_some()), Vec::new(), Vec::new());
         let kept = Attrs(vec![Attr::Captures(Default::default())]);
         for piece in stream.map(Piece::String).iter().chain(text) {
             match *piece {
@@ -154,8 +156,10 @@ impl<'a> Exec<'a, '_> {
         // Each function tells of its success in its own way.
         let (function, width) =
             (self.w.intern(plain_name(site.name())), scalar_width(&self.module.layout, &site.inst.ty));
-        let function = self.w.t.int(32, u64::from(function));
-        let result = self.w.input("printed", &[handle, function], width, 1);
+        let mut key = vec![handle, self.w.t.int(32, u64::from(function))];
+        // `fwrite` counts items, and not bytes.
+        key.extend((plain_name(site.name()) == "fwrite").then(|| args[2].bits));
+        let result = self.w.input("printed", &key, width, 1);
         Ok(self.w.number(result))
     }
 

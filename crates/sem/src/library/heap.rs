@@ -4,13 +4,13 @@
 //! one that has none succeeds.
 
 use super::allocator::{Recipe, described, size_arguments, standard};
-use crate::blocks::{ObjectId, ObjectKey, ObjectKind, Release, STATIC_BLOCKS};
+use crate::attr::{Rule, allowed, hidden};
 use crate::call::Site;
-use crate::effects::{allowed, hidden};
+use crate::exec::Guard;
 use crate::exec::{Exec, Guide, Res};
-use crate::guard::Guard;
-use crate::lane::{Lane, Val};
 use crate::memory::{Contents, HANDLE_BITS, ObjectState};
+use crate::memory::{ObjectId, ObjectKey, ObjectKind, Release, STATIC_BLOCKS};
+use crate::value::{Lane, Val};
 use crate::world::{Role, World};
 use llrefine_ir::{Attribute, Name, Type};
 use llrefine_term::{Arith, Term};
@@ -77,13 +77,14 @@ impl<'a> Exec<'a, '_> {
     ) -> Res<Option<Val>> {
         let removed = || described(site).filter(|_| self.usage().count_differs(site.name()));
         let Some(recipe) = standard(site).filter(|_| builtin).or_else(removed) else { return Ok(None) };
-        let align =
-            recipe.align.map_or(Some(ALIGN), |at| self.w.t.as_u64(args[at].bits).filter(|it| it.is_power_of_two()));
+        let align = recipe.align.map_or(Some(if recipe.unaligned { 1 } else { ALIGN }), |at| {
+            self.w.t.as_u64(args[at].bits).filter(|it| it.is_power_of_two())
+        });
         let Some(align) = align.filter(|_| !recipe.allocates || self.can_allocate()) else { return Ok(None) };
         self.w
             .assume("allocating and freeing have no other effect, and an allocation that the target removes succeeds");
         let restricted = self.callers().any(|function| !hidden(&allowed(function.attrs.0.iter())).write);
-        self.perhaps_undefined_if(self.w.t.bool(restricted), "`memory(...)` on a function that uses the heap");
+        self.perhaps_undefined_if(self.w.t.bool(restricted), Rule::HeapUse, &[]);
         let family = self.w.intern(recipe.family);
         if recipe.allocates {
             return Ok(Some(Val::from_elem(self.allocate(guide, site, args, &recipe, align)?, 1)));
@@ -145,6 +146,12 @@ impl<'a> Exec<'a, '_> {
             let contents = self.w.mem(Contents::Fill(zero));
             self.state.memory.set_region(Some(id), contents);
         }
+        if recipe.filled {
+            let base = self.w.object(id).base;
+            let handle = self.w.input("left by the allocator", &[base], HANDLE_BITS, 0);
+            let contents = self.w.mem(Contents::Unknown { handle, escaped: self.state.memory.escaped() });
+            self.state.memory.set_region(Some(id), contents);
+        }
         let (start, succeeds) = (self.w.pointer_to(id), self.w.t.not(fails));
         if let Some(length) = text {
             self.copy_memory(start, args[0], length)?;
@@ -158,6 +165,9 @@ impl<'a> Exec<'a, '_> {
             let empty = self.w.t.is_zero(size);
             let frees = self.w.t.or(succeeds, empty);
             self.deallocate(site, (at, args[at]), family, frees);
+            // The new block may lie where the old one did, so it is born only once that has died.
+            let birth = (self.state.guard, self.state.memory.clone());
+            self.w.side().objects.entry(id).and_modify(|object| object.births = vec![birth]);
         }
         if !recipe.throws {
             return Ok(self.null_if(fails, start));
@@ -210,6 +220,7 @@ impl<'a> Exec<'a, '_> {
         let size = if self.w.follows() && partner.is_none() { self.w.t.ite(huge, most, size) } else { size };
         let size = self.w.t.ite(fails, zero, size);
         own.id = self.w.add_object(key, partner.map(|led| led.id), ObjectKind::Heap, size, align);
+        self.w.keep_from_null(own.id);
         self.w.side().allocations.push(own);
         self.state.memory.set_object(own.id, None);
         self.set_lifetime(own.id, Term::TRUE, true);

@@ -3,7 +3,7 @@
 use super::scan::{Scan, Until};
 use crate::call::Site;
 use crate::exec::{Exec, Res};
-use crate::lane::{Lane, scalar_width};
+use crate::value::{Lane, scalar_width};
 use llrefine_term::Term;
 
 impl<'a> Exec<'a, '_> {

@@ -11,46 +11,48 @@ mod usage;
 mod write;
 
 pub use heap::Allocation;
-pub(super) use table::Implied;
-pub(super) use usage::Usage;
+pub(crate) use table::Implied;
+pub(crate) use usage::Usage;
 
-use super::call::Site;
-use super::effects::captures;
-use super::exec::{Exec, Guide, Res};
-use super::lane::{Lane, Val, scalar_width};
-use super::pure::Operation;
+use crate::attr::{Rule, captures};
+use crate::call::Site;
+use crate::exec::{Exec, Guide, Res};
+use crate::pure::Operation;
+use crate::value::{Lane, Val, scalar_width};
+use llrefine_ir::StringAttribute;
 use llrefine_ir::{Attr, Attribute, Call, Function, Inst, Value};
 use llrefine_term::Term;
 
 impl<'a> Exec<'a, '_> {
-    pub(super) fn usage(&self) -> &Usage<'a> {
+    pub(crate) fn usage(&self) -> &Usage<'a> {
         self.usage.get_or_init(|| Usage::new([self.contract, self.led]))
     }
 
     /// LangRef "nobuiltin": whether a call's name may be taken to say what it does.
     fn is_builtin(&self, call: &Call, callee: &Function) -> bool {
         let disables = |attr: &Attr| match attr {
-            Attr::Text(key, _) => {
-                &*key.name == "no-builtins" || key.name.strip_prefix("no-builtin-") == Some(&callee.name)
+            Attr::Text(key, _) if key.is(StringAttribute::NoBuiltinNamed) => {
+                key.name.strip_prefix("no-builtin-") == Some(&callee.name)
             }
+            Attr::Text(key, _) => key.is(StringAttribute::NoBuiltins),
             _ => false,
         };
         let refused = call.attrs.has(Attribute::NoBuiltin) || callee.attrs.has(Attribute::NoBuiltin);
-        let is_external = !super::has_exact_body(callee) && !self.inlined.contains(&callee.name);
+        let is_external = !crate::has_exact_body(callee) && !self.inlined.contains(&callee.name);
         let disabled = [self.contract.1, self.led.1].iter().flat_map(|function| &function.attrs.0).any(disables);
         is_external && (!refused || call.attrs.has(Attribute::Builtin)) && !disabled
     }
 
     /// What a call's name implies of it.
-    pub(super) fn implied(&self, inst: &Inst, call: &Call, callee: &Function) -> Option<&'static Implied> {
+    pub(crate) fn implied(&self, inst: &Inst, call: &Call, callee: &Function) -> Option<&'static Implied> {
         // `strtol` keeps its string only in the place that it is given for the end.
         let converts = callee.name.starts_with("strto") && !callee.name.starts_with("strtok");
         let keeps_nothing = converts && inst.operands.get(1).is_some_and(|end| end.value == Value::Zero);
         let implied = Implied::of(&callee.name, &call.signature, keeps_nothing)?;
-        (callee.name.starts_with("llvm.") || self.is_builtin(call, callee)).then_some(implied)
+        (llrefine_ir::Intrinsic::reserves(&callee.name) || self.is_builtin(call, callee)).then_some(implied)
     }
 
-    pub(super) fn library_function(
+    pub(crate) fn library_function(
         &mut self,
         guide: &mut dyn Guide<'a>,
         site: Site<'a>,
@@ -58,7 +60,14 @@ impl<'a> Exec<'a, '_> {
     ) -> Res<Option<Val>> {
         let Some(callee) = site.callee.filter(|_| self.w.precision.library) else { return Ok(None) };
         let (name, builtin) = (site.name(), self.is_builtin(site.call, callee));
-        if let Some(op) = Operation::for_library(name, &site.call.signature).filter(|_| builtin) {
+        if site.has_bundles() {
+            return Ok(None);
+        }
+        if let Some(mut op) = Operation::for_library(name, &site.call.signature).filter(|_| builtin) {
+            if site.call.attrs.has(Attribute::StrictFp) {
+                let Some(strict) = op.intrinsic.in_dynamic_mode(name) else { return Ok(None) };
+                op.intrinsic = strict;
+            }
             if op.may_set_errno {
                 self.w.assume("math functions leave `errno` alone");
             }
@@ -105,12 +114,11 @@ impl<'a> Exec<'a, '_> {
     }
 
     /// A pointer that a modelled function returns is based on its first argument.
-    fn keep_result_promises(&mut self, site: Site<'a>) {
+    pub(crate) fn keep_result_promises(&mut self, site: Site<'a>) {
         if matches!(site.inst.ty, llrefine_ir::Type::Ptr(_)) {
             let denied =
                 !captures(&site.argument_attrs(0)).ret.provenance || site.result_attrs().has(Attribute::NoAlias);
-            self.perhaps_undefined_if(self.w.t.bool(denied), &format!("an attribute of @{}", site.name()));
-            self.note_capture(&site.inst.operands[0], false, Term::TRUE);
+            self.perhaps_undefined_if(self.w.t.bool(denied), Rule::LibraryResult(site.name().into()), &[]);
         }
     }
 

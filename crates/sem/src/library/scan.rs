@@ -3,7 +3,7 @@
 
 use crate::call::Site;
 use crate::exec::{Exec, Res};
-use crate::lane::Lane;
+use crate::value::Lane;
 use llrefine_term::Term;
 use smallvec::SmallVec;
 

@@ -1,12 +1,23 @@
 //! How the two sides differ in whom they call. Where both call a function alike, no pass has used what it means.
 
+use crate::world::Role;
+use llrefine_ir::analysis::each_global;
+use llrefine_ir::edit::{callee, insts};
 use llrefine_ir::{Attribute, Call, Function, Module, Value};
+use llrefine_ir::{Block, Class, Inst, Intrinsic, Listed, Name};
+use std::cell::OnceCell;
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 
 /// The direct calls in the source and in the target, by callee.
 pub struct Usage<'a> {
     modules: [&'a Module; 2],
+    /// Calls through pointers are under the empty name.
     calls: BTreeMap<&'a str, [Vec<&'a Call>; 2]>,
+    functions: [&'a Function; 2],
+    /// The globals that each side names.
+    named: OnceCell<[BTreeSet<&'a Name>; 2]>,
+    moved: OnceCell<bool>,
 }
 
 impl<'a> Usage<'a> {
@@ -14,12 +25,52 @@ impl<'a> Usage<'a> {
         let mut calls: BTreeMap<&str, [Vec<&Call>; 2]> = BTreeMap::new();
         for (side, (_, function)) in sides.iter().enumerate() {
             for call in function.blocks.iter().flat_map(|block| &block.insts).filter_map(|inst| inst.call()) {
-                if let Value::Global(name) = &call.callee.value {
-                    calls.entry(name).or_default()[side].push(call);
-                }
+                let name = if let Value::Global(name) = &call.callee.value { name } else { "" };
+                calls.entry(name).or_default()[side].push(call);
             }
         }
-        Usage { modules: sides.map(|side| side.0), calls }
+        Usage {
+            modules: sides.map(|side| side.0),
+            calls,
+            functions: sides.map(|side| side.1),
+            named: OnceCell::new(),
+            moved: OnceCell::new(),
+        }
+    }
+
+    fn named_by_each(&self) -> &[BTreeSet<&'a Name>; 2] {
+        let named_by = |function: &'a Function| {
+            let mut names = BTreeSet::new();
+            insts(function)
+                .flat_map(Inst::uses)
+                .for_each(|used| each_global(&used.value, &mut |name| _ = names.insert(name)));
+            names
+        };
+        self.named.get_or_init(|| self.functions.map(named_by))
+    }
+
+    /// The globals that either side names.
+    pub fn named(&self) -> impl Iterator<Item = &'a Name> + '_ {
+        let [source, target] = self.named_by_each();
+        source.union(target).copied()
+    }
+
+    pub fn is_named_only_by(&self, role: Role, name: &Name) -> bool {
+        let [source, target] = self.named_by_each().each_ref().map(|names| names.contains(name));
+        source != target && source == (role == Role::Follower)
+    }
+
+    /// Whether the sides differ in the order of their calls, or in the blocks that make them.
+    pub fn calls_have_moved(&self) -> bool {
+        let calls = |function: &'a Function| {
+            let in_block = |block: &'a Block| {
+                block.insts.iter().filter(|inst| inst.call().is_some()).map(move |inst| (&block.name, callee(inst)))
+            };
+            function.blocks.iter().flat_map(in_block).filter(|(_, name)| {
+                !name.is_some_and(|name| Intrinsic::of(name).is_some_and(|it| it.class() != Class::Opaque))
+            })
+        };
+        *self.moved.get_or_init(|| !calls(self.functions[0]).eq(calls(self.functions[1])))
     }
 
     /// The functions that the target calls more often than the source.

@@ -2,9 +2,9 @@
 
 use super::scan::Until;
 use crate::call::Site;
-use crate::event::EventKind;
+use crate::exec::EventKind;
 use crate::exec::{Exec, Guide, Res};
-use crate::lane::Lane;
+use crate::value::Lane;
 use llrefine_ir::Attribute;
 use llrefine_term::Term;
 

@@ -9,8 +9,8 @@ use super::x86::X86;
 use super::{Arg, Context, NotModelled, Scalar, bits, int, signature, width_of};
 use llrefine_ir::{BinaryOp, Flags, FloatKind, Type};
 use llrefine_num::Rounding;
+use llrefine_term::Arith;
 use llrefine_term::algebra::Algebra;
-use llrefine_term::{Arith, Term};
 
 /// Some intrinsics take a term for each bit, so their integers are limited to this width.
 const WIDEST_INTEGER: u32 = 4096;
@@ -53,7 +53,6 @@ pub(super) enum Kind {
     FixedPoint(FixedPoint),
     /// Gives its first operand; the pattern of its types.
     Identity(&'static str),
-    IsConstant,
     Float(FloatFn),
     Constrained(FloatFn, Mode),
     ToHalfBits,
@@ -91,6 +90,18 @@ impl Operation {
         Some(Operation(Kind::Constrained(function, mode)))
     }
 
+    /// The C function of this name in the rounding mode of the moment, as a `strictfp` call runs it.
+    pub fn in_dynamic_mode(self, name: &str) -> Option<Operation> {
+        match self.0 {
+            Kind::Float(function) if !function.is_bitwise() => {
+                let (function, mode) =
+                    float::constrained(name.trim_end_matches(['f', 'l']), Some(function), &[b"round.dynamic"])?;
+                Some(Operation(Kind::Constrained(function, mode)))
+            }
+            _ => Some(self),
+        }
+    }
+
     /// What it does to real numbers, if that is a sum or a product.
     pub fn algebra(self) -> Option<Algebra> {
         match self.0 {
@@ -108,7 +119,7 @@ impl Operation {
 
     /// Whether each lane of the result depends on the same lane of the operands alone.
     pub fn is_lanewise(self) -> bool {
-        !matches!(self.0, Kind::IsConstant | Kind::Vector(_) | Kind::X86(_))
+        !matches!(self.0, Kind::Vector(_) | Kind::X86(_))
     }
 
     /// A lanewise intrinsic takes one lane, with scalar types, and gives a scalar for each field of its result. Any
@@ -143,7 +154,6 @@ impl Operation {
                 Type::Float(kind) => float::fast_math(cx, flags, *kind, arg(0))?,
                 _ => arg(0),
             },
-            Kind::IsConstant => is_constant(cx, args[0].lanes),
             Kind::Float(function) => return float::apply(cx, function, flags, result, args),
             Kind::Constrained(function, mode) => return mode.apply(cx, function, flags, result, args),
             Kind::Arm(function) => function.apply(t, width_of(result)?, args)?,
@@ -182,12 +192,6 @@ pub(super) fn wrong_types() -> NotModelled {
     NotModelled("an intrinsic declared with the wrong types".into())
 }
 
-/// LangRef "llvm.is.constant": the answer depends on what has been optimised so far, so it may be either.
-fn is_constant(cx: &mut dyn Context, lanes: &[Scalar]) -> Scalar {
-    let key: Vec<_> = lanes.iter().map(|lane| lane.bits).collect();
-    Scalar { bits: cx.choose("is.constant", 1, &key), poison: Term::FALSE }
-}
-
 impl Kind {
     /// The types, for [`signature::matches`]; `None` for the kinds that check their own.
     pub(super) fn pattern(self) -> Option<&'static str> {
@@ -202,7 +206,6 @@ impl Kind {
             Kind::WithOverflow { .. } => "Ib:II",
             Kind::FixedPoint(_) => "I:IIi",
             Kind::Identity(pattern) => pattern,
-            Kind::IsConstant => "b:a",
             Kind::Float(function) | Kind::Constrained(function, _) => function.pattern(),
             Kind::Arm(function) => function.pattern(),
             Kind::ToHalfBits => "h:f",
@@ -332,7 +335,6 @@ fn other_named(name: &str) -> Option<Kind> {
         "expect.with.probability" => Kind::Identity("I:IIf"),
         "ssa.copy" => Kind::Identity("A:A"),
         "arithmetic.fence" => Kind::Identity("F:F"),
-        "is.constant" => Kind::IsConstant,
         "convert.to.fp16" => Kind::ToHalfBits,
         "convert.from.fp16" => Kind::FromHalfBits,
         _ => return None,

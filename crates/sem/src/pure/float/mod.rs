@@ -80,7 +80,7 @@ impl FloatFn {
     }
 
     /// LangRef "Behavior of Floating-Point NaN values": these are not math operations, and act on the bits.
-    fn is_bitwise(self) -> bool {
+    pub(super) fn is_bitwise(self) -> bool {
         matches!(self, FloatFn::Neg | FloatFn::Abs | FloatFn::CopySign | FloatFn::IsClass)
     }
 

@@ -1,0 +1,90 @@
+//! How a function is called: the attributes and properties that both sides must have alike.
+
+use super::Rule;
+use crate::exec::Exec;
+use llrefine_ir::{Attr, Attribute, Attrs, Class, DataLayout, Function, Linkage, SymbolExtra};
+use llrefine_term::Term;
+use std::collections::BTreeSet;
+
+const EXTENSIONS: [Attribute; 2] = [Attribute::ZeroExt, Attribute::SignExt];
+
+/// All that a list of attributes says of how a value is passed, or a function called. A type counts by its size.
+pub fn passing(layout: &DataLayout, attrs: &Attrs) -> BTreeSet<String> {
+    use Attribute::{ByRef, ByVal, ElementType, InAlloca, Preallocated, StructRet};
+    let describe = |attr: &Attr| match (attr, attr.class()) {
+        (Attr::Type(kind @ (ByVal | Preallocated), ty), _) => {
+            Some(format!("{kind} {} {}", layout.alloc_size(ty), attrs.int(Attribute::Align).unwrap_or(0)))
+        }
+        (Attr::Type(kind @ (ByRef | InAlloca | StructRet | ElementType), ty), _) => {
+            Some(format!("{kind} {}", layout.alloc_size(ty)))
+        }
+        (_, Class::MustMatch | Class::Unlisted) => Some(attr.to_string()),
+        (_, Class::Ignored | Class::Modelled | Class::Opaque) => None,
+    };
+    attrs.0.iter().filter_map(describe).collect()
+}
+
+/// Whether a value that is passed as `giver` says can be taken as `taker` says. The taker need not rely on an extension.
+fn suits(layout: &DataLayout, giver: &Attrs, taker: &Attrs) -> bool {
+    let placement = |attrs: &Attrs| {
+        let is_extension =
+            |attr: &&Attr| matches!(attr, Attr::Flag(kind) if EXTENSIONS.contains(kind) || *kind == Attribute::NoExt);
+        passing(
+            layout,
+            &Attrs(
+                attrs.0.iter().filter(|attr| !is_extension(attr) && attr.class() != Class::Unlisted).cloned().collect(),
+            ),
+        )
+    };
+    giver == taker
+        || placement(giver) == placement(taker) && EXTENSIONS.iter().all(|kind| giver.has(*kind) || !taker.has(*kind))
+}
+
+impl Exec<'_, '_> {
+    /// The target may not expect more of its callers than the source does, nor give them less.
+    pub(super) fn keep_calling_convention(&mut self) {
+        let (layout, source) = (&self.module.layout, self.contract.1);
+        // The signature is compared before anything is encoded, and `linkage` and the rest do not bear on a call.
+        let Function {
+            name: _,
+            linkage: _,
+            unnamed_addr: _,
+            address_space,
+            convention,
+            signature: _,
+            attrs,
+            ret_attrs,
+            param_attrs,
+            align: _,
+            personality: _,
+            values: _,
+            blocks: _,
+            span: _,
+            extra,
+        } = self.led.1;
+        let parameters = || source.param_attrs.iter().zip(param_attrs);
+        let is_called_alike = source.convention == *convention
+            && suits(layout, ret_attrs, &source.ret_attrs)
+            && parameters().all(|(old, new)| suits(layout, old, new));
+        if !is_called_alike && matches!(source.linkage, Linkage::Internal | Linkage::Private) {
+            self.w.assume("the callers follow the function's new calling convention");
+        } else if !is_called_alike {
+            self.undefined_if(
+                Term::TRUE,
+                "the function is not called as its callers expect: its convention or an ABI attribute changes",
+            );
+        }
+
+        let unlisted = |attrs: &'_ Attrs| {
+            attrs.0.iter().filter(|attr| attr.class() == Class::Unlisted).cloned().collect::<Vec<_>>()
+        };
+        let SymbolExtra { gc, prefix, prologue, .. } = &source.extra;
+        // The inliner gives a caller the collector of its callee.
+        let is_compiled_alike = source.address_space == *address_space
+            && passing(layout, &source.attrs) == passing(layout, attrs)
+            && parameters().chain([(&source.ret_attrs, ret_attrs)]).all(|(old, new)| unlisted(old) == unlisted(new))
+            && (gc.is_none() || *gc == extra.gc)
+            && (prefix, prologue) == (&extra.prefix, &extra.prologue);
+        self.perhaps_undefined_if(self.w.t.bool(!is_compiled_alike), Rule::ChangedHead, &[]);
+    }
+}

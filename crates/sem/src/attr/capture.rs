@@ -1,0 +1,210 @@
+//! LangRef "Pointer Capture": what the outermost function's `captures(...)` promises of its body.
+//!
+//! Whether a pointer is captured is a matter of what the environment sees. A target that shows the same as the source
+//! captures no more, so only the parts that it newly rules out are checked. Any use that may capture one of those stands
+//! in the way of a proof; a counterexample needs the pointer to be seen to leave.
+
+use super::{Bounds, Rule, captures};
+use crate::exec::{Exec, Guard, Res};
+use crate::value::{Lane, lane_types};
+use llrefine_ir::{Captured, CastOp, Flags, Inst, IntPredicate, Op, Operand, Type, Value};
+use llrefine_term::{Kind, Term};
+use rustc_hash::FxHashMap;
+
+const BROKEN: &str = "a pointer is captured against its `captures(...)`";
+
+bitflags::bitflags! {
+    /// The parts of a pointer, in the order of the flags of a callee's behaviour.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Capture: u64 {
+        const IS_NULL = 1;
+        const ADDRESS = 1 << 1;
+        const READ = 1 << 2;
+        const WRITE = 1 << 3;
+    }
+}
+
+impl Capture {
+    pub const PROVENANCE: Capture = Capture::READ.union(Capture::WRITE);
+
+    pub fn of(Captured { address_is_null, address, read_provenance, provenance }: Captured) -> Capture {
+        let parts = [address_is_null, address, read_provenance, provenance];
+        Capture::all().iter().zip(parts).filter_map(|(part, is_there)| is_there.then_some(part)).collect()
+    }
+}
+
+/// A store of a parameter that must not be captured. It is captured if it is still there at the return.
+pub(super) struct Stored {
+    parameter: usize,
+    place: Lane,
+    pointer: Lane,
+    guard: Guard,
+    /// When the pointer is surely based on the parameter.
+    based: Term,
+}
+
+impl<'a> Exec<'a, '_> {
+    /// The parameters that may not have one of `parts` captured. For the target, only new promises count.
+    fn barred(&self, parts: Capture, by_result: bool) -> Vec<usize> {
+        let allows = |attrs| Capture::of(if by_result { captures(attrs).ret } else { captures(attrs).other });
+        let pairs = self.frames[0].function.param_attrs.iter().zip(&self.contract.1.param_attrs).enumerate();
+        let barred = |own, sources| if self.w.follows() { !allows(own) } else { allows(sources) - allows(own) };
+        pairs.filter(|(_, (own, sources))| barred(own, sources).intersects(parts)).map(|(at, _)| at).collect()
+    }
+
+    pub(crate) fn may_not_capture(&self, parts: Capture) -> bool {
+        !self.barred(parts, false).is_empty()
+    }
+
+    /// Whether some lane of an operand is based on a parameter.
+    fn holds_parameter(&mut self, operand: &Operand, lanes: &[Lane], parameter: usize) -> Bounds {
+        let (origin, mut any) = (self.outermost_origin(operand), Bounds::NEVER);
+        for (lane, ty) in lanes.iter().zip(lane_types(&operand.ty)).filter(|_| origin.may_be(parameter)) {
+            let based = match ty {
+                Type::Ptr(_) => self.based_on((0, origin), *lane, parameter),
+                _ => Bounds::at_most(Term::TRUE),
+            };
+            let sure = self.w.and_not(based.sure, lane.poison);
+            any = Bounds { sure: self.w.t.or(any.sure, sure), may: self.w.t.or(any.may, based.may) };
+        }
+        any
+    }
+
+    /// A promise of the source may still be kept, if nobody uses what was captured. But no counterexample may break it.
+    fn break_capture_promise(&mut self, parameter: usize, broken: Bounds) {
+        if self.w.follows() {
+            self.w.doubt(broken.sure, "the source may break its `captures(...)`");
+        } else {
+            self.undefined_within(broken, BROKEN, Rule::Captures(parameter), &[]);
+        }
+    }
+
+    /// The pointer itself is left to the caller. If nothing of it may be captured, that is undefined on either side.
+    fn pointer_leaves(&mut self, parameter: usize, by_result: bool, when: Bounds) {
+        let allowed = captures(&self.frames[0].function.param_attrs[parameter]);
+        if self.w.follows() && Capture::of(if by_result { allowed.ret } else { allowed.other }).is_empty() {
+            self.undefined_if(when.sure, BROKEN);
+        } else {
+            self.break_capture_promise(parameter, when);
+        }
+    }
+
+    /// These parts of an operand are captured `when`, other than through the result.
+    pub(crate) fn note_capture(&mut self, operand: &Operand, lanes: &[Lane], parts: Capture, when: Bounds) {
+        for parameter in self.barred(parts, false) {
+            let based = self.holds_parameter(operand, lanes, parameter);
+            let broken = self.both(based, when);
+            self.break_capture_promise(parameter, broken);
+        }
+    }
+
+    /// An operand is stored through `place`, where `active` holds.
+    pub(crate) fn note_stored(&mut self, operand: &Operand, lanes: &[Lane], place: (&Operand, Lane), active: Term) {
+        let barred = self.barred(Capture::all(), false);
+        if barred.is_empty() || self.frame().is_private(place.0) && !self.frame().copies_memory() {
+            return;
+        }
+        self.note_capture(operand, lanes, Capture::all(), Bounds::at_most(active));
+        let is_callers = self.w.objects_of(place.1.targets).is_empty();
+        for parameter in barred
+            .into_iter()
+            .filter(|_| operand.ty == Type::Ptr(0) && is_callers && self.w.era == 0)
+            .collect::<Vec<_>>()
+        {
+            let based = self.holds_parameter(operand, lanes, parameter).sure;
+            let based = self.w.t.and(based, active);
+            self.promises.stored.push(Stored {
+                parameter,
+                place: place.1,
+                pointer: lanes[0],
+                guard: self.state.guard,
+                based,
+            });
+        }
+    }
+
+    /// The outermost function returns, with this operand if any.
+    pub(crate) fn keep_capture_promises(&mut self, result: Option<(&Operand, &[Lane])>) -> Res<()> {
+        for at in 0..self.promises.stored.len() {
+            let Stored { parameter, place, pointer, guard, based } = self.promises.stored[at];
+            if self.read_bytes(place, self.w.address_bits / 8, 1, true)? == pointer {
+                let kept = self.w.t.and(self.w.guards.term(guard), based);
+                self.pointer_leaves(parameter, false, Bounds::exactly(kept));
+            }
+        }
+        let Some((operand, lanes)) = result else { return Ok(()) };
+        let has_pointers = lane_types(&operand.ty).iter().any(|ty| matches!(ty, Type::Ptr(_)));
+        for parameter in self.barred(Capture::all(), has_pointers) {
+            let returned = self.holds_parameter(operand, lanes, parameter);
+            self.pointer_leaves(parameter, true, returned);
+        }
+        for parameter in self.barred(Capture::all(), false).into_iter().filter(|_| !has_pointers) {
+            let revealed = lanes.iter().map(|lane| self.reveals(*lane, parameter)).collect::<Vec<_>>();
+            let revealed = self.w.t.any(revealed);
+            self.break_capture_promise(parameter, Bounds::exactly(revealed));
+        }
+        Ok(())
+    }
+
+    /// When a returned number is sure to give away a part of a parameter that may not be captured.
+    fn reveals(&mut self, number: Lane, parameter: usize) -> Term {
+        let [pointer] = self.run.arguments[parameter][..] else { return Term::FALSE };
+        let (address, is_barred) =
+            (self.w.known_defined(pointer).bits, |x: &Self, part| x.barred(part, false).contains(&parameter));
+        if !self.w.precision.expand || number.varies != Term::FALSE {
+            return Term::FALSE;
+        }
+        let is_exposed = self.w.side().exposed.iter().any(|it| (it.bits, it.block) == (number.bits, pointer.block));
+        if is_exposed {
+            return self.w.t.not(number.poison);
+        }
+        // A load depends on the address too, and captures nothing.
+        let loads =
+            self.w.t.reachable(&[number.bits]).into_iter().any(|it| matches!(self.w.t.node(it).kind, Kind::App(_)));
+        if loads || !self.w.is_var(address) || !is_barred(self, Capture::ADDRESS) {
+            return Term::FALSE;
+        }
+        let other = self.w.var_of("other address", &[address], 0, self.w.t.width(address));
+        let elsewhere = self.w.t.substitute(number.bits, &mut FxHashMap::from_iter([(address, other)]));
+        let conditions = [self.w.t.ne(number.bits, elsewhere), self.w.nonzero(address), self.w.nonzero(other)];
+        let differs = self.w.t.all(conditions);
+        self.w.and_not(differs, number.poison)
+    }
+
+    /// A comparison or a cast looks at an address.
+    pub(crate) fn note_inspection(&mut self, inst: &Inst) -> Res<()> {
+        let looks_at_pointers = matches!(inst.operands[0].ty.scalar(), Type::Ptr(_));
+        if self.w.follows() || !looks_at_pointers || self.barred(Capture::all(), false).is_empty() {
+            return Ok(());
+        }
+        let is_equality = matches!(inst.op, Op::ICmp(IntPredicate::Eq | IntPredicate::Ne, _));
+        let tests_null = is_equality && inst.operands.iter().any(|operand| operand.value == Value::Zero);
+        for operand in inst.operands.iter().filter(|operand| operand.value != Value::Zero) {
+            let parts = match inst.op {
+                Op::Cast(CastOp::PtrToInt, _) => Capture::all(),
+                _ if tests_null && self.is_null_with_its_base(operand) => Capture::IS_NULL,
+                _ => Capture::IS_NULL | Capture::ADDRESS,
+            };
+            let lanes = self.operand(operand)?;
+            for parameter in self.barred(parts, false) {
+                // LLVM takes it that such a parameter is known to be null or not beforehand.
+                let attrs = &self.led.1.param_attrs[parameter];
+                let is_known = attrs.has(llrefine_ir::Attribute::Dereferenceable)
+                    || attrs.has(llrefine_ir::Attribute::DereferenceableOrNull);
+                if parts != Capture::IS_NULL || !is_known {
+                    let based = self.holds_parameter(operand, &lanes, parameter);
+                    self.break_capture_promise(parameter, Bounds::at_most(based.may));
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a pointer is a parameter, or an offset from one that can neither reach null nor leave it.
+    fn is_null_with_its_base(&self, pointer: &Operand) -> bool {
+        let is_safe = |inst: &&Inst| matches!(inst.op, Op::GetElementPtr { flags, .. } if flags.has(Flags::INBOUNDS));
+        let bases =
+            std::iter::successors(Some(pointer), |it| Some(&self.frame().definition(it).filter(is_safe)?.operands[0]));
+        bases.take(8).any(|base| matches!(base.value, Value::Local(_)) && self.frame().definition(base).is_none())
+    }
+}

@@ -1,0 +1,137 @@
+//! Rules that are not followed exactly.
+//!
+//! Whether such a rule is broken is an unknown function of the rule and its operands, which both sides share. So an
+//! unchanged site cancels, a changed one gets no proof, and no counterexample rests on the answer.
+
+use crate::exec::Exec;
+use llrefine_ir::{Attr, BundleTag, MetadataKind, Name, Tag, global_name};
+use llrefine_term::Term;
+use std::fmt;
+
+/// A condition that is known only from below and from above.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Bounds {
+    /// Where it is known to hold. This implies `may`.
+    pub sure: Term,
+    pub may: Term,
+}
+
+impl Bounds {
+    pub const NEVER: Bounds = Bounds::exactly(Term::FALSE);
+    pub const ALWAYS: Bounds = Bounds::exactly(Term::TRUE);
+
+    pub const fn exactly(condition: Term) -> Bounds {
+        Bounds { sure: condition, may: condition }
+    }
+
+    pub const fn at_most(may: Term) -> Bounds {
+        Bounds { sure: Term::FALSE, may }
+    }
+}
+
+/// Two sites share their unknown only if they name equal rules.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Rule {
+    /// An attribute of a running function, or of one of its parameters.
+    Own(Attr, Option<usize>),
+    /// An attribute of a call to this function, or of one of its arguments.
+    AtCall(Attr, Name, Option<usize>),
+    /// Metadata, with a description of its node and of the context that gives it meaning.
+    Metadata(Tag<MetadataKind>, String),
+    Bundle(Tag<BundleTag>),
+    /// That a parameter is not read, or not written, through.
+    Through {
+        parameter: usize,
+        write: bool,
+    },
+    /// The same for argument memory or for the rest, as `memory(...)` divides them.
+    Location {
+        arguments: bool,
+        write: bool,
+    },
+    Captures(usize),
+    Initializes(usize),
+    InRange((i64, i64)),
+    InvariantLocal,
+    ChangedGlobal(Name),
+    ChangedHead,
+    WrongConvention,
+    Speculatable(Name),
+    TailCall(Name),
+    FreshResult,
+    LibraryResult(Name),
+    HeapUse,
+    LifetimeMarker,
+    Race,
+    SeparateStorage,
+    ArithmeticFence,
+}
+
+impl fmt::Display for Rule {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let verb = |write: &bool| if *write { "write" } else { "read" };
+        match self {
+            Rule::Own(attr, None) => write!(f, "`{attr}` on the function"),
+            Rule::Own(attr, Some(at)) => write!(f, "`{attr}` on parameter {at}"),
+            Rule::AtCall(attr, callee, _) => write!(f, "`{attr}` on a call to {}", global_name(callee)),
+            Rule::Metadata(kind, _) => write!(f, "the metadata `!{kind}`"),
+            Rule::Bundle(tag) => write!(f, "the assume bundle \"{tag}\""),
+            Rule::Through { parameter, write } => {
+                write!(f, "the promise not to {} through parameter {parameter}", verb(write))
+            }
+            Rule::Location { arguments: true, write } => {
+                write!(f, "the promise not to {} argument memory", verb(write))
+            }
+            Rule::Location { arguments: false, write } => {
+                write!(f, "the promise to {} only argument memory", verb(write))
+            }
+            Rule::Captures(at) => write!(f, "`captures(...)` on parameter {at}"),
+            Rule::Initializes(at) => write!(f, "`initializes(...)` on parameter {at}"),
+            Rule::InRange(_) => f.write_str("`inrange`"),
+            Rule::InvariantLocal => f.write_str("an invariant load from a local"),
+            Rule::ChangedGlobal(name) => write!(f, "the change to {}", global_name(name)),
+            Rule::ChangedHead => f.write_str("a change to how the function is called or compiled"),
+            Rule::WrongConvention => f.write_str("a call with the wrong calling convention"),
+            Rule::Speculatable(callee) => write!(f, "`speculatable` on {}", global_name(callee)),
+            Rule::TailCall(callee) => write!(f, "`tail` on a call to {}", global_name(callee)),
+            Rule::FreshResult => f.write_str("`noalias` on the result"),
+            Rule::LibraryResult(callee) => write!(f, "an attribute of {}", global_name(callee)),
+            Rule::HeapUse => f.write_str("`memory(...)` on a function that uses the heap"),
+            Rule::LifetimeMarker => f.write_str("a lifetime marker on what is not an alloca"),
+            Rule::Race => f.write_str("a race with `unordered` accesses"),
+            Rule::SeparateStorage => f.write_str("`separate_storage` on a `noalias` parameter"),
+            Rule::ArithmeticFence => f.write_str("the loss of `llvm.arithmetic.fence`"),
+        }
+    }
+}
+
+impl Exec<'_, '_> {
+    /// Where `condition` holds, the rule may be broken for these operands.
+    pub(crate) fn perhaps_undefined_if(&mut self, condition: Term, rule: Rule, operands: &[Term]) {
+        if condition == Term::FALSE || self.w.sampler.is_some() {
+            return;
+        }
+        let why = format!("{rule} is not modelled exactly");
+        let next = self.w.rules.len() as u32;
+        let key = *self.w.rules.entry(rule).or_insert(next);
+        let is_broken = match operands {
+            [] => self.w.timeless(0, |w| w.var("breaks a rule", &[key], 1)),
+            _ => self.w.app("breaks a rule", &[key], operands, 1),
+        };
+        let broken = self.w.t.and(condition, is_broken);
+        self.undefined_if(broken, "a promise may be broken");
+        self.w.doubt(broken, why);
+    }
+
+    /// Undefined behaviour that is known only between bounds.
+    pub(crate) fn undefined_within(&mut self, broken: Bounds, why: &'static str, rule: Rule, operands: &[Term]) {
+        self.undefined_if(broken.sure, why);
+        if broken.may != broken.sure {
+            self.perhaps_undefined_if(broken.may, rule, operands);
+        }
+    }
+
+    pub(crate) fn both(&mut self, a: Bounds, b: Bounds) -> Bounds {
+        Bounds { sure: self.w.t.and(a.sure, b.sure), may: self.w.t.and(a.may, b.may) }
+    }
+}

@@ -1,0 +1,260 @@
+//! Events: what the environment sees of a run. A behaviour is a list of them, ending in a return, an exception or a
+//! call that does not come back. What the environment answers depends only on the event's place in the list.
+
+use crate::exec::Guard;
+use crate::exec::{Exec, Guide, State};
+use crate::memory::{Contents, HANDLE_BITS, Location, Mem, Memory};
+use crate::memory::{ObjectId, ObjectKind};
+use crate::value::{Lane, Val, lane_types, scalar_width};
+use crate::world::World;
+use llrefine_ir::span::Span;
+use llrefine_ir::{Attribute, Name, Type};
+use llrefine_term::Term;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum EventKind {
+    Call,
+    Volatile,
+    Atomic {
+        acquires: bool,
+        releases: bool,
+    },
+    Return,
+    Unwind,
+    /// A call that writes nothing never returns.
+    Diverge,
+}
+
+/// The memory that the environment sees at an event.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct View {
+    pub memory: Memory,
+    /// When it sees every foreign block.
+    pub everything: Term,
+    /// Foreign blocks that it sees in any case.
+    pub blocks: Vec<Term>,
+    pub objects: Vec<(ObjectId, Term)>,
+    /// Ranges that it overwrites before it looks: place and length.
+    pub hidden: Vec<(Location, Term)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Event {
+    pub kind: EventKind,
+    pub guard: Guard,
+    /// How many events came before it.
+    pub index: Term,
+    /// Everything that must simply be the same on both sides: types, calling convention, ordering.
+    pub shape: u32,
+    /// A direct call's function.
+    pub callee: Option<Name>,
+    /// A call's function, as an address.
+    pub address: Option<Term>,
+    pub args: Vec<Lane>,
+    /// What else it depends on: the bytes under a volatile load, or the state that a callee keeps for itself.
+    pub implicit: Vec<Lane>,
+    /// Whether it matters which other threads reach it too.
+    pub convergent: bool,
+    pub view: Option<View>,
+    pub span: Span,
+}
+
+impl Event {
+    /// Whether the two could be the same event, whatever their values.
+    pub fn is_like(&self, other: &Event) -> bool {
+        let same_callee = self.callee.is_none() || other.callee.is_none() || self.callee == other.callee;
+        self.kind == other.kind
+            && self.shape == other.shape
+            && same_callee
+            && (self.args.len(), self.implicit.len()) == (other.args.len(), other.implicit.len())
+    }
+}
+
+impl World {
+    pub(crate) fn entry_state(&mut self) -> State {
+        let handle = self.t.zero(HANDLE_BITS);
+        let shared = self.mem(Contents::Unknown { handle, escaped: [].into() });
+        State {
+            guard: Guard::ALWAYS,
+            index: handle,
+            synchronised: handle,
+            hidden: handle,
+            memory: Memory::new(shared, handle),
+        }
+    }
+}
+
+impl<'a> Exec<'a, '_> {
+    pub(crate) fn new_event(&mut self, kind: EventKind, shape: &str, args: Vec<Lane>, view: Option<View>) -> Event {
+        let (guard, index, shape) = (self.state.guard, self.state.index, self.w.intern(shape));
+        Event {
+            kind,
+            guard,
+            index,
+            shape,
+            callee: None,
+            address: None,
+            args,
+            implicit: Vec::new(),
+            convergent: false,
+            view,
+            span: self.span,
+        }
+    }
+
+    /// Adds an event to the list, and gives its handle. The guide may have changed the state.
+    pub(crate) fn emit(&mut self, guide: &mut dyn Guide<'a>, mut event: Event) -> Term {
+        if !self.is_scouting() && event.guard != Guard::NEVER {
+            guide.event(self, &mut event);
+            self.run.events.push(event);
+        }
+        self.state.index = self.w.plus(self.state.index, 1);
+        self.state.index
+    }
+
+    /// All that an unknown pointer can reach.
+    pub(crate) fn public_view(&mut self) -> View {
+        let memory = self.state.memory.clone();
+        View {
+            objects: memory.escaped().to_vec(),
+            memory,
+            everything: Term::TRUE,
+            blocks: Vec::new(),
+            hidden: Vec::new(),
+        }
+    }
+
+    /// The function returns or unwinds. Its stack is gone, and its caller sees the rest.
+    pub(crate) fn leave(&mut self, guide: &mut dyn Guide<'a>, kind: EventKind, values: Vec<Lane>) {
+        for lane in &values {
+            self.escape(*lane, Term::TRUE);
+        }
+        let mut view = self.public_view();
+        view.objects.retain(|(id, _)| self.w.object(*id).kind == ObjectKind::Heap);
+        let dead_when = |attrs: &llrefine_ir::Attrs| {
+            attrs.has(Attribute::DeadOnReturn) || kind == EventKind::Unwind && attrs.has(Attribute::DeadOnUnwind)
+        };
+        for (at, attrs) in self.contract.1.param_attrs.iter().enumerate() {
+            let Some(pointer) = self.run.arguments[at].first().copied() else { continue };
+            let exclusive = self
+                .w
+                .objects_of(pointer.targets)
+                .into_iter()
+                .find(|id| self.w.object(*id).kind == ObjectKind::Exclusive);
+            match exclusive {
+                Some(id) if !dead_when(attrs) => view.objects.push((id, Term::TRUE)),
+                None if dead_when(attrs) && attrs.ty(Attribute::ByVal).is_none() => {
+                    self.w.doubt(Term::TRUE, "`dead_on_return` and `dead_on_unwind` are followed only with `noalias`");
+                }
+                _ => {}
+            }
+        }
+        let event = self.new_event(kind, "", values, Some(view));
+        self.emit(guide, event);
+    }
+
+    /// A value that the environment gives at the event with this handle.
+    pub(crate) fn answer(&mut self, handle: Term, ty: &Type) -> Val {
+        self.answer_among(handle, ty, &self.state.memory.escaped())
+    }
+
+    /// The same, where a pointer may be into these objects.
+    pub(crate) fn answer_among(&mut self, handle: Term, ty: &Type, escaped: &[(ObjectId, Term)]) -> Val {
+        let mut value = Val::new();
+        for (at, ty) in lane_types(ty).into_iter().enumerate() {
+            let (key, width) = ([at as u32], scalar_width(&self.module.layout, ty));
+            if self.w.sampler.is_some() {
+                value.push(self.w.sampled_answer(handle, at as u32, ty, width));
+                continue;
+            }
+            let bits = self.w.app("answer", &key, &[handle], width);
+            let mut lane = self.w.number(bits);
+            if matches!(ty, Type::Ptr(_)) {
+                let block = self.w.app("answer's block", &key, &[handle], crate::memory::BLOCK_BITS);
+                lane = self.w.with_unknown_block(lane, block, escaped);
+            }
+            if self.w.precision.poison_inputs {
+                lane.poison = self.w.app("poison", &key, &[handle], 1);
+            }
+            if self.w.precision.undef_environment {
+                let undef = self.w.app("undef", &key, &[handle], 1);
+                let reading = self.w.app("reading", &key, &[handle], width);
+                lane = self.w.maybe_undef(lane, undef, Some(reading));
+            }
+            value.push(lane);
+        }
+        value
+    }
+
+    /// The environment writes what it likes to all foreign blocks if `everything`, and to these blocks and objects.
+    pub(crate) fn clobber(
+        &mut self,
+        handle: Term,
+        everything: Term,
+        blocks: &[(Term, Term)],
+        objects: &[(ObjectId, Term)],
+    ) {
+        let top = self.w.mem(Contents::Unknown { handle, escaped: self.state.memory.escaped() });
+        self.overwrite_blocks(top, everything, blocks, objects);
+    }
+
+    /// Gives whole blocks and objects the contents of `top`, each where its condition holds.
+    pub(crate) fn overwrite_blocks(
+        &mut self,
+        top: Mem,
+        everything: Term,
+        blocks: &[(Term, Term)],
+        objects: &[(ObjectId, Term)],
+    ) {
+        let mut shared = self.state.memory.shared;
+        for (block, condition) in blocks.iter().filter(|_| everything != Term::TRUE) {
+            let at = Location { block: *block, address: self.w.t.zero(self.w.address_bits) };
+            let written = self.w.mem(Contents::Overlay { before: shared, at, length: None, top, from: None });
+            shared = self.w.either(*condition, written, shared);
+        }
+        self.state.memory.shared = self.w.either(everything, top, shared);
+        for (id, condition) in objects {
+            if let Some(mut state) = self.state.memory.object(*id) {
+                let writable = self.w.t.and(*condition, state.live);
+                state.contents = self.w.either(writable, top, state.contents);
+                self.state.memory.set_object(*id, Some(state));
+            }
+        }
+    }
+
+    /// The environment may free any foreign block. If it `saw_all` of them, both sides have the same ones alive, so the
+    /// handle alone names those that are left.
+    pub(crate) fn may_free_blocks(&mut self, handle: Term, condition: Term, saw_all: bool) {
+        if condition != Term::FALSE {
+            let epoch = if saw_all {
+                handle
+            } else {
+                self.w.input("after a call", &[self.state.memory.epoch, handle], HANDLE_BITS, 1)
+            };
+            self.release(condition, crate::memory::Release::ByCall(handle), epoch);
+        }
+    }
+
+    /// It may free any of `objects` that is not on the stack.
+    pub(crate) fn may_free_objects(&mut self, handle: Term, condition: Term, objects: &[(ObjectId, Term)]) {
+        for (id, visible) in objects.iter().filter(|_| condition != Term::FALSE) {
+            let (block, kind) = (self.w.object_block(*id), self.w.object(*id).kind);
+            let freeable =
+                matches!(kind, ObjectKind::Heap | ObjectKind::Exclusive) && !self.w.blocks.lasting.contains(&block);
+            if let Some(mut state) = self.state.memory.object(*id).filter(|_| freeable) {
+                let frees = self.w.input("frees", &[handle, block], 1, 0);
+                let freed = self.w.t.all([condition, *visible, frees]);
+                state.live = self.w.and_not(state.live, freed);
+                self.state.memory.set_object(*id, Some(state));
+            }
+        }
+    }
+
+    /// Foreign blocks die where `condition` holds; `epoch` names the set that is left.
+    pub fn release(&mut self, condition: Term, release: crate::memory::Release, epoch: Term) {
+        let happened = self.w.t.and(self.w.guards.term(self.state.guard), condition);
+        self.w.side().releases.push((happened, release));
+        self.state.memory.releases = self.w.side().releases.len() as u32;
+        self.state.memory.epoch = self.w.t.ite(condition, epoch, self.state.memory.epoch);
+    }
+}

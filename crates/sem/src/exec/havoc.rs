@@ -1,0 +1,259 @@
+//! The state at the head of a loop in an arbitrary iteration: unknown wherever an iteration may change it.
+
+use crate::exec::{Edge, Exec, Res, State, Stop};
+use crate::memory::{BLOCK_BITS, FOREIGN, INTEGER, ObjectId, Release};
+use crate::memory::{Contents, HANDLE_BITS, Mem, Memory};
+use crate::value::Set;
+use crate::value::{Lane, Val};
+use crate::world::World;
+use llrefine_ir::analysis::LoopId;
+use llrefine_ir::{Attr, Attribute, Attrs, Op, Value};
+use llrefine_term::Term;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// An object's own memory, or for `None` the shared memory.
+pub type Region = Option<ObjectId>;
+
+/// An edge to a loop's cut, with its values as one list of lanes.
+#[derive(Clone, Debug)]
+pub struct Point {
+    pub state: State,
+    pub lanes: Vec<Lane>,
+}
+
+/// What one side's iterations change. It starts empty, and grows until it covers an iteration.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Shape {
+    pub varying: BTreeSet<usize>,
+    /// The lanes whose provenance changes, with all that it may be.
+    pub targets: BTreeMap<usize, Set>,
+    pub events: bool,
+    pub synchronises: bool,
+    pub frees: bool,
+    pub written: BTreeSet<Region>,
+    pub reborn: BTreeSet<ObjectId>,
+    pub escaping: BTreeSet<ObjectId>,
+    pub holds: BTreeMap<ObjectId, Set>,
+}
+
+/// The variables that stand for one lane.
+#[derive(Clone, Copy, Debug)]
+pub struct Unknowns {
+    pub lane: Lane,
+    /// Its bits, when it is neither poison nor undef.
+    pub plain: Term,
+}
+
+impl Point {
+    pub fn of(edge: &Edge) -> Point {
+        Point { state: edge.state.clone(), lanes: edge.values.iter().flatten().copied().collect() }
+    }
+
+    /// The edge with these lanes, cut into values as `like` is.
+    pub fn edge(&self, like: &Edge) -> Edge {
+        let mut lanes = self.lanes.iter().copied();
+        let values = like.values.iter().map(|value| lanes.by_ref().take(value.len()).collect::<Val>()).collect();
+        Edge { state: self.state.clone(), values }
+    }
+}
+
+impl Memory {
+    pub fn region(&self, region: Region) -> Option<Mem> {
+        region.map_or(Some(self.shared), |id| Some(self.object(id)?.contents))
+    }
+
+    pub fn set_region(&mut self, region: Region, contents: Mem) {
+        match region {
+            None => self.shared = contents,
+            Some(id) => self.set_object(id, self.object(id).map(|state| crate::ObjectState { contents, ..state })),
+        }
+    }
+}
+
+impl Shape {
+    /// The shape that covers this one, and an iteration from `head` to `back`.
+    pub fn covering(&self, w: &mut World, head: &Point, back: &Point) -> Res<Shape> {
+        let mut shape = self.clone();
+        shape.cover_state(w, &head.state, &back.state)?;
+        for (at, (before, after)) in head.lanes.iter().zip(&back.lanes).enumerate() {
+            shape.cover_lane(w, &head.state.memory, at, *before, *after)?;
+        }
+        Ok(shape)
+    }
+
+    /// Grows to cover a lane that goes from `head` to `back` in one iteration.
+    pub fn cover_lane(&mut self, w: &mut World, memory: &Memory, at: usize, head: Lane, back: Lane) -> Res<()> {
+        if head.varies == Term::FALSE && back.varies != Term::FALSE {
+            self.varying.insert(at);
+        }
+        let same = head.block == back.block && head.wild == back.wild;
+        let all = w.sets.union(head.targets, back.targets);
+        if back.poison != Term::TRUE && (!same || all != head.targets && w.sets.members(all)[..] != [INTEGER]) {
+            outlives(w, memory, all)?;
+            let known = self.targets.entry(at).or_insert(Set::EMPTY);
+            *known = w.sets.union(*known, all);
+        }
+        Ok(())
+    }
+
+    /// Grows to cover an iteration from `head` to `back`.
+    pub fn cover_state(&mut self, w: &mut World, head: &State, back: &State) -> Res<()> {
+        self.events |= head.index != back.index;
+        self.synchronises |= head.synchronised != back.synchronised;
+        self.frees |= head.memory.epoch != back.memory.epoch;
+        self.written.extend((head.memory.shared != back.memory.shared).then_some(None));
+        for (id, after) in back.memory.objects() {
+            let Some(before) = head.memory.object(id) else {
+                if after.escaped != Term::FALSE && after.live != Term::FALSE {
+                    return Err(allocates());
+                }
+                continue;
+            };
+            self.written.extend((before.contents != after.contents).then_some(Some(id)));
+            self.reborn.extend((before.live != after.live).then_some(id));
+            self.escaping.extend(((before.escaped, before.writable) != (after.escaped, after.writable)).then_some(id));
+            if w.sets.union(before.holds, after.holds) != before.holds {
+                outlives(w, &head.memory, after.holds)?;
+                let known = self.holds.entry(id).or_insert(Set::EMPTY);
+                *known = w.sets.union(*known, after.holds);
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Exec<'_, '_> {
+    /// What the text of a loop shows that it changes. Starting from this often saves an encoding.
+    pub fn evident_shape(&self, id: LoopId) -> Shape {
+        let (frame, mut shape) = (self.frame(), Shape::default());
+        let is_exclusive = |(at, attrs): (usize, &Attrs)| {
+            u64::from(attrs.has(Attribute::NoAlias) || attrs.ty(Attribute::ByVal).is_some()) << at
+        };
+        let exclusive: u64 = self.contract.1.param_attrs.iter().take(64).enumerate().map(is_exclusive).sum();
+        for inst in frame.nest.get(id).blocks.iter().flat_map(|block| &frame.function.blocks[block.0 as usize].insts) {
+            if let Op::Store(_) = inst.op {
+                let origin = self.outermost_origin(&inst.operands[1]);
+                let is_shared = origin.global || !origin.unknown && origin.parameters & !exclusive != 0;
+                shape.written.extend(is_shared.then_some(None));
+            }
+            let Some(Value::Global(name)) = inst.call().map(|call| &call.callee.value) else { continue };
+            let says_nothing = |attrs: &Attrs| {
+                !attrs.has(Attribute::NoFree) && !attrs.0.iter().any(|attr| matches!(attr, Attr::Memory(_)))
+            };
+            let is_unknown =
+                !self.w.precision.library && !llrefine_ir::Intrinsic::reserves(name) && !self.inlined.contains(name);
+            if is_unknown
+                && inst.call().is_some_and(|call| says_nothing(&call.attrs))
+                && self.module.function(name).is_some_and(|callee| says_nothing(&callee.attrs))
+            {
+                (shape.events, shape.frees, shape.synchronises) = (true, true, true);
+                shape.written.insert(None);
+            }
+        }
+        shape
+    }
+}
+
+fn allocates() -> Stop {
+    Stop::GaveUp("an object outlives the iteration that allocates it".into())
+}
+
+/// Every local among `targets` must exist before the loop.
+fn outlives(w: &World, before: &Memory, targets: Set) -> Res<()> {
+    let is_new = |id: &ObjectId| !w.object(*id).kind.is_constant() && before.object(*id).is_none();
+    if w.objects_of(targets).iter().any(is_new) { Err(allocates()) } else { Ok(()) }
+}
+
+impl World {
+    /// Any point that iterations of this shape may lead to from `entry`.
+    pub fn any_point(&mut self, key: u32, shape: &Shape, entry: &Point) -> (Point, Vec<Unknowns>) {
+        let any = |(at, lane): (usize, &Lane)| self.any_lane(key, shape, at, *lane);
+        let unknowns: Vec<Unknowns> = entry.lanes.iter().enumerate().map(any).collect();
+        let lanes = unknowns.iter().map(|unknown| unknown.lane).collect();
+        (Point { state: self.any_state(key, shape, &entry.state), lanes }, unknowns)
+    }
+
+    /// Any value that lane `at`, which enters as `entry`, may have. `key` names the loop and the side.
+    pub fn any_lane(&mut self, key: u32, shape: &Shape, at: usize, entry: Lane) -> Unknowns {
+        let (key, width) = ([key, at as u32], self.t.width(entry.bits));
+        let plain = self.var("carried", &key, width);
+        let mut lane = Lane { bits: plain, poison: self.var("poisoned", &[key[0], key[1], 0], 1), ..entry };
+        lane = Lane { varies: Term::FALSE, free: Term::FALSE, reads: Set::EMPTY, ..lane };
+        if let Some(targets) = shape.targets.get(&at) {
+            lane.targets = self.sets.union(*targets, entry.targets);
+            let number = self.var("carried block", &key, BLOCK_BITS);
+            let mut objects: Vec<(ObjectId, Term)> =
+                self.objects_of(lane.targets).into_iter().map(|id| (id, Term::TRUE)).collect();
+            let foreign = [FOREIGN, INTEGER].iter().any(|kind| self.sets.contains(lane.targets, *kind));
+            lane.block = match objects.pop_if(|_| !foreign) {
+                None => self.with_unknown_block(lane, number, &objects).block,
+                Some((last, _)) => objects.iter().fold(self.object_block(last), |other, (id, _)| {
+                    let block = self.object_block(*id);
+                    let named = self.t.eq(number, block);
+                    self.t.ite(named, block, other)
+                }),
+            };
+            let tame = !self.sets.contains(lane.targets, INTEGER);
+            lane.wild = if tame { Term::FALSE } else { self.var("carried wild", &key, 1) };
+        } else if entry.targets == Set::EMPTY {
+            lane.targets = self.sets.of(&[INTEGER]);
+        }
+        if entry.varies != Term::FALSE || shape.varying.contains(&at) {
+            let undef = self.var("is undef", &[key[0], key[1], 0], 1);
+            lane = self.maybe_undef(lane, undef, None);
+        }
+        Unknowns { lane, plain }
+    }
+
+    /// Any state that iterations of this shape may lead to from `entry`.
+    pub fn any_state(&mut self, key: u32, shape: &Shape, entry: &State) -> State {
+        let mut state = entry.clone();
+        if shape.events {
+            state.index = self.var("events so far", &[key], HANDLE_BITS);
+            state.hidden = self.var("hidden state", &[key], HANDLE_BITS);
+        }
+        if shape.synchronises {
+            state.synchronised = self.var("synchronised", &[key], HANDLE_BITS);
+        }
+        if shape.frees {
+            let epoch = self.var("epoch", &[key], HANDLE_BITS);
+            self.free_in_loop(&mut state, epoch);
+        }
+        for (id, mut object) in entry.memory.objects() {
+            if shape.reborn.contains(&id) {
+                object.live = self.var("live", &[key, id], 1);
+            }
+            if shape.escaping.contains(&id) {
+                let escaped = self.var("escaped", &[key, id], 1);
+                let writable = self.var("writable", &[key, id], 1);
+                (object.escaped, object.writable) =
+                    (self.t.or(object.escaped, escaped), self.t.or(object.writable, writable));
+            }
+            object.holds = self.sets.union(object.holds, shape.holds.get(&id).copied().unwrap_or(Set::EMPTY));
+            state.memory.set_object(id, Some(object));
+        }
+        let handle = self.var("memory in a loop", &[key], HANDLE_BITS);
+        for region in &shape.written {
+            let escaped = self.reachable_from(&state.memory, *region);
+            let contents = self.mem(Contents::Unknown { handle, escaped });
+            state.memory.set_region(*region, contents);
+        }
+        state
+    }
+
+    /// Earlier iterations have freed some foreign blocks; `epoch` names those that are left.
+    pub fn free_in_loop(&mut self, state: &mut State, epoch: Term) {
+        let happened = self.guards.term(state.guard);
+        self.side().releases.push((happened, Release::ByCall(epoch)));
+        (state.memory.releases, state.memory.epoch) = (self.side().releases.len() as u32, epoch);
+    }
+
+    /// The objects that a pointer stored in a region may point into.
+    pub fn reachable_from(&self, memory: &Memory, region: Region) -> crate::memory::Escaped {
+        let holds = region.and_then(|id| memory.object(id)).map_or(Set::EMPTY, |state| state.holds);
+        let mut objects = memory.escaped().to_vec();
+        objects.retain(|(id, _)| !self.sets.contains(holds, *id));
+        objects.extend(self.sets.members(holds).iter().map(|id| (*id, Term::TRUE)));
+        objects.into()
+    }
+}

@@ -1,0 +1,304 @@
+//! The contents of memory, as a hash-consed log of writes. A read walks the log backwards.
+
+use crate::memory::{BLOCK_BITS, ObjectId};
+use crate::value::Lane;
+use crate::value::Set;
+use crate::world::{Role, World};
+use llrefine_term::Term;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::rc::Rc;
+
+/// The width of the terms that name an event, or a state of memory.
+pub const HANDLE_BITS: u32 = 24;
+
+/// A node of the log. Its parts are older than it is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Mem(u32);
+
+/// The objects that have escaped, each with its condition.
+pub type Escaped = Rc<[(ObjectId, Term)]>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Location {
+    pub block: Term,
+    pub address: Term,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Contents {
+    /// Whatever the environment left at the moment that `handle` names.
+    Unknown {
+        handle: Term,
+        escaped: Escaped,
+    },
+    Uninitialised,
+    /// `value` to a read of just its bytes at `address`, and `parts` to any other.
+    Whole {
+        address: Term,
+        value: Lane,
+        parts: Mem,
+    },
+    /// The same byte everywhere.
+    Fill(Lane),
+    /// The bytes of a constant, from this address.
+    Table {
+        base: Term,
+        bytes: Rc<[Lane]>,
+    },
+    Store {
+        before: Mem,
+        at: Location,
+        align: u64,
+        value: Lane,
+    },
+    /// `top` for `length` bytes from `at`, or for all of its block; read there at `from`, if given.
+    Overlay {
+        before: Mem,
+        at: Location,
+        length: Option<Term>,
+        top: Mem,
+        from: Option<Location>,
+    },
+    Either {
+        condition: Term,
+        yes: Mem,
+        no: Mem,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ObjectState {
+    pub contents: Mem,
+    pub live: Term,
+    /// Whether unknown code may have kept a pointer to it, and whether one that it may write through.
+    pub escaped: Term,
+    pub writable: Term,
+    /// The objects that pointers stored in it may point into.
+    pub holds: Set,
+}
+
+impl ObjectState {
+    /// An object that nothing else knows of.
+    pub(crate) fn private(contents: Mem, live: Term) -> ObjectState {
+        ObjectState { contents, live, escaped: Term::FALSE, writable: Term::FALSE, holds: Set::EMPTY }
+    }
+}
+
+/// All of memory at one point of one side.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Memory {
+    /// The contents of the foreign blocks.
+    pub shared: Mem,
+    objects: Rc<Vec<Option<ObjectState>>>,
+    /// Names the set of foreign blocks that are alive.
+    pub epoch: Term,
+    /// How many of the side's releases come before this point.
+    pub releases: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Query {
+    pub at: Location,
+    pub size: u32,
+    pub align: u64,
+    /// Whether provenance is wanted.
+    pub pointer: bool,
+    /// Given when memories are compared: the log is followed exactly down to this node, and no further.
+    pub floor: Option<Mem>,
+}
+
+#[derive(Default)]
+pub struct Memories {
+    nodes: Vec<Contents>,
+    ids: FxHashMap<Contents, Mem>,
+    /// For each node, a term that belongs to the latest era among its parts.
+    latest: Vec<Term>,
+    pub(crate) answers: FxHashMap<(Mem, Query, Role), Lane>,
+    /// The leader's loads from unknown memory: handle, place, guard and reading.
+    pub(crate) led_loads: Vec<(Term, Location, Term, Term)>,
+    pub(crate) led_readings: FxHashSet<Term>,
+    pub(crate) followed_readings: FxHashSet<Term>,
+    pub(crate) stored_reads: Option<Set>,
+    /// Whether some reading of undef was stored twice.
+    pub(crate) correlated: bool,
+}
+
+impl Memories {
+    pub fn node(&self, mem: Mem) -> &Contents {
+        &self.nodes[mem.0 as usize]
+    }
+
+    /// Later nodes are this one, or greater.
+    pub fn next(&self) -> Mem {
+        Mem(self.nodes.len() as u32)
+    }
+
+    pub(crate) fn begin(&mut self, role: Role) {
+        if role == Role::Leader {
+            self.led_loads.clear();
+            self.led_readings.clear();
+        }
+        self.followed_readings.clear();
+        self.answers.clear();
+        self.stored_reads = None;
+    }
+
+    fn earlier(&self, mem: Mem) -> [Option<Mem>; 2] {
+        match self.node(mem) {
+            Contents::Store { before, .. } | Contents::Overlay { before, .. } => [Some(*before), None],
+            Contents::Either { yes, no, .. } => [Some(*yes), Some(*no)],
+            _ => [None, None],
+        }
+    }
+
+    /// The latest node that every history of `a` and of `b` passes or lies before.
+    pub fn common_past(&self, a: Mem, b: Mem) -> Option<Mem> {
+        let mut frontier = std::collections::BTreeSet::from([a, b]);
+        while frontier.len() > 1 {
+            let latest = frontier.pop_last()?;
+            frontier.extend(self.earlier(latest).into_iter().flatten());
+        }
+        frontier.pop_last()
+    }
+}
+
+impl Memory {
+    pub fn new(shared: Mem, epoch: Term) -> Memory {
+        Memory { shared, objects: Rc::default(), epoch, releases: 0 }
+    }
+
+    pub fn object(&self, id: ObjectId) -> Option<ObjectState> {
+        self.objects.get(id as usize).copied().flatten()
+    }
+
+    pub fn set_object(&mut self, id: ObjectId, state: Option<ObjectState>) {
+        if self.object(id) != state {
+            let objects = Rc::make_mut(&mut self.objects);
+            objects.resize(objects.len().max(id as usize + 1), None);
+            objects[id as usize] = state;
+        }
+    }
+
+    pub fn objects(&self) -> impl Iterator<Item = (ObjectId, ObjectState)> + '_ {
+        self.objects.iter().enumerate().filter_map(|(id, state)| Some((id as ObjectId, (*state)?)))
+    }
+
+    /// The objects that unknown code may write or free.
+    pub(crate) fn writable(&self) -> Vec<(ObjectId, Term)> {
+        self.objects()
+            .filter(|(_, state)| state.writable != Term::FALSE)
+            .map(|(id, state)| (id, state.writable))
+            .collect()
+    }
+
+    pub fn escaped(&self) -> Escaped {
+        self.objects()
+            .filter(|(_, state)| state.escaped != Term::FALSE)
+            .map(|(id, state)| (id, state.escaped))
+            .collect()
+    }
+}
+
+impl World {
+    pub fn mem(&mut self, contents: Contents) -> Mem {
+        if let Some(mem) = self.memories.ids.get(&contents) {
+            return *mem;
+        }
+        let mem = Mem(self.memories.nodes.len() as u32);
+        let latest = |mem: &Mem| self.memories.latest[mem.0 as usize];
+        let parts = match &contents {
+            Contents::Unknown { handle, .. } => vec![*handle],
+            Contents::Uninitialised => vec![],
+            Contents::Table { base, bytes } => bytes.iter().map(|byte| byte.bits).chain([*base]).collect(),
+            Contents::Whole { value, parts, .. } => vec![value.bits, value.poison, latest(parts)],
+            Contents::Fill(lane) => vec![lane.bits, lane.poison],
+            Contents::Store { before, at, value, .. } => {
+                vec![latest(before), at.block, at.address, value.bits, value.poison, value.block]
+            }
+            Contents::Overlay { before, at, length, top, from } => {
+                let from = from.unwrap_or(*at);
+                vec![latest(before), latest(top), at.block, at.address, from.address, length.unwrap_or(at.block)]
+            }
+            Contents::Either { condition, yes, no } => vec![*condition, latest(yes), latest(no)],
+        };
+        let latest = parts.into_iter().max_by_key(|term| self.era_of(*term)).unwrap_or(Term::FALSE);
+        self.memories.latest.push(latest);
+        self.memories.nodes.push(contents.clone());
+        self.memories.ids.insert(contents, mem);
+        mem
+    }
+
+    /// A term of the latest era that the node depends on.
+    pub fn latest_in(&self, mem: Mem) -> Term {
+        self.memories.latest[mem.0 as usize]
+    }
+
+    /// A handle that stands for the contents of this node, whatever they are.
+    pub(crate) fn handle_of(&mut self, mem: Mem) -> Term {
+        self.var_of("memory", &[self.latest_in(mem)], mem.0, HANDLE_BITS)
+    }
+
+    pub fn either(&mut self, condition: Term, yes: Mem, no: Mem) -> Mem {
+        match condition {
+            _ if yes == no => yes,
+            Term::TRUE => yes,
+            Term::FALSE => no,
+            _ => self.mem(Contents::Either { condition, yes, no }),
+        }
+    }
+
+    pub fn poisoned_mem(&mut self) -> Mem {
+        let byte = self.poison(8);
+        self.mem(Contents::Fill(byte))
+    }
+
+    pub fn store(&mut self, before: Mem, at: Location, align: u64, value: Lane) -> Mem {
+        let stored = self.memories.stored_reads.unwrap_or(Set::EMPTY);
+        self.memories.correlated |= self.sets.meet(stored, value.reads);
+        if !self.memories.correlated {
+            self.memories.stored_reads = Some(self.sets.union(stored, value.reads));
+            self.memories.correlated = self.sets.len(stored) > 256;
+        }
+        self.mem(Contents::Store { before, at, align, value })
+    }
+
+    pub fn object_location(&mut self, id: ObjectId, address: Term) -> Location {
+        Location { block: self.object_block(id), address }
+    }
+
+    /// A place that stands for every place.
+    pub fn probe(&mut self, number: u32) -> Location {
+        let block = self.timeless(0, |w| w.var("probe block", &[number], BLOCK_BITS - 1));
+        let address = self.timeless(0, |w| w.var("probe address", &[number], w.address_bits));
+        self.readings.unsettled.extend([block, address]);
+        Location { block: self.t.zext(block, BLOCK_BITS), address }
+    }
+
+    /// `a` if `condition` holds, else `b`.
+    pub fn pick_memory(&mut self, condition: Term, a: &Memory, b: &Memory) -> Memory {
+        let mut merged = Memory {
+            shared: self.either(condition, a.shared, b.shared),
+            objects: a.objects.clone(),
+            epoch: self.t.ite(condition, a.epoch, b.epoch),
+            releases: a.releases.max(b.releases),
+        };
+        if Rc::ptr_eq(&a.objects, &b.objects) {
+            return merged;
+        }
+        for id in 0..a.objects.len().max(b.objects.len()) as ObjectId {
+            let (of_a, of_b) = (a.object(id), b.object(id));
+            let Some(some) = of_a.or(of_b).filter(|_| of_a != of_b) else { continue };
+            let absent = ObjectState { live: Term::FALSE, escaped: Term::FALSE, writable: Term::FALSE, ..some };
+            let (of_a, of_b) = (of_a.unwrap_or(absent), of_b.unwrap_or(absent));
+            let state = ObjectState {
+                contents: self.either(condition, of_a.contents, of_b.contents),
+                live: self.t.ite(condition, of_a.live, of_b.live),
+                escaped: self.t.ite(condition, of_a.escaped, of_b.escaped),
+                writable: self.t.ite(condition, of_a.writable, of_b.writable),
+                holds: self.sets.union(of_a.holds, of_b.holds),
+            };
+            merged.set_object(id, Some(state));
+        }
+        merged
+    }
+}
