@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; The callers rely on the extension, which no run of the function shows.
 
 define zeroext i8 @src(i8 %x) {

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; A promise that only the target makes must be shown; a byte is left unwritten.
 
 define void @src(ptr %p) {

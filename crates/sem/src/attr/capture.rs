@@ -1,13 +1,13 @@
 //! LangRef "Pointer Capture": what the outermost function's `captures(...)` promises of its body.
 //!
-//! Whether a pointer is captured is a matter of what the environment sees. A target that shows the same as the source
-//! captures no more, so only the parts that it newly rules out are checked. Any use that may capture one of those stands
-//! in the way of a proof; a counterexample needs the pointer to be seen to leave.
+//! Whether a pointer is captured depends on what the environment does with it, so it is known only between bounds. If
+//! the target makes a new promise, any use that may break it stands in the way of a proof, and a counterexample needs
+//! the pointer to be seen to leave. If both sides make the promise, a use in the target is excused by one in the source.
 
 use super::{Bounds, Rule, captures};
 use crate::exec::{Exec, Guard, Res};
 use crate::value::{Lane, lane_types};
-use llrefine_ir::{Captured, CastOp, Flags, Inst, IntPredicate, Op, Operand, Type, Value};
+use llrefine_ir::{Attrs, Captured, CastOp, Flags, Inst, IntPredicate, Op, Operand, Type, Value};
 use llrefine_term::{Kind, Term};
 use rustc_hash::FxHashMap;
 
@@ -33,6 +33,11 @@ impl Capture {
     }
 }
 
+/// The parts of a parameter that may be captured: through the function's result, or in any other way.
+fn allowed_parts(attrs: &Attrs, by_result: bool) -> Capture {
+    Capture::of(if by_result { captures(attrs).ret } else { captures(attrs).other })
+}
+
 /// A store of a parameter that must not be captured. It is captured if it is still there at the return.
 pub(super) struct Stored {
     parameter: usize,
@@ -44,12 +49,16 @@ pub(super) struct Stored {
 }
 
 impl<'a> Exec<'a, '_> {
-    /// The parameters that may not have one of `parts` captured. For the target, only new promises count.
+    /// The parameters of this side that may not have one of `parts` captured.
     fn barred(&self, parts: Capture, by_result: bool) -> Vec<usize> {
-        let allows = |attrs| Capture::of(if by_result { captures(attrs).ret } else { captures(attrs).other });
-        let pairs = self.frames[0].function.param_attrs.iter().zip(&self.contract.1.param_attrs).enumerate();
-        let barred = |own, sources| if self.w.follows() { !allows(own) } else { allows(sources) - allows(own) };
-        pairs.filter(|(_, (own, sources))| barred(own, sources).intersects(parts)).map(|(at, _)| at).collect()
+        let parameters = self.frames[0].function.param_attrs.iter().enumerate();
+        parameters.filter(|(_, attrs)| !allowed_parts(attrs, by_result).contains(parts)).map(|(at, _)| at).collect()
+    }
+
+    /// Whether this is the target, and it rules out one of `parts` that the source allows.
+    fn is_newly_barred(&self, parameter: usize, parts: Capture, by_result: bool) -> bool {
+        let [old, new] = [self.contract.1, self.led.1].map(|it| allowed_parts(&it.param_attrs[parameter], by_result));
+        !self.w.follows() && (old - new).intersects(parts)
     }
 
     pub(crate) fn may_not_capture(&self, parts: Capture) -> bool {
@@ -70,22 +79,31 @@ impl<'a> Exec<'a, '_> {
         any
     }
 
-    /// A promise of the source may still be kept, if nobody uses what was captured. But no counterexample may break it.
-    fn break_capture_promise(&mut self, parameter: usize, broken: Bounds) {
-        if self.w.follows() {
-            self.w.doubt(broken.sure, "the source may break its `captures(...)`");
+    /// These parts of a parameter are captured where `captured` holds, though this side promises that some are not.
+    fn break_capture_promise(&mut self, parameter: usize, (parts, by_result): (Capture, bool), captured: Bounds) {
+        if self.is_newly_barred(parameter, parts, by_result) {
+            self.undefined_within(captured, BROKEN, Rule::Captures(parameter), &[]);
         } else {
-            self.undefined_within(broken, BROKEN, Rule::Captures(parameter), &[]);
+            self.perhaps_undefined_if(captured.may, Rule::CapturesOnBothSides(parameter), &[]);
+        }
+    }
+
+    /// The source's promise is still kept if nobody uses what was captured. But no counterexample may risk that.
+    fn doubt_sources_promise(&mut self, captured: Term) {
+        if self.w.follows() {
+            self.w.doubt(captured, "the source may break its `captures(...)`");
         }
     }
 
     /// The pointer itself is left to the caller. If nothing of it may be captured, that is undefined on either side.
     fn pointer_leaves(&mut self, parameter: usize, by_result: bool, when: Bounds) {
-        let allowed = captures(&self.frames[0].function.param_attrs[parameter]);
-        if self.w.follows() && Capture::of(if by_result { allowed.ret } else { allowed.other }).is_empty() {
+        let allowed = allowed_parts(&self.frames[0].function.param_attrs[parameter], by_result);
+        if !allowed.contains(Capture::ADDRESS) {
+            self.doubt_sources_promise(when.may);
+        }
+        self.break_capture_promise(parameter, (Capture::all(), by_result), when);
+        if allowed.is_empty() {
             self.undefined_if(when.sure, BROKEN);
-        } else {
-            self.break_capture_promise(parameter, when);
         }
     }
 
@@ -93,8 +111,9 @@ impl<'a> Exec<'a, '_> {
     pub(crate) fn note_capture(&mut self, operand: &Operand, lanes: &[Lane], parts: Capture, when: Bounds) {
         for parameter in self.barred(parts, false) {
             let based = self.holds_parameter(operand, lanes, parameter);
-            let broken = self.both(based, when);
-            self.break_capture_promise(parameter, broken);
+            let captured = self.both(based, when);
+            self.doubt_sources_promise(captured.sure);
+            self.break_capture_promise(parameter, (parts, false), captured);
         }
     }
 
@@ -141,7 +160,10 @@ impl<'a> Exec<'a, '_> {
         for parameter in self.barred(Capture::all(), false).into_iter().filter(|_| !has_pointers) {
             let revealed = lanes.iter().map(|lane| self.reveals(*lane, parameter)).collect::<Vec<_>>();
             let revealed = self.w.t.any(revealed);
-            self.break_capture_promise(parameter, Bounds::exactly(revealed));
+            self.doubt_sources_promise(revealed);
+            if self.is_newly_barred(parameter, Capture::all(), false) {
+                self.undefined_if(revealed, BROKEN);
+            }
         }
         Ok(())
     }
@@ -149,8 +171,9 @@ impl<'a> Exec<'a, '_> {
     /// When a returned number is sure to give away a part of a parameter that may not be captured.
     fn reveals(&mut self, number: Lane, parameter: usize) -> Term {
         let [pointer] = self.run.arguments[parameter][..] else { return Term::FALSE };
-        let (address, is_barred) =
-            (self.w.known_defined(pointer).bits, |x: &Self, part| x.barred(part, false).contains(&parameter));
+        let (address, is_barred) = (self.w.known_defined(pointer).bits, |x: &Self, part| {
+            x.is_newly_barred(parameter, part, false) || x.w.follows() && x.barred(part, false).contains(&parameter)
+        });
         if !self.w.precision.expand || number.varies != Term::FALSE {
             return Term::FALSE;
         }
@@ -171,7 +194,8 @@ impl<'a> Exec<'a, '_> {
         self.w.and_not(differs, number.poison)
     }
 
-    /// A comparison or a cast looks at an address.
+    /// A comparison or a cast looks at an address. That captures it only if behaviour depends on it, and then the source's
+    /// does too; so only new promises count. The vectoriser's overlap checks compare `captures(none)` parameters.
     pub(crate) fn note_inspection(&mut self, inst: &Inst) -> Res<()> {
         let looks_at_pointers = matches!(inst.operands[0].ty.scalar(), Type::Ptr(_));
         if self.w.follows() || !looks_at_pointers || self.barred(Capture::all(), false).is_empty() {
@@ -191,9 +215,9 @@ impl<'a> Exec<'a, '_> {
                 let attrs = &self.led.1.param_attrs[parameter];
                 let is_known = attrs.has(llrefine_ir::Attribute::Dereferenceable)
                     || attrs.has(llrefine_ir::Attribute::DereferenceableOrNull);
-                if parts != Capture::IS_NULL || !is_known {
+                if self.is_newly_barred(parameter, parts, false) && (parts != Capture::IS_NULL || !is_known) {
                     let based = self.holds_parameter(operand, &lanes, parameter);
-                    self.break_capture_promise(parameter, Bounds::at_most(based.may));
+                    self.perhaps_undefined_if(based.may, Rule::Captures(parameter), &[]);
                 }
             }
         }

@@ -49,7 +49,9 @@ pub enum Rule {
         arguments: bool,
         write: bool,
     },
+    /// What the target alone promises not to capture of a parameter, and what both sides do.
     Captures(usize),
+    CapturesOnBothSides(usize),
     Initializes(usize),
     InRange((i64, i64)),
     InvariantLocal,
@@ -85,7 +87,7 @@ impl fmt::Display for Rule {
             Rule::Location { arguments: false, write } => {
                 write!(f, "the promise to {} only argument memory", verb(write))
             }
-            Rule::Captures(at) => write!(f, "`captures(...)` on parameter {at}"),
+            Rule::Captures(at) | Rule::CapturesOnBothSides(at) => write!(f, "`captures(...)` on parameter {at}"),
             Rule::Initializes(at) => write!(f, "`initializes(...)` on parameter {at}"),
             Rule::InRange(_) => f.write_str("`inrange`"),
             Rule::InvariantLocal => f.write_str("an invariant load from a local"),

@@ -169,7 +169,7 @@ impl<'a> Exec<'a, '_> {
         }
         self.clobber(handle, everything, &blocks, &objects);
         self.lose_dead_memory(site, effects, handle);
-        self.take_frees(effects, handle, writable);
+        self.take_frees(site, effects, handle, writable);
         let changes_state = self.happens(handle, effects, Behaviour::WRITES_STATE);
         self.state.hidden = self.w.t.ite(changes_state, handle, self.state.hidden);
         self.record_footprint(site, effects, handle, [before, self.state.memory.shared]);
@@ -201,7 +201,7 @@ impl<'a> Exec<'a, '_> {
     }
 
     /// LangRef "nofree", "nosync": a callee that frees nothing itself may still have another thread do it.
-    fn take_frees(&mut self, effects: &Effects<'a>, handle: Term, writable: Vec<(ObjectId, Term)>) {
+    fn take_frees(&mut self, site: Site<'a>, effects: &Effects<'a>, handle: Term, writable: Vec<(ObjectId, Term)>) {
         let frees = self.happens(handle, effects, Behaviour::FREES);
         let synchronises = match effects.may(Behaviour::WRITES) {
             true => self.happens(handle, effects, Behaviour::SYNCHRONISES),
@@ -213,8 +213,10 @@ impl<'a> Exec<'a, '_> {
             let frees_any = self.w.t.or(frees, synchronises);
             self.may_free_blocks(handle, frees_any, effects.may(Behaviour::ACCESSES));
             self.may_free_objects(handle, frees_any, &writable);
+            self.doubt_freeing_dereferenceable(site, effects, handle, synchronises);
         }
         for passed in effects.passed.iter().filter(|passed| passed.may(Treatment::FREES)) {
+            self.doubt_powerless(passed.pointer, frees);
             let mut objects = Vec::new();
             self.add_objects(&mut objects, passed.pointer, Term::TRUE);
             self.may_free_objects(handle, frees, &objects);
@@ -226,6 +228,24 @@ impl<'a> Exec<'a, '_> {
                     self.w.input("after freeing", &[self.state.memory.epoch, block], HANDLE_BITS, 1),
                 );
                 self.release(freed, Release::Block(block), epoch);
+            }
+        }
+    }
+
+    /// LLVM takes a `dereferenceable` argument to last as long as the call, so no counterexample may have another thread
+    /// free it meanwhile.
+    fn doubt_freeing_dereferenceable(
+        &mut self,
+        site: Site<'a>,
+        effects: &Effects<'a>,
+        handle: Term,
+        synchronises: Term,
+    ) {
+        for passed in &effects.passed {
+            if self.w.precision.expand && site.argument_attrs(passed.position).has(Attribute::Dereferenceable) {
+                let frees = self.w.input("frees", &[handle, passed.pointer.block], 1, 0);
+                let freed = self.w.t.and(synchronises, frees);
+                self.w.doubt(freed, "it needs another thread to free a `dereferenceable` argument during the call");
             }
         }
     }
@@ -251,12 +271,12 @@ impl<'a> Exec<'a, '_> {
     }
 
     /// The target may pass a pointer that reaches more than the source's, but the callee cannot make use of that.
-    fn doubt_powerless(&mut self, pointer: Lane, writes: Term) {
+    fn doubt_powerless(&mut self, pointer: Lane, uses: Term) {
         if self.w.follows() && self.w.precision.expand {
             let reaches_nothing = self.w.equals(pointer.block, 0);
             let powerless = self.w.t.or(reaches_nothing, pointer.poison);
-            let misused = self.w.t.and(powerless, writes);
-            self.w.doubt(misused, "it needs a call to write through a pointer that can access nothing");
+            let misused = self.w.t.and(powerless, uses);
+            self.w.doubt(misused, "it needs a call to write or free through a pointer that can access nothing");
         }
     }
 }

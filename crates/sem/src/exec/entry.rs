@@ -58,6 +58,7 @@ impl Exec<'_, '_> {
             if let Some(size) = size {
                 let length = self.w.t.int(self.w.address_bits, size);
                 self.check_writable(pointer, length, active);
+                self.check_ownership(pointer, length, active);
             }
         }
     }

@@ -233,8 +233,12 @@ impl<'a> Exec<'a, '_> {
         self.note_stored(stored, &value, (place, reach.pointer), Term::TRUE);
         self.check_access(reach, true, self.w.t.bool(!value.is_empty()));
         let is_announced = self.announce(guide, reach, access, &value)?.is_some();
+        if self.kept_initializer(place).is_some() {
+            self.w
+                .doubt(Term::TRUE, "a variable that always holds its initializer is stored to, which changes nothing");
+        }
         // After an atomic store, another thread may have stored again.
-        if !(is_announced && self.is_ordered(reach, access)) && self.kept_initializer(place).is_none() {
+        if !(is_announced && self.is_ordered(reach, access)) {
             self.write_value(reach.pointer, &stored.ty, &value, reach.align, Term::TRUE);
         }
         Ok(())

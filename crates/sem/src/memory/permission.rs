@@ -64,7 +64,7 @@ impl World {
 
 impl Exec<'_, '_> {
     /// A byte that is written belongs either to one `noalias` parameter or to none.
-    pub(super) fn check_ownership(&mut self, pointer: Lane, length: Term, active: Term) {
+    pub(crate) fn check_ownership(&mut self, pointer: Lane, length: Term, active: Term) {
         if !self.contract.1.param_attrs.iter().any(|attrs| attrs.has(Attribute::NoAlias)) {
             return;
         }
