@@ -6,8 +6,9 @@ use super::{Cache, Input, Key, Pair, Tool, Trials};
 use super::{behaviour::behaviour_change, hint::hint, replay::confirmed};
 use crate::report::{Entry, Listings, Location, Problem};
 use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which};
+use llrefine_clock::Instant;
 use llrefine_ir::{Linkage, Name};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// Inputs that are checked against each other.
 pub struct Unit {

@@ -1,7 +1,8 @@
 //! Tries out the words that replay a counterexample, and drops those that make no difference.
 
 use crate::verify::{Execution, Options, Side, TraceKind, execute};
-use std::time::{Duration, Instant};
+use llrefine_clock::Instant;
+use std::time::Duration;
 
 /// The most time for dropping words.
 const TIME: Duration = Duration::from_millis(300);

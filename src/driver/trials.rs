@@ -1,7 +1,8 @@
 //! Verifications of edited functions, which share one time limit.
 
 use crate::verify::{self, Options, Outcome, Side, Verdict};
-use std::time::{Duration, Instant};
+use llrefine_clock::Instant;
+use std::time::Duration;
 
 pub struct Trials {
     options: Options,

@@ -6,11 +6,12 @@ use super::syntax::{Expr, Kind, Operation, Predicate, Rule, Statement, is_value}
 use super::tally;
 use super::typing::Typing;
 use crate::verify::{Options, Outcome, Verdict};
+use llrefine_clock::Instant;
 use llrefine_ir::BinaryOp::{self, *};
 use llrefine_ir::Type;
 use llrefine_ir::span::Span;
 use num_bigint::BigInt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// How long the whole is tried before it is taken apart, and how long a part is.
 const PATIENCE: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(25)];

@@ -4,8 +4,9 @@
 //! a harmless counterexample cannot hide a harmful one.
 
 use super::{Options, Outcome, Verdict};
+use llrefine_clock::Instant;
 use serde::{Deserialize, Serialize};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The most time that goes into looking for a counterexample that needs less, where the verdict cannot change.
 const PATIENCE: Duration = Duration::from_millis(500);

@@ -17,9 +17,9 @@ pub use outcome::*;
 pub use run::{Execution, TraceKind, Traced, execute};
 
 use ladder::Route;
+use llrefine_clock::Instant;
 use llrefine_ir::{Function, Module, Name, global_name};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::Instant;
 
 /// The engine recurses as deeply as a function's memory is nested, which unrolling makes deep even in a short function.
 const LEAST_STACK: usize = 128 << 20;

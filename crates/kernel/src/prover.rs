@@ -6,12 +6,13 @@
 use super::cone::{Cone, literals};
 use super::facts::Facts;
 use super::layout::Layout;
+use llrefine_clock::Instant;
 use llrefine_sem::{Guard, World};
 use llrefine_solver::{Answer, Budget, Effort, Solver, TIMEOUT};
 use llrefine_term::{Evaluator, Kind, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cmp::Reverse;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// For each size of local query: how many operations of the goal it keeps, and how many facts it adds in each round.
 const LOCAL: [(usize, &[usize]); 3] = [(24, &[6]), (160, &[24, 16]), (500, &[12])];

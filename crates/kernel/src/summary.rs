@@ -6,6 +6,7 @@
 use super::Pair;
 use super::bounded::{Depths, unroll};
 use super::plan::LoopKey;
+use llrefine_clock::Instant;
 use llrefine_ir::analysis::LoopId;
 use llrefine_ir::{BlockId, Function, Inst, ValueId};
 use llrefine_sem::{
@@ -14,7 +15,6 @@ use llrefine_sem::{
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use std::rc::Rc;
-use std::time::Instant;
 
 /// One run of one loop of the target.
 pub struct Summary<'a> {

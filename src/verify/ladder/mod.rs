@@ -4,6 +4,7 @@ mod prove;
 mod refute;
 
 use super::{Options, Outcome, Place, Side, Stats, Verdict, Which};
+use llrefine_clock::Instant;
 use llrefine_ir::Name;
 use llrefine_ir::analysis::Nest;
 use llrefine_kernel::{Depths, Pair, Proof, Prover};
@@ -12,7 +13,7 @@ use llrefine_sem::{Precision, Program, Role, Stop, Threads, World};
 use llrefine_solver::{Config, Effort, Solver, TIMEOUT};
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The iterations searched at first, and the most.
 const FIRST_DEPTH: u32 = 2;

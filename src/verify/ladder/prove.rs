@@ -1,11 +1,11 @@
 //! The attempts that match the two sides.
 
 use super::{Attempt, Ladder, REVISIONS, Rung, STEPS};
+use llrefine_clock::Instant;
 use llrefine_kernel::{Depths, Pair, Session, Shown};
 use llrefine_search::{self as search, Failure, Search};
 use llrefine_sem::{Precision, Res, Role};
 use llrefine_solver::Effort;
-use std::time::Instant;
 
 impl<'a> Ladder<'a, '_> {
     pub(super) fn start(

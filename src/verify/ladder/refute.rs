@@ -2,12 +2,12 @@
 
 use super::{FIRST_DEPTH, LAST_DEPTH, Ladder, Rung, STEPS};
 use crate::verify::explain;
+use llrefine_clock::Instant;
 use llrefine_kernel::{Aim, Depths, Unrolled};
 use llrefine_search::{self as search, Decision};
 use llrefine_sem::{Precision, Role, Threads, World, is_defined};
 use llrefine_solver::Effort;
 use llrefine_term::Term;
-use std::time::Instant;
 
 impl Ladder<'_, '_> {
     pub(super) fn briefly(&mut self, depth: u32, undef: bool) -> Rung<bool> {

@@ -14,6 +14,7 @@ pub use replay::replay_words;
 
 use super::{Options, Side};
 use given::Given;
+use llrefine_clock::Instant;
 use llrefine_ir::analysis::Nest;
 use llrefine_ir::global_name;
 use llrefine_kernel::{Accesses, Pair, Prover, added_noalias};
@@ -22,7 +23,6 @@ use llrefine_solver::{Config, Solver};
 use machine::Machine;
 use scenario::{Scalar, Scenario};
 use serde::{Deserialize, Serialize};
-use std::time::Instant;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Execution {

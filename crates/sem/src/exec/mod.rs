@@ -30,6 +30,7 @@ use crate::memory::{Accesses, Footprint, Globals, Touch};
 use crate::pure::NotModelled;
 use crate::value::{Lane, MAX_LANES, MAX_WIDTH, Val, lane_count};
 use crate::world::World;
+use llrefine_clock::Instant;
 use llrefine_ir::analysis::{Item, LoopId, Nest};
 use llrefine_ir::span::Span;
 use llrefine_ir::{BlockId, Function, Inst, Module, Name, Op, Operand, Type, Value, ValueId};
@@ -38,7 +39,6 @@ use rustc_hash::FxHashSet;
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
-use std::time::Instant;
 
 /// The most terms that one encoding may make.
 const MAX_TERMS: usize = 12_000_000;
