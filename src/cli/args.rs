@@ -96,7 +96,7 @@ pub struct EngineArgs {
     /// Turn off the term rewriter, to compare its answers with the solver's
     #[arg(long)]
     pub no_rewrite: bool,
-    /// Check each `correct` again without rewriting or matching, with a second solver
+    /// Check each `correct` again: with the reference interpreter, and with a second solver and no rewriting or matching
     #[arg(long)]
     pub cross_check: bool,
     /// How many functions to verify at once [default: one for each core]

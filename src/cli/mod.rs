@@ -14,6 +14,7 @@ mod reduce;
 mod rules;
 mod run;
 mod session;
+mod test;
 mod verify;
 
 use crate::report::{Problem, shell_word};
@@ -60,6 +61,8 @@ enum Command {
     Reduce(reduce::Args),
     /// Execute a function on given arguments and memory, and trace poison, undef and undefined behaviour
     Run(run::Args),
+    /// Look for a difference with the reference interpreter alone, without a solver
+    Test(test::Args),
     /// Check that IR is well-formed, and print it back
     Parse(parse::Args),
     /// Join JSON reports, such as those of shards, into one of any format
@@ -93,6 +96,7 @@ fn run(command: Command) -> Result<Exit, Problem> {
         Command::Lint(args) => lint::run(args),
         Command::Reduce(args) => reduce::run(args),
         Command::Run(args) => run::run(args),
+        Command::Test(args) => test::run(args),
         Command::Parse(args) => parse::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Completions(args) => manual::completions(args),

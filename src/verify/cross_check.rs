@@ -1,7 +1,88 @@
-//! A second opinion on a `correct`, from the plain encoding and another solver. The semantics are the same.
+//! Second opinions on a `correct`. The reference interpreter has a semantics of its own. The plain encoding with
+//! another solver has the prover's, and checks the rewriter, the matcher and the solver.
 
-use super::{Options, Outcome, Verdict};
-use std::time::Duration;
+use super::{Binding, Counterexample, Options, Outcome, Place, Side, Trace, Verdict, Which};
+use llrefine_oracle::{self as oracle, Difference, Fact, Mismatch, Settings, Story, Tally};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
+
+const METHOD: &str = "the reference interpreter";
+
+/// Looks for a difference with the reference interpreter alone. The verdict is `incorrect` or `unknown`.
+pub fn test(source: Side, target: Side, settings: Settings, may_go_on: &dyn Fn() -> bool) -> Outcome {
+    let [source, target] = [source, target].map(|Side { module, function }| oracle::Side { module, function });
+    let outcome = match catch_unwind(AssertUnwindSafe(|| oracle::test(source, target, settings, may_go_on))) {
+        Ok(Ok(tally)) => Outcome::new(Verdict::Unknown, summary(tally)),
+        Ok(Err(difference)) => refutation(*difference),
+        Err(_) => Outcome::new(Verdict::Unknown, "internal error: the reference interpreter panicked"),
+    };
+    Outcome { method: METHOD.into(), ..outcome }
+}
+
+fn summary(Tally { trials, agreed, undefined, obstacle }: Tally) -> String {
+    let mut text = match agreed {
+        0 => "no run could be compared".into(),
+        _ => format!("no difference in {agreed} of {trials} environments"),
+    };
+    if undefined > 0 {
+        text += &format!("; the source may have undefined behaviour in {undefined}");
+    }
+    text + &obstacle.map_or(String::new(), |why| format!("; the interpreter cannot judge {why}"))
+}
+
+fn refutation(difference: Difference) -> Outcome {
+    let Difference { mismatch, mut explanation, place, violated, inputs, environment, source, target } = difference;
+    let reason = match mismatch {
+        Mismatch::UndefinedBehaviour | Mismatch::Event => "Source is more defined than target",
+        Mismatch::Ending => "Source and target don't have the same return domain",
+        Mismatch::Poison => "Target is more poisonous than source",
+        Mismatch::Undef => "Target's return value is more undefined",
+        Mismatch::Value => "Value mismatch",
+        Mismatch::Memory => "Mismatch in memory",
+    };
+    if !violated.is_empty() {
+        let rows: Vec<_> = violated.iter().map(|rule| format!("`{rule}`")).collect();
+        explanation += &format!(" (by {})", rows.join(", "));
+    }
+    let bindings = |facts: Vec<Fact>| -> Vec<Binding> {
+        facts.into_iter().map(|Fact { ty, name, value }| Binding { ty, name, value, line: None }).collect()
+    };
+    let trace = |Story { events, ending }| Trace { steps: bindings(events), end: ending };
+    let (inputs, environment) = (bindings(inputs), bindings(environment));
+    let example = Counterexample {
+        explanation,
+        inputs,
+        environment,
+        source: trace(source),
+        target: trace(target),
+        ..Default::default()
+    };
+    Outcome {
+        place: Some(Place { side: Which::Target, span: place }),
+        counterexample: Some(example),
+        ..Outcome::new(Verdict::Incorrect, reason)
+    }
+}
+
+/// The proof stands unless the interpreter refutes it, within a quarter of the time that is left.
+pub fn interpret(proved: Outcome, source: Side, target: Side, options: &Options, start: Instant) -> Outcome {
+    // The interpreter has no semantics of assembly.
+    if options.tgt_is_asm {
+        return proved;
+    }
+    let settings =
+        Settings { undef_inputs: options.undef_inputs, poison_inputs: options.poison_inputs, ..Settings::default() };
+    let limit = start.elapsed() + options.timeout.saturating_sub(start.elapsed()) / 4;
+    let tested = test(source, target, settings, &|| start.elapsed() < limit);
+    let Some(example) = tested.counterexample else {
+        return Outcome { method: format!("{}; {METHOD}: {}", proved.method, tested.reason), ..proved };
+    };
+    let reason = format!(
+        "the cross-check disagrees: the pair was proved by {}, but {METHOD} says: {}; `llrefine test` shows the run",
+        proved.method, example.explanation
+    );
+    Outcome { stats: proved.stats, ..Outcome::new(Verdict::Unknown, reason) }
+}
 
 /// The options of the second check, which has the time that the first left.
 pub fn options(first: &Options, spent: Duration) -> Options {

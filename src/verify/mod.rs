@@ -11,6 +11,7 @@ mod outcome;
 mod run;
 mod show;
 
+pub use cross_check::test;
 pub use habit::Habit;
 pub use options::*;
 pub use outcome::*;
@@ -37,6 +38,9 @@ pub fn verify(source: Side, target: Side, options: &Options) -> Outcome {
     let start = Instant::now();
     let mut outcome = habit::decide(options, |options| decide(source, target, options, Route::Every));
     let is_let_through = Habit::ALL.iter().any(|habit| outcome.assumptions.iter().any(|it| it == habit.assumption()));
+    if options.cross_check && outcome.verdict == Verdict::Correct && !is_let_through {
+        outcome = cross_check::interpret(outcome, source, target, options, start);
+    }
     if options.cross_check && outcome.verdict == Verdict::Correct && !is_let_through {
         let plain = cross_check::options(options, start.elapsed());
         outcome = cross_check::combine(outcome, decide(source, target, &plain, Route::Plain), &plain);
