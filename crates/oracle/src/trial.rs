@@ -70,7 +70,9 @@ pub struct Tally {
     pub trials: u64,
     /// Those in which the source was defined, and allowed the target's run.
     pub agreed: u64,
-    /// Why the last of the others showed nothing.
+    /// Those in which the source had undefined behaviour.
+    pub undefined: u64,
+    /// What kept the last of the rest from showing anything.
     pub obstacle: Option<&'static str>,
 }
 
@@ -99,14 +101,15 @@ pub fn test<'m>(
     if let Some(obstacle) = obstacle(sides, settings) {
         return Ok(Tally { obstacle: Some(obstacle), ..tally });
     }
-    let (mut notes, mut unsure) = (Notes::of(sides), 0);
-    while tally.trials < settings.trials && (unsure < HOPELESS || unsure < tally.trials) && may_go_on() {
+    let mut notes = Notes::of(sides);
+    let is_hopeless = |tally: &Tally| tally.trials >= HOPELESS && tally.agreed + tally.undefined == 0;
+    while tally.trials < settings.trials && !is_hopeless(&tally) && may_go_on() {
         let mut trial = Trial { scenario: Scenario::new(sides, settings, notes, tally.trials), seed: tally.trials };
         match trial.judge() {
             Ok(None) => tally.agreed += 1,
             Ok(Some(difference)) => return Err(difference),
-            Err(Stop::Unsure(why)) => (unsure, tally.obstacle) = (unsure + 1, Some(why)),
-            Err(_) => tally.obstacle = tally.obstacle.or(Some("undefined behaviour in the source")),
+            Err(Stop::Unsure(why)) => tally.obstacle = Some(why),
+            Err(_) => tally.undefined += 1,
         }
         (notes, tally.trials) = (trial.scenario.notes, tally.trials + 1);
     }

@@ -82,6 +82,8 @@ pub struct Scenario<'m> {
     pub threads: OtherThreads,
     /// If a volatile store brings the events to this many, it does not return.
     pub last_event: Option<usize>,
+    /// Allocations fail.
+    pub is_memory_short: bool,
 }
 
 impl<'m> Scenario<'m> {
@@ -89,7 +91,9 @@ impl<'m> Scenario<'m> {
         let mut rng = Rng::new(Rng::new(settings.seed).next() ^ trial);
         let (oddness, scale) = ([0, 1, 4, 2, 8, 4][trial as usize % 6], [4, 9, 3, 20, 80][trial as usize % 5]);
         let last_event = (rng.below(16) < oddness).then(|| 1 + rng.below(3) as usize);
+        let is_memory_short = rng.below(32) < oddness;
         Box::new(Scenario {
+            is_memory_short,
             sides,
             settings,
             has_other_address_spaces: notes.has_other_address_spaces,

@@ -159,10 +159,17 @@ impl<'m> Machine<'m> {
     pub(super) fn perform(&mut self, action: &Action, visit: &mut Visit<'m>) -> Step<Option<Value>> {
         let (plain, pointer_type) = (Access::default(), Type::Ptr(0));
         match action {
-            Action::See(slot) => self.see(visit.slot(*slot)?, visit)?,
+            Action::See(slot) => {
+                let lane = visit.slot(*slot)?;
+                if lane.one().is_none() && visit.is_pointer[*slot] {
+                    // The target may pass a pointer in its place, and the callee may not be allowed to look at that.
+                    self.perhaps_undefined("a callee looks at a pointer that is poison or undef")?;
+                }
+                self.see(lane, visit)?;
+            }
             Action::SeeIfNull(slot) => {
                 let pointer = visit.pointer(*slot, 0)?;
-                self.reveal_address(&pointer, true)?;
+                self.look_at_address(&pointer, true, visit)?;
                 if self.may_be_null(&pointer)? != pointer.bits.is_zero() {
                     return Err(Stop::Unsure("a callee asks whether a stray pointer is null"));
                 }
@@ -239,8 +246,13 @@ impl<'m> Machine<'m> {
         Ok(None)
     }
 
+    /// LangRef "Pointer Capture": looking captures only if behaviour depends on it, which is sure only where it is recorded.
+    fn look_at_address(&mut self, pointer: &Scalar, only_if_null: bool, visit: &Visit) -> Step<()> {
+        if visit.remembers || self.is_source() { self.reveal_address(pointer, only_if_null) } else { Ok(()) }
+    }
+
     fn see(&mut self, lane: Lane, visit: &mut Visit) -> Step<()> {
-        lane.listed().iter().try_for_each(|pointer| self.reveal_address(pointer, false))?;
+        lane.listed().iter().try_for_each(|pointer| self.look_at_address(pointer, false, visit))?;
         match lane.one() {
             _ if visit.remembers => self.events.push(Event::Value(lane)),
             Some(pointer) if pointer.object().is_some_and(|id| self.is_movable(id)) => {
@@ -255,7 +267,7 @@ impl<'m> Machine<'m> {
     fn see_bytes(&mut self, bytes: Vec<Byte>, visit: &mut Visit) -> Step<()> {
         for byte in &bytes {
             if let Byte::Part { lane, .. } = byte {
-                lane.listed().iter().try_for_each(|pointer| self.reveal_address(pointer, false))?;
+                lane.listed().iter().try_for_each(|pointer| self.look_at_address(pointer, false, visit))?;
             }
         }
         if visit.remembers {
@@ -263,7 +275,10 @@ impl<'m> Machine<'m> {
             return Ok(());
         }
         bytes.iter().try_for_each(|byte| match self.byte_as_bits(byte) {
-            Some((value, 0)) => Ok(value.hash(&mut visit.digest)),
+            Some((value, 0)) => {
+                value.hash(&mut visit.digest);
+                Ok(())
+            }
             _ => self.see_ill_defined(visit),
         })
     }

@@ -21,7 +21,7 @@ pub struct Tags {
     /// Each scope with its domain.
     scopes: Vec<(Metadata, Metadata)>,
     noalias: Vec<(Metadata, Metadata)>,
-    invariant: Option<MetadataKind>,
+    pub invariant: Option<MetadataKind>,
     /// It has a `!tbaa` of a form that is not modelled.
     is_unclear: bool,
     /// Its type is that of a field in `!tbaa.struct`.

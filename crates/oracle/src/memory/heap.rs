@@ -1,10 +1,11 @@
-//! The heap. Allocating and freeing are operations on memory, and an allocation never fails.
+//! The heap. Allocating and freeing are operations on memory, and not events.
 
 use super::{Access, Blob, Byte, Fill, Kind, ObjectId, Place};
 use crate::machine::{Machine, well_defined};
 use crate::stop::{Step, Stop};
 use crate::value::{Lane, Scalar, Value, single, width_of};
 use llrefine_ir::{AllocKind, Attr, Attribute, Function, Name, StringAttribute, Type};
+use llrefine_num::Bits;
 
 /// What an allocation function does, by the positions of its arguments.
 pub struct Allocator {
@@ -19,10 +20,16 @@ pub struct Allocator {
     is_standard: bool,
     /// The alignment that its declaration promises.
     least_align: u64,
+    /// It may return null.
+    may_fail: bool,
 }
 
 fn least_align(function: &Function) -> u64 {
     function.ret_attrs.int(Attribute::Align).unwrap_or(1)
+}
+
+fn may_be_null(function: &Function) -> bool {
+    !function.ret_attrs.has(Attribute::NonNull) && !function.ret_attrs.has(Attribute::Dereferenceable)
 }
 
 impl Allocator {
@@ -55,6 +62,7 @@ impl Allocator {
             fill,
             is_standard: true,
             least_align: least_align(function),
+            may_fail: family == "malloc" && may_be_null(function),
         })
     }
 
@@ -82,6 +90,7 @@ impl Allocator {
             fill,
             is_standard: false,
             least_align: least_align(function),
+            may_fail: may_be_null(function),
         })
     }
 }
@@ -116,6 +125,10 @@ impl Machine<'_> {
         let asked = allocator.align.map_or(Ok(1), number)?;
         if size == 0 || !asked.is_power_of_two() || !matches!(ty, Type::Ptr(_)) {
             return Err(unusual());
+        }
+        // An allocation that the target has removed succeeds, so the source's may succeed even where memory is short.
+        if allocator.may_fail && self.scenario.is_memory_short && (!self.is_source() || self.choose(2) == 0) {
+            return Ok(single(Bits::zero(width_of(self.layout, ty)?)));
         }
         // The library's blocks have at least 8 bytes of alignment everywhere, and 16 on most machines.
         let usual = if !allocator.is_standard {

@@ -159,8 +159,8 @@ impl Machine<'_> {
             return Err(
                 self.violation(Attribute::NoAlias, "another thread modifies what a `noalias` argument points to")
             );
-        } else if is_modified_elsewhere && access.tags.is_some() {
-            self.perhaps_undefined("another thread modifies memory that has alias metadata")?;
+        } else if is_modified_elsewhere && access.tags.as_ref().is_some_and(|tags| tags.invariant.is_some()) {
+            self.perhaps_undefined("another thread modifies memory that is said to be invariant")?;
         }
         Ok(racing)
     }

@@ -97,11 +97,7 @@ impl Machine<'_> {
                     && may_be(divisor, &Bits::ones(width))
                     && may_be(dividend, &Bits::min_signed(width))
                 {
-                    // LangRef does not say whether a poison dividend counts as the least value.
-                    if *dividend != Lane::Poison {
-                        return Err(Stop::Undefined("signed division overflows"));
-                    }
-                    self.perhaps_undefined("poison is divided by -1")?;
+                    return Err(Stop::Undefined("signed division overflows, or may with a poison dividend"));
                 }
             }
         }
