@@ -49,6 +49,9 @@ pub struct Args {
     /// Assume that no input is undef
     #[arg(long)]
     disable_undef_input: bool,
+    /// Also try inputs that are undef only in part, such as one that may be 0 or 1 at each use
+    #[arg(long, conflicts_with = "disable_undef_input")]
+    partial_undef: bool,
     /// Assume that no input is poison
     #[arg(long)]
     disable_poison_input: bool,
@@ -90,6 +93,7 @@ fn test_pair(args: &Args, unit: &Unit, pair: &Pair, stop: &Stop) -> Entry {
         seed: args.seed,
         undef_inputs: !args.disable_undef_input,
         poison_inputs: !args.disable_poison_input,
+        partial_undef: args.partial_undef,
         whole_modules: args.module,
         ..Settings::default()
     };

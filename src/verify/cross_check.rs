@@ -78,7 +78,7 @@ pub fn interpret(proved: Outcome, source: Side, target: Side, options: &Options,
         return Outcome { method: format!("{}; {METHOD}: {}", proved.method, tested.reason), ..proved };
     };
     let reason = format!(
-        "the cross-check disagrees: the pair was proved by {}, but {METHOD} says: {}; `llrefine test` shows the run",
+        "the cross-check disagrees: the pair was proved by {}, but {METHOD} says: {}; `llrefine test --partial-undef` shows the run",
         proved.method, example.explanation
     );
     Outcome { stats: proved.stats, ..Outcome::new(Verdict::Unknown, reason) }

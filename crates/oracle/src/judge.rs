@@ -183,7 +183,7 @@ impl<'j, 'm> Judge<'j, 'm> {
         if let (Byte::Part { lane: a, significance, .. }, Byte::Part { lane: b, significance: own, .. }) =
             (&ours, &theirs)
             && significance == own
-            && a.one().zip(b.one()).is_some_and(|(a, b)| a.provenance.is_some() && a.bits.width() == b.bits.width())
+            && a.one().zip(b.one()).is_some_and(|(a, b)| a.object().is_some() && a.bits.width() == b.bits.width())
             && self.compare_lanes(a, b)?.is_none()
         {
             return Ok(true);

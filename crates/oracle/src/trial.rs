@@ -1,6 +1,7 @@
 //! Runs a pair in one environment after another.
 
 use crate::Side;
+use crate::call::library;
 use crate::environment::{Event, Notes, Scenario};
 use crate::judge::{Finding, Judge, Mismatch};
 use crate::machine::{Choice, Machine, Role};
@@ -118,10 +119,16 @@ pub fn test<'m>(
 
 fn obstacle([source, target]: [Side; 2], settings: Settings) -> Option<&'static str> {
     let is_internal = crate::constant::is_internal(source.function.linkage);
+    let promises = |Side { function, .. }: Side| {
+        [&function.attrs, &function.ret_attrs].into_iter().chain(&function.param_attrs).cloned().collect::<Vec<_>>()
+    };
     let has_constructors = source.module.global("llvm.global_ctors").is_some();
     match () {
         _ if source.function.signature != target.function.signature => Some("functions of different types"),
         _ if !source.module.layout.agrees_with(&target.module.layout) => Some("modules with different data layouts"),
+        _ if library::is_known(source.function) && promises(source) != promises(target) => {
+            Some("a library function, whose name implies attributes")
+        }
         _ if settings.whole_modules && is_internal => Some("an internal function, which no client can call"),
         _ if settings.whole_modules && has_constructors => Some("a module with constructors"),
         _ => None,

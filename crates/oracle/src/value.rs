@@ -37,7 +37,8 @@ pub struct Scalar {
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Provenance {
-    pub object: ObjectId,
+    /// `None` for a null or made-up pointer that the source passes on under restrictions.
+    pub object: Option<ObjectId>,
     /// The arguments that the pointer is based on, as far as they restrict its use.
     pub loans: SmallVec<[LoanId; 2]>,
 }
@@ -56,7 +57,7 @@ impl From<Bits> for Lane {
 
 impl Scalar {
     pub fn pointer(width: u32, address: u64, object: ObjectId) -> Scalar {
-        let provenance = Provenance { object, loans: SmallVec::new() };
+        let provenance = Provenance { object: Some(object), loans: SmallVec::new() };
         Scalar { bits: Bits::new(width, address), provenance: Some(Rc::new(provenance)) }
     }
 
@@ -65,7 +66,7 @@ impl Scalar {
     }
 
     pub fn object(&self) -> Option<ObjectId> {
-        self.provenance.as_ref().map(|provenance| provenance.object)
+        self.provenance.as_ref()?.object
     }
 
     pub fn loans(&self) -> &[LoanId] {
@@ -81,7 +82,8 @@ impl Scalar {
     }
 
     pub fn with_loans(&self, loans: SmallVec<[LoanId; 2]>) -> Scalar {
-        let provenance = self.object().map(|object| Rc::new(Provenance { object, loans }));
+        let is_bare = self.object().is_none() && loans.is_empty();
+        let provenance = (!is_bare).then(|| Rc::new(Provenance { object: self.object(), loans }));
         Scalar { bits: self.bits.clone(), provenance }
     }
 }

@@ -49,6 +49,7 @@ impl<'m> Promises<'m> {
         listed.reduce(|a, b| MemoryEffects {
             argmem: both(a.argmem, b.argmem),
             inaccessible: both(a.inaccessible, b.inaccessible),
+            errno: both(a.errno, b.errno),
             other: both(a.other, b.other),
             ..a
         })
@@ -185,8 +186,11 @@ impl<'m> Machine<'m> {
     pub(super) fn pass_argument(&mut self, site: Site<'m>, index: usize, value: Value, frame: u64) -> Step<Value> {
         let promises = site.of_argument(index);
         let copied = promises.0.map(|attrs| attrs.map(|attrs| attrs.ty(Attribute::ByVal)));
+        let is_defined = site.function.is_some_and(|function| !function.is_declaration());
         let value = match copied {
-            [Some(at_site), Some(declared)] if at_site.is_some() != declared.is_some() => {
+            [Some(at_site), Some(declared)]
+                if at_site.is_some() != declared.is_some() && (at_site.is_none() || is_defined) =>
+            {
                 return Err(Stop::Unsure("`byval` at one end of a call only"));
             }
             [Some(Some(ty)), _] | [_, Some(Some(ty))] => self.copy_by_value(site, promises, &value, ty, frame)?,
@@ -297,10 +301,8 @@ impl<'m> Machine<'m> {
         if let Some(index) = (0..arguments.len()).find(|index| site.of_argument(*index).has(Attribute::Returned)) {
             self.check_returned(&arguments[index], &result)?;
         }
-        if matches!(site.signature.ret, Type::Ptr(_))
-            && let Some(pointer) = result[0].one().filter(|it| !it.bits.is_zero())
-        {
-            self.check_allocation(site, arguments, pointer, start)?;
+        if matches!(site.signature.ret, Type::Ptr(_)) {
+            self.check_pointer_result(site, arguments, &result[0], start)?;
         }
         for lane in &mut result {
             *lane = self.return_loans(lane, start)?;
@@ -323,7 +325,24 @@ impl<'m> Machine<'m> {
         Ok(())
     }
 
-    /// What `noalias`, `allockind`, `allocsize` and `allocalign` say of a result that is not null.
+    fn check_pointer_result(&mut self, site: Site, arguments: &[Value], result: &Lane, start: u64) -> Step<()> {
+        let Some(pointer) = result.one() else {
+            let is_allocation = site.of_result().has(Attribute::NoAlias)
+                || site.promises().has(Attribute::AllocKind)
+                || site.promises().has(Attribute::AllocSize)
+                || (0..arguments.len()).any(|index| site.of_argument(index).has(Attribute::AllocAlign));
+            return if is_allocation { self.perhaps_undefined("an allocation gives poison or undef") } else { Ok(()) };
+        };
+        let kind = pointer.object().map(|id| self.object(id).map(|object| object.kind.clone())).transpose()?;
+        if matches!(kind, Some(Kind::Stack { frame, .. }) if frame == start)
+            && site.of_result().known_size(self.layout) > 0
+        {
+            self.perhaps_undefined("a pointer into the callee's own stack is returned as `dereferenceable`")?;
+        }
+        if pointer.bits.is_zero() { Ok(()) } else { self.check_allocation(site, arguments, pointer, start) }
+    }
+
+    /// What `noalias`, `allockind`,, `allocsize` and `allocalign` say of a result that is not null.
     fn check_allocation(&mut self, site: Site, arguments: &[Value], pointer: &Scalar, start: u64) -> Step<()> {
         let allocates = |attr: &Attr| matches!(attr, Attr::AllocKind(kind) if kind.contains(AllocKind::ALLOC));
         let freshness = match () {

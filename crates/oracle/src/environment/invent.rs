@@ -98,6 +98,15 @@ impl<'m> Machine<'m> {
             let pointer = self.scenario.existing_pointer(self.layout.pointer_bits(0))?;
             pointer.map(|pointer| self.attempt(Action::Take(pointer), draft));
         }
+        if draft.visit.site.promises().effects().is_some_and(|effects| effects.errno != effects.other) {
+            if self.scenario.errno.is_none() {
+                self.scenario.errno = self
+                    .scenario
+                    .existing_pointer(self.layout.pointer_bits(0))?
+                    .filter(|it| it.object().is_some_and(|id| self.scenario.global_name(id).is_none()));
+            }
+            self.scenario.errno.clone().map(|errno| self.attempt(Action::Take(errno), draft));
+        }
         let mut slot = 0;
         while slot < draft.visit.slots.len() {
             if let Some(reach) = self.reach(draft, slot)?.filter(|_| !self.scenario.one_in(4)) {

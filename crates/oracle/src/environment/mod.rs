@@ -80,6 +80,8 @@ pub struct Scenario<'m> {
     pub families: FxHashMap<ObjectId, Name>,
     pub stored_types: FxHashMap<(ObjectId, u64), Rc<Tags>>,
     pub threads: OtherThreads,
+    /// The address of `errno`, once a callee needs one.
+    pub errno: Option<Scalar>,
     /// If a volatile store brings the events to this many, it does not return.
     pub last_event: Option<usize>,
     /// Allocations fail.
@@ -113,6 +115,7 @@ impl<'m> Scenario<'m> {
             families: FxHashMap::default(),
             stored_types: FxHashMap::default(),
             threads: OtherThreads::default(),
+            errno: None,
             last_event,
         })
     }
@@ -164,7 +167,7 @@ impl<'m> Scenario<'m> {
         self.functions(name).any(Function::is_declaration) && !self.functions(name).all(Function::is_declaration)
     }
 
-    /// Where whole modules are compared, an internal variable starts with its initialiser and no client sees it.
+    /// Where whole modules are compared, no client sees an internal variable.
     pub fn is_hidden(&self, global: &Global) -> bool {
         self.settings.whole_modules && is_internal(global.linkage)
     }
@@ -249,6 +252,14 @@ impl<'m> Scenario<'m> {
         let is_movable = self.sides.iter().any(|side| side.function.name == *name)
             || globals.iter().any(|it| (it.constant || self.is_hidden(it)) && is_unnamed(it.unnamed_addr, it.linkage))
             || functions.iter().any(|it| is_unnamed(it.unnamed_addr, it.linkage));
+        // Outside address space 0, null is an address like any other.
+        if globals.iter().any(|it| it.address_space != 0)
+            && self.object_at(0).is_none()
+            && size < 0x1_0000
+            && self.is_odd()
+        {
+            self.objects[index as usize].address = 0;
+        }
         (self.objects[index as usize].excess, self.objects[index as usize].is_movable) = (excess, is_movable);
         Ok(Some(index))
     }

@@ -184,6 +184,7 @@ impl Machine<'_> {
     fn check_frames(&mut self, pointer: &Scalar, place: Place, write: bool) -> Step<u64> {
         let object = self.object(place.object)?;
         let (kind, born) = (object.kind.clone(), object.born);
+        let is_errno = self.scenario.errno.as_ref().is_some_and(|errno| errno.bits == pointer.bits) && place.size <= 4;
         let mut hidden_before = 0;
         for index in 0..self.frames.len() {
             let frame = &self.frames[index];
@@ -197,7 +198,8 @@ impl Machine<'_> {
             let Some(effects) = frame.effects.filter(|_| kind != Kind::Constant) else { continue };
             let is_argument = pointer.loans().iter().any(|loan| self.loans[*loan].frame == start);
             let allowed = if is_argument { effects.argmem } else { effects.other };
-            if if write { allowed.write } else { allowed.read } {
+            let allows = |access: llrefine_ir::Access| if write { access.write } else { access.read };
+            if allows(allowed) || (is_errno && !is_argument && allows(effects.errno)) {
                 continue;
             }
             match kind {
@@ -221,8 +223,9 @@ impl Machine<'_> {
     /// LangRef "dereferenceable": the bytes could be loaded.
     pub fn is_dereferenceable(&mut self, pointer: &Scalar, size: u64) -> Step<bool> {
         let Some(id) = self.object_of(pointer) else { return Ok(size == 0) };
+        let is_source = self.is_source();
         let object = self.object(id)?;
-        let is_there = object.is_alive || matches!(object.kind, Kind::Stack { .. });
+        let is_there = object.is_alive || (!is_source && matches!(object.kind, Kind::Stack { .. }));
         if object.kind == Kind::Function {
             return Err(Stop::Unsure("a function that is said to be dereferenceable"));
         }

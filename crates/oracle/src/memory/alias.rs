@@ -169,7 +169,7 @@ impl Machine<'_> {
     pub fn check_aliasing(&mut self, pointer: &Scalar, place: Place, is_write: bool, access: &Access) -> Step<()> {
         let of_calls = self.frames.iter().filter_map(|frame| frame.tags.clone());
         let tags: SmallVec<_> = of_calls.chain(access.tags.clone().map(|tags| (tags, self.scope_instance()))).collect();
-        let noalias_loans = pointer.provenance.is_some().then(|| self.noalias_loans(pointer));
+        let noalias_loans = (self.is_source() || pointer.object().is_some()).then(|| self.noalias_loans(pointer));
         let touch = Touch { time: self.tick(), is_write, noalias_loans, tags };
         if touch.tags.iter().any(|(tags, _)| tags.is_unclear) {
             self.perhaps_undefined("a `!tbaa` tag of another form")?;

@@ -101,6 +101,10 @@ impl Machine<'_> {
         self.loans.push(loan);
         let still_counts = |id: &LoanId| self.loans[*id].is_active || self.loans[*id].captures.other != EVERYTHING;
         lane.map_listed(|pointer| {
+            // It is not clear that a pointer to no object can be captured.
+            if pointer.object().is_none() && !self.is_source() {
+                return pointer.clone();
+            }
             pointer.with_loans(
                 pointer.loans().iter().copied().filter(still_counts).chain([self.loans.len() - 1]).collect(),
             )

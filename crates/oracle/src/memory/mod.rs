@@ -17,7 +17,7 @@ pub use instruction::address;
 pub use loan::{Loan, LoanId};
 pub use threads::{OtherThreads, Threads};
 
-use crate::constant::is_interposable;
+use crate::constant::{is_internal, is_interposable};
 use crate::environment::Origin;
 use crate::machine::Machine;
 use crate::stop::{Step, Stop};
@@ -170,7 +170,8 @@ impl Machine<'_> {
         if is_supplied_elsewhere {
             return Err(Stop::Unsure("a global whose initialiser only one side knows"));
         }
-        let is_fresh = self.scenario.is_hidden(global);
+        // Only its module can change an internal variable, so no other value is sure to occur.
+        let is_fresh = is_internal(global.linkage);
         let is_known = has_definite_initializer(global) && (global.constant || is_fresh);
         let fill =
             if is_known && self.module.global(name).is_some() { Fill::Initializer(name.clone()) } else { unknown };

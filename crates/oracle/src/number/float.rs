@@ -116,8 +116,9 @@ impl Machine<'_> {
         operation: impl Fn(&[Bits]) -> Vec<Bits>,
     ) -> Step<Value> {
         let is_source = self.is_source();
-        if is_source && self.function_says(StringAttribute::NoSignedZerosFpMath, |value| value == "true") {
-            op.flags.0 |= Flags::NSZ.0;
+        if self.function_says(StringAttribute::NoSignedZerosFpMath, |value| value == "true") {
+            // The attribute lets `nsz` be added anywhere, so the flag adds nothing to it.
+            op.flags.0 = if is_source { op.flags.0 | Flags::NSZ.0 } else { op.flags.0 & !Flags::NSZ.0 };
         }
         if self.function_says(StringAttribute::LooseFpMath, |value| value == "true") {
             self.perhaps_undefined("a function with loose floating-point attributes")?;

@@ -1,0 +1,207 @@
+//! A fuzzer over annotations and accesses. It holds the verdicts of an llrefine binary against the reference
+//! interpreter, on small generated functions that differ in one row of the table or in one access, or by a pass.
+//!
+//! docs/interpreter.md says how it works.
+
+mod pair;
+mod program;
+mod prover;
+mod vocabulary;
+
+pub use prover::Files;
+
+use llrefine_ir::{Attribute, BundleTag, Class, Listed, LoopProperty, MetadataKind};
+use llrefine_oracle::{Difference, Rule, Settings, Side};
+use pair::{Pair, read};
+use std::collections::BTreeMap;
+use std::fmt;
+use std::io::Result;
+use std::ops::Range;
+use std::path::PathBuf;
+
+const PASSES: [&str; 8] = [
+    "instcombine<no-verify-fixpoint>",
+    "gvn",
+    "dse",
+    "memcpyopt",
+    "sroa",
+    "function-attrs",
+    "early-cse<memssa>,simplifycfg",
+    "inline",
+];
+/// One seed in this many takes its target from `opt`.
+const OPT_PERIOD: u64 = 32;
+/// The environments that a pair gets; and that a counterexample gets, before it counts as not confirmed.
+const TRIALS: u64 = 150;
+const CONFIRMING_TRIALS: u64 = 2000;
+
+pub struct Fuzzer {
+    pub llrefine: PathBuf,
+    pub opt: Option<PathBuf>,
+}
+
+/// The pairs that went wrong in one way, and the smallest form of the first.
+pub struct Kind {
+    pub count: u64,
+    pub seed: u64,
+    pub files: Files,
+    pub explanation: String,
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub verdicts: BTreeMap<String, u64>,
+    /// The `correct` pairs of which the interpreter could compare no run.
+    pub untested: u64,
+    /// For each row, the pairs that the interpreter refuted with a run that violates it.
+    pub violations: BTreeMap<Rule, u64>,
+    /// By their change, the pairs that are called `correct` and that the interpreter refutes.
+    pub wrongly_correct: BTreeMap<String, Kind>,
+    /// Likewise those called `incorrect` where it finds no difference. Each is a false alarm or beyond its sight.
+    pub unconfirmed: BTreeMap<String, Kind>,
+    /// Those that get no verdict, or an internal error.
+    pub broken: BTreeMap<String, Kind>,
+}
+
+struct Case {
+    seed: u64,
+    change: String,
+    files: Files,
+    /// Unless `opt` made the target.
+    pair: Option<Pair>,
+}
+
+/// The modelled rows that a single run can violate. The rest permit something, or speak of several threads or modules.
+pub fn violable_rows() -> Vec<Rule> {
+    use Attribute::{AllocPtr, Builtin, Convergent, NoBuiltin, NullPointerIsValid, StrictFp};
+    fn modelled<T: Listed>(except: &[T]) -> impl Iterator<Item = T> {
+        T::ALL.iter().copied().filter(|row| row.class() == Class::Modelled && !except.contains(row))
+    }
+    (modelled(&[AllocPtr, Builtin, Convergent, NoBuiltin, NullPointerIsValid, StrictFp]).map(Rule::Attribute))
+        .chain(modelled(&[MetadataKind::AbsoluteSymbol, MetadataKind::Loop]).map(Rule::Metadata))
+        .chain(modelled::<BundleTag>(&[]).map(Rule::Bundle))
+        .chain(modelled::<LoopProperty>(&[]).map(Rule::Loop))
+        .collect()
+}
+
+/// The text of the pair that a seed gives when `opt` is not used.
+pub fn generated(seed: u64) -> String {
+    Pair::generate(seed).text()
+}
+
+/// The number of runs that agreed, or a difference.
+fn interpret(files: &Files, trials: u64) -> std::result::Result<u64, Box<Difference>> {
+    let (source, other) = (read(&files.source), files.target.as_deref().map(read));
+    let (target, name) = other.as_ref().map_or((&source, "tgt"), |module| (module, "src"));
+    let side = |module, name| Some(Side { module, function: llrefine_ir::Module::function(module, name)? });
+    let sides = source.as_ref().zip(target.as_ref()).and_then(|(a, b)| side(a, "src").zip(side(b, name)));
+    let Some((source, target)) = sides else { return Ok(0) };
+    let settings = Settings { trials, steps: 400, ..Settings::default() };
+    llrefine_oracle::test(source, target, settings, &|| true).map(|tally| tally.agreed)
+}
+
+fn files_of(pair: &Pair) -> Files {
+    Files { source: pair.text(), target: None }
+}
+
+impl Fuzzer {
+    /// Tries the pairs of these seeds, with one run of the binary for them all.
+    pub fn run(&self, seeds: Range<u64>, findings: &mut Findings) -> Result<()> {
+        let cases = seeds.map(|seed| self.case(seed)).collect::<Result<Vec<_>>>()?;
+        let all: Vec<Files> = cases.iter().map(|case| case.files.clone()).collect();
+        for (case, verdict) in cases.into_iter().zip(prover::verdicts(&self.llrefine, &all)?) {
+            let tested = interpret(&case.files, if verdict == "incorrect" { CONFIRMING_TRIALS } else { TRIALS });
+            for rule in tested.as_ref().err().iter().flat_map(|difference| &difference.violated) {
+                *findings.violations.entry(*rule).or_default() += 1;
+            }
+            findings.untested += u64::from(verdict == "correct" && matches!(tested, Ok(0)));
+            *findings.verdicts.entry(verdict.clone()).or_default() += 1;
+            let kinds = match (verdict.as_str(), &tested) {
+                ("correct", Err(_)) => &mut findings.wrongly_correct,
+                ("incorrect", Ok(_)) => &mut findings.unconfirmed,
+                ("broken", _) => &mut findings.broken,
+                _ => continue,
+            };
+            if !kinds.contains_key(&case.change) {
+                let files = match case.pair {
+                    Some(pair) => files_of(&self.shrink(pair, &verdict)?),
+                    None => case.files,
+                };
+                let explanation =
+                    interpret(&files, CONFIRMING_TRIALS).err().map(|it| it.explanation).unwrap_or_default();
+                kinds.insert(case.change.clone(), Kind { count: 0, seed: case.seed, files, explanation });
+            }
+            kinds.entry(case.change).and_modify(|kind| kind.count += 1);
+        }
+        Ok(())
+    }
+
+    fn case(&self, seed: u64) -> Result<Case> {
+        let pair = Pair::generate(seed);
+        if let Some(opt) = self.opt.as_ref().filter(|_| seed % OPT_PERIOD == OPT_PERIOD - 1) {
+            let (pass, source) = (PASSES[(seed / OPT_PERIOD) as usize % PASSES.len()], pair.source_text());
+            if let Some(target) = prover::optimized(opt, pass, &source)?.filter(|text| read(text).is_some()) {
+                let change = format!("opt {}", pass.split(['<', ',']).next().unwrap_or(pass));
+                return Ok(Case { seed, change, files: Files { source, target: Some(target) }, pair: None });
+            }
+        }
+        Ok(Case { seed, change: pair.change.clone(), files: files_of(&pair), pair: Some(pair) })
+    }
+
+    /// Simplifies a pair for as long as it gets the same verdict, and the interpreter still has another opinion.
+    fn shrink(&self, mut pair: Pair, verdict: &str) -> Result<Pair> {
+        let disagrees = |pair: &Pair| {
+            verdict == "broken" || interpret(&files_of(pair), CONFIRMING_TRIALS).is_err() == (verdict == "correct")
+        };
+        loop {
+            let smaller = pair.simplifications();
+            let verdicts = prover::verdicts(&self.llrefine, &smaller.iter().map(files_of).collect::<Vec<_>>())?;
+            match smaller.into_iter().zip(verdicts).find(|(pair, own)| own == verdict && disagrees(pair)) {
+                Some((simpler, _)) => pair = simpler,
+                None => return Ok(pair),
+            }
+        }
+    }
+}
+
+impl Findings {
+    pub fn count(&self, verdict: &str) -> u64 {
+        self.verdicts.get(verdict).copied().unwrap_or(0)
+    }
+
+    pub fn never_violated(&self) -> Vec<Rule> {
+        violable_rows().into_iter().filter(|rule| !self.violations.contains_key(rule)).collect()
+    }
+
+    pub fn groups(&self) -> [(&'static str, &BTreeMap<String, Kind>); 3] {
+        [("wrongly-correct", &self.wrongly_correct), ("unconfirmed", &self.unconfirmed), ("broken", &self.broken)]
+    }
+}
+
+impl fmt::Display for Findings {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let verdicts: Vec<_> = self.verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
+        writeln!(f, "{} pairs: {}", self.verdicts.values().sum::<u64>(), verdicts.join(", "))?;
+        writeln!(f, "{} correct pairs had no run to compare", self.untested)?;
+        let (rows, missed) = (violable_rows().len(), self.never_violated());
+        let names: String = missed.iter().map(|rule| format!(" {rule}")).collect();
+        writeln!(
+            f,
+            "{} of {rows} rows were violated{}{names}",
+            rows - missed.len(),
+            if missed.is_empty() { "" } else { ", and not:" }
+        )?;
+        for (title, kinds) in self.groups() {
+            writeln!(
+                f,
+                "{title}: {} pairs, of {} kinds",
+                kinds.values().map(|kind| kind.count).sum::<u64>(),
+                kinds.len()
+            )?;
+            for (change, Kind { count, seed, explanation, .. }) in kinds {
+                writeln!(f, "{count:>8}  {change}, first at seed {seed}  {explanation}")?;
+            }
+        }
+        Ok(())
+    }
+}
