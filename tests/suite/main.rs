@@ -1,5 +1,6 @@
 //! The integration tests, as one program.
 
+mod annotations;
 mod brute;
 mod cli;
 mod corpus;

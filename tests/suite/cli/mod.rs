@@ -10,6 +10,7 @@ mod passes;
 mod reduce;
 mod rules;
 mod run;
+mod test;
 mod verify;
 mod workers;
 
