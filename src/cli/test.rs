@@ -5,7 +5,7 @@ use super::output::Output;
 use super::{Exit, this_command};
 use crate::driver::{Input, Pair, Selection, Unit};
 use crate::report::{Entry, Listings, Problem};
-use crate::verify::{self, Outcome, Verdict};
+use crate::verify::{self, Habit, Outcome, Verdict};
 use crate::worker::{Stop, StopReason};
 use llrefine_oracle::Settings;
 use std::path::PathBuf;
@@ -55,6 +55,9 @@ pub struct Args {
     /// Assume that no input is poison
     #[arg(long)]
     disable_poison_input: bool,
+    /// Let through what is wrong only for these inputs, by not trying them
+    #[arg(long, value_name = "CLASS", value_delimiter = ',', ignore_case = true)]
+    allow: Vec<Habit>,
     #[command(flatten)]
     output: OutputArgs,
 }
@@ -91,7 +94,8 @@ fn test_pair(args: &Args, unit: &Unit, pair: &Pair, stop: &Stop) -> Entry {
     let settings = Settings {
         trials: args.trials,
         seed: args.seed,
-        undef_inputs: !args.disable_undef_input,
+        undef_inputs: !args.disable_undef_input && !args.allow.contains(&Habit::Undef),
+        poison_in_memory: !args.allow.contains(&Habit::PoisonInMemory),
         poison_inputs: !args.disable_poison_input,
         partial_undef: args.partial_undef,
         whole_modules: args.module,

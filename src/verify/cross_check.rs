@@ -1,7 +1,7 @@
 //! Second opinions on a `correct`. The reference interpreter has a semantics of its own. The plain encoding with
 //! another solver has the prover's, and checks the rewriter, the matcher and the solver.
 
-use super::{Binding, Counterexample, Options, Outcome, Place, Side, Trace, Verdict, Which};
+use super::{Binding, Counterexample, Habit, Options, Outcome, Place, Side, Trace, Verdict, Which};
 use llrefine_oracle::{self as oracle, Difference, Fact, Mismatch, Settings, Story, Tally};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
@@ -70,8 +70,13 @@ pub fn interpret(proved: Outcome, source: Side, target: Side, options: &Options,
     if options.tgt_is_asm {
         return proved;
     }
-    let settings =
-        Settings { undef_inputs: options.undef_inputs, poison_inputs: options.poison_inputs, ..Settings::default() };
+    let is_assumed = |habit: Habit| proved.assumptions.iter().any(|it| it == habit.assumption());
+    let settings = Settings {
+        undef_inputs: options.undef_inputs && !is_assumed(Habit::Undef),
+        poison_inputs: options.poison_inputs,
+        poison_in_memory: options.poison_in_memory && !is_assumed(Habit::PoisonInMemory),
+        ..Settings::default()
+    };
     let limit = start.elapsed() + options.timeout.saturating_sub(start.elapsed()) / 4;
     let tested = test(source, target, settings, &|| start.elapsed() < limit);
     let Some(example) = tested.counterexample else {

@@ -38,7 +38,7 @@ pub fn verify(source: Side, target: Side, options: &Options) -> Outcome {
     let start = Instant::now();
     let mut outcome = habit::decide(options, |options| decide(source, target, options, Route::Every));
     let is_let_through = Habit::ALL.iter().any(|habit| outcome.assumptions.iter().any(|it| it == habit.assumption()));
-    if options.cross_check && outcome.verdict == Verdict::Correct && !is_let_through {
+    if options.cross_check && outcome.verdict == Verdict::Correct {
         outcome = cross_check::interpret(outcome, source, target, options, start);
     }
     if options.cross_check && outcome.verdict == Verdict::Correct && !is_let_through {

@@ -28,7 +28,7 @@ pub struct Settings {
     pub undef_inputs: bool,
     /// Whether an undef input may be a set of only some values.
     pub partial_undef: bool,
-    /// Whether the memory that the environment supplies may hold poison, or undef if inputs may.
+    /// Whether the memory that the environment supplies may hold poison. It may hold undef if inputs may.
     pub poison_in_memory: bool,
     /// The modules are compared as clients see them, so their internal symbols need not correspond.
     pub whole_modules: bool,

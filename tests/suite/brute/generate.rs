@@ -4,7 +4,7 @@ use super::judge::{self, Inputs};
 use super::program::*;
 use llrefine_num::Rng;
 
-/// A pair with more inputs than this takes the oracle too long.
+/// With more inputs than this, the interpreter would miss too many.
 const MAX_INPUTS: usize = 2048;
 
 const BINARY: [&str; 18] = [
@@ -73,7 +73,7 @@ pub fn pair(seed: u64) -> (Shape, Program, Program) {
             let mut target = source.clone();
             (0..=g.pick(&[0, 0, 1, 1, 2, 3])).for_each(|_| g.edit(&mut target));
             let (source, target) = if g.one_in(3) { (&target, &source) } else { (&source, &target) };
-            let holds = |inputs| judge::refines(source, target, inputs);
+            let holds = |inputs| judge::seems_to_refine(source, target, inputs);
             let is_wanted = || wanted.0.is_none_or(holds) && !wanted.1.is_some_and(holds);
             if source != target && judge::input_count(source, target) <= MAX_INPUTS && is_wanted() {
                 return (g.shape, source.clone(), target.clone());

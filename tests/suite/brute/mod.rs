@@ -1,16 +1,14 @@
-//! The verifier against brute force, on generated pairs at `i1` to `i3`. The oracle shares no semantics with it.
+//! The verifier against the reference interpreter, on generated pairs at `i1` to `i3`, where it tries nearly every input.
 //! Set `LLREFINE_LONG` for 200,000 pairs, or `LLREFINE_SEEDS=FIRST..END` for those of your choice.
 
-mod arithmetic;
 mod edit;
 mod generate;
-mod interpret;
 mod judge;
 mod print;
 mod program;
 
 use generate::{Shape, assign};
-use judge::Inputs;
+use judge::{Inputs, Truth};
 use llrefine::verify::{Options, Side, Verdict, verify};
 use program::{Op, Operand, Program, Statement, find, flatten};
 use std::collections::BTreeMap;
@@ -19,10 +17,14 @@ use std::time::Duration;
 /// Nearly every pair takes a small part of this. The few loops that would take seconds are left undecided.
 const PATIENCE: Duration = Duration::from_millis(100);
 
-/// What the oracle and the verifier say of a pair. A verifier that panics has no verdict.
+/// The trials of each kind of input that a pair gets; and that it gets before its counterexample counts as a false alarm.
+const TRIALS: u64 = 1000;
+const CONFIRMING_TRIALS: u64 = 100_000;
+
+/// What the interpreter and the verifier say of a pair. A verifier that panics has no verdict.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 struct Answers {
-    refutation: Option<Inputs>,
+    truth: Truth,
     verdict: Option<Verdict>,
 }
 
@@ -34,13 +36,17 @@ impl Answers {
         let side = |name| Side { module: &parsed.module, function: parsed.module.function(name).unwrap() };
         let options = Options { timeout: PATIENCE, ..Options::default() };
         let verdict = std::panic::catch_unwind(|| verify(side("src"), side("tgt"), &options).verdict);
-        Answers { refutation: judge::refutation(source, target), verdict: verdict.ok() }
+        let truth = match (judge::truth(source, target, TRIALS), &verdict) {
+            (Truth::Right, Ok(Verdict::Incorrect)) => judge::truth(source, target, CONFIRMING_TRIALS),
+            (truth, _) => truth,
+        };
+        Answers { truth, verdict: verdict.ok() }
     }
 
     fn conflict(self) -> bool {
         match self.verdict {
-            Some(Verdict::Correct) => self.refutation.is_some(),
-            Some(Verdict::Incorrect) => self.refutation.is_none(),
+            Some(Verdict::Correct) => matches!(self.truth, Truth::Wrong(_)),
+            Some(Verdict::Incorrect) => self.truth == Truth::Right,
             Some(Verdict::Bounded | Verdict::Unknown) => false,
             Some(Verdict::Unsupported) | None => true,
         }
@@ -84,19 +90,18 @@ fn verdicts_agree_with_brute_force() {
     });
     let mut counts = BTreeMap::<_, usize>::new();
     results.iter().for_each(|result| *counts.entry(*result).or_default() += 1);
-    for ((shape, Answers { refutation, verdict }), count) in counts {
-        let truth = refutation.map_or("right".into(), |inputs| format!("wrong on {inputs:?}"));
-        println!("{count:>7}  {shape:?}, {truth}: {}", verdict.map_or("a panic", llrefine::report::word));
+    for ((shape, Answers { truth, verdict }), count) in counts {
+        println!("{count:>7}  {shape:?}, {truth:?}: {}", verdict.map_or("a panic", llrefine::report::word));
     }
     let count = |wanted: fn(Answers) -> bool| results.iter().filter(|(_, answers)| wanted(*answers)).count();
-    assert_eq!(count(Answers::conflict), 0, "verdicts conflict with the oracle");
+    assert_eq!(count(Answers::conflict), 0, "verdicts conflict with the interpreter");
     assert!(count(|answers| answers.verdict == Some(Verdict::Correct)) >= seeds.len() / 4, "too few are proved");
     assert!(count(|answers| answers.verdict == Some(Verdict::Incorrect)) >= seeds.len() / 4, "too few are refuted");
 }
 
-/// The oracle itself, on pairs whose answers are well known.
+/// The interpreter itself, on pairs whose answers are well known.
 #[test]
-fn the_oracle_knows_poison_undef_and_freeze() {
+fn the_interpreter_knows_poison_undef_and_freeze() {
     use Operand::{Number, Register, Undef};
     let (x, y, flag) = (Register(0), Register(1), Register(program::FLAGS[0]));
     let binary = |name, a, b| assign(0, Op::Binary(name), &[a, b]);
@@ -110,21 +115,21 @@ fn the_oracle_knows_poison_undef_and_freeze() {
             result_is_defined: false,
             must_progress: false,
         };
-        judge::refutation(&program, &Program { body: target.into(), ..program.clone() })
+        judge::truth(&program, &Program { body: target.into(), ..program.clone() }, TRIALS)
     };
     let (double, sum) = ([binary("mul", x, Number(2))], [binary("add", x, x)]);
-    assert_eq!(judge(&sum, &double), None);
-    assert_eq!(judge(&double, &sum), Some(Inputs::PoisonOrUndef));
-    assert_eq!(judge(&[], &[binary("and", x, x)]), Some(Inputs::AnySet));
-    assert_eq!(judge(&[], &[assign(0, Op::Freeze, &[x])]), None);
-    assert_eq!(judge(&[assign(0, Op::Freeze, &[Undef])], &[assign(0, Op::Copy, &[Undef])]), Some(Inputs::Numbers));
-    assert_eq!(judge(&[assign(0, Op::Select, &[flag, x, Undef])], &[]), Some(Inputs::PoisonOrUndef));
-    assert_eq!(judge(&[], &[assign(1, Op::Binary("udiv"), &[x, y])]), Some(Inputs::Numbers));
-    assert_eq!(judge(&[], &[Statement::If(flag, vec![], vec![])]), Some(Inputs::PoisonOrUndef));
-    assert_eq!(judge(&[Statement::Loop(vec![], flag, vec![])], &[]), Some(Inputs::Numbers));
-    assert_eq!(judge(&[], &[Statement::Store { value: Undef, pointer: Number(program::ALLOCAS[0]) }]), None);
+    assert_eq!(judge(&sum, &double), Truth::Right);
+    assert_eq!(judge(&double, &sum), Truth::Wrong(Inputs::PoisonOrUndef));
+    assert_eq!(judge(&[], &[binary("and", x, x)]), Truth::Wrong(Inputs::AnySet));
+    assert_eq!(judge(&[], &[assign(0, Op::Freeze, &[x])]), Truth::Right);
+    assert_eq!(judge(&[assign(0, Op::Freeze, &[Undef])], &[assign(0, Op::Copy, &[Undef])]), Truth::Wrong(Inputs::Numbers));
+    assert_eq!(judge(&[assign(0, Op::Select, &[flag, x, Undef])], &[]), Truth::Wrong(Inputs::PoisonOrUndef));
+    assert_eq!(judge(&[], &[assign(1, Op::Binary("udiv"), &[x, y])]), Truth::Wrong(Inputs::Numbers));
+    assert_eq!(judge(&[], &[Statement::If(flag, vec![], vec![])]), Truth::Wrong(Inputs::PoisonOrUndef));
+    assert_eq!(judge(&[Statement::Loop(vec![], flag, vec![])], &[]), Truth::Wrong(Inputs::Numbers));
+    assert_eq!(judge(&[], &[Statement::Store { value: Undef, pointer: Number(program::ALLOCAS[0]) }]), Truth::Right);
     assert_eq!(
         judge(&[], &[Statement::Store { value: Undef, pointer: Number(program::GLOBALS[0]) }]),
-        Some(Inputs::Numbers)
+        Truth::Wrong(Inputs::Numbers)
     );
 }

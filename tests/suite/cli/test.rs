@@ -29,6 +29,7 @@ fn inputs_can_be_narrowed_and_widened() {
     let at = Sandbox::new(&[("sum.ll", &pair("", "%r = add i8 %x, %x")), ("mask.ll", &masked)]);
     at.run("test sum.ll").exits(1).says("i8 %x = undef");
     at.run("test sum.ll --disable-undef-input --trials 300").exits(3);
+    at.run("test sum.ll --allow undef --trials 300").exits(3);
     at.run("test mask.ll --trials 300").exits(3);
     at.run("test mask.ll --partial-undef").exits(1).says("any of {");
 }

@@ -11,7 +11,7 @@ use llrefine::report::word;
 use llrefine::verify::{Options, Outcome, Side, Verdict, verify};
 use llrefine_ir::Module;
 use llrefine_num::Rng;
-use observe::{Input, Observed, Runner, input, natively, read};
+use observe::{Input, Observed, Printed, Runner, input, natively, read};
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
@@ -184,13 +184,13 @@ fn no_mutant_that_runs_differently_is_correct() {
     assert!(tally.total("controls whose runs differ") > tally.total("controls") / 4, "running finds too few faults");
 }
 
-#[test]
-fn runs_agree_with_lli() {
+/// `run` gives what an input prints, unless it has several runs or none that returns.
+fn compare_with_lli(run: impl Fn(&Runner, Input) -> Option<Observed>) {
     let mut tally = Tally::default();
     for seed in seeds(6, 2000) {
         let program = if seed % 2 == 0 { generate::program(seed) } else { stages(seed).pop().unwrap().1 };
-        let source = Source::new(&program);
-        let (inputs, runs): (Vec<Input>, Vec<&Observed>) = source.binding_runs(8).unzip();
+        let (runner, all) = (Runner::new(&program), (0..8).map(|index| input(&program, index)));
+        let (inputs, runs): (Vec<_>, Vec<_>) = all.filter_map(|input| Some((input, run(&runner, input)?))).unzip();
         let native = natively(&program, &inputs);
         let mut rest = &native[..];
         let agrees = runs.iter().all(|run| rest.split_off(..run.printed.len()).is_some_and(|part| run.allows(part)));
@@ -199,7 +199,20 @@ fn runs_agree_with_lli() {
         }
         tally.count("programs".into());
         runs.iter().for_each(|_| tally.count("runs".into()));
+        let is_number = |printed: &&Printed| **printed != Printed::IllDefined;
+        runs.iter().flat_map(|run| &run.printed).filter(is_number).for_each(|_| tally.count("numbers".into()));
     }
     tally.finish();
     assert!(tally.total("runs") > tally.total("programs") * 3, "too few runs are defined");
+    assert!(tally.total("numbers") > tally.total("runs") * 10, "too few numbers are well defined");
+}
+
+#[test]
+fn runs_agree_with_lli() {
+    compare_with_lli(|runner, input| Some(runner.run(input)).filter(Observed::is_binding));
+}
+
+#[test]
+fn the_reference_interpreter_agrees_with_lli() {
+    compare_with_lli(Runner::interpret);
 }

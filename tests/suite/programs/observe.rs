@@ -1,10 +1,10 @@
-//! Runs a generated function inside harness.ll, with llrefine or with `lli-22`, and compares what is printed.
+//! Runs a generated function inside harness.ll, with `llrefine run`, the reference interpreter or `lli-22`, and compares what is printed.
 
 use crate::llvm::output_of;
 use crate::seeds::pick;
 use llrefine::verify::{Options, Side, TraceKind, execute};
 use llrefine_ir::Module;
-use llrefine_num::Rng;
+use llrefine_num::{Bits, Rng};
 
 /// The arguments of `@trial`.
 pub type Input = [i32; 5];
@@ -63,6 +63,15 @@ impl Runner {
     pub fn new(program: &str) -> Runner {
         let text = with_harness(program) + "declare void @print(i32, i32, i32, i32, i32)\n";
         Runner(read(&text).unwrap_or_else(|| panic!("ill-formed:\n{text}")))
+    }
+
+    /// What the reference interpreter prints, if the input has one run and it returns.
+    pub fn interpret(&self, input: Input) -> Option<Observed> {
+        let side = llrefine_oracle::Side { module: &self.0, function: self.0.function("trial").unwrap() };
+        let arguments = input.map(|number| Bits::from_i64(32, number.into()));
+        let value = |bits: Option<Bits>| bits.map_or(Printed::IllDefined, |it| Printed::Number(it.to_u64().unwrap() as u32));
+        let printed = llrefine_oracle::calls_made(side, &arguments, 20 * STEPS as u64).ok()?.into_iter().map(value);
+        Some(Observed { printed: printed.collect(), end: TraceKind::Exit, chose: false })
     }
 
     pub fn run(&self, input: Input) -> Observed {

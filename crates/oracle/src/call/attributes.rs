@@ -8,7 +8,7 @@ use crate::memory::{Access, Fill, Kind, Loan, address};
 use crate::number::{Outcome, float_class};
 use crate::stop::{Rule, Step, Stop};
 use crate::value::{Lane, Scalar, Value, lane_types, single};
-use llrefine_ir::{self as ir, AllocKind, Attr, Attribute, Attrs, Inst, MemoryEffects, Metadata, MetadataKind, Type};
+use llrefine_ir::{self as ir, AllocKind, Attr, Attribute, Attrs, Class, Inst, Listed, MemoryEffects, Metadata, MetadataKind, Type};
 use llrefine_num::Bits;
 
 /// The attributes of one thing at a call site and on the function. Both lists hold.
@@ -124,11 +124,20 @@ impl<'m> Machine<'m> {
                     }
                     Fact::Within(bounds.chunks_exact(2).map(|pair| (pair[0].clone(), pair[1].clone())).collect())
                 }
-                MetadataKind::FpMath | MetadataKind::NoFree => {
+                // These speak of accesses, calls and loops, and are checked there.
+                MetadataKind::AliasScope
+                | MetadataKind::Callees
+                | MetadataKind::Captures
+                | MetadataKind::InvariantLoad
+                | MetadataKind::Loop
+                | MetadataKind::NoAlias
+                | MetadataKind::Tbaa
+                | MetadataKind::TbaaStruct => continue,
+                _ if kind.class() == Class::Ignored => continue,
+                _ => {
                     self.perhaps_undefined("metadata that is not modelled")?;
                     continue;
                 }
-                _ => continue,
             };
             facts.push((kind.into(), fact));
         }
@@ -342,7 +351,7 @@ impl<'m> Machine<'m> {
         if pointer.bits.is_zero() { Ok(()) } else { self.check_allocation(site, arguments, pointer, start) }
     }
 
-    /// What `noalias`, `allockind`,, `allocsize` and `allocalign` say of a result that is not null.
+    /// What `noalias`, `allockind`, `allocsize` and `allocalign` say of a result that is not null.
     fn check_allocation(&mut self, site: Site, arguments: &[Value], pointer: &Scalar, start: u64) -> Step<()> {
         let allocates = |attr: &Attr| matches!(attr, Attr::AllocKind(kind) if kind.contains(AllocKind::ALLOC));
         let freshness = match () {

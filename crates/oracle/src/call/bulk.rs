@@ -5,15 +5,15 @@ use crate::machine::{Machine, well_defined};
 use crate::memory::{Access, Byte, Tags, address};
 use crate::stop::{Step, Stop};
 use crate::value::{Lane, Scalar, Value, single};
-use llrefine_ir::{self as ir, Call, Inst, Intrinsic, Metadata, MetadataKind, Ordering, Type};
+use llrefine_ir::{Inst, Intrinsic, Metadata, MetadataKind, Ordering, Type};
 use std::rc::Rc;
 
 impl<'m> Machine<'m> {
     /// LangRef "llvm.memcpy", "llvm.memmove" and "llvm.memset", and their element-wise atomic forms.
-    pub(super) fn bulk(&mut self, kind: Intrinsic, inst: &'m Inst, call: &Call, arguments: &[Value]) -> Step<Value> {
-        let is_named = |start: &str| matches!(&call.callee.value, ir::Value::Global(name) if name.starts_with(start));
+    pub(super) fn bulk(&mut self, kind: Intrinsic, inst: &'m Inst, arguments: &[Value]) -> Step<Value> {
+        use Intrinsic::*;
         let size = well_defined(&arguments[2], "a length is poison or undef")?.address();
-        let is_atomic = kind == Intrinsic::AtomicBulk;
+        let is_atomic = matches!(kind, AtomicMemCpy | AtomicMemMove | AtomicMemSet);
         let is_volatile = !is_atomic && arguments[3][0].one().is_some_and(|flag| flag.bits.is_one());
         self.had_volatile_bulk |= is_volatile;
         if size == 0 {
@@ -23,12 +23,12 @@ impl<'m> Machine<'m> {
         let access = Access { align: 1, is_volatile, ordering, is_between_threads: is_atomic, tags: None };
         let to = address(&arguments[0])?;
         self.locate(&to, size, &access)?;
-        let mut bytes = if is_named("llvm.memset") {
+        let mut bytes = if matches!(kind, MemSet | AtomicMemSet) {
             vec![self.encode(&arguments[1], &Type::Int(8))?.remove(0); size as usize]
         } else {
             let from = address(&arguments[1])?;
             let distance = from.address().abs_diff(to.address());
-            if is_named("llvm.memcpy") && distance != 0 && distance < size {
+            if matches!(kind, MemCpy | AtomicMemCpy) && distance != 0 && distance < size {
                 return Err(Stop::Undefined("the two ranges of a `memcpy` overlap"));
             }
             self.check_fields(inst, &from, size, false)?;

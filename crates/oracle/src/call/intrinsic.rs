@@ -69,7 +69,7 @@ impl<'m> Machine<'m> {
                 )?)))
             }
             StackRestore => self.restore_stack(&arguments[0][0]),
-            MemCpy | MemMove | MemSet | AtomicBulk => self.bulk(kind, inst, call, arguments),
+            MemCpy | MemMove | MemSet | AtomicMemCpy | AtomicMemMove | AtomicMemSet => self.bulk(kind, inst, arguments),
             MaskedLoad | MaskedStore | MaskedGather | MaskedScatter | ExpandLoad | CompressStore => {
                 self.masked(kind, inst, arguments)
             }

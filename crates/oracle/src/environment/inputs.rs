@@ -43,10 +43,8 @@ impl Scenario<'_> {
         if !self.is_odd() || !self.one_in(if is_in_memory { 4 } else { 2 }) {
             return None;
         }
-        let (poison, undef) = match is_in_memory {
-            true => (self.settings.poison_in_memory, self.settings.undef_inputs && self.settings.poison_in_memory),
-            false => (self.settings.poison_inputs, self.settings.undef_inputs),
-        };
+        let poison = if is_in_memory { self.settings.poison_in_memory } else { self.settings.poison_inputs };
+        let undef = self.settings.undef_inputs;
         match self.below(4) {
             0 | 1 => poison.then_some(Lane::Poison),
             2 => undef.then(|| Lane::undef(width)),

@@ -102,18 +102,7 @@ impl<'m> Machine<'m> {
         }
     }
 
-    /// The rows that are opaque, and that can make an access undefined.
-    fn check_opaque_metadata(&mut self, inst: &Inst) -> Step<()> {
-        use MetadataKind::*;
-        let opaque = [InvariantGroup, AccessGroup, ParallelLoopAccess, NoAliasAddrSpace];
-        if opaque.iter().any(|kind| inst.attachment(*kind).is_some()) {
-            self.perhaps_undefined("metadata that is not modelled")?;
-        }
-        Ok(())
-    }
-
     pub fn load_instruction(&mut self, inst: &'m Inst, access: &MemoryAccess, pointer: &Value) -> Step<Value> {
-        self.check_opaque_metadata(inst)?;
         let access = self.access_of(inst, access, &inst.ty);
         self.load(&address(pointer)?, &inst.ty, &access)
     }
@@ -125,7 +114,6 @@ impl<'m> Machine<'m> {
         value: &Value,
         pointer: &Value,
     ) -> Step<Value> {
-        self.check_opaque_metadata(inst)?;
         let (ty, mut value) = (&inst.operands[0].ty, value.clone());
         if let Some(list) = inst.attachment(MetadataKind::Captures) {
             let names = |word: &str| items(self.module, list).contains(&Metadata::String(word.into()));
