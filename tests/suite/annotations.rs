@@ -17,7 +17,12 @@ fn no_pair_that_the_interpreter_refutes_is_correct() {
     let seeds = seeds(600, 600);
     let (count, findings) = (seeds.end - seeds.start, fuzz(env!("CARGO_BIN_EXE_llrefine"), seeds));
     for (change, kind) in findings.wrongly_correct.iter().chain(&findings.broken) {
-        println!("; {change}: {}\n{}{}", kind.explanation, kind.files.source, kind.files.target.as_deref().unwrap_or(""));
+        println!(
+            "; {change}: {}\n{}{}",
+            kind.explanation,
+            kind.files.source,
+            kind.files.target.as_deref().unwrap_or("")
+        );
     }
     assert!(findings.wrongly_correct.is_empty() && findings.broken.is_empty());
     assert!(findings.count("correct") >= count / 5 && findings.count("incorrect") >= count / 5);

@@ -258,9 +258,9 @@ impl<'j, 'm> Judge<'j, 'm> {
                     Mismatch::UndefinedBehaviour,
                     "the caller uses a pointer whose provenance may not be captured",
                 );
-            } else if is_hidden || !seen.insert((ours.address(), theirs.address())) {
-                continue;
-            } else if own == other && !is_constant && matches!(own, ObjectId::Shared(_)) {
+            }
+            let is_compared_already = own == other && !is_constant && matches!(own, ObjectId::Shared(_));
+            if is_hidden || is_compared_already || !seen.insert((ours.address(), theirs.address())) {
                 continue;
             }
             let first = if is_constant { start } else { start.saturating_sub(MOST_READ) };

@@ -46,6 +46,8 @@ pub struct Machine<'m> {
     /// The instruction that is running.
     pub place: Span,
     pub violated: Vec<Rule>,
+    /// The last place where the target was given the benefit of the doubt.
+    pub doubt: Option<&'static str>,
     /// A volatile `memcpy`, `memmove` or `memset` ran, which LangRef lets become other volatile accesses.
     pub had_volatile_bulk: bool,
     /// The environment. A run borrows it, and adds whatever it is the first to need.
@@ -70,6 +72,7 @@ impl<'m> Machine<'m> {
             steps_left: steps,
             place: side.function.span,
             violated: Vec::new(),
+            doubt: None,
             had_volatile_bulk: false,
             scenario,
         }
@@ -118,7 +121,11 @@ impl<'m> Machine<'m> {
 
     /// Marks a place where behaviour is undefined on some reading of LangRef, but not on all.
     pub fn perhaps_undefined(&mut self, why: &'static str) -> Step<()> {
-        if self.is_source() { Err(Stop::Unsure(why)) } else { Ok(()) }
+        if self.is_source() {
+            return Err(Stop::Unsure(why));
+        }
+        self.doubt = Some(why);
+        Ok(())
     }
 
     pub fn note_violation(&mut self, rule: impl Into<Rule>) {

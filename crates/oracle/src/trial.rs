@@ -181,7 +181,7 @@ impl<'m> Trial<'m> {
         self.scenario.invent_arguments()?;
         let (mut source, mut target) = (self.run_source(Vec::new())?, self.run_target()?);
         if self.compare(&mut source, &mut target)?.is_none() {
-            return Ok(None);
+            return target.machine.doubt.map_or(Ok(None), |why| Err(Stop::Unsure(why)));
         }
         self.confirm()
     }

@@ -37,7 +37,8 @@ pub fn input_count(source: &Program, target: &Program) -> usize {
 /// `None` if there is a difference.
 fn test(source: &Program, target: &Program, inputs: Inputs, trials: u64) -> Option<Tally> {
     let module = llrefine_ir::parse::parse(&print::module(source, target)).unwrap().module;
-    let [source, target] = ["src", "tgt"].map(|name| Side { module: &module, function: module.function(name).unwrap() });
+    let [source, target] =
+        ["src", "tgt"].map(|name| Side { module: &module, function: module.function(name).unwrap() });
     let is_ill_defined = inputs > Inputs::Numbers;
     let settings = Settings {
         trials,

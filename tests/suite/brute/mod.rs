@@ -122,7 +122,10 @@ fn the_interpreter_knows_poison_undef_and_freeze() {
     assert_eq!(judge(&double, &sum), Truth::Wrong(Inputs::PoisonOrUndef));
     assert_eq!(judge(&[], &[binary("and", x, x)]), Truth::Wrong(Inputs::AnySet));
     assert_eq!(judge(&[], &[assign(0, Op::Freeze, &[x])]), Truth::Right);
-    assert_eq!(judge(&[assign(0, Op::Freeze, &[Undef])], &[assign(0, Op::Copy, &[Undef])]), Truth::Wrong(Inputs::Numbers));
+    assert_eq!(
+        judge(&[assign(0, Op::Freeze, &[Undef])], &[assign(0, Op::Copy, &[Undef])]),
+        Truth::Wrong(Inputs::Numbers)
+    );
     assert_eq!(judge(&[assign(0, Op::Select, &[flag, x, Undef])], &[]), Truth::Wrong(Inputs::PoisonOrUndef));
     assert_eq!(judge(&[], &[assign(1, Op::Binary("udiv"), &[x, y])]), Truth::Wrong(Inputs::Numbers));
     assert_eq!(judge(&[], &[Statement::If(flag, vec![], vec![])]), Truth::Wrong(Inputs::PoisonOrUndef));

@@ -10,7 +10,6 @@ pub const REGISTERS: usize = 7;
 pub const GLOBALS: [u8; 2] = [0, 1];
 pub const FOREIGN: u8 = 2;
 pub const ALLOCAS: [u8; 2] = [3, 4];
-pub const CELLS: usize = 5;
 
 /// `nuw`, or the one flag of an operation that has one.
 pub const FIRST: u8 = 1;

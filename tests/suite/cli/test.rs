@@ -43,7 +43,8 @@ fn what_is_not_modelled_is_named() {
 #[test]
 fn bad_input_is_an_error() {
     let ill_formed = pair("", "%r = add i8 %x, %r");
-    let at = Sandbox::new(&[("lone.ll", &function("f", DOUBLE)), ("bad.ll", &ill_formed), ("right.ll", &pair("", RIGHT))]);
+    let at =
+        Sandbox::new(&[("lone.ll", &function("f", DOUBLE)), ("bad.ll", &ill_formed), ("right.ll", &pair("", RIGHT))]);
     at.run("test lone.ll").exits(2).says("nothing to test");
     at.run("test bad.ll").exits(2).says("bad.ll:6");
     at.run("test right.ll --func srd").exits(2).says("did you mean");

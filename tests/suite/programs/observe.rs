@@ -69,7 +69,8 @@ impl Runner {
     pub fn interpret(&self, input: Input) -> Option<Observed> {
         let side = llrefine_oracle::Side { module: &self.0, function: self.0.function("trial").unwrap() };
         let arguments = input.map(|number| Bits::from_i64(32, number.into()));
-        let value = |bits: Option<Bits>| bits.map_or(Printed::IllDefined, |it| Printed::Number(it.to_u64().unwrap() as u32));
+        let value =
+            |bits: Option<Bits>| bits.map_or(Printed::IllDefined, |it| Printed::Number(it.to_u64().unwrap() as u32));
         let printed = llrefine_oracle::calls_made(side, &arguments, 20 * STEPS as u64).ok()?.into_iter().map(value);
         Some(Observed { printed: printed.collect(), end: TraceKind::Exit, chose: false })
     }

@@ -8,7 +8,9 @@ use crate::memory::{Access, Fill, Kind, Loan, address};
 use crate::number::{Outcome, float_class};
 use crate::stop::{Rule, Step, Stop};
 use crate::value::{Lane, Scalar, Value, lane_types, single};
-use llrefine_ir::{self as ir, AllocKind, Attr, Attribute, Attrs, Class, Inst, Listed, MemoryEffects, Metadata, MetadataKind, Type};
+use llrefine_ir::{
+    self as ir, AllocKind, Attr, Attribute, Attrs, Class, Inst, Listed, MemoryEffects, Metadata, MetadataKind, Type,
+};
 use llrefine_num::Bits;
 
 /// The attributes of one thing at a call site and on the function. Both lists hold.

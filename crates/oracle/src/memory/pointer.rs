@@ -107,7 +107,8 @@ impl Machine<'_> {
             for (own, other) in [(a, b), (b, a)] {
                 let (rights, is_null_test) = (machine.rights(own), is_equality && other.bits.is_zero());
                 let is_allowed = rights.address || (is_null_test && rights.address_is_null);
-                if !is_allowed && !(is_equality && own.provenance == other.provenance) {
+                let compares_offsets = is_equality && own.provenance == other.provenance;
+                if !is_allowed && !compares_offsets {
                     machine.perhaps_undefined("an address is looked at that may not be captured")?;
                 }
             }
