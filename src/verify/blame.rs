@@ -3,7 +3,8 @@
 use super::show::Shower;
 use llrefine_ir::span::Span;
 use llrefine_ir::{Type, global_name};
-use llrefine_kernel::{Duty, Topic};
+use llrefine_kernel::{Obligation, Topic};
+use llrefine_sem::memory;
 use llrefine_sem::{Difference, Event, EventKind, Fault, Lane, Role, Run, Step};
 use llrefine_term::Term;
 use rustc_hash::FxHashSet;
@@ -58,7 +59,7 @@ fn differs(shower: &mut Shower, runs: [&Run; 2], event: &Event, difference: &Dif
         ty = llrefine_sem::lane_types(ret)[at].clone();
     }
     let [expected, found] =
-        [(Role::Follower, ours), (Role::Leader, theirs)].map(|(role, lane)| shower.lane(role, &ty, lane));
+        [(Role::Source, ours), (Role::Target, theirs)].map(|(role, lane)| shower.lane(role, &ty, lane));
     let contrast = match difference.fault {
         Fault::MoreUndef => "is undef in the target, and fixed in the source".into(),
         _ if expected == found => format!("is {found} on both sides, but may not access the same memory"),
@@ -69,14 +70,16 @@ fn differs(shower: &mut Shower, runs: [&Run; 2], event: &Event, difference: &Dif
         let (pointer, at) = (Lane { block: place.block, ..plain }, shower.bits(place.address));
         let mut writes = runs[1].touches.iter().rev().filter(|touch| touch.write);
         let wrote = writes.find(|touch| {
-            let (start, same) =
-                (shower.w.address(touch.pointer), shower.bits(touch.pointer.block) == shower.bits(place.block));
+            let (start, same) = (
+                memory::address(shower.w, touch.pointer),
+                shower.bits(touch.pointer.block) == shower.bits(place.block),
+            );
             same && shower.reaches(touch.guard) && at.sub(&shower.bits(start)).ult(&shower.bits(touch.length))
         });
         let told = format!(
             "when the function {}, the byte at {} {contrast}",
             event_name(event),
-            shower.pointer(Role::Follower, pointer)
+            shower.pointer(Role::Source, pointer)
         );
         return (wrote.map_or(event.span, |touch| touch.inst.span), told);
     }
@@ -95,8 +98,8 @@ fn differs(shower: &mut Shower, runs: [&Run; 2], event: &Event, difference: &Dif
 }
 
 /// The place in the target, and a sentence. `runs` are the source's and the target's.
-pub fn blame(shower: &mut Shower, runs: [&Run; 2], duty: &Duty, ret: &Type) -> (Span, String) {
-    match &duty.topic {
+pub fn blame(shower: &mut Shower, runs: [&Run; 2], obligation: &Obligation, ret: &Type) -> (Span, String) {
+    match &obligation.topic {
         Topic::Undefined(atom) => {
             match poison_maker(shower, runs, atom.condition).filter(|step| step.inst.span != atom.span) {
                 Some(step) => (

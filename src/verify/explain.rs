@@ -4,9 +4,11 @@ use super::blame::{blame, event_name};
 use super::show::Shower;
 use super::{Binding, Counterexample, Habit, Outcome, Place, Trace, Verdict, Which};
 use llrefine_ir::{Function, Op, Type, local_name};
-use llrefine_kernel::{Duty, Pair, Refutation, Topic, Unrolled};
+use llrefine_kernel::{Goal, Obligation, Topic};
+use llrefine_search::Refuted;
+use llrefine_sem::Unknown;
+use llrefine_sem::memory;
 use llrefine_sem::{EventKind, Fault, Lane, Role, Run, Step, Threads, Touch};
-use llrefine_term::Kind;
 
 /// A longer trace keeps its first and its last steps.
 const MAX_STEPS: usize = 200;
@@ -29,18 +31,18 @@ fn binding(shower: &mut Shower, role: Role, step: &Step) -> Binding {
     Binding { ty: step.inst.ty.to_string(), name, value, line: Some(step.inst.span.line) }
 }
 
-/// The lane of the result that fails the duty, in the reading that does: under undef, a result has several.
-fn failing_lane(duty: &Duty, target: &Run, role: Role) -> Option<(usize, Lane)> {
-    let Topic::Differs { target: event, difference, .. } = &duty.topic else { return None };
+/// The lane of the result that fails the obligation, in the reading that does: under undef, a result has several.
+fn failing_lane(obligation: &Obligation, target: &Run, role: Role) -> Option<(usize, Lane)> {
+    let Topic::Differs { target: event, difference, .. } = &obligation.topic else { return None };
     let (ours, theirs) = difference.lanes.filter(|_| target.events[*event].kind == EventKind::Return)?;
-    Some((difference.argument?, if role == Role::Follower { ours } else { theirs }))
+    Some((difference.argument?, if role == Role::Source { ours } else { theirs }))
 }
 
 /// `runs` are the source's and the target's.
-fn trace(shower: &mut Shower, role: Role, runs: [&Run; 2], ret: &Type, duty: &Duty) -> Trace {
-    let run = runs[usize::from(role == Role::Leader)];
-    let undefined = match &duty.topic {
-        Topic::Undefined(atom) if role == Role::Leader => Some((atom.span, atom.why)),
+fn trace(shower: &mut Shower, role: Role, runs: [&Run; 2], ret: &Type, obligation: &Obligation) -> Trace {
+    let run = runs[usize::from(role == Role::Target)];
+    let undefined = match &obligation.topic {
+        Topic::Undefined(atom) if role == Role::Target => Some((atom.span, atom.why)),
         _ => None,
     };
     let mut taken: Vec<&Step> = run.steps.iter().filter(|step| shower.reaches(step.guard)).collect();
@@ -62,7 +64,7 @@ fn trace(shower: &mut Shower, role: Role, runs: [&Run; 2], ret: &Type, duty: &Du
         _ if run.cut.iter().any(|guard| shower.reaches(*guard)) => "goes on".into(),
         (_, Some(event)) if event.kind == EventKind::Return && *ret != Type::Void => {
             let mut lanes = event.args.clone();
-            if let Some((at, lane)) = failing_lane(duty, runs[1], role) {
+            if let Some((at, lane)) = failing_lane(obligation, runs[1], role) {
                 lanes[at] = lane;
             }
             format!("returns {ret} {}", shower.value(role, ret, &lanes))
@@ -78,7 +80,7 @@ fn trace(shower: &mut Shower, role: Role, runs: [&Run; 2], ret: &Type, duty: &Du
 /// Whether two accesses share a byte.
 fn overlap(shower: &mut Shower, a: &Touch, b: &Touch) -> bool {
     let [a, b] = [a, b].map(|touch| {
-        let address = shower.w.address(touch.pointer);
+        let address = memory::address(shower.w, touch.pointer);
         let start = shower.bits(address).to_big();
         (shower.bits(touch.pointer.block), &start + shower.bits(touch.length).to_big(), start)
     });
@@ -101,8 +103,7 @@ fn environment(shower: &mut Shower, runs: [(Role, &Run); 2]) -> Vec<Binding> {
             if bindings.len() >= MAX_BINDINGS || step.value.is_empty() || !shower.reaches(step.guard) {
                 continue;
             }
-            let is_answer =
-                |term| matches!(shower.w.t.node(term).kind, Kind::App(func) if shower.w.t.func_name(func) == "answer");
+            let is_answer = |term| shower.w.is(term, Unknown::Answer);
             let answered =
                 shower.w.t.node(step.value[0].bits).args.iter().copied().chain([step.value[0].bits]).any(is_answer);
             let touch =
@@ -118,7 +119,7 @@ fn environment(shower: &mut Shower, runs: [(Role, &Run); 2]) -> Vec<Binding> {
             });
             let name = match (foreign, step.inst.call()) {
                 (Some(touch), None) => format!("*({})", shower.pointer(role, touch.pointer)),
-                _ if answered && role == Role::Follower => binding(shower, role, step).name,
+                _ if answered && role == Role::Source => binding(shower, role, step).name,
                 _ => continue,
             };
             let written = foreign.is_some_and(|read| {
@@ -137,56 +138,57 @@ fn inputs(shower: &mut Shower, function: &Function, run: &Run) -> Vec<Binding> {
     let bind = |(local, value): (&llrefine_ir::Local, &llrefine_sem::Val)| Binding {
         ty: local.ty.to_string(),
         name: local_name(&local.name),
-        value: shower.value(Role::Follower, &local.ty, value),
+        value: shower.value(Role::Source, &local.ty, value),
         line: None,
     };
     function.values.iter().zip(&run.arguments).map(bind).collect()
 }
 
 /// The classes of input that the failing runs rest on.
-fn needs(shower: &mut Shower, runs: [&Run; 2], duty: &Duty) -> Vec<Habit> {
+fn needs(shower: &mut Shower, runs: [&Run; 2], obligation: &Obligation) -> Vec<Habit> {
     let excuses = runs[0].undefined.iter().map(|atom| atom.condition);
-    let roots: Vec<_> = excuses.chain([duty.condition, shower.w.guards.term(duty.guard)]).collect();
-    let habit_of = |t: &llrefine_term::Terms, term| match t.node(term).kind {
-        Kind::Var(_) if t.var_name(term) == "is undef" => Some(Habit::Undef),
-        Kind::App(func) if t.func_name(func) == "undef" => Some(Habit::Undef),
-        Kind::App(func) if t.func_name(func) == "poison" && t.node(term).args.len() == 3 => Some(Habit::PoisonInMemory),
+    let roots: Vec<_> = excuses.chain([obligation.condition, shower.w.guards.term(obligation.guard)]).collect();
+    let habit_of = |w: &llrefine_sem::World, term| match w.kind_of(term)? {
+        Unknown::IsUndef | Unknown::Undef => Some(Habit::Undef),
+        // The result of a call takes only the call's handle, and bytes of memory take a place too.
+        Unknown::Poison if w.t.node(term).args.len() > 1 => Some(Habit::PoisonInMemory),
         _ => None,
     };
-    let inputs: Vec<_> = shower
-        .w
-        .t
-        .reachable(&roots)
-        .into_iter()
-        .filter_map(|term| Some((term, habit_of(&shower.w.t, term)?)))
-        .collect();
+    let inputs: Vec<_> =
+        shower.w.t.reachable(&roots).into_iter().filter_map(|term| Some((term, habit_of(shower.w, term)?))).collect();
     Habit::ALL
         .into_iter()
         .filter(|habit| inputs.iter().any(|(term, own)| own == habit && shower.holds(*term)))
         .collect()
 }
 
-pub fn incorrect(u: &mut Unrolled, pair: &Pair, refutation: Refutation) -> Outcome {
-    let Refutation { model, duty, .. } = refutation;
-    let method = match u.w.precision.threads {
-        _ if u.w.sampler.is_some() => "a concrete run, replayed against every choice of the source",
+pub fn incorrect(goal: &Goal, Refuted { refutation, unrolled }: Refuted) -> Outcome {
+    let (model, obligation) = (refutation.model().clone(), refutation.obligation());
+    let (mut w, source_run, target_run) = unrolled.into_parts();
+    let method = match w.precision.threads {
+        _ if w.sampler.is_some() => "a concrete run, replayed against every choice of the source",
         Threads::Witness => "a solver's model with a second thread, replayed against every choice of the source",
         _ => "a solver's model, replayed against every choice of the source",
     };
-    let assumptions = u.w.assumptions.iter().cloned().collect();
-    let (mut shower, ret) = (Shower::new(&mut u.w, model), &pair.source.function.signature.ret);
-    let inputs = inputs(&mut shower, pair.source.function, &u.source);
-    let environment = environment(&mut shower, [(Role::Follower, &u.source), (Role::Leader, &u.target)]);
-    let (span, explanation) = blame(&mut shower, [&u.source, &u.target], &duty, ret);
+    let assumptions = w.assumptions.iter().cloned().collect();
+    let (mut shower, ret) = (Shower::new(&mut w, model), &goal.source().function.signature.ret);
+    let inputs = inputs(&mut shower, goal.source().function, &source_run);
+    let environment = environment(&mut shower, [(Role::Source, &source_run), (Role::Target, &target_run)]);
+    let (span, explanation) = blame(&mut shower, [&source_run, &target_run], obligation, ret);
     let [source, target] =
-        [Role::Follower, Role::Leader].map(|role| trace(&mut shower, role, [&u.source, &u.target], ret, &duty));
-    let needs = needs(&mut shower, [&u.source, &u.target], &duty);
-    let scenario = Some(super::run::replay_words(shower, [&u.source, &u.target], pair.target.function, duty.condition));
+        [Role::Source, Role::Target].map(|role| trace(&mut shower, role, [&source_run, &target_run], ret, obligation));
+    let needs = needs(&mut shower, [&source_run, &target_run], obligation);
+    let scenario = Some(super::run::replay_words(
+        shower,
+        [&source_run, &target_run],
+        goal.target().function,
+        obligation.condition,
+    ));
     Outcome {
         method: method.into(),
         place: Some(Place { side: Which::Target, span }),
         assumptions,
         counterexample: Some(Counterexample { explanation, inputs, environment, source, target, needs, scenario }),
-        ..Outcome::new(Verdict::Incorrect, phrase(duty.fault()))
+        ..Outcome::new(Verdict::Incorrect, phrase(obligation.fault()))
     }
 }

@@ -39,14 +39,13 @@ fn needs(outcome: &Outcome) -> Vec<Habit> {
 }
 
 /// Decides a pair, letting through what `options` allows, with a counterexample that needs as little as may be.
-pub fn decide(options: &Options, decide: impl Fn(&Options) -> Outcome) -> Outcome {
+/// Gives too the classes of input that the outcome leaves out.
+pub fn decide(options: &Options, decide: impl Fn(&Options) -> Outcome) -> (Outcome, Vec<Habit>) {
     let start = Instant::now();
     let without = |habits: &[Habit], most: Duration| {
         decide(&Options {
-            undef_inputs: options.undef_inputs && !habits.contains(&Habit::Undef),
-            poison_in_memory: options.poison_in_memory && !habits.contains(&Habit::PoisonInMemory),
             timeout: options.timeout.saturating_sub(start.elapsed()).min(most),
-            ..options.clone()
+            ..options.without(habits)
         })
     };
     let mut outcome = without(&[], if options.allow.is_empty() { options.timeout } else { options.timeout / 2 });
@@ -58,13 +57,13 @@ pub fn decide(options: &Options, decide: impl Fn(&Options) -> Outcome) -> Outcom
         more.retain(|habit| !is_allowed || options.allow.contains(habit));
         // Inputs without undef have been tried first already.
         if more.is_empty() || !is_allowed && more == [Habit::Undef] {
-            return outcome;
+            return (outcome, excluded);
         }
         excluded.extend(more);
         let mut again = without(&excluded, if is_allowed { options.timeout } else { PATIENCE });
         if again.verdict != Verdict::Incorrect {
             if !excluded.iter().all(|habit| options.allow.contains(habit)) {
-                return outcome;
+                return (outcome, excluded);
             }
             again.assumptions.extend(excluded.iter().map(|habit| habit.assumption().to_owned()));
         }

@@ -1,6 +1,9 @@
 //! What the user can ask of one verification.
 
 use super::Habit;
+use llrefine_clock::Instant;
+use llrefine_kernel::{Mode, Tools};
+use llrefine_solver::Config;
 use serde::{Deserialize, Serialize};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -58,5 +61,39 @@ impl Default for Options {
             tgt_is_asm: false,
             disallow_ub_exploitation: false,
         }
+    }
+}
+
+impl Options {
+    /// The same options, for inputs that are in none of these classes.
+    pub(super) fn without(&self, habits: &[Habit]) -> Options {
+        Options {
+            undef_inputs: self.undef_inputs && !habits.contains(&Habit::Undef),
+            poison_in_memory: self.poison_in_memory && !habits.contains(&Habit::PoisonInMemory),
+            ..self.clone()
+        }
+    }
+
+    pub(super) fn mode(&self) -> Mode {
+        Mode {
+            undef_inputs: self.undef_inputs,
+            poison_inputs: self.poison_inputs,
+            poison_in_memory: self.poison_in_memory,
+            machine_target: self.tgt_is_asm,
+            strict_source: self.disallow_ub_exploitation,
+        }
+    }
+
+    /// The time limit counts from now.
+    pub(super) fn tools(&self) -> Tools {
+        let solver = Config {
+            backend: self.solver.clone(),
+            dump: self.dump_smt.clone(),
+            resource_limit: self.resource_limit,
+            memory_mb: self.solver_memory_mb,
+        };
+        // The rest of the time is for the answer to get out before the worker is stopped.
+        let deadline = Instant::now() + self.timeout.min(Duration::from_secs(1 << 30)).mul_f64(0.95);
+        Tools { solver, rewrite: self.rewrite, deadline, query_timeout: self.query_timeout }
     }
 }

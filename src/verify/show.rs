@@ -2,6 +2,9 @@
 
 use llrefine_ir::{Type, global_name, local_name};
 use llrefine_num::Bits;
+use llrefine_sem::Unknown;
+use llrefine_sem::memory;
+use llrefine_sem::value;
 use llrefine_sem::{Guard, Lane, OBJECT, Role, World, lane_types};
 use llrefine_term::{Evaluator, Model, Term};
 
@@ -61,7 +64,7 @@ impl<'w> Shower<'w> {
             return "poison".into();
         }
         let (bits, free) = (self.bits(lane.bits), self.w.free_mask(lane));
-        let is_input = self.w.t.var_name(lane.varies) == "is undef" && self.w.is_input(lane);
+        let is_input = self.w.is(lane.varies, Unknown::IsUndef) && value::is_input(self.w, lane);
         if self.bits(free).is_ones() || is_input && self.holds(lane.varies) {
             return "undef".into();
         }
@@ -74,7 +77,7 @@ impl<'w> Shower<'w> {
 
     /// A block by its name, or by a number of its own, and the offset in it.
     pub fn pointer(&mut self, role: Role, pointer: Lane) -> String {
-        let address = self.w.address(pointer);
+        let address = memory::address(self.w, pointer);
         let (address, number) = (self.bits(address), self.bits(pointer.block).to_u64().unwrap_or(0));
         let object = number.checked_sub(OBJECT).and_then(|id| self.w.blocks.of(role).objects.get(&(id as u32)));
         let (name, base) = match (number, object) {
@@ -89,7 +92,7 @@ impl<'w> Shower<'w> {
                 let global = self.w.blocks.globals.get(number as usize - 1).map(|global| global_name(&global.name));
                 self.blocks.extend((global.is_none() && !self.blocks.contains(&number)).then_some(number));
                 let position = self.blocks.iter().position(|known| *known == number).unwrap_or(0);
-                (global.unwrap_or_else(|| format!("block{}", position + 1)), self.w.foreign_extent(block).0)
+                (global.unwrap_or_else(|| format!("block{}", position + 1)), memory::foreign_extent(self.w, block).0)
             }
         };
         // A model leaves an address that does not matter at zero, even where no block can lie.

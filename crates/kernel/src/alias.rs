@@ -3,6 +3,8 @@
 use super::Pair;
 use llrefine_ir::analysis::{AliasTags, Scope, copied_fields, scopes_in};
 use llrefine_ir::{Attribute, Inst, Metadata, Module, Value};
+use llrefine_sem::exec;
+use llrefine_sem::memory;
 use llrefine_sem::{Guard, Lane, Location, Mem, Query, Role, Run, Touch, Undefined, World};
 use llrefine_term::Term;
 use rustc_hash::FxHashMap;
@@ -16,8 +18,8 @@ const MAX_KEPT: usize = 200;
 
 /// LangRef "llvm.experimental.noalias.scope.decl": each execution of the declaration starts a new instance of a scope.
 #[derive(Clone, PartialEq)]
-struct Instance {
-    /// The latest declaration that is sure to have run, with its era.
+struct Execution {
+    /// The latest declaration that is sure to have run, with its loop instance.
     declared: Option<(usize, u32)>,
     /// Where a later one has run, on some of the paths that lead here.
     perhaps: Vec<Guard>,
@@ -27,7 +29,7 @@ struct Instance {
 #[derive(Clone, PartialEq)]
 struct Promise {
     tags: AliasTags,
-    instances: Vec<(Scope, Instance)>,
+    executions: Vec<(Scope, Execution)>,
 }
 
 struct Tagged<'a> {
@@ -42,20 +44,20 @@ pub struct Accesses<'a> {
     role: Role,
     promises: Vec<Promise>,
     tagged: Vec<Tagged<'a>>,
-    /// Each execution of a declaration: its scopes, guard and era.
+    /// Each execution of a declaration: its scopes, guard and loop instance.
     declarations: Vec<(Vec<Scope>, Guard, u32)>,
 }
 
 impl Promise {
-    fn instance(&self, scope: &Scope) -> Option<&Instance> {
-        self.instances.iter().find(|(own, _)| own == scope).map(|(_, instance)| instance)
+    fn execution(&self, scope: &Scope) -> Option<&Execution> {
+        self.executions.iter().find(|(own, _)| own == scope).map(|(_, execution)| execution)
     }
 
     fn doubtful_declarations(&self) -> impl Iterator<Item = &Guard> {
-        self.instances.iter().flat_map(|(_, instance)| &instance.perhaps)
+        self.executions.iter().flat_map(|(_, execution)| &execution.perhaps)
     }
 
-    /// If the two may be promised to be apart: the era of the loop that the promise is renewed in, or zero; and the scopes
+    /// If the two may be promised to be apart: the loop instance of the loop that the promise is renewed in, or zero; and the scopes
     /// that it rests on.
     fn conflict<'p>(&'p self, other: &'p Promise) -> Option<(u32, Vec<&'p Scope>)> {
         if self.tags.types_conflict(&other.tags) {
@@ -63,12 +65,12 @@ impl Promise {
         }
         let by_scopes = |a: &'p Promise, b: &'p Promise| {
             let scopes = a.tags.separating_scopes(&b.tags)?;
-            let era = |scope: &&Scope| {
-                let (a, b) = (a.instance(scope)?, b.instance(scope)?);
+            let instance = |scope: &&Scope| {
+                let (a, b) = (a.execution(scope)?, b.execution(scope)?);
                 let may_be_one = a.declared == b.declared || !a.perhaps.is_empty() || !b.perhaps.is_empty();
                 may_be_one.then(|| a.declared.min(b.declared).map_or(0, |it| it.1))
             };
-            Some((scopes.iter().map(era).try_fold(0, |latest, era| Some(latest.max(era?)))?, scopes))
+            Some((scopes.iter().map(instance).try_fold(0, |latest, instance| Some(latest.max(instance?)))?, scopes))
         };
         by_scopes(self, other).into_iter().chain(by_scopes(other, self)).min_by_key(|conflict| conflict.0)
     }
@@ -83,7 +85,7 @@ fn declared_scopes(module: &Module, inst: &Inst) -> Vec<Scope> {
 
 /// That two accesses both happen, and share a byte.
 pub(super) fn collision(w: &mut World, a: &Touch, b: &Touch, why: &'static str) -> Option<Undefined> {
-    let (at_a, at_b) = (w.address(a.pointer), w.address(b.pointer));
+    let (at_a, at_b) = (memory::address(w, a.pointer), memory::address(w, b.pointer));
     let (ahead, behind) = (w.t.sub(at_a, at_b), w.t.sub(at_b, at_a));
     let near = [w.t.ult(ahead, b.length), w.t.ult(behind, a.length)];
     let first = if w.guards.extends(b.guard, a.guard) { Term::TRUE } else { w.guards.term(a.guard) };
@@ -112,7 +114,7 @@ fn with_fields<'m, 'a: 'm>(
 impl<'a> Accesses<'a> {
     pub fn new(w: &mut World, role: Role, module: &Module, run: &Run<'a>) -> Accesses<'a> {
         let declarations =
-            run.declarations.iter().map(|(inst, guard, era)| (declared_scopes(module, inst), *guard, *era));
+            run.declarations.iter().map(|(inst, guard, instance)| (declared_scopes(module, inst), *guard, *instance));
         let mut accesses =
             Accesses { role, promises: Vec::new(), tagged: Vec::new(), declarations: declarations.collect() };
         let mut known: FxHashMap<_, AliasTags> = FxHashMap::default();
@@ -140,22 +142,22 @@ impl<'a> Accesses<'a> {
     }
 
     fn promise_of(&mut self, w: &World, tags: &AliasTags, touch: &Touch) -> usize {
-        let instance = |scope: &Scope| {
-            let mut instance = Instance { declared: None, perhaps: Vec::new() };
-            for (at, (_, guard, era)) in
+        let execution = |scope: &Scope| {
+            let mut execution = Execution { declared: None, perhaps: Vec::new() };
+            for (at, (_, guard, instance)) in
                 self.declarations[..touch.declared].iter().enumerate().rev().filter(|it| it.1.0.contains(scope))
             {
                 if w.guards.extends(touch.guard, *guard) {
-                    instance.declared = Some((at, *era));
+                    execution.declared = Some((at, *instance));
                     break;
                 }
-                instance.perhaps.push(*guard);
+                execution.perhaps.push(*guard);
             }
-            (scope.clone(), instance)
+            (scope.clone(), execution)
         };
         let promise = Promise {
             tags: tags.clone(),
-            instances: tags.within.iter().chain(&tags.apart_from).map(instance).collect(),
+            executions: tags.within.iter().chain(&tags.apart_from).map(execution).collect(),
         };
         self.promises.iter().position(|other| *other == promise).unwrap_or_else(|| {
             self.promises.push(promise);
@@ -172,7 +174,9 @@ impl<'a> Accesses<'a> {
     fn renewed(&self, w: &mut World, scopes: &[&Scope], a: &Touch, b: &Touch) -> Term {
         let between = &self.declarations[a.declared.min(b.declared)..a.declared.max(b.declared)];
         let relevant = between.iter().filter(|(declared, ..)| scopes.iter().any(|scope| declared.contains(scope)));
-        let ran = |(_, guard, era): &(_, Guard, u32)| match *era > a.era.min(b.era) && self.role == Role::Follower {
+        let ran = |(_, guard, instance): &(_, Guard, u32)| match *instance > a.instance.min(b.instance)
+            && self.role == Role::Source
+        {
             true => Term::TRUE,
             false => w.guards.term(*guard),
         };
@@ -225,13 +229,13 @@ impl<'a> Accesses<'a> {
             let (None, Some((guard, around))) = (access.call, call.call) else { return true };
             let (touch, both) = (&access.touch, [holds, w.guards.term(guard)]);
             let (at, applies) =
-                (Location { block: touch.pointer.block, address: w.address(touch.pointer) }, w.t.all(both));
+                (Location { block: touch.pointer.block, address: memory::address(w, touch.pointer) }, w.t.all(both));
             let happens = w.t.and(w.guards.term(touch.guard), applies);
             if touch.write && w.precision.expand && w.sampler.is_none() {
-                let probe = w.probe(0);
-                let is_compared = w.covers(at, touch.length, probe);
+                let probe = memory::probe(w, 0);
+                let is_compared = exec::covers(w, at, touch.length, probe);
                 let unseen = w.t.and(happens, is_compared);
-                w.doubt_everywhere(unseen, "alias metadata may hide this store from a call");
+                w.approximate_anywhere_if(unseen, "alias metadata may hide this store from a call");
             }
             if !call.touch.write {
                 return true;
@@ -239,14 +243,14 @@ impl<'a> Accesses<'a> {
             let size = w.t.as_u64(touch.length).filter(|size| *size <= MAX_KEPT_BYTES);
             let (Some(size), true) = (size, w.sets.members(touch.pointer.targets)[..] == [llrefine_sem::FOREIGN])
             else {
-                w.doubt_everywhere(happens, "what alias metadata keeps a call from writing is not modelled");
+                w.approximate_anywhere_if(happens, "what alias metadata keeps a call from writing is not modelled");
                 return true;
             };
             for offset in 0..size {
                 let at = Location { address: w.plus(at.address, offset), ..at };
                 let query = Query { at, size: 1, align: 1, pointer: offset == 0, floor: None };
-                let [before, after] = around.map(|memory| w.read(memory, query, &[].into()));
-                let changed = w.has_changed(after, before);
+                let [before, after] = around.map(|memory| memory::read(w, memory, query, &[].into()));
+                let changed = memory::has_changed(w, after, before);
                 let (condition, why) =
                     (w.t.and(applies, changed), "a call writes what its metadata promises it does not");
                 atoms.push(Undefined { guard: touch.guard, condition, why, span: call.touch.inst.span });
@@ -254,7 +258,7 @@ impl<'a> Accesses<'a> {
             pairs += 1;
             pairs <= MAX_KEPT
         });
-        w.doubt_everywhere(w.t.bool(!complete), "there are too many calls with alias metadata");
+        w.approximate_anywhere_if(w.t.bool(!complete), "there are too many calls with alias metadata");
         atoms
     }
 
@@ -267,8 +271,10 @@ impl<'a> Accesses<'a> {
         source.tagged.iter().for_each(|theirs| by_place.entry(place(&theirs.touch)).or_default().push(theirs));
         let (mut excuses, mut faults, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
         let breaks = |w: &mut World, touch: &Touch, key: &str| {
-            let (covers, conflicts) =
-                (w.covers_watched_byte(touch.pointer, touch.length), w.watched_byte_conflicts_with(key));
+            let (covers, conflicts) = (
+                memory::covers_watched_byte(w, touch.pointer, touch.length),
+                memory::watched_byte_conflicts_with(w, key),
+            );
             Undefined { guard: touch.guard, condition: w.t.and(covers, conflicts), why: WHY, span: touch.inst.span }
         };
         for Tagged { touch, promise, .. } in self.tagged.iter().filter(|ours| ours.call.is_none()) {
@@ -281,7 +287,7 @@ impl<'a> Accesses<'a> {
             else {
                 continue;
             };
-            let fault = w.as_role(Role::Leader, |w| breaks(w, touch, &key));
+            let fault = w.as_role(Role::Target, |w| breaks(w, touch, &key));
             if fault.condition != Term::FALSE && seen.insert(key.clone()) {
                 excuses.extend(source.tagged.iter().filter(implies).map(|theirs| breaks(w, &theirs.touch, &key)));
             }
@@ -291,14 +297,14 @@ impl<'a> Accesses<'a> {
         if w.precision.expand && !faults.is_empty() {
             // LLVM keeps the tag of an access that it speculates.
             let covers = |touch: &Touch| {
-                let covers = w.covers_watched_byte(touch.pointer, touch.length);
+                let covers = memory::covers_watched_byte(w, touch.pointer, touch.length);
                 w.t.and(w.guards.term(touch.guard), covers)
             };
             let accessed: Vec<Term> = all.iter().map(covers).collect();
-            let conflicts: Vec<Term> = seen.iter().map(|key| w.watched_byte_conflicts_with(key)).collect();
+            let conflicts: Vec<Term> = seen.iter().map(|key| memory::watched_byte_conflicts_with(w, key)).collect();
             let (accessed, conflicts) = (w.t.any(accessed), w.t.any(conflicts));
             let speculated = w.and_not(conflicts, accessed);
-            w.doubt_everywhere(speculated, "the target tags an access that the source does not make");
+            w.approximate_anywhere_if(speculated, "the target tags an access that the source does not make");
         }
         [excuses, faults]
     }
@@ -334,7 +340,7 @@ impl<'a> Accesses<'a> {
         }
         mapped.iter().all(|a| {
             mapped.iter().all(|b| {
-                let kept = |era: u32| source.conflict(a.2, b.2).is_some_and(|theirs| theirs.0 <= era);
+                let kept = |instance: u32| source.conflict(a.2, b.2).is_some_and(|theirs| theirs.0 <= instance);
                 clash((a.0, a.1), (b.0, b.1)).is_none_or(kept)
             })
         })
@@ -343,12 +349,12 @@ impl<'a> Accesses<'a> {
 
 /// The inliner turns `noalias` parameters into scopes. Those of a followed callee are not modelled in the source, so
 /// they may excuse the target's `collisions`.
-pub fn doubt_inlined_noalias(w: &mut World, pair: &Pair, collisions: &[Undefined]) {
+pub fn approximate_inlined_noalias(w: &mut World, pair: &Pair, collisions: &[Undefined]) {
     let mut callees = pair.source.inlined.iter().filter_map(|name| pair.source.module.function(name));
     if callees.any(|callee| callee.param_attrs.iter().any(|attrs| attrs.has(Attribute::NoAlias))) {
         for atom in collisions {
             let happens = w.t.and(w.guards.term(atom.guard), atom.condition);
-            w.doubt_everywhere(happens, "`noalias` in a callee of the source is not modelled");
+            w.approximate_anywhere_if(happens, "`noalias` in a callee of the source is not modelled");
         }
     }
 }

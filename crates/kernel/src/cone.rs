@@ -1,5 +1,6 @@
 //! Cuts a query down to the terms near its roots. What lies beyond becomes a free variable, which only adds models.
 
+use llrefine_sem::Unknown;
 use llrefine_sem::World;
 use llrefine_term::{Kind, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -60,7 +61,7 @@ impl Cone {
             } else if node.args.is_empty() {
                 term
             } else {
-                w.var_of("cut", &[term], 0, node.width)
+                w.var_of(Unknown::Cut, &[term], 0, node.width)
             };
             rebuilt.insert(term, new);
             let value = if node.width == 1 { known(w, term) } else { None };

@@ -2,6 +2,7 @@
 
 use super::prover::{Finding, Prover, Reach};
 use llrefine_num::Bits;
+use llrefine_sem::Unknown;
 use llrefine_sem::{Point, Unknowns, World};
 use llrefine_solver::Effort;
 use llrefine_term::{Kind, Term};
@@ -9,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 /// One arbitrary iteration of one side, from `head` to `back`.
 pub struct Iteration<'i> {
-    pub era: u32,
+    pub instance: u32,
     pub head: &'i Point,
     /// The lanes at the head.
     pub unknowns: &'i [Unknowns],
@@ -65,7 +66,7 @@ impl Iteration<'_> {
 
     /// Whether a term depends on the iteration through these variables alone.
     fn is_made_of(&self, w: &mut World, term: Term, variables: &[Term]) -> bool {
-        w.variables_since(self.era, term).iter().all(|var| variables.contains(var))
+        w.variables_since(self.instance, term).iter().all(|var| variables.contains(var))
     }
 
     /// What holds at the head after some count of iterations from `entry`: each lane with a stride has moved that often,
@@ -80,7 +81,7 @@ impl Iteration<'_> {
             }
         }
         let Some(width) = counters.iter().map(|it| w.t.width(it.0)).max() else { return Vec::new() };
-        let count = w.timeless(self.era, |w| w.var("iterations", &[self.era], width));
+        let count = w.in_instance(self.instance, |w| w.var(Unknown::Iterations, &[self.instance], width));
         let (mut facts, mut earlier) = (Vec::new(), FxHashMap::default());
         for &(now, start, stride) in &counters {
             let times = w.t.trunc(count, w.t.width(now));

@@ -1,4 +1,4 @@
-//! What may be assumed: that the source has no undefined behaviour, and the claims about loops.
+//! What may be assumed: that the source has no undefined behaviour, and the invariants about loops.
 
 use super::cone::{Cone, literals};
 use llrefine_sem::{Guard, Undefined, World};

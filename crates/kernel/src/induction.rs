@@ -1,36 +1,45 @@
-//! Runs a loop of the source by the moves that an advisor proposes, and checks that each is allowed.
+//! Runs a loop of the source by the moves that a search proposes, and checks that each is allowed.
 //!
 //! A paired loop makes at least one iteration for each of the target's, so if the target runs for ever the source
-//! does too. Paths that are given up have no events, so whatever the target does on them is a failed duty.
+//! does too. Paths that are given up have no events, so whatever the target does on them is a failed obligation.
 
+use super::certificate::{Accepted, Spot};
 use super::counting::Iteration;
-use super::duty::{Duty, Topic};
-use super::follow::{Follower, Phase};
-use super::plan::{Move, Site};
+use super::hints::Site;
+use super::matching::{Matching, Phase};
+use super::obligation::{Obligation, Topic};
+use super::plan::Move;
 use super::relation::{Related, rejected};
 use super::summary::{Summary, variables_key};
 use llrefine_ir::analysis::LoopId;
+use llrefine_sem::exec;
+use llrefine_sem::value;
 use llrefine_sem::{Cut, Edge, Exec, Point, Progress, Res, Role, Shape, Stop};
 use llrefine_sem::{Event, EventKind};
 use llrefine_term::Term;
 
-impl<'a> Follower<'a, '_> {
-    pub(super) fn follow_loop(&mut self, x: &mut Exec<'a, '_>, id: LoopId) -> Res<()> {
-        let (nest, block) = (x.frame().nest.clone(), self.advisor.cut(x, id));
+impl<'a> Matching<'a, '_> {
+    pub(super) fn run_by_moves(&mut self, x: &mut Exec<'a, '_>, id: LoopId) -> Res<()> {
+        let (function, nest) = (x.frame().function, x.frame().nest.clone());
+        self.trail.visit_block(Spot::Cut, function, nest.get(id).header);
+        let block = self.ask(x, |hints, x| hints.cut(x, id));
         if block != nest.get(id).header && !(nest.get(id).reducible && nest.spine(id).contains(&block)) {
             return Err(rejected("its cut does not break every cycle"));
         }
+        self.trail.accept(Accepted::Cut(block));
         let cut = x.cut_at(id, block);
         let (mut next, mut moves) = (x.arrive(self, &cut)?, Vec::new());
         while let Some(edge) = next {
             self.prover.facts.learn(x.w, &x.run.undefined);
             let site = Site { cut: &cut, edge: &edge, moves: &moves };
-            let chosen = self.advisor.next_move(x, self.prover, self.leader, site);
+            self.trail.visit_block(Spot::Move, function, nest.get(id).header);
+            let chosen = self.ask(x, |hints, x| hints.next_move(x, site));
+            self.trail.accept(Accepted::Move(chosen));
             moves.push(chosen);
             next = match chosen {
                 Move::Step => x.advance(self, &cut, edge)?,
                 Move::Scout(iterations) => x.scout(self, &cut, &edge, iterations).map(|_| Some(edge))?,
-                Move::Pair { era, steps } => self.pair(x, &cut, edge, era, steps)?,
+                Move::Pair { instance, steps } => self.pair(x, &cut, edge, instance, steps)?,
                 Move::Finish => self.finish(x, &cut, &edge).map(|()| None)?,
                 Move::Stop => None,
             };
@@ -39,26 +48,27 @@ impl<'a> Follower<'a, '_> {
     }
 
     /// Gives the paths that are still at the cut when the target is past its loop.
-    fn pair(&mut self, x: &mut Exec<'a, '_>, cut: &Cut, edge: Edge, era: u32, steps: u32) -> Res<Option<Edge>> {
-        let unused = era as usize <= self.leader.summaries.len() && !x.w.choices.has_entered(era);
+    fn pair(&mut self, x: &mut Exec<'a, '_>, cut: &Cut, edge: Edge, instance: u32, steps: u32) -> Res<Option<Edge>> {
+        let unused = instance as usize <= self.target.summaries.len() && !x.w.choices.has_entered(instance);
         if steps == 0 || !unused || self.finishing {
             return Err(rejected("each iteration of the target must be matched by some of its own"));
         }
-        let summary = self.leader.summaries[era as usize - 1].clone();
+        let summary = self.target.summaries[instance as usize - 1].clone();
         let (bypass, progress) = (self.unless(x, &edge, &summary.entry)?, x.progress(cut.id));
-        x.w.choices.enter(era);
-        x.w.era = x.w.era.max(era);
+        x.w.choices.enter(instance);
+        x.w.instance = x.w.instance.max(instance);
 
         let entry = Point::of(&edge);
-        let relation = self.advisor.relation(x, &summary, cut, &entry);
-        let key = (era, cut.block, relation.links.len());
+        let relation = self.ask(x, |hints, x| hints.relation(x, &summary, cut, &entry));
+        let key = (instance, cut.block, relation.links.len());
         let shape = self.shapes.get(&key).cloned().unwrap_or_default();
-        let related = Related::new(x.w, summary.clone(), relation, &entry, &shape, self.advisor.keeps_poison())?;
+        let related = Related::new(x.w, summary.clone(), relation, &entry, &shape, self.keeps_poison)?;
+        self.invariants.insert(instance, related.relation.invariants.clone());
         let inside = summary.head.state.guard;
         let mut assumed = vec![related.ruled_out(x.w)];
-        assumed.extend(related.relation.claims.iter().map(|claim| related.denials(x.w, claim, None)[0].1));
+        assumed.extend(related.relation.invariants.iter().map(|invariant| related.denials(x.w, invariant, None)[0].1));
         assumed.into_iter().for_each(|denial| self.prover.facts.add(x.w, inside, denial, false, None));
-        self.duties.extend(related.duties(x.w, &summary.entry, &related.entry, false));
+        self.obligations.extend(related.obligations(x.w, &summary.entry, &related.entry, false));
 
         let (first_step, first_touch) = (x.run.steps.len(), x.run.touches.len());
         let mut next = Some(related.head.edge(&edge));
@@ -71,64 +81,73 @@ impl<'a> Follower<'a, '_> {
             let (guard, again) = (theirs.state.guard, true);
             match &back {
                 Some(ours) => {
-                    self.duties.extend(related.duties(x.w, theirs, ours, again));
+                    self.obligations.extend(related.obligations(x.w, theirs, ours, again));
                     let wider = related.cover(x.w, ours)?;
                     self.widened |= wider != shape;
                     self.shapes.insert(key, wider);
                 }
-                None => self.duties.push(Duty { guard, condition: Term::TRUE, topic: Topic::Arrives { era, again } }),
+                None => self.obligations.push(Obligation {
+                    guard,
+                    condition: Term::TRUE,
+                    topic: Topic::Arrives { instance, again },
+                }),
             }
             next = next.map(|edge| self.unless(x, &edge, theirs)).transpose()?.flatten();
             self.keep_progress(x, &summary, theirs, progress);
         }
-        for (claim, stated) in related.relation.claims.iter().enumerate() {
+        for (invariant, stated) in related.relation.invariants.iter().enumerate() {
             for (guard, condition) in related.denials(x.w, stated, back.as_ref()).into_iter().skip(1) {
-                self.duties.push(Duty { guard, condition, topic: Topic::Claim { era, claim } });
+                self.obligations.push(Obligation { guard, condition, topic: Topic::Invariant { instance, invariant } });
             }
         }
-        let (function, owners) = (x.frame().function, x.lane_owners(&cut.slots));
+        let (function, owners) = (x.frame().function, x.frame().lane_owners(&cut.slots));
         let (steps, touches) = (first_step..x.run.steps.len(), first_touch..x.run.touches.len());
         self.phases.push(Phase { related, function, owners, back, steps, touches });
-        Ok(x.w.merge_edges(bypass.into_iter().chain(next).collect()))
+        Ok(exec::merge_edges(x.w, bypass.into_iter().chain(next).collect()))
     }
 
     /// The part of an edge on which the target is not at `theirs`.
     fn unless(&mut self, x: &mut Exec<'a, '_>, edge: &Edge, theirs: &Point) -> Res<Option<Edge>> {
-        if !x.w.may_adopt(x.w.guards.term(theirs.state.guard)) {
+        if !value::may_adopt(x.w, x.w.guards.term(theirs.state.guard)) {
             return Err(rejected("the source skips a loop that the target runs first"));
         }
         let there = x.w.guards.given(&mut x.w.t, theirs.state.guard, edge.state.guard);
         let elsewhere = x.w.t.not(there);
-        Ok(x.w.edge_if(edge, elsewhere))
+        Ok(exec::edge_if(x.w, edge, elsewhere))
     }
 
     /// A loop of the target that promises more than the source's must be shown to keep its promise.
     fn keep_progress(&mut self, x: &mut Exec<'a, '_>, summary: &Summary, back: &Point, promised: Progress) {
         self.prover.facts.learn(x.w, &x.run.undefined);
-        let iteration = Iteration { era: summary.era, head: &summary.head, unknowns: &summary.unknowns, back };
+        let iteration =
+            Iteration { instance: summary.instance, head: &summary.head, unknowns: &summary.unknowns, back };
         if summary.progress > promised && !iteration.has_ranking(x.w, self.prover) {
             // A call need not do anything that can be observed. A volatile access or an atomic operation does.
             let acts =
                 |event: &&Event| event.kind != EventKind::Call && x.w.guards.extends(back.state.guard, event.guard);
             let in_loop = |event: &&Event| x.w.guards.extends(event.guard, summary.head.state.guard);
-            let always_acts = self.leader.run.events.iter().filter(in_loop).any(|event| acts(&event));
+            let always_acts = self.target.run.events.iter().filter(in_loop).any(|event| acts(&event));
             let condition = x.w.t.bool(summary.progress == Progress::Ends || !always_acts);
-            self.duties.push(Duty { guard: back.state.guard, condition, topic: Topic::Ends { era: summary.era } });
+            self.obligations.push(Obligation {
+                guard: back.state.guard,
+                condition,
+                topic: Topic::Ends { instance: summary.instance },
+            });
         }
     }
 
     /// A silent loop that must end has a last iteration, which is all that is run of it.
     fn finish(&mut self, x: &mut Exec<'a, '_>, cut: &Cut, edge: &Edge) -> Res<()> {
         self.finished += 1;
-        let era = self.leader.summaries.len() as u32 + self.finished;
+        let instance = self.target.summaries.len() as u32 + self.finished;
         let (entry, progress, events) = (Point::of(edge), x.progress(cut.id), x.run.events.len());
-        let key = (era, cut.block, entry.lanes.len());
+        let key = (instance, cut.block, entry.lanes.len());
         let before: Shape = self.shapes.get(&key).cloned().unwrap_or_default();
-        let (outer_era, was_finishing) =
-            (std::mem::replace(&mut x.w.era, era), std::mem::replace(&mut self.finishing, true));
-        let (head, unknowns) = x.w.any_point(variables_key(Role::Follower, era), &before, &entry);
+        let (outer_instance, was_finishing) =
+            (std::mem::replace(&mut x.w.instance, instance), std::mem::replace(&mut self.finishing, true));
+        let (head, unknowns) = exec::any_point(x.w, variables_key(Role::Source, instance), &before, &entry);
         let back = x.advance(self, cut, head.edge(edge))?.as_ref().map(Point::of);
-        (x.w.era, self.finishing) = (outer_era, was_finishing);
+        (x.w.instance, self.finishing) = (outer_instance, was_finishing);
         let Some(back) = back else { return Ok(()) };
 
         let shape = before.covering(x.w, &head, &back)?;
@@ -136,7 +155,7 @@ impl<'a> Follower<'a, '_> {
         self.widened |= !settled;
         self.shapes.insert(key, shape);
         self.prover.facts.learn(x.w, &x.run.undefined);
-        let iteration = Iteration { era, head: &head, unknowns: &unknowns, back: &back };
+        let iteration = Iteration { instance, head: &head, unknowns: &unknowns, back: &back };
         if acts || settled && progress == Progress::None && !iteration.has_ranking(x.w, self.prover) {
             return Err(Stop::GaveUp(
                 "a loop of the source has no counterpart, and was not shown to end silently".into(),

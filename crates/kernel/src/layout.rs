@@ -1,5 +1,6 @@
 //! Where blocks may lie in the address space. The axioms are made only for the blocks that a query mentions.
 
+use llrefine_sem::memory;
 use llrefine_sem::{BLOCK_BITS, OBJECT, ObjectId, ObjectKind, Role, World};
 use llrefine_term::{Arith, Evaluator, Kind, Model, Term};
 use rustc_hash::FxHashMap;
@@ -60,21 +61,21 @@ pub fn live_together(w: &mut World, role: Role, a: ObjectId, b: ObjectId) -> Ter
     together
 }
 
-/// Whether two objects of the follower overlap.
+/// Whether two objects of the source overlap.
 pub fn overlap(w: &mut World, ids: [ObjectId; 2]) -> Term {
     let [a, b] = ids.map(|id| {
-        let object = &w.blocks.of(Role::Follower).objects[&id];
-        Extent { owner: Owner::Object(Role::Follower, id, object.kind), base: object.base, size: object.size }
+        let object = &w.blocks.of(Role::Source).objects[&id];
+        Extent { owner: Owner::Object(Role::Source, id, object.kind), base: object.base, size: object.size }
     });
     let apart = apart(w, a, b);
     w.t.not(apart)
 }
 
 impl Layout {
-    /// An object of the follower that lies where the leader's does adds no axiom: that is its choice to justify.
+    /// An object of the source that lies where the target's does adds no axiom: that is its choice to justify.
     pub fn new(w: &mut World) -> Layout {
         let mut named = FxHashMap::default();
-        for role in [Role::Follower, Role::Leader] {
+        for role in [Role::Source, Role::Target] {
             for (id, object) in &w.blocks.of(role).objects {
                 let extent =
                     Extent { owner: Owner::Object(role, *id, object.kind), base: object.base, size: object.size };
@@ -91,11 +92,11 @@ impl Layout {
 
     fn extents(&self, w: &mut World, terms: &[Term]) -> Vec<Extent> {
         let mut extents: Vec<Extent> = terms.iter().filter_map(|term| self.named.get(term)).copied().collect();
-        let mut blocks: Vec<Term> = terms.iter().filter_map(|term| w.block_measured_by(*term)).collect();
+        let mut blocks: Vec<Term> = terms.iter().filter_map(|term| memory::block_measured_by(w, *term)).collect();
         blocks.sort_unstable();
         blocks.dedup();
         for block in blocks {
-            let (base, size) = w.foreign_extent(block);
+            let (base, size) = memory::foreign_extent(w, block);
             extents.push(Extent { owner: Owner::Foreign(block), base, size });
         }
         extents
@@ -114,7 +115,7 @@ impl Layout {
                 w.t.ite(null, misplaced, if ordinary { at_null } else { Term::FALSE })
             }
             Owner::Object(_, id, _) => {
-                let block = w.object_block(id);
+                let block = memory::object_block(w, id);
                 if w.blocks.null_is_valid && !w.blocks.not_at_null.contains(&block) { Term::FALSE } else { at_null }
             }
         };
@@ -131,7 +132,7 @@ impl Layout {
     fn separated(&self, w: &mut World, a: Owner, b: Owner) -> Term {
         let is_real = |w: &mut World, block: Term| {
             let objects = w.t.int(BLOCK_BITS, OBJECT);
-            let (foreign, alive) = (w.t.ult(block, objects), w.never_freed(block));
+            let (foreign, alive) = (w.t.ult(block, objects), memory::never_freed(w, block));
             w.t.and(foreign, alive)
         };
         match (a, b) {
@@ -145,7 +146,7 @@ impl Layout {
                     || w.t.reachable(&[block]).iter().all(|term| !matches!(w.t.node(*term).kind, Kind::App(_)));
                 let certain = match kind {
                     ObjectKind::Stack | ObjectKind::ByVal => true,
-                    ObjectKind::Heap => from_entry() && w.era_of(block) == 0,
+                    ObjectKind::Heap => from_entry() && w.instance_of(block) == 0,
                     ObjectKind::Constant | ObjectKind::Function => w.t.as_const(block).is_some(),
                     ObjectKind::Exclusive => false,
                 };
@@ -158,7 +159,7 @@ impl Layout {
                 if a == b {
                     Term::FALSE
                 } else if made(role_a, a, kind_a) && made(role_b, b, kind_b) {
-                    live_together(w, if role_a == role_b { role_a } else { Role::Follower }, a, b)
+                    live_together(w, if role_a == role_b { role_a } else { Role::Source }, a, b)
                 } else if kind_a.is_local() || kind_b.is_local() {
                     Term::TRUE
                 } else {
@@ -180,7 +181,7 @@ impl Layout {
             let number = values.value(&w.t, model, block).to_u64().unwrap_or(0);
             if w.t.as_const(block).is_none() && (1..=w.blocks.globals.len() as u64).contains(&number) {
                 let global = w.t.int(BLOCK_BITS, number);
-                let (base, size) = w.foreign_extent(global);
+                let (base, size) = memory::foreign_extent(w, global);
                 let (same, equal) = (w.t.eq(block, global), [w.t.eq(extent.base, base), w.t.eq(extent.size, size)]);
                 let equal = w.t.all(equal);
                 axioms.push(w.t.implies(same, equal));
@@ -205,24 +206,24 @@ impl Layout {
     /// Conditions that put each block that `terms` measure in a place of its own, which satisfies most axioms at once.
     pub fn tidy(&self, w: &mut World, terms: &[Term]) -> Vec<Term> {
         let mut conditions = Vec::new();
-        for extent in self.extents(w, terms).into_iter().filter(|_| w.tidy_bits() >= 12).collect::<Vec<_>>() {
+        for extent in self.extents(w, terms).into_iter().filter(|_| memory::tidy_bits(w) >= 12).collect::<Vec<_>>() {
             let block = match extent.owner {
                 Owner::Foreign(block) => block,
-                Owner::Object(_, id, _) => w.object_block(id),
+                Owner::Object(_, id, _) => memory::object_block(w, id),
             };
-            let (base, room) = (w.tidy_base(block), w.t.int(w.address_bits, 1 << (w.tidy_bits() - 1)));
+            let (base, room) = (memory::tidy_base(w, block), w.t.int(w.address_bits, 1 << (memory::tidy_bits(w) - 1)));
             conditions.extend([w.t.eq(extent.base, base), w.t.ule(extent.size, room)]);
         }
         conditions
     }
 
-    /// The axioms that bind the follower's own addresses, given the blocks that `terms` measure.
-    pub fn of_follower(&self, w: &mut World, terms: &[Term]) -> Vec<Term> {
+    /// The axioms that bind the source's own addresses, given the blocks that `terms` measure.
+    pub fn of_source(&self, w: &mut World, terms: &[Term]) -> Vec<Term> {
         let extents = self.extents(w, terms);
-        let is_own = |owner| matches!(owner, Owner::Object(Role::Follower, _, kind) if kind.is_local());
+        let is_own = |owner| matches!(owner, Owner::Object(Role::Source, _, kind) if kind.is_local());
         let is_theirs = |w: &World, extent: &Extent| match extent.owner {
-            Owner::Object(Role::Leader, id, kind) if kind.is_local() => {
-                w.blocks.of(Role::Follower).objects.get(&id).is_none_or(|object| object.base != extent.base)
+            Owner::Object(Role::Target, id, kind) if kind.is_local() => {
+                w.blocks.of(Role::Source).objects.get(&id).is_none_or(|object| object.base != extent.base)
             }
             _ => false,
         };

@@ -1,17 +1,28 @@
-//! The trusted checks. Only this module makes a [`Proof`] or a [`Refutation`].
+//! The kernel: every check that a verdict rests on. It alone makes a [`Theorem`] or a [`Refutation`].
 //!
-//! Whatever steers it (an [`Advisor`], a [`Witness`]) is a guess that is checked before it is used.
+//! A [`Goal`] is decided in one of three ways: the two functions are identical; a [`Session`] matches the source with
+//! the target and proves the obligations that are left; or both are [`Unrolled`] into one query. A search steers the
+//! last two, with [`Hints`] and with a [`Witness`]. It gets only a [`Workbench`], from which it can read the encoding,
+//! build terms and ask questions, and each step that it proposes is checked before it is used. The steps that were
+//! accepted are a [`Certificate`], which [`replay`] checks again with no search.
+//!
+//! The kernel must not know how steps are found, nor anything of files, reports or the command line.
+
+#![forbid(unsafe_code)]
 
 mod alias;
-mod bounded;
+mod certificate;
 mod cone;
 mod counting;
-mod duty;
 mod facts;
-mod follow;
+mod goal;
+mod hints;
+mod identical;
 mod induction;
 mod layout;
+mod matching;
 mod noalias;
+mod obligation;
 mod plan;
 mod prover;
 mod relation;
@@ -20,30 +31,24 @@ mod settle;
 mod summary;
 #[cfg(test)]
 mod tests;
-pub mod trace;
+mod theorem;
+mod unrolled;
 mod witness;
+mod workbench;
 
 pub use alias::Accesses;
-pub use bounded::{Depths, Unrolled, repeats};
-pub use duty::{Duty, Topic};
-pub use follow::Phase;
+pub use certificate::{Certificate, Rejection, replay};
+pub use goal::{Detail, Encoding, Goal, Mismatch, Mode, Pair, Tools};
+pub use hints::{Candidate, Hints, Junction, Position, Site};
+pub use matching::Phase;
 pub use noalias::added_noalias;
-pub use plan::{Advisor, Cell, Claim, Link, LoopKey, Move, Relation, Site};
-pub use prover::{Finding, Prover, Reach};
-pub use relation::{can_take, read_cell};
-pub use session::{Session, Shown};
-pub use summary::{Leader, Summary};
+pub use obligation::{Obligation, Topic};
+pub use plan::{Cell, Invariant, Link, LoopKey, Move, Relation};
+pub use prover::{Finding, Prover};
+pub use relation::can_take;
+pub use session::{Session, SessionView, SourceRun, Unproved};
+pub use summary::{Marked, Summary, TargetRun};
+pub use theorem::{Hypothesis, Method, Shown, Theorem};
+pub use unrolled::{Depths, Inputs, Unrolled, repeats};
 pub use witness::{Aim, Attack, Refutation, Reply, Witness};
-
-use llrefine_sem::Program;
-
-/// That the target refines the source.
-#[derive(Debug)]
-pub struct Proof(());
-
-/// The two functions, and how their calls are followed.
-#[derive(Clone)]
-pub struct Pair<'a> {
-    pub source: Program<'a>,
-    pub target: Program<'a>,
-}
+pub use workbench::{Counts, Workbench};

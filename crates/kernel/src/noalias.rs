@@ -3,6 +3,7 @@
 use super::Pair;
 use super::alias::collision;
 use llrefine_ir::Attribute;
+use llrefine_sem::Unknown;
 use llrefine_sem::{Event, EventKind, Guard, Run, Touch, Undefined, World};
 use llrefine_term::Term;
 
@@ -18,8 +19,8 @@ pub fn added_noalias(w: &mut World, pair: &Pair, run: &Run, summarised: bool) ->
         let lets_others_run = |event: &&Event| matches!(event.kind, EventKind::Call | EventKind::Atomic { .. });
         let others_run = run.events.iter().any(|event| lets_others_run(&event)) || !w.quiet_calls[0].is_empty();
         if summarised || others_run || run.touches.iter().any(is_unclear) {
-            let condition = w.timeless(0, |w| w.var("breaks noalias", &[], 1));
-            w.doubt_everywhere(condition, "a `noalias` that the target adds is not modelled exactly");
+            let condition = w.in_instance(0, |w| w.var(Unknown::BreaksNoAlias, &[], 1));
+            w.approximate_anywhere_if(condition, "a `noalias` that the target adds is not modelled exactly");
             atoms.push(Undefined { guard: Guard::ALWAYS, condition, why: WHY, span: function.span });
         }
         for a in based() {
@@ -31,7 +32,7 @@ pub fn added_noalias(w: &mut World, pair: &Pair, run: &Run, summarised: bool) ->
             let calls = run.events.iter().filter(|event| a.write && event.kind == EventKind::Call).filter(sees_all);
             let mut chances: Vec<Term> = calls.take(4).map(|call| w.guards.term(call.guard)).collect();
             chances.push(w.t.bool(a.inst.op.is_atomic()));
-            let (chance, intrudes) = (w.t.any(chances), w.input("another pointer is used", &[], 1, 0));
+            let (chance, intrudes) = (w.t.any(chances), w.input(Unknown::AnotherPointerIsUsed, &[], 1, 0));
             let condition = w.t.and(chance, intrudes);
             atoms.extend((condition != Term::FALSE).then_some(Undefined {
                 guard: a.guard,

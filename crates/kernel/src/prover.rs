@@ -38,9 +38,9 @@ pub enum Finding {
 
 /// Its memory of queries holds for one [`World`].
 pub struct Prover {
-    pub solver: Solver,
-    pub deadline: Instant,
-    pub query_timeout: Duration,
+    pub(super) solver: Solver,
+    pub(super) deadline: Instant,
+    query_timeout: Duration,
     pub(super) facts: Facts,
     /// For each query so far: the effort spent, and what was found.
     answers: FxHashMap<Vec<Term>, (Effort, Finding)>,
@@ -77,16 +77,21 @@ fn literal(w: &mut World, (term, value): (Term, bool)) -> Term {
 }
 
 impl Prover {
-    pub fn new(solver: Solver, deadline: Instant, query_timeout: Duration) -> Prover {
+    pub(crate) fn new(solver: Solver, deadline: Instant, query_timeout: Duration) -> Prover {
         Prover { solver, deadline, query_timeout, facts: Facts::default(), answers: FxHashMap::default() }
     }
 
-    pub fn budget(&self, effort: Effort) -> Budget {
+    pub(crate) fn budget(&self, effort: Effort) -> Budget {
         Budget { time: self.deadline.saturating_duration_since(Instant::now()).min(self.query_timeout), effort }
     }
 
-    pub fn is_late(&self) -> bool {
+    pub(crate) fn is_late(&self) -> bool {
         Instant::now() >= self.deadline
+    }
+
+    /// Can all the conditions hold at once, whatever the facts say?
+    pub fn check(&mut self, t: &mut llrefine_term::Terms, conditions: &[Term], effort: Effort) -> Answer {
+        self.solver.check(t, conditions, self.budget(effort))
     }
 
     /// The alternatives in `goal` that the facts do not rule out at sight.
@@ -102,7 +107,7 @@ impl Prover {
     }
 
     /// Whether the facts rule out a condition at sight.
-    pub fn excludes(&self, w: &World, guard: Guard, goal: Term) -> bool {
+    pub(crate) fn excludes(&self, w: &World, guard: Guard, goal: Term) -> bool {
         guard == Guard::NEVER || self.alternatives(w, guard, &Case::default(), (goal, true)).is_empty()
     }
 
@@ -149,7 +154,7 @@ impl Prover {
     }
 
     /// Can `goal` hold on the paths of `guard`, given the facts?
-    pub fn ask(&mut self, w: &mut World, guard: Guard, goal: Term, reach: Reach, effort: Effort) -> Finding {
+    pub(crate) fn ask(&mut self, w: &mut World, guard: Guard, goal: Term, reach: Reach, effort: Effort) -> Finding {
         if guard == Guard::NEVER {
             return Finding::Impossible;
         }
@@ -212,15 +217,7 @@ impl Prover {
             Answer::Sat(_) => Finding::Possible,
             Answer::Unknown(why) => Finding::Undecided(why),
         };
-        if let Some(depth @ 1..) = crate::trace::depth() {
-            eprintln!(
-                "  {finding:?} at {:?}: {} terms, {:?}",
-                budget.effort,
-                w.t.reachable(query).len(),
-                start.elapsed()
-            );
-            query.iter().filter(|_| depth > 1).for_each(|term| eprintln!("    {}", w.t.show(*term, depth)));
-        }
+        tracing::trace!(effort = ?budget.effort, terms = w.t.reachable(query).len(), time = ?start.elapsed(), "{finding:?}");
         self.answers.insert(query.to_vec(), (budget.effort, finding.clone()));
         finding
     }
@@ -315,7 +312,14 @@ impl Prover {
     }
 
     /// The same for any one of several goals, each by itself.
-    pub fn find_any(&mut self, w: &mut World, goals: &[Term], lazy: &[Term], layout: &Layout, most: Effort) -> Answer {
+    pub(crate) fn find_any(
+        &mut self,
+        w: &mut World,
+        goals: &[Term],
+        lazy: &[Term],
+        layout: &Layout,
+        most: Effort,
+    ) -> Answer {
         let (mut open, mut why) = (goals.to_vec(), String::new());
         for effort in [Effort::Glance, Effort::Brief, Effort::Full].into_iter().filter(|effort| *effort <= most) {
             let (goals, whole) = (std::mem::take(&mut open), self.query_timeout);
@@ -335,7 +339,14 @@ impl Prover {
     }
 
     /// A model of all the conditions and of the layout. The `lazy` ones join the query when a model breaks them.
-    pub fn find(&mut self, w: &mut World, query: Vec<Term>, lazy: &[Term], layout: &Layout, effort: Effort) -> Answer {
+    pub(crate) fn find(
+        &mut self,
+        w: &mut World,
+        query: Vec<Term>,
+        lazy: &[Term],
+        layout: &Layout,
+        effort: Effort,
+    ) -> Answer {
         self.search(w, query, lazy, layout, effort, false)
     }
 

@@ -1,8 +1,13 @@
-//! Gives a [`Relation`] its meaning: the source's state at the head of a loop, and the duties that justify it.
+//! Gives a [`Relation`] its meaning: the source's state at the head of a loop, and the obligations that justify it.
 
-use super::duty::{Duty, Topic};
-use super::plan::{Cell, Claim, Link, Relation};
+use super::obligation::{Obligation, Topic};
+use super::plan::{Cell, Invariant, Link, Relation};
 use super::summary::{Summary, variables_key};
+use super::workbench::Workbench;
+use llrefine_sem::Unknown;
+use llrefine_sem::exec;
+use llrefine_sem::memory;
+use llrefine_sem::value;
 use llrefine_sem::{
     Contents, Guard, HANDLE_BITS, Lane, Location, Mem, Memory, Point, Query, Region, Res, Role, Shape, State, Stop,
     Unknowns, View, World,
@@ -34,8 +39,8 @@ pub fn rejected(why: &str) -> Stop {
 pub fn read_cell(w: &mut World, memory: &Memory, cell: Cell, floor: Option<Mem>) -> Lane {
     let Some(contents) = memory.region(cell.region) else { return w.poison(cell.size * 8) };
     let query = Query { at: cell.at, size: cell.size, align: 1, pointer: cell.pointer, floor };
-    let reachable = if cell.pointer { w.reachable_from(memory, cell.region) } else { [].into() };
-    w.read(contents, query, &reachable)
+    let reachable = if cell.pointer { exec::reachable_from(w, memory, cell.region) } else { [].into() };
+    memory::read(w, contents, query, &reachable)
 }
 
 /// When some byte of a cell is not refined by its part of `lane`.
@@ -44,7 +49,7 @@ fn bytes_differ(w: &mut World, memory: &Memory, cell: Cell, lane: Lane) -> Term 
         let at = Location { address: w.plus(cell.at.address, u64::from(offset)), ..cell.at };
         let byte = read_cell(w, memory, Cell { at, size: 1, pointer: cell.pointer && offset == 0, ..cell }, None);
         let part = w.part(lane, offset * 8, 8);
-        w.reading_differs(byte, part, false)
+        exec::reading_differs(w, byte, part, false)
     };
     let ways: Vec<Term> = (0..cell.size).flat_map(byte_differs).collect();
     w.t.any(ways)
@@ -66,19 +71,19 @@ pub fn region_differs(w: &mut World, source: &Memory, target: &Memory, region: R
         objects: objects.clone(),
         hidden: Vec::new(),
     };
-    let differences = w.view_differences(&view(source), &view(&theirs), 0);
-    w.any_difference(&differences)
+    let differences = exec::view_differences(w, &view(source), &view(&theirs), 0);
+    exec::any_difference(w, &differences)
 }
 
 /// Whether every local that a lane of the target may point into is one of the source too.
 pub fn can_take(w: &World, lane: Lane) -> bool {
-    let [ours, theirs] = [Role::Follower, Role::Leader].map(|role| &w.blocks.of(role).objects);
+    let [ours, theirs] = [Role::Source, Role::Target].map(|role| &w.blocks.of(role).objects);
     w.sets.members(lane.targets).iter().all(|id| ours.contains_key(id) || !theirs.contains_key(id))
 }
 
 impl<'a> Related<'a> {
     /// `shape` is what the source's iterations are so far known to change.
-    pub fn new(
+    pub(crate) fn new(
         w: &mut World,
         summary: Rc<Summary<'a>>,
         relation: Relation,
@@ -100,44 +105,51 @@ impl<'a> Related<'a> {
         let is_loose = |(cell, lane): (&Cell, &Lane)| bytes_differ(w, &entry.state.memory, *cell, *lane) != Term::FALSE;
         related.loose =
             related.relation.cells.iter().zip(&related.entry.lanes[entry.lanes.len()..]).map(is_loose).collect();
-        let key = variables_key(Role::Follower, summary.era);
+        let key = variables_key(Role::Source, summary.instance);
         related.unknowns =
-            related.entry.lanes.iter().enumerate().map(|(at, lane)| w.any_lane(key, shape, at, *lane)).collect();
+            related.entry.lanes.iter().enumerate().map(|(at, lane)| exec::any_lane(w, key, shape, at, *lane)).collect();
         related.validate(w)?;
         let linked = |at: usize| related.linked(w, at, &summary.head, related.unknowns[at].lane, true).0;
         related.head.lanes = (0..related.unknowns.len()).map(linked).collect();
         let own = State { guard: summary.head.state.guard, ..entry.state.clone() };
-        let mut state = w.any_state(key, &Shape { frees: shape.frees && !summary.shape.frees, ..shape.clone() }, &own);
+        let mut state =
+            exec::any_state(w, key, &Shape { frees: shape.frees && !summary.shape.frees, ..shape.clone() }, &own);
         related.share_state(w, &mut state);
         state.memory = related.memory(w, &state.memory, &summary.head, &related.head.lanes, true);
         related.head.state = state;
         Ok(related)
     }
 
-    pub fn with_cells(&self, w: &mut World, point: &Point) -> Point {
+    pub(crate) fn with_cells(&self, w: &mut World, point: &Point) -> Point {
         let cells = self.relation.cells.iter().map(|cell| read_cell(w, &point.state.memory, *cell, None));
         Point { state: point.state.clone(), lanes: point.lanes.iter().copied().chain(cells).collect() }
     }
 
     /// Whether a term depends on no iteration, except through these variables at the head.
     fn only(&self, w: &mut World, term: Term, allowed: &[Unknowns]) -> bool {
-        let variables = w.variables_since(self.summary.era, term);
-        w.may_adopt(term) && variables.iter().all(|var| allowed.iter().any(|slot| slot.plain == *var))
+        let variables = w.variables_since(self.summary.instance, term);
+        value::may_adopt(w, term) && variables.iter().all(|var| allowed.iter().any(|slot| slot.plain == *var))
     }
 
     fn is_placed(&self, w: &mut World, at: Location, allowed: &[Unknowns]) -> bool {
         self.only(w, at.block, &[]) && self.only(w, at.address, allowed)
     }
 
-    /// Whether a claim speaks only of what it may.
-    pub fn admits(&self, w: &mut World, claim: &Claim) -> bool {
+    /// Whether an invariant speaks only of what it may.
+    pub fn admits(&self, bench: &mut Workbench, invariant: &Invariant) -> bool {
+        self.is_well_formed(bench.w, invariant)
+    }
+
+    fn is_well_formed(&self, w: &mut World, invariant: &Invariant) -> bool {
         let theirs = &self.summary.unknowns;
         let slots: Vec<Unknowns> = theirs.iter().chain(&self.unknowns).copied().collect();
-        match *claim {
-            Claim::NotPoison(slot) | Claim::NotUndef(slot) => slot < slots.len(),
-            Claim::Holds { condition, unless } => unless < Some(slots.len()) && self.only(w, condition, &slots),
-            Claim::Stores { cell, slot: None } => self.is_placed(w, cell.at, &[]),
-            Claim::Stores { cell, slot: Some(slot) } => {
+        match *invariant {
+            Invariant::NotPoison(slot) | Invariant::NotUndef(slot) => slot < slots.len(),
+            Invariant::Holds { condition, unless } => {
+                unless < Some(slots.len()) && w.t.width(condition) == 1 && self.only(w, condition, &slots)
+            }
+            Invariant::Stores { cell, slot: None } => self.is_placed(w, cell.at, &[]),
+            Invariant::Stores { cell, slot: Some(slot) } => {
                 theirs.get(slot).is_some_and(|it| w.t.width(it.plain) == cell.size * 8)
                     && self.is_placed(w, cell.at, theirs)
             }
@@ -156,7 +168,7 @@ impl<'a> Related<'a> {
         let valid = links.len() == self.unknowns.len()
             && links.iter().zip(&self.unknowns).all(|link| fits(w, link))
             && self.relation.cells.iter().all(|cell| self.is_placed(w, cell.at, &[]))
-            && self.relation.claims.iter().all(|claim| self.admits(w, claim));
+            && self.relation.invariants.iter().all(|invariant| self.is_well_formed(w, invariant));
         if valid { Ok(()) } else { Err(rejected("it speaks of what one iteration computes")) }
     }
 
@@ -165,7 +177,7 @@ impl<'a> Related<'a> {
     /// With one slot and no other reading of undef, it speaks of each member of that slot's set. Otherwise readings
     /// that are tied on an edge would be free at the head, so the slots must not be undef.
     fn instantiate(&self, w: &mut World, term: Term, lanes: &[Lane], at_head: bool) -> (Lane, Term) {
-        let used = w.variables_since(self.summary.era, term);
+        let used = w.variables_since(self.summary.instance, term);
         let memberwise = used.len() == 1 && w.is_steady(term);
         let slots = self.summary.unknowns.iter().chain(&self.unknowns).zip(lanes);
         let (mut map, mut unsure, mut varying) = (FxHashMap::default(), Term::FALSE, Vec::new());
@@ -177,7 +189,7 @@ impl<'a> Related<'a> {
         }
         let bits = used.first().map_or(term, |oldest| w.t.substitute_from(*oldest, term, &mut map));
         let lane = w.number(bits);
-        (w.computed(lane, &varying, false), unsure)
+        (value::computed(w, lane, &varying, false), unsure)
     }
 
     /// What slot `at` is said to be when the target is at `theirs`, and when that cannot be relied on. `own` is what
@@ -215,13 +227,17 @@ impl<'a> Related<'a> {
         for ((cell, loose), lane) in cells.iter().zip(&self.loose).zip(&lanes[lanes.len() - cells.len()..]) {
             let (Some(before), Some(mut top)) = (memory.region(cell.region), own.region(cell.region)) else { continue };
             if *loose && at_head {
-                let handle = w.var("memory in a cell", &[self.summary.era], HANDLE_BITS);
-                let parts = w.mem(Contents::Unknown { handle, escaped: w.reachable_from(own, cell.region) });
-                top = w.mem(Contents::Whole { address: cell.at.address, value: *lane, parts });
+                let handle = w.var(Unknown::MemoryInCell, &[self.summary.instance], HANDLE_BITS);
+                let parts =
+                    memory::mem(w, Contents::Unknown { handle, escaped: exec::reachable_from(w, own, cell.region) });
+                top = memory::mem(w, Contents::Whole { address: cell.at.address, value: *lane, parts });
             }
             let length = Some(w.t.int(w.address_bits, u64::from(cell.size)));
             let overlay = Contents::Overlay { before, at: cell.at, length, top, from: None };
-            memory.set_region(cell.region, if *loose { w.mem(overlay) } else { w.store(before, cell.at, 1, *lane) });
+            memory.set_region(
+                cell.region,
+                if *loose { memory::mem(w, overlay) } else { memory::store(w, before, cell.at, 1, *lane) },
+            );
         }
         memory
     }
@@ -231,21 +247,21 @@ impl<'a> Related<'a> {
         let (theirs, shape) = (&self.summary.head.state, &self.summary.shape);
         (state.index, state.synchronised, state.hidden) = (theirs.index, theirs.synchronised, theirs.hidden);
         if shape.frees {
-            w.free_in_loop(state, theirs.memory.epoch);
+            exec::free_in_loop(w, state, theirs.memory.epoch);
         }
-        for (id, led) in theirs.memory.objects() {
+        for (id, tgt) in theirs.memory.objects() {
             let Some(mut object) = state.memory.object(id) else { continue };
-            object.live = if shape.reborn.contains(&id) { led.live } else { object.live };
+            object.live = if shape.reborn.contains(&id) { tgt.live } else { object.live };
             if shape.escaping.contains(&id) {
-                (object.escaped, object.writable) = (led.escaped, led.writable);
+                (object.escaped, object.writable) = (tgt.escaped, tgt.writable);
             }
-            object.holds = w.sets.union(object.holds, led.holds);
+            object.holds = w.sets.union(object.holds, tgt.holds);
             state.memory.set_object(id, Some(object));
         }
     }
 
     /// The shape that covers an iteration to `back`, in all that the relation leaves to the source.
-    pub fn cover(&self, w: &mut World, back: &Point) -> Res<Shape> {
+    pub(crate) fn cover(&self, w: &mut World, back: &Point) -> Res<Shape> {
         let (mut shape, head, theirs) = (self.shape.clone(), &self.head, &self.summary.shape);
         for (at, link) in self.relation.links.iter().enumerate() {
             if matches!(link, Link::Own | Link::Formula(_)) {
@@ -261,83 +277,87 @@ impl<'a> Related<'a> {
         Ok(shape)
     }
 
-    /// The duties of an edge: with the target at `theirs`, the source is at `ours`, and they are related.
-    pub fn duties(&self, w: &mut World, theirs: &Point, ours: &Point, again: bool) -> Vec<Duty> {
-        let (era, guard) = (self.summary.era, theirs.state.guard);
+    /// The obligations of an edge: with the target at `theirs`, the source is at `ours`, and they are related.
+    pub(crate) fn obligations(&self, w: &mut World, theirs: &Point, ours: &Point, again: bool) -> Vec<Obligation> {
+        let (instance, guard) = (self.summary.instance, theirs.state.guard);
         let arrives = w.guards.given(&mut w.t, ours.state.guard, guard);
-        let mut duties = vec![(w.t.not(arrives), Topic::Arrives { era, again })];
+        let mut obligations = vec![(w.t.not(arrives), Topic::Arrives { instance, again })];
         let mut lanes = Vec::new();
         for (slot, own) in ours.lanes.iter().enumerate() {
             let (lane, unsure) = self.linked(w, slot, theirs, *own, false);
-            let differs = w.lane_differs(*own, lane);
-            duties.push((w.t.or(differs, unsure), Topic::Link { era, slot, again }));
+            let differs = exec::lane_differs(w, *own, lane);
+            obligations.push((w.t.or(differs, unsure), Topic::Link { instance, slot, again }));
             lanes.push(lane);
         }
-        let (state, led, shape) = (&ours.state, &theirs.state, &self.summary.shape);
+        let (state, tgt, shape) = (&ours.state, &theirs.state, &self.summary.shape);
         let expected = self.memory(w, &state.memory, theirs, &lanes, false);
         for region in self.tied() {
-            duties.push((region_differs(w, &state.memory, &expected, region), Topic::Memory { era, region, again }));
+            obligations
+                .push((region_differs(w, &state.memory, &expected, region), Topic::Memory { instance, region, again }));
         }
         let cells = self.relation.cells.iter().zip(&self.loose).zip(&lanes[lanes.len() - self.loose.len()..]);
         for ((cell, _), lane) in cells.filter(|((cell, loose), _)| !**loose && !self.tied().any(|it| it == cell.region))
         {
             let differs = bytes_differ(w, &state.memory, *cell, *lane);
-            duties.push((differs, Topic::Memory { era, region: cell.region, again }));
+            obligations.push((differs, Topic::Memory { instance, region: cell.region, again }));
         }
         let mut differs = vec![
-            w.t.ne(state.index, led.index),
-            w.t.ne(state.synchronised, led.synchronised),
-            w.t.ne(state.hidden, led.hidden),
+            w.t.ne(state.index, tgt.index),
+            w.t.ne(state.synchronised, tgt.synchronised),
+            w.t.ne(state.hidden, tgt.hidden),
         ];
-        differs.extend(shape.frees.then(|| w.t.ne(state.memory.epoch, led.memory.epoch)));
-        for (id, led) in led.memory.objects().filter(|(id, _)| self.entry.state.memory.object(*id).is_some()) {
+        differs.extend(shape.frees.then(|| w.t.ne(state.memory.epoch, tgt.memory.epoch)));
+        for (id, tgt) in tgt.memory.objects().filter(|(id, _)| self.entry.state.memory.object(*id).is_some()) {
             let own = state.memory.object(id);
             differs
-                .extend(shape.reborn.contains(&id).then(|| own.map_or(Term::TRUE, |own| w.t.ne(own.live, led.live))));
+                .extend(shape.reborn.contains(&id).then(|| own.map_or(Term::TRUE, |own| w.t.ne(own.live, tgt.live))));
             let unseen = |own: llrefine_sem::ObjectState| {
-                let parts = [w.and_not(led.escaped, own.escaped), w.and_not(led.writable, own.writable)];
+                let parts = [w.and_not(tgt.escaped, own.escaped), w.and_not(tgt.writable, own.writable)];
                 w.t.any(parts)
             };
             differs.extend(shape.escaping.contains(&id).then(|| own.map_or(Term::TRUE, unseen)));
         }
-        duties.extend(differs.into_iter().map(|condition| (condition, Topic::State { era })));
-        duties.retain(|duty| duty.0 != Term::FALSE);
-        duties.into_iter().map(|(condition, topic)| Duty { guard, condition, topic }).collect()
+        obligations.extend(differs.into_iter().map(|condition| (condition, Topic::State { instance })));
+        obligations.retain(|obligation| obligation.0 != Term::FALSE);
+        obligations.into_iter().map(|(condition, topic)| Obligation { guard, condition, topic }).collect()
     }
 
-    /// When a claim is false: at the head, on entry, and on going round. Each comes with its guard.
-    pub fn denials(&self, w: &mut World, claim: &Claim, back: Option<&Point>) -> Vec<(Guard, Term)> {
+    /// When an invariant is false: at the head, on entry, and on going round. Each comes with its guard.
+    pub(crate) fn denials(&self, w: &mut World, invariant: &Invariant, back: Option<&Point>) -> Vec<(Guard, Term)> {
         let summary = &self.summary;
         let points =
             [Some((&summary.head, &self.head)), Some((&summary.entry, &self.entry)), summary.back.as_ref().zip(back)];
         let deny = |(at, (theirs, ours)): (usize, (&Point, &Point))| {
-            (theirs.state.guard, self.denial(w, claim, theirs, ours, at == 0))
+            (theirs.state.guard, self.denial(w, invariant, theirs, ours, at == 0))
         };
         points.into_iter().flatten().enumerate().map(deny).collect()
     }
 
-    fn denial(&self, w: &mut World, claim: &Claim, theirs: &Point, ours: &Point, at_head: bool) -> Term {
+    fn denial(&self, w: &mut World, invariant: &Invariant, theirs: &Point, ours: &Point, at_head: bool) -> Term {
         let linked = |(at, own): (usize, &Lane)| if at_head { *own } else { self.linked(w, at, theirs, *own, false).0 };
         let ours: Vec<Lane> = ours.lanes.iter().enumerate().map(linked).collect();
         let lanes = [&theirs.lanes[..], &ours].concat();
-        match *claim {
-            Claim::NotPoison(slot) => lanes[slot].poison,
-            Claim::NotUndef(slot) => lanes[slot].varies,
-            Claim::Holds { condition, unless } => {
+        match *invariant {
+            Invariant::NotPoison(slot) => lanes[slot].poison,
+            Invariant::NotUndef(slot) => lanes[slot].varies,
+            Invariant::Holds { condition, unless } => {
                 let (holds, unsure) = self.instantiate(w, condition, &lanes, at_head);
                 let excused = w.t.any([holds.bits, unsure, unless.map_or(Term::FALSE, |slot| lanes[slot].poison)]);
                 w.t.not(excused)
             }
-            Claim::Stores { cell, slot } => {
+            Invariant::Stores { cell, slot } => {
                 let (address, unsure) = self.instantiate(w, cell.at.address, &lanes, at_head);
                 let here = Cell { at: Location { address: address.bits, ..cell.at }, ..cell };
                 let (entry, head) = (&self.summary.entry.state.memory, &self.summary.head.state.memory);
                 let floor = head.region(cell.region).filter(|_| theirs.state.guard != self.summary.entry.state.guard);
-                let held = w.as_role(Role::Leader, |w| read_cell(w, &theirs.state.memory, here, floor));
+                let held = w.as_role(Role::Target, |w| read_cell(w, &theirs.state.memory, here, floor));
                 let value = slot
-                    .map_or_else(|| w.as_role(Role::Leader, |w| read_cell(w, entry, cell, None)), |slot| lanes[slot]);
-                let parts =
-                    [w.lane_differs(held, value), w.lane_differs(value, held), w.t.ne(value.varies, held.varies)];
+                    .map_or_else(|| w.as_role(Role::Target, |w| read_cell(w, entry, cell, None)), |slot| lanes[slot]);
+                let parts = [
+                    exec::lane_differs(w, held, value),
+                    exec::lane_differs(w, value, held),
+                    w.t.ne(value.varies, held.varies),
+                ];
                 let differs = w.t.any(parts);
                 let unsure = w.t.or(unsure, address.varies);
                 w.and_not(differs, unsure)
@@ -346,7 +366,7 @@ impl<'a> Related<'a> {
     }
 
     /// Where a formula is taken for a lane, the lanes that it is made of are neither poison nor undef.
-    pub fn ruled_out(&self, w: &mut World) -> Term {
+    pub(crate) fn ruled_out(&self, w: &mut World) -> Term {
         let unsure = |at: usize| self.linked(w, at, &self.summary.head, self.unknowns[at].lane, true).1;
         let unsure: Vec<Term> = (0..self.unknowns.len()).map(unsure).collect();
         w.t.any(unsure)

@@ -1,55 +1,71 @@
-//! One encoding of the target, the encodings of the source that follow it, and the proof of their duties.
+//! One encoding of the target, the encodings of the source that are matched with it, and the proof of their obligations.
 
 use super::alias::Accesses;
-use super::bounded::Depths;
-use super::duty::{self, Duty, Topic};
+use super::certificate::{self, Certificate, Trail};
 use super::facts::Facts;
-use super::follow::{Follower, Phase, ShapeKey};
+use super::goal::{Detail, Encoding, Goal, Pair, Tools};
+use super::hints::Hints;
+use super::matching::{Matching, Phase, ShapeKey};
 use super::noalias::added_noalias;
-use super::plan::{Advisor, Claim};
+use super::obligation::{self, Obligation, Topic};
+use super::plan::Invariant;
 use super::prover::{Finding, Prover, Reach};
-use super::summary::{Leader, MAX_PASSES, unsettled_shapes};
-use super::{Pair, Proof};
-use llrefine_sem::{Exec, Guard, Res, Role, Run, Shape, Touch, Undefined, World};
+use super::summary::{MAX_PASSES, TargetRun, unsettled_shapes};
+use super::theorem::{Method, Shown, Theorem};
+use super::unrolled::Depths;
+use super::workbench::Workbench;
+use llrefine_sem::{Exec, Guard, Res, Role, Run, Shape, Stop, Touch, Undefined, World, memory};
 use llrefine_solver::Effort;
 use llrefine_term::Term;
 use rustc_hash::FxHashMap;
 use std::collections::VecDeque;
 
-/// What it means that every duty is proved.
-#[derive(Debug)]
-pub enum Shown {
-    Proof(Proof),
-    /// Paths that pass a loop's bound were left out.
-    WithinBounds,
-}
-
 /// One encoding of the source.
 #[derive(Default)]
-pub struct Followed<'a> {
+pub struct SourceRun<'a> {
     pub run: Run<'a>,
     pub phases: Vec<Phase<'a>>,
     /// Those not yet proved. `None` when this encoding can give no proof.
-    duties: Option<VecDeque<Duty>>,
+    obligations: Option<VecDeque<Obligation>>,
+    pub(crate) trail: Trail<'a>,
+    pub(crate) keeps_poison: bool,
 }
 
 pub struct Session<'a> {
-    pub w: World,
-    pub pair: Pair<'a>,
-    pub leader: Leader<'a>,
-    pub prover: Prover,
-    pub followed: Followed<'a>,
+    goal: Goal<'a>,
+    encoding: Encoding,
+    detail: Detail,
+    w: World,
+    pair: Pair<'a>,
+    target: TargetRun<'a>,
+    source: SourceRun<'a>,
+    prover: Prover,
     shapes: FxHashMap<ShapeKey, Shape>,
 }
 
+/// A session, as a search sees it.
+pub struct SessionView<'s, 'a> {
+    pub w: Workbench<'s>,
+    pub pair: &'s Pair<'a>,
+    pub target: &'s TargetRun<'a>,
+    pub source: &'s SourceRun<'a>,
+}
+
+/// The first obligation that was not proved, if the source is encoded; and what the prover found of it.
+#[derive(Debug)]
+pub struct Unproved {
+    pub obligation: Option<Box<Obligation>>,
+    pub finding: Finding,
+}
+
 /// Terms that are equal, or opposite, however undef is read, have several values together. Adds such facts between
-/// the terms in a duty and those that the source needs to be well defined.
-fn relate_variation(w: &mut World, prover: &mut Prover, duty: &Duty, required: &[Undefined]) {
+/// the terms in an obligation and those that the source needs to be well defined.
+fn relate_variation(w: &mut World, prover: &mut Prover, obligation: &Obligation, required: &[Undefined]) {
     let unknowns_in = |w: &World, conditions: &[Term]| -> Vec<(Term, Term)> {
         let flags = w.t.reachable_through(conditions, |term| w.t.width(term) == 1);
         flags.into_iter().rev().filter_map(|flag| Some((flag, *w.readings.several.get(&flag)?))).collect()
     };
-    for (flag, term) in unknowns_in(w, &[duty.condition]).into_iter().take(3) {
+    for (flag, term) in unknowns_in(w, &[obligation.condition]).into_iter().take(3) {
         let near = prover.facts.near(w, term);
         let mut others = unknowns_in(w, &required.iter().map(|atom| atom.condition).collect::<Vec<_>>());
         others.retain(|other| other.0 != flag && w.t.width(other.1) == w.t.width(term));
@@ -60,9 +76,10 @@ fn relate_variation(w: &mut World, prover: &mut Prover, duty: &Duty, required: &
         for (_, (other_flag, other)) in others.into_iter().rev().take(3) {
             let differs = w.t.ne(term, other);
             let mut ways = [differs, w.t.not(differs)].into_iter().take(if w.t.width(term) == 1 { 2 } else { 1 });
-            if ways.any(|way| prover.ask(w, duty.guard, way, Reach::Near, Effort::Glance) == Finding::Impossible) {
+            if ways.any(|way| prover.ask(w, obligation.guard, way, Reach::Near, Effort::Glance) == Finding::Impossible)
+            {
                 let together = w.t.eq(flag, other_flag);
-                prover.facts.add(w, duty.guard, together, true, None);
+                prover.facts.add(w, obligation.guard, together, true, None);
                 break;
             }
         }
@@ -70,68 +87,96 @@ fn relate_variation(w: &mut World, prover: &mut Prover, duty: &Duty, required: &
 }
 
 impl<'a> Session<'a> {
-    /// Given `depths`, loops are unrolled, and what passes those is left out.
-    pub fn new(mut w: World, pair: Pair<'a>, depths: Option<Depths>, prover: Prover) -> Res<Session<'a>> {
-        let leader = Leader::encode(&mut w, &pair, depths, prover.deadline)?;
-        Ok(Session { w, pair, leader, prover, followed: Followed::default(), shapes: FxHashMap::default() })
+    /// Encodes the target. Given `depths`, loops are unrolled, and the paths that pass those are left out.
+    pub fn new(
+        goal: &Goal<'a>,
+        encoding: Encoding,
+        detail: Detail,
+        depths: Option<Depths>,
+        tools: &Tools,
+    ) -> Res<Session<'a>> {
+        if goal.mode().strict_source {
+            return Err(Stop::GaveUp("a proof by induction would exploit the source's undefined behaviour".into()));
+        }
+        let (mut w, pair) = (goal.world(&encoding, detail, tools), goal.pair(&encoding));
+        let target = TargetRun::encode(&mut w, &pair, depths, tools.deadline)?;
+        let (source, shapes) = Default::default();
+        Ok(Session { goal: goal.clone(), encoding, detail, w, pair, target, source, prover: tools.prover(), shapes })
     }
 
-    /// Encodes the source anew. `effort` goes into each proof that it may take something from the target.
-    pub fn follow(&mut self, advisor: &mut dyn Advisor<'a>, effort: Effort) -> Res<()> {
-        self.followed = Followed::default();
+    pub fn view(&mut self) -> SessionView<'_, 'a> {
+        let w = Workbench { w: &mut self.w, prover: &mut self.prover };
+        SessionView { w, pair: &self.pair, target: &self.target, source: &self.source }
+    }
+
+    pub fn target(&self) -> &TargetRun<'a> {
+        &self.target
+    }
+
+    pub fn source(&self) -> &SourceRun<'a> {
+        &self.source
+    }
+
+    /// Encodes the source anew, as often as it takes to learn all that its loops change. `effort` goes into each proof that
+    /// it may take something from the target.
+    pub fn encode_source(&mut self, hints: &mut dyn Hints<'a>, effort: Effort) -> Res<()> {
+        self.source = SourceRun::default();
         for _ in 0..MAX_PASSES {
-            self.w.begin(Role::Follower);
+            self.w.begin(Role::Source);
             self.prover.facts = Facts::default();
-            self.leader.run.cut.iter().for_each(|cut| self.prover.facts.exclude(&self.w, *cut));
-            advisor.begin();
-            let deadline = self.prover.deadline;
-            let mut follower = Follower {
-                leader: &self.leader,
+            self.target.run.cut.iter().for_each(|cut| self.prover.facts.exclude(&self.w, *cut));
+            hints.begin();
+            let (deadline, keeps_poison) = (self.prover.deadline, hints.keeps_poison());
+            let mut matching = Matching {
+                target: &self.target,
                 prover: &mut self.prover,
-                advisor,
+                hints,
                 effort,
+                keeps_poison,
                 shapes: &mut self.shapes,
                 widened: false,
-                duties: Vec::new(),
+                obligations: Vec::new(),
                 phases: Vec::new(),
+                invariants: FxHashMap::default(),
                 finished: 0,
                 finishing: false,
+                trail: Trail::default(),
             };
-            let run = Exec::encode(&mut self.w, &self.pair.source, &self.pair.target, &mut follower, deadline)?;
-            let Follower { widened, duties, mut phases, .. } = follower;
+            let run = Exec::encode(&mut self.w, &self.pair.source, &self.pair.target, &mut matching, deadline)?;
+            let Matching { widened, obligations, mut phases, trail, .. } = matching;
             if !widened {
-                phases.sort_by_key(|phase| phase.related.summary.era);
-                let duties = Some(self.all_duties(&run, duties, effort));
-                self.followed = Followed { run, phases, duties };
+                phases.sort_by_key(|phase| phase.related.summary.instance);
+                let obligations = Some(self.all_obligations(&run, obligations, effort));
+                self.source = SourceRun { run, phases, obligations, trail, keeps_poison };
                 return Ok(());
             }
         }
         Err(unsettled_shapes())
     }
 
-    fn all_duties(&mut self, run: &Run<'a>, of_loops: Vec<Duty>, effort: Effort) -> VecDeque<Duty> {
-        let (w, led) = (&mut self.w, &self.leader.run);
+    fn all_obligations(&mut self, run: &Run<'a>, of_loops: Vec<Obligation>, effort: Effort) -> VecDeque<Obligation> {
+        let (w, tgt) = (&mut self.w, &self.target.run);
         self.prover.facts.learn(w, &run.undefined);
-        for avoided in duty::avoided_addresses(w) {
+        for avoided in obligation::avoided_addresses(w) {
             self.prover.facts.add(w, Guard::ALWAYS, avoided, false, None);
         }
-        let skipped = self.leader.summaries.iter().filter(|summary| !w.choices.has_entered(summary.era));
-        let never = |summary: &std::rc::Rc<super::Summary>| Duty {
+        let skipped = self.target.summaries.iter().filter(|summary| !w.choices.has_entered(summary.instance));
+        let never = |summary: &std::rc::Rc<super::Summary>| Obligation {
             guard: summary.entry.state.guard,
             condition: Term::TRUE,
-            topic: Topic::Arrives { era: summary.era, again: false },
+            topic: Topic::Arrives { instance: summary.instance, again: false },
         };
-        let mut duties: VecDeque<Duty> = skipped.map(never).chain(of_loops).collect();
-        duties.extend(duty::events(w, run, led));
-        duties.extend(duty::undefined(&led.undefined));
-        duties.extend(duty::addresses(w));
-        let summarised = !self.leader.summaries.is_empty();
-        duties.extend(duty::undefined(&added_noalias(w, &self.pair, led, summarised)));
+        let mut obligations: VecDeque<Obligation> = skipped.map(never).chain(of_loops).collect();
+        obligations.extend(obligation::events(w, run, tgt));
+        obligations.extend(obligation::undefined(&tgt.undefined));
+        obligations.extend(obligation::addresses(w));
+        let summarised = !self.target.summaries.is_empty();
+        obligations.extend(obligation::undefined(&added_noalias(w, &self.pair, tgt, summarised)));
 
-        let ours = Accesses::new(w, Role::Follower, self.pair.source.module, run);
-        let theirs = Accesses::new(w, Role::Leader, self.pair.target.module, led);
+        let ours = Accesses::new(w, Role::Source, self.pair.source.module, run);
+        let theirs = Accesses::new(w, Role::Target, self.pair.target.module, tgt);
         let [mut excuses, faults] = theirs.conflicts_with_others(w, &ours, &run.touches);
-        duties.extend(duty::undefined(&faults));
+        obligations.extend(obligation::undefined(&faults));
         if w.precision.bytes {
             excuses.extend(ours.collisions(w).0);
             excuses.extend(ours.changes_by_calls(w));
@@ -140,72 +185,86 @@ impl<'a> Session<'a> {
             self.prover.facts.add(w, atom.guard, atom.condition, false, None);
         }
         let prover = &mut self.prover;
-        let covers = |led: &Touch, own: &Touch, with_solver: bool| {
+        let covers = |tgt: &Touch, own: &Touch, with_solver: bool| {
             let same =
-                (led.pointer.bits, led.pointer.block, led.length) == (own.pointer.bits, own.pointer.block, own.length);
+                (tgt.pointer.bits, tgt.pointer.block, tgt.length) == (own.pointer.bits, own.pointer.block, own.length);
             if !with_solver {
-                return same && w.guards.extends(led.guard, own.guard);
+                return same && w.guards.extends(tgt.guard, own.guard);
             }
-            let (at, start) = (w.address(led.pointer), w.address(own.pointer));
-            let (offset, room) = (w.t.sub(at, start), w.t.sub(own.length, led.length));
-            let happens = w.guards.given(&mut w.t, own.guard, led.guard);
+            let (at, start) = (memory::address(w, tgt.pointer), memory::address(w, own.pointer));
+            let (offset, room) = (w.t.sub(at, start), w.t.sub(own.length, tgt.length));
+            let happens = w.guards.given(&mut w.t, own.guard, tgt.guard);
             let within =
-                [w.t.eq(led.pointer.block, own.pointer.block), w.t.ule(led.length, own.length), w.t.ule(offset, room)];
+                [w.t.eq(tgt.pointer.block, own.pointer.block), w.t.ule(tgt.length, own.length), w.t.ule(offset, room)];
             let holds = w.t.all(within.into_iter().chain([happens]));
             let fails = w.t.not(holds);
-            prover.ask(w, led.guard, fails, Reach::Near, effort) == Finding::Impossible
+            prover.ask(w, tgt.guard, fails, Reach::Near, effort) == Finding::Impossible
         };
         if !theirs.promise_no_more(&ours, covers) {
             let (atoms, complete) = theirs.collisions(w);
-            duties.extend(duty::undefined(&atoms));
+            obligations.extend(obligation::undefined(&atoms));
             if summarised || !complete {
-                duties.push_back(Duty { guard: Guard::ALWAYS, condition: Term::TRUE, topic: Topic::Tags });
+                obligations.push_back(Obligation { guard: Guard::ALWAYS, condition: Term::TRUE, topic: Topic::Tags });
             }
         }
-        duties
+        obligations
     }
 
-    /// Proves the duties that are left, and stops at the first that resists.
-    pub fn discharge(&mut self, reach: Reach, effort: Effort) -> Result<Shown, (Option<Box<Duty>>, Finding)> {
-        let duties = self.followed.duties.as_mut().ok_or((None, Finding::Possible))?;
-        while let Some(duty) = duties.front() {
-            if !self.prover.excludes(&self.w, duty.guard, duty.condition) {
-                let (w, prover) = (&mut self.w, &mut self.prover);
-                let mut finding = prover.ask(w, duty.guard, duty.condition, Reach::Near, Effort::Glance);
+    /// Proves the obligations that are left, and stops at the first that resists.
+    pub fn discharge(&mut self, effort: Effort) -> Result<Shown<'a>, Unproved> {
+        let Some(obligations) = &mut self.source.obligations else {
+            return Err(Unproved { obligation: None, finding: Finding::Possible });
+        };
+        let (w, prover) = (&mut self.w, &mut self.prover);
+        while let Some(obligation @ &Obligation { guard, condition, .. }) = obligations.front() {
+            if !prover.excludes(w, guard, condition) {
+                let mut finding = prover.ask(w, guard, condition, Reach::Near, Effort::Glance);
                 if finding != Finding::Impossible {
-                    relate_variation(w, prover, duty, &self.followed.run.undefined);
-                    finding = prover.ask(w, duty.guard, duty.condition, reach, effort);
+                    relate_variation(w, prover, obligation, &self.source.run.undefined);
+                    finding = prover.ask(w, guard, condition, Reach::Whole, effort);
                 }
                 if finding != Finding::Impossible {
-                    return Err((Some(Box::new(duty.clone())), finding));
+                    return Err(Unproved { obligation: Some(Box::new(obligation.clone())), finding });
                 }
-                self.prover.facts.add(&self.w, duty.guard, duty.condition, false, None);
+                prover.facts.add(w, guard, condition, false, None);
             }
-            duties.pop_front();
+            obligations.pop_front();
         }
-        let is_whole = self.leader.run.cut.is_empty() && self.followed.run.cut.is_empty();
-        Ok(if is_whole { Shown::Proof(Proof(())) } else { Shown::WithinBounds })
+        let covers_every_path = self.target.run.cut.is_empty() && self.source.run.cut.is_empty();
+        let method = if self.source.phases.is_empty() { Method::Matching } else { Method::Induction };
+        Ok(match (covers_every_path, self.goal.is_narrowed_by(&self.encoding)) {
+            (false, _) => Shown::InPart,
+            (true, true) => Shown::WithoutUndef,
+            (true, false) => Shown::Theorem(Box::new(Theorem::new(&self.goal, method, Some(&self.w)))),
+        })
     }
 
+    /// The steps that were accepted in the latest encoding of the source.
+    pub fn certificate(&self) -> Certificate {
+        certificate::of_matching(&self.w, self.goal.mode(), (&self.encoding, self.detail), &self.target, &self.source)
+    }
+
+    /// Whether the source is shown to have undefined behaviour on every input.
     pub fn is_vacuous(&mut self, effort: Effort) -> bool {
         self.prover.facts_conflict(&mut self.w, effort)
     }
 
-    /// Of lists of claims about the phases, given by their positions, the first in each such that together they hold by
-    /// induction. This is only advice for the next encoding, and this one gives no proof afterwards.
-    pub fn weed(&mut self, lists: Vec<(usize, Vec<Claim>)>) -> Vec<(usize, Claim)> {
-        self.followed.duties = None;
+    /// Houdini. Each list holds invariants of the phase at some position, from the strongest to the weakest. Gives the first
+    /// of each list such that together they hold by induction. They are assumed meanwhile, so this encoding of the source
+    /// gives no proof afterwards.
+    pub fn houdini(&mut self, lists: Vec<(usize, Vec<Invariant>)>) -> Vec<(usize, Invariant)> {
+        self.source.obligations = None;
         let (w, prover) = (&mut self.w, &mut self.prover);
-        let holds = |w: &mut World, prover: &mut Prover, claim: &Claim, (guard, denial)| {
-            let effort = if matches!(claim, Claim::Stores { .. }) { Effort::Brief } else { Effort::Glance };
+        let holds = |w: &mut World, prover: &mut Prover, invariant: &Invariant, (guard, denial)| {
+            let effort = if matches!(invariant, Invariant::Stores { .. }) { Effort::Brief } else { Effort::Glance };
             prover.ask(w, guard, denial, Reach::Near, effort) == Finding::Impossible
         };
-        // Assumes the first claim of a list that holds on entry, and drops those before it.
-        let assume = |w: &mut World, prover: &mut Prover, at: usize, list: &mut Vec<Claim>| {
-            let phase = &self.followed.phases[at];
-            while let Some(claim) = list.first() {
-                let edges = phase.related.denials(w, claim, phase.back.as_ref());
-                if holds(w, prover, claim, edges[1]) {
+        // Assumes the first invariant of a list that holds on entry, and drops those before it.
+        let assume = |w: &mut World, prover: &mut Prover, at: usize, list: &mut Vec<Invariant>| {
+            let phase = &self.source.phases[at];
+            while let Some(invariant) = list.first() {
+                let edges = phase.related.denials(w, invariant, phase.back.as_ref());
+                if holds(w, prover, invariant, edges[1]) {
                     let group = prover.facts.new_group();
                     prover.facts.add(w, edges[0].0, edges[0].1, false, Some(group));
                     return Some((group, edges));
@@ -214,7 +273,7 @@ impl<'a> Session<'a> {
             }
             None
         };
-        let start = |(at, mut list): (usize, Vec<Claim>)| Some((assume(w, prover, at, &mut list)?, at, list));
+        let start = |(at, mut list): (usize, Vec<Invariant>)| Some((assume(w, prover, at, &mut list)?, at, list));
         let mut kept: Vec<_> = lists.into_iter().filter_map(start).collect();
         let mut changed = true;
         while std::mem::take(&mut changed) {

@@ -4,7 +4,9 @@
 //! undef that the operation which made it does not see.
 
 use llrefine_num::Bits;
+use llrefine_sem::Unknown;
 use llrefine_sem::pure::{nan_choice, resized_wish};
+use llrefine_sem::value;
 use llrefine_sem::{Lane, Set, Val, World};
 use llrefine_term::Term;
 use rustc_hash::FxHashMap;
@@ -51,8 +53,8 @@ enum Style {
 impl Pending {
     /// `own` has the choices that the instruction made.
     pub fn of(w: &mut World, lane: Lane, own: &[Term]) -> Pending {
-        let (era, now) = (w.era, w.t.len());
-        w.choices.of_numbers.retain(|it| it.era == era && now - it.var.index() < PATIENCE);
+        let (instance, now) = (w.instance, w.t.len());
+        w.choices.of_numbers.retain(|it| it.instance == instance && now - it.var.index() < PATIENCE);
         let numbers = w.choices.of_numbers.iter().map(|it| (it.var, it.reads));
         let others = own.iter().filter(|var| w.choices.of_numbers.iter().all(|it| it.var != **var));
         let open = |(var, reads)| Open { var, reads, own: own.contains(&var) };
@@ -66,14 +68,14 @@ impl Pending {
     }
 
     /// The ways to try for matching the target's `led`. There is at least one.
-    pub fn settlements(&self, w: &mut World, led: Lane) -> Vec<Settlement> {
+    pub fn settlements(&self, w: &mut World, tgt: Lane) -> Vec<Settlement> {
         let mut all: Vec<Settlement> = Vec::new();
         // An operation chooses the signs of its zero operands before that of its result.
         let last_zero = self.choices.iter().filter(|it| it.own && departs(w, it.var)).map(|it| it.var).max();
-        let last_nan = self.choices.iter().map(|it| it.var).filter(|var| w.t.var_name(*var) == "nan").max();
+        let last_nan = self.choices.iter().map(|it| it.var).filter(|var| w.is(*var, Unknown::Nan)).max();
         for style in [Style::Plain, Style::Passive, Style::Opposite, Style::Bold] {
             let guess = |open: &Open| {
-                Some((open.var, guess(w, open, led, style, [last_zero, last_nan].contains(&Some(open.var)))?))
+                Some((open.var, guess(w, open, tgt, style, [last_zero, last_nan].contains(&Some(open.var)))?))
             };
             let map: FxHashMap<Term, Term> = self.choices.iter().filter_map(guess).collect();
             if all.iter().all(|earlier| earlier.map != map) {
@@ -85,53 +87,53 @@ impl Pending {
 }
 
 fn is_wish(w: &World, var: Term) -> bool {
-    matches!(w.t.var_name(var), "nan" | "zero")
+    w.is(var, Unknown::Nan) || w.is(var, Unknown::Zero)
 }
 
 /// Whether it is the choice to grant a wish for a zero.
 fn departs(w: &World, var: Term) -> bool {
-    w.t.var_name(var) == "other zero"
+    w.is(var, Unknown::OtherZero)
 }
 
-fn guess(w: &mut World, open: &Open, led: Lane, style: Style, of_result: bool) -> Option<Term> {
+fn guess(w: &mut World, open: &Open, tgt: Lane, style: Style, of_result: bool) -> Option<Term> {
     let (width, is_float) = (w.t.width(open.var), is_wish(w, open.var));
     let mut wish = if departs(w, open.var) {
         if !of_result && matches!(style, Style::Plain | Style::Passive) {
             return Some(Term::FALSE);
         }
         Term::TRUE
-    } else if style == Style::Passive && is_float && width > w.t.width(led.bits) {
+    } else if style == Style::Passive && is_float && width > w.t.width(tgt.bits) {
         return Some(w.t.zero(width));
-    } else if width == w.t.width(led.bits) {
-        // The nearer to the leader's own wish, the less there is to prove.
-        match nan_choice(&w.t, led.bits).filter(|_| w.t.var_name(open.var) == "nan") {
+    } else if width == w.t.width(tgt.bits) {
+        // The nearer to the target's own wish, the less there is to prove.
+        match nan_choice(&w.t, tgt.bits).filter(|_| w.is(open.var, Unknown::Nan)) {
             Some([_, wish]) if !of_result && style == Style::Plain => wish,
             Some([nan, _]) => nan,
-            None => led.bits,
+            None => tgt.bits,
         }
     } else if width == 1 {
         return Some(w.t.bool(style == Style::Bold));
     } else {
-        is_float.then(|| resized_wish(&mut w.t, led.bits, width))??
+        is_float.then(|| resized_wish(&mut w.t, tgt.bits, width))??
     };
     if is_float && !open.own && style == Style::Opposite {
         let sign = w.t.constant(Bits::min_signed(width));
         wish = w.t.xor(wish, sign);
     }
-    let is_listed = led.reads != Set::MANY && open.reads != Set::MANY;
-    if is_listed && w.sets.union(open.reads, led.reads) == open.reads {
+    let is_listed = tgt.reads != Set::MANY && open.reads != Set::MANY;
+    if is_listed && w.sets.union(open.reads, tgt.reads) == open.reads {
         return Some(wish);
     }
-    let (unsteady, steady) = (w.t.or(led.varies, led.poison), like_choice(w, open.var, led));
+    let (unsteady, steady) = (w.t.or(tgt.varies, tgt.poison), like_choice(w, open.var, tgt));
     Some(w.t.ite(unsteady, steady, wish))
 }
 
-/// The leader's latest choice of the same kind before `led`, which no reading of undef changes; or else zero.
-fn like_choice(w: &mut World, var: Term, led: Lane) -> Term {
-    let (made, width) = (w.choices.led.partition_point(|it| *it <= led.bits), w.t.width(var));
-    let is_like = |it: &Term| w.t.var_name(*it) == w.t.var_name(var) && w.t.width(*it) == width;
-    let like = w.choices.led[..made].iter().rev().take(8).copied().find(is_like);
-    like.filter(|it| w.may_adopt(*it)).unwrap_or_else(|| w.t.zero(width))
+/// The target's latest choice of the same kind before `led`, which no reading of undef changes; or else zero.
+fn like_choice(w: &mut World, var: Term, tgt: Lane) -> Term {
+    let (made, width) = (w.choices.of_target.partition_point(|it| *it <= tgt.bits), w.t.width(var));
+    let is_like = |it: &Term| w.kind_of(*it) == w.kind_of(var) && w.t.width(*it) == width;
+    let like = w.choices.of_target[..made].iter().rev().take(8).copied().find(is_like);
+    like.filter(|it| value::may_adopt(w, *it)).unwrap_or_else(|| w.t.zero(width))
 }
 
 impl Settlement {

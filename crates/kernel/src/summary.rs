@@ -1,14 +1,16 @@
 //! Encodes the target with each loop as one arbitrary iteration.
 //!
 //! That iteration runs only if a variable, `go`, is set. A real run that has not reached a loop is described with
-//! its `go` clear, which voids all that is assumed in and after the loop. So every duty may use every assumption.
+//! its `go` clear, which voids all that is assumed in and after the loop. So every obligation may use every assumption.
 
 use super::Pair;
-use super::bounded::{Depths, unroll};
 use super::plan::LoopKey;
+use super::unrolled::{Depths, unroll};
 use llrefine_clock::Instant;
 use llrefine_ir::analysis::LoopId;
 use llrefine_ir::{BlockId, Function, Inst, ValueId};
+use llrefine_sem::Unknown;
+use llrefine_sem::exec;
 use llrefine_sem::{
     Event, Exec, Guard, Guide, Lane, Point, Progress, Res, Role, Run, Shape, State, Stop, Unknowns, World,
 };
@@ -18,7 +20,7 @@ use std::rc::Rc;
 
 /// One run of one loop of the target.
 pub struct Summary<'a> {
-    pub era: u32,
+    pub instance: u32,
     pub function: &'a Function,
     pub key: LoopKey,
     /// The phi that each lane belongs to.
@@ -36,11 +38,17 @@ pub struct Summary<'a> {
     pub touches: Range<usize>,
 }
 
+#[derive(Clone, Copy)]
+pub enum Marked {
+    Block(BlockId),
+    /// By its position among the run's events.
+    Event(usize),
+}
+
 /// The target's state at the start of a block or an event.
 pub struct Mark<'a> {
     pub function: &'a Function,
-    /// The block, or the event's position.
-    pub at: Result<BlockId, usize>,
+    pub at: Marked,
     pub state: State,
     /// How many steps came before.
     pub steps: usize,
@@ -49,9 +57,10 @@ pub struct Mark<'a> {
 /// The branch that the target takes under each guard, with what it goes by.
 pub type Branches<'a> = FxHashMap<Guard, (&'a Function, &'a Inst, Lane)>;
 
-pub struct Leader<'a> {
+/// The encoding of the target, with what a search may match the source against.
+pub struct TargetRun<'a> {
     pub run: Run<'a>,
-    /// By era, from 1.
+    /// By loop instance, from 1.
     pub summaries: Vec<Rc<Summary<'a>>>,
     pub marks: Vec<Mark<'a>>,
     pub branches: Branches<'a>,
@@ -75,8 +84,8 @@ struct Summariser<'a> {
 }
 
 /// The key of one side's variables for a loop.
-pub fn variables_key(role: Role, era: u32) -> u32 {
-    era * 2 + role as u32
+pub fn variables_key(role: Role, instance: u32) -> u32 {
+    instance * 2 + role as u32
 }
 
 impl<'a> Guide<'a> for Summariser<'a> {
@@ -87,29 +96,29 @@ impl<'a> Guide<'a> for Summariser<'a> {
         let (function, cut) = (x.frame().function, x.cut_at(id, x.frame().nest.get(id).header));
         let Some(edge) = x.arrive(self, &cut)? else { return Ok(()) };
         let key = (function.name.clone(), id);
-        let instance = (key.clone(), *self.runs.entry(key.clone()).and_modify(|count| *count += 1).or_default());
-        if self.straight.contains(&instance) {
+        let run_key = (key.clone(), *self.runs.entry(key.clone()).and_modify(|count| *count += 1).or_default());
+        if self.straight.contains(&run_key) {
             return x.advance(self, &cut, edge)?.map_or(Ok(()), |_| Err(unsettled_shapes()));
         }
-        let before = self.shapes.get(&instance).cloned().unwrap_or_else(|| x.evident_shape(id));
-        x.w.era += 1;
-        let (era, entry, progress) = (x.w.era, Point::of(&edge), x.progress(id));
-        let (variables, go) = (variables_key(Role::Leader, era), x.w.var("go", &[era], 1));
+        let before = self.shapes.get(&run_key).cloned().unwrap_or_else(|| x.evident_shape(id));
+        x.w.instance += 1;
+        let (instance, entry, progress) = (x.w.instance, Point::of(&edge), x.progress(id));
+        let (variables, go) = (variables_key(Role::Target, instance), x.w.var(Unknown::Go, &[instance], 1));
         let mut inside = entry.clone();
         inside.state.guard = x.w.extend(entry.state.guard, go);
-        let (head, unknowns) = x.w.any_point(variables, &before, &inside);
+        let (head, unknowns) = exec::any_point(x.w, variables, &before, &inside);
 
-        let (steps, touches, parent) = (x.run.steps.len(), x.run.touches.len(), self.inside.replace(era));
+        let (steps, touches, parent) = (x.run.steps.len(), x.run.touches.len(), self.inside.replace(instance));
         let back = x.advance(self, &cut, head.edge(&edge))?.as_ref().map(Point::of);
         self.inside = parent;
         let shape = before.covering(x.w, &head, back.as_ref().unwrap_or(&head))?;
         self.widened |= shape != before;
-        self.found_straight.extend(back.is_none().then(|| instance.clone()));
-        self.shapes.insert(instance, shape.clone());
+        self.found_straight.extend(back.is_none().then(|| run_key.clone()));
+        self.shapes.insert(run_key, shape.clone());
         let (owners, steps, touches) =
-            (x.lane_owners(&cut.slots), steps..x.run.steps.len(), touches..x.run.touches.len());
+            (x.frame().lane_owners(&cut.slots), steps..x.run.steps.len(), touches..x.run.touches.len());
         self.summaries.push(Rc::new(Summary {
-            era,
+            instance,
             function,
             key,
             owners,
@@ -127,7 +136,7 @@ impl<'a> Guide<'a> for Summariser<'a> {
     }
 
     fn block(&mut self, x: &mut Exec<'a, '_>, block: BlockId) {
-        self.mark(x, Ok(block));
+        self.mark(x, Marked::Block(block));
     }
 
     fn condition(&mut self, x: &mut Exec<'a, '_>, inst: &'a Inst, lane: Lane) -> Lane {
@@ -136,12 +145,12 @@ impl<'a> Guide<'a> for Summariser<'a> {
     }
 
     fn event(&mut self, x: &mut Exec<'a, '_>, _: &mut Event) {
-        self.mark(x, Err(x.run.events.len()));
+        self.mark(x, Marked::Event(x.run.events.len()));
     }
 }
 
 impl<'a> Summariser<'a> {
-    fn mark(&mut self, x: &Exec<'a, '_>, at: Result<BlockId, usize>) {
+    fn mark(&mut self, x: &Exec<'a, '_>, at: Marked) {
         self.marks.push(Mark { function: x.frame().function, at, state: x.state.clone(), steps: x.run.steps.len() });
     }
 }
@@ -153,16 +162,21 @@ pub fn unsettled_shapes() -> Stop {
     Stop::GaveUp("what the loops change did not settle".into())
 }
 
-impl<'a> Leader<'a> {
-    pub fn encode(w: &mut World, pair: &Pair<'a>, depths: Option<Depths>, deadline: Instant) -> Res<Leader<'a>> {
+impl<'a> TargetRun<'a> {
+    pub(crate) fn encode(
+        w: &mut World,
+        pair: &Pair<'a>,
+        depths: Option<Depths>,
+        deadline: Instant,
+    ) -> Res<TargetRun<'a>> {
         let (mut shapes, mut straight) = Default::default();
         for _ in 0..MAX_PASSES {
-            w.begin(Role::Leader);
+            w.begin(Role::Target);
             let mut guide = Summariser { shapes, straight, depths, ..Summariser::default() };
             let run = Exec::encode(w, &pair.source, &pair.target, &mut guide, deadline)?;
             if !guide.widened && guide.found_straight.is_empty() {
-                guide.summaries.sort_by_key(|summary| summary.era);
-                return Ok(Leader {
+                guide.summaries.sort_by_key(|summary| summary.instance);
+                return Ok(TargetRun {
                     run,
                     summaries: guide.summaries,
                     marks: guide.marks,
@@ -176,7 +190,7 @@ impl<'a> Leader<'a> {
         Err(unsettled_shapes())
     }
 
-    pub fn summary(&self, era: u32) -> &Summary<'a> {
-        &self.summaries[era as usize - 1]
+    pub fn summary(&self, instance: u32) -> &Summary<'a> {
+        &self.summaries[instance as usize - 1]
     }
 }

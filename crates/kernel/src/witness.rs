@@ -5,12 +5,15 @@
 //! readings, and of the probed place in memory. In a proof they get their own watched byte too: one run of the source
 //! must both match the target and write all that it writes.
 
-use super::Proof;
-use super::bounded::Unrolled;
-use super::duty::{Duty, Topic};
+use super::certificate::{self, Certificate};
 use super::layout::Layout;
-use super::prover::Prover;
+use super::obligation::{Obligation, Topic};
+use super::theorem::Shown;
+use super::unrolled::Unrolled;
 use llrefine_num::Bits;
+use llrefine_sem::Unknown;
+use llrefine_sem::memory;
+use llrefine_sem::value;
 use llrefine_sem::{Choice, Domain, Fault};
 use llrefine_solver::{Answer, Effort};
 use llrefine_term::{Evaluator, Interpretation, Kind, Model, Term};
@@ -31,9 +34,9 @@ pub enum Aim {
     Convince,
 }
 
-pub enum Attack {
+pub enum Attack<'a> {
     /// Only for [`Aim::Prove`].
-    Proved(Proof),
+    Proved(Shown<'a>),
     Nothing,
     Found(Model),
     Undecided(String),
@@ -41,9 +44,19 @@ pub enum Attack {
 
 /// An input on which no choice of the source matches the target. The model gives its first witness's choices too.
 pub struct Refutation {
-    pub model: Model,
-    pub duty: Duty,
-    _confirmed: (),
+    model: Model,
+    obligation: Obligation,
+}
+
+impl Refutation {
+    pub fn model(&self) -> &Model {
+        &self.model
+    }
+
+    /// An obligation that fails on this input.
+    pub fn obligation(&self) -> &Obligation {
+        &self.obligation
+    }
 }
 
 /// The source's reply to an input.
@@ -51,13 +64,13 @@ pub enum Reply {
     None(Box<Refutation>),
     Matches,
     /// It has none, but the input rests on this approximation.
-    Doubtful(String),
+    Approximate(String),
     Undecided(String),
 }
 
 type Map = FxHashMap<Term, Term>;
 
-impl Unrolled<'_> {
+impl<'a> Unrolled<'a> {
     /// Whether a choice may be made as `term`.
     pub fn allows(&mut self, choice: &Choice, term: Term) -> bool {
         let w = &mut self.w;
@@ -70,7 +83,7 @@ impl Unrolled<'_> {
             Domain::Member(input) => {
                 let is_closed = !w.choices.open.iter().any(|choice| cone.binary_search(&choice.var).is_ok());
                 let is_reading = w.readings.of_input.get(&input).is_some_and(|readings| readings.contains(&term));
-                is_reading || is_closed && (term == input || w.members_of(input).contains(&term))
+                is_reading || is_closed && (term == input || value::members_of(w, input).contains(&term))
             }
             _ => w.t.width(term) == w.t.width(choice.var),
         };
@@ -79,7 +92,9 @@ impl Unrolled<'_> {
 
     /// Whether any of the terms is settled only after the source's fixed choices.
     fn is_late(&self, terms: &[Term]) -> bool {
-        terms.iter().any(|term| self.w.readings.unsettled.contains(term) || self.w.is_permission(*term))
+        let is_read_by_an_observer =
+            |term: Term| self.w.readings.unsettled.contains(&term) || self.w.is(term, Unknown::Copy);
+        terms.iter().any(|term| is_read_by_an_observer(*term) || self.w.is_permission(*term))
     }
 
     /// The group of each witness: the first that has its fixed choices.
@@ -104,7 +119,9 @@ impl Unrolled<'_> {
     }
 
     fn copies_of(&mut self, vars: Vec<Term>, group: usize) -> Map {
-        vars.into_iter().map(|var| (var, self.w.var_of("copy", &[var], group as u32, self.w.t.width(var)))).collect()
+        vars.into_iter()
+            .map(|var| (var, self.w.var_of(Unknown::Copy, &[var], group as u32, self.w.t.width(var))))
+            .collect()
     }
 
     fn substitution(&mut self, witness: &Witness, group: usize, aim: Aim) -> Map {
@@ -121,15 +138,19 @@ impl Unrolled<'_> {
     }
 
     fn faults(&mut self, aim: Aim) -> Vec<Term> {
-        let real = self.duties.iter().filter(|duty| aim != Aim::Convince || !matches!(duty.topic, Topic::Addresses));
-        let mut faults: Vec<Term> = real.map(|duty| duty.term(&mut self.w)).collect();
+        let real = self
+            .obligations
+            .iter()
+            .filter(|obligation| aim != Aim::Convince || !matches!(obligation.topic, Topic::Addresses));
+        let mut faults: Vec<Term> = real.map(|obligation| obligation.term(&mut self.w)).collect();
         faults.extend((aim == Aim::Prove).then_some(if self.complete { self.cut[1] } else { Term::TRUE }));
         faults
     }
 
     fn all_excuses(&self, aim: Aim) -> Vec<Term> {
-        let doubts = self.w.doubts.iter().filter(|_| aim == Aim::Convince).map(|doubt| doubt.condition);
-        self.excuses.iter().copied().chain((aim != Aim::Prove).then_some(self.cut[0])).chain(doubts).collect()
+        let approximations =
+            self.w.approximations.iter().filter(|_| aim == Aim::Convince).map(|approximation| approximation.condition);
+        self.excuses.iter().copied().chain((aim != Aim::Prove).then_some(self.cut[0])).chain(approximations).collect()
     }
 
     /// For each witness, the ways for the target to go wrong; and what must hold besides.
@@ -171,30 +192,34 @@ impl Unrolled<'_> {
     }
 
     /// Looks for an input on which every witness fails.
-    pub fn attack(&mut self, prover: &mut Prover, witnesses: &[Witness], aim: Aim, effort: Effort) -> Attack {
+    pub fn attack(&mut self, witnesses: &[Witness], aim: Aim, effort: Effort) -> Attack<'a> {
         let ((ways, required), mut layout) = (self.conditions(witnesses, aim), self.layout(aim));
         let together: Vec<Term> = ways.iter().map(|faults| self.w.t.any(faults.iter().copied())).collect();
         // A model of one fault must lay out the blocks of the others too.
         layout.also = [&together[..], &self.matched_addresses()].concat();
-        let suspects =
-            self.duties.iter().filter(|duty| self.suspect.is_some() && duty.line(&self.target) == self.suspect);
-        let suspects: Vec<Term> = suspects.map(|duty| duty.term(&mut self.w)).collect();
+        let suspects = self
+            .obligations
+            .iter()
+            .filter(|obligation| self.suspect.is_some() && obligation.line(&self.target) == self.suspect);
+        let suspects: Vec<Term> = suspects.map(|obligation| obligation.term(&mut self.w)).collect();
         if witnesses.len() == 1 && !suspects.is_empty() && ways[0].len() > suspects.len() + 2 {
             let (mut map, suspects) = (self.substitution(&witnesses[0], 0, aim), self.w.t.any(suspects));
             let query = vec![self.w.t.substitute(suspects, &mut map)];
-            if let Answer::Sat(model) = prover.find(&mut self.w, query, &required, &layout, effort.min(Effort::Brief)) {
+            if let Answer::Sat(model) =
+                self.prover.find(&mut self.w, query, &required, &layout, effort.min(Effort::Brief))
+            {
                 return Attack::Found(model);
             }
         }
         let w = &mut self.w;
         let separable = ways.len() == 1 && ways[0].len() > 1;
         let first_effort = if separable { effort.min(Effort::Brief) } else { effort };
-        let mut answer = prover.find(w, together, &required, &layout, first_effort);
+        let mut answer = self.prover.find(w, together, &required, &layout, first_effort);
         if separable && matches!(answer, Answer::Unknown(_)) {
-            answer = prover.find_any(w, &ways[0], &required, &layout, effort);
+            answer = self.prover.find_any(w, &ways[0], &required, &layout, effort);
         }
         match answer {
-            Answer::Unsat if aim == Aim::Prove && !witnesses.is_empty() => Attack::Proved(Proof(())),
+            Answer::Unsat if aim == Aim::Prove && !witnesses.is_empty() => Attack::Proved(self.shown()),
             Answer::Unsat => Attack::Nothing,
             Answer::Sat(model) => Attack::Found(model),
             Answer::Unknown(why) => Attack::Undecided(why),
@@ -203,21 +228,22 @@ impl Unrolled<'_> {
 
     /// An input on which the target goes wrong against the first witness by more than a value. It shows nothing until
     /// it is replayed.
-    pub fn attack_beyond_values(&mut self, prover: &mut Prover, witnesses: &[Witness]) -> Option<Model> {
-        let gross = self.duties.iter().filter(|it| it.fault() < Fault::Value && !matches!(it.topic, Topic::Addresses));
-        let gross: Vec<Term> = gross.map(|duty| duty.term(&mut self.w)).collect();
+    pub fn attack_beyond_values(&mut self, witnesses: &[Witness]) -> Option<Model> {
+        let gross =
+            self.obligations.iter().filter(|it| it.fault() < Fault::Value && !matches!(it.topic, Topic::Addresses));
+        let gross: Vec<Term> = gross.map(|obligation| obligation.term(&mut self.w)).collect();
         let (required, mut layout) = (self.conditions(witnesses, Aim::Convince).1, self.layout(Aim::Convince));
         layout.also = self.matched_addresses();
         let (mut map, gross) = (self.substitution(&witnesses[0], 0, Aim::Convince), self.w.t.any(gross));
         let query = vec![self.w.t.substitute(gross, &mut map)];
-        match prover.find(&mut self.w, query, &required, &layout, Effort::Brief) {
+        match self.prover.find(&mut self.w, query, &required, &layout, Effort::Brief) {
             Answer::Sat(model) => Some(model),
             _ => None,
         }
     }
 
     /// The same as [`Self::attack`] for all choices at once, with a quantifier.
-    pub fn attack_all_choices(&mut self, prover: &mut Prover, aim: Aim, effort: Effort) -> Attack {
+    pub fn attack_all_choices(&mut self, aim: Aim, effort: Effort) -> Attack<'a> {
         let (choices, mut universal) = (self.w.choices.open.clone(), Vec::new());
         let mut map = Map::default();
         for choice in &choices {
@@ -226,7 +252,7 @@ impl Unrolled<'_> {
                 Domain::Address => _ = map.insert(choice.var, choice.hint.unwrap_or(choice.var)),
                 Domain::Member(input) if aim != Aim::Convince => {
                     let readings = w.readings.of_input.get(&input).cloned().unwrap_or_default();
-                    let selector = w.var_of("selector", &[choice.var], 0, readings.len().max(1).ilog2() + 1);
+                    let selector = w.var_of(Unknown::Selector, &[choice.var], 0, readings.len().max(1).ilog2() + 1);
                     let pick = |other, (at, reading): (usize, &Term)| {
                         let picked = w.equals(selector, at as u64);
                         w.t.ite(picked, *reading, other)
@@ -248,9 +274,9 @@ impl Unrolled<'_> {
         let mut axioms = self.layout(aim).axioms_about(&mut self.w, &cone);
         axioms.retain(|axiom| !self.w.t.reachable(&[*axiom]).iter().any(|term| universal.contains(term)));
         let assertion = self.w.t.all(axioms.into_iter().chain([wrong]));
-        match prover.solver.check_forall(&mut self.w.t, assertion, &universal, prover.budget(effort)) {
+        match self.prover.solver.check_forall(&mut self.w.t, assertion, &universal, self.prover.budget(effort)) {
             Answer::Unsat if !in_order => Attack::Undecided("no rule was found for the choices of the source".into()),
-            Answer::Unsat if aim == Aim::Prove => Attack::Proved(Proof(())),
+            Answer::Unsat if aim == Aim::Prove => Attack::Proved(self.shown()),
             Answer::Unsat => Attack::Nothing,
             Answer::Sat(model) => Attack::Found(model),
             Answer::Unknown(why) => Attack::Undecided(why),
@@ -258,7 +284,7 @@ impl Unrolled<'_> {
     }
 
     /// A term with everything but the source's choices as in the model. `map` may rename those.
-    pub fn specialise(&mut self, root: Term, model: &mut Model, map: &mut Map) -> Term {
+    fn specialise(&mut self, root: Term, model: &mut Model, map: &mut Map) -> Term {
         let t = &mut self.w.t;
         let open: FxHashSet<Term> = self.w.choices.open.iter().map(|choice| choice.var).collect();
         for term in t.reachable_through(&[root], |term| !map.contains_key(&term)) {
@@ -294,7 +320,7 @@ impl Unrolled<'_> {
         let (fault, excused) = (self.w.t.any(faults), self.w.t.any(excuses));
         let matches = self.w.t.implies(fault, excused);
         let cone = self.w.t.reachable(&[matches]);
-        let legal = Layout::new(&mut self.w).of_follower(&mut self.w, &cone);
+        let legal = Layout::new(&mut self.w).of_source(&mut self.w, &cone);
         let condition = self.w.t.all(legal.into_iter().chain([matches]));
         for (var, copy) in self.copies(group) {
             map.insert(var, self.w.t.constant(model.var(&self.w.t, copy)));
@@ -304,7 +330,7 @@ impl Unrolled<'_> {
 
     /// The model with the probe at each of the first bytes that the target writes. A fixed choice must serve them all.
     fn other_probes(&mut self, model: &mut Model) -> Vec<Model> {
-        let (probe, mut values, mut models) = (self.w.probe(0), Evaluator::default(), Vec::new());
+        let (probe, mut values, mut models) = (memory::probe(&mut self.w, 0), Evaluator::default(), Vec::new());
         let is_open =
             self.w.sampler.is_none() && self.w.choices.open.iter().any(|it| it.fixed && it.domain == Domain::Any);
         let Some(block) = self.w.t.reachable(&[probe.block]).into_iter().find(|it| is_open && self.w.is_var(*it))
@@ -312,7 +338,7 @@ impl Unrolled<'_> {
             return models;
         };
         for touch in self.target.touches.iter().filter(|touch| touch.write).take(4) {
-            let start = self.w.address(touch.pointer);
+            let start = memory::address(&mut self.w, touch.pointer);
             let [number, start, length] =
                 [touch.pointer.block, start, touch.length].map(|it| values.value(&self.w.t, model, it));
             for offset in 0..length.to_u64().unwrap_or(0).min(8) {
@@ -325,14 +351,7 @@ impl Unrolled<'_> {
         models
     }
 
-    fn choices_that_match(
-        &mut self,
-        prover: &mut Prover,
-        model: &mut Model,
-        groups: &[usize],
-        aim: Aim,
-        effort: Effort,
-    ) -> Answer {
+    fn choices_that_match(&mut self, model: &mut Model, groups: &[usize], aim: Aim, effort: Effort) -> Answer {
         let groups: std::collections::BTreeSet<usize> = groups.iter().copied().collect();
         let probes = if groups.len() > 1 { self.other_probes(model) } else { Vec::new() };
         let views = groups.into_iter().map(|group| (group, model.clone())).chain(probes.into_iter().map(|it| (0, it)));
@@ -340,15 +359,15 @@ impl Unrolled<'_> {
         for (view, (group, mut model)) in views.enumerate() {
             let readings: Vec<Term> =
                 self.w.choices.open.iter().filter(|it| !it.fixed && view > 0).map(|it| it.var).collect();
-            let anew = |var: Term| (var, self.w.var_of("copy", &[var], view as u32, self.w.t.width(var)));
+            let anew = |var: Term| (var, self.w.var_of(Unknown::Copy, &[var], view as u32, self.w.t.width(var)));
             let map = readings.into_iter().map(anew).collect();
             conditions.push(self.matches(&mut model, group, aim, map));
         }
-        prover.solver.check(&mut self.w.t, &conditions, prover.budget(effort))
+        self.prover.solver.check(&mut self.w.t, &conditions, self.prover.budget(effort))
     }
 
     /// Replays an input against every choice that the source has.
-    pub fn reply(&mut self, prover: &mut Prover, witnesses: &[Witness], mut model: Model, effort: Effort) -> Reply {
+    pub fn reply(&mut self, witnesses: &[Witness], mut model: Model, effort: Effort) -> Reply {
         let groups = self.groups(witnesses);
         let mut values = Evaluator::default();
         let mut shown = model.clone();
@@ -356,17 +375,21 @@ impl Unrolled<'_> {
             shown.vars.insert(choice.var, values.value(&self.w.t, &mut model, *term));
         }
         values.clear();
-        match self.choices_that_match(prover, &mut model, &groups, Aim::Convince, effort) {
+        match self.choices_that_match(&mut model, &groups, Aim::Convince, effort) {
             Answer::Unsat => {}
             Answer::Unknown(why) => return Reply::Undecided(why),
-            Answer::Sat(_) if self.w.doubts.is_empty() => return Reply::Matches,
+            Answer::Sat(_) if self.w.approximations.is_empty() => return Reply::Matches,
             Answer::Sat(choices) => {
                 shown.vars.extend(choices.vars);
-                let doubt = self.w.doubts.iter().find(|doubt| values.holds(&self.w.t, &mut shown, doubt.condition));
-                let why = doubt.unwrap_or(&self.w.doubts[0]).why.clone();
-                return match self.choices_that_match(prover, &mut model, &groups, Aim::Refute, effort) {
+                let approximation = self
+                    .w
+                    .approximations
+                    .iter()
+                    .find(|approximation| values.holds(&self.w.t, &mut shown, approximation.condition));
+                let why = approximation.unwrap_or(&self.w.approximations[0]).why.clone();
+                return match self.choices_that_match(&mut model, &groups, Aim::Refute, effort) {
                     Answer::Sat(_) => Reply::Matches,
-                    _ => Reply::Doubtful(why),
+                    _ => Reply::Approximate(why),
                 };
             }
         }
@@ -376,24 +399,29 @@ impl Unrolled<'_> {
         // The input beats every address that the source can choose.
         cone.retain(|term| self.w.choices.open.iter().all(|choice| choice.var != *term));
         if !self.layout(Aim::Convince).broken_axioms(&mut self.w, &cone, &mut model).is_empty() {
-            return Reply::Doubtful("it needs blocks to overlap that are modelled as apart".into());
+            return Reply::Approximate("it needs blocks to overlap that are modelled as apart".into());
         }
-        let real = self.duties.iter().filter(|duty| !matches!(duty.topic, Topic::Addresses));
-        let mut failed = real.filter(|duty| {
-            [self.w.guards.term(duty.guard), duty.condition]
+        let real = self.obligations.iter().filter(|obligation| !matches!(obligation.topic, Topic::Addresses));
+        let mut failed = real.filter(|obligation| {
+            [self.w.guards.term(obligation.guard), obligation.condition]
                 .iter()
                 .all(|term| values.holds(&self.w.t, &mut shown, *term))
         });
         match failed.next() {
-            Some(duty) => Reply::None(Box::new(Refutation { duty: duty.clone(), model: shown, _confirmed: () })),
-            None => Reply::Doubtful("it depends on where the source puts its locals".into()),
+            Some(obligation) => Reply::None(Box::new(Refutation { obligation: obligation.clone(), model: shown })),
+            None => Reply::Approximate("it depends on where the source puts its locals".into()),
         }
     }
 
     /// Whether the source has undefined behaviour on every input, for the first witness's choices.
-    pub fn is_vacuous(&mut self, prover: &mut Prover, witnesses: &[Witness], effort: Effort) -> bool {
+    pub fn is_vacuous(&mut self, witnesses: &[Witness], effort: Effort) -> bool {
         let (required, layout) = (self.conditions(witnesses, Aim::Prove).1, self.layout(Aim::Prove));
         !required.is_empty()
-            && matches!(prover.find(&mut self.w, Vec::new(), &required, &layout, effort), Answer::Unsat)
+            && matches!(self.prover.find(&mut self.w, Vec::new(), &required, &layout, effort), Answer::Unsat)
+    }
+
+    /// The steps of a proof by these witnesses, or with `None` of one by [`Self::attack_all_choices`].
+    pub fn certificate(&self, witnesses: Option<&[Witness]>) -> Certificate {
+        certificate::of_unrolling(self, witnesses)
     }
 }

@@ -2,7 +2,7 @@
 
 use llrefine_ir::analysis::{LoopId, Nest};
 use llrefine_ir::{BlockId, Function, Inst, Op, Value, is_numbered};
-use llrefine_kernel::{Leader, LoopKey, Pair};
+use llrefine_kernel::{LoopKey, Pair, TargetRun};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 use std::hash::BuildHasher;
 use std::rc::Rc;
@@ -106,10 +106,10 @@ fn loops<'a>(program: &llrefine_sem::Program<'a>) -> Vec<Text<'a>> {
 }
 
 /// Each loop of the target goes to the most similar loop of the source, and if possible to one of its own.
-pub fn origins<'a>(pair: &Pair<'a>, leader: &Leader<'a>) -> Origins<'a> {
+pub fn origins<'a>(pair: &Pair<'a>, target: &TargetRun<'a>) -> Origins<'a> {
     /// Loops are compared with so many on either side of their own place in the text.
     const NEARBY: usize = 24;
-    let run: FxHashSet<&LoopKey> = leader.summaries.iter().map(|summary| &summary.key).collect();
+    let run: FxHashSet<&LoopKey> = target.summaries.iter().map(|summary| &summary.key).collect();
     if run.is_empty() {
         return Origins::default();
     }

@@ -1,22 +1,22 @@
 //! Finds the bytes of memory that one side carries round a loop as a value.
 
 use llrefine_ir::{Op, Type};
-use llrefine_kernel::{Cell, Session};
+use llrefine_kernel::{Cell, SessionView, Workbench};
 use llrefine_sem::{Contents, Lane, Location, Mem, Region, Role, Touch, World};
 use llrefine_term::Term;
 
-/// The cells of a plain load or store whose place does not depend on the loop of this era.
-pub fn cells_of(w: &mut World, touch: &Touch, era: u32) -> Vec<Cell> {
+/// The cells of a plain load or store whose place does not depend on the loop instance.
+pub fn cells_of(w: &mut Workbench, role: Role, touch: &Touch, instance: u32) -> Vec<Cell> {
     let ty = match &touch.inst.op {
         Op::Load(_) => &touch.inst.ty,
         Op::Store(_) => &touch.inst.operands[0].ty,
         _ => return Vec::new(),
     };
-    let objects = w.objects_of(touch.pointer.targets);
+    let objects = w.objects_of(role, touch.pointer);
     let (region, lanes) = (objects.first().copied(), llrefine_sem::lane_types(ty).len() as u64);
     let size = w.t.as_u64(touch.length).unwrap_or(0) / lanes.max(1);
     let address = w.address(touch.pointer);
-    let fixed = [address, touch.pointer.block].into_iter().all(|term| w.era_of(term) < era);
+    let fixed = [address, touch.pointer.block].into_iter().all(|term| w.instance_of(term) < instance);
     let one_region = region.is_none() || w.sets.len(touch.pointer.targets) == 1;
     let block = region.map_or(touch.pointer.block, |id| w.object_block(id));
     let cell = |lane: u64| {
@@ -53,35 +53,33 @@ fn stored_since(w: &World, region: Region, logs: [Mem; 2]) -> Vec<Cell> {
 }
 
 /// The cells that the source needs in a phase: in the regions that it has to itself, or else in `disputed`.
-pub fn find_cells(session: &mut Session, at: usize, disputed: Option<Region>) -> Vec<Cell> {
+pub fn find_cells(session: &mut SessionView, at: usize, disputed: Option<Region>) -> Vec<Cell> {
     const MAX_CELLS: usize = 64;
-    let (w, phase, run) = (&mut session.w, &session.followed.phases[at], &session.followed.run);
+    let (w, phase, run) = (&mut session.w, &session.source.phases[at], &session.source.run);
     let (related, summary) = (&phase.related, &phase.related.summary);
     let (ours, theirs) = (&related.head.state.memory, &summary.head.state.memory);
     let mut cells = Vec::new();
     if let Some(region) = disputed {
         let mut written = |role, touches: &[Touch]| -> Vec<Cell> {
-            w.as_role(role, |w| {
-                touches.iter().filter(|it| it.write).flat_map(|it| cells_of(w, it, summary.era)).collect()
-            })
+            touches.iter().filter(|it| it.write).flat_map(|it| cells_of(w, role, it, summary.instance)).collect()
         };
-        let led = written(Role::Leader, &session.leader.run.touches[summary.touches.clone()]);
-        cells = written(Role::Follower, &run.touches[phase.touches.clone()]);
-        cells.retain(|cell| cell.region == region && !led.contains(cell));
+        let tgt = written(Role::Target, &session.target.run.touches[summary.touches.clone()]);
+        cells = written(Role::Source, &run.touches[phase.touches.clone()]);
+        cells.retain(|cell| cell.region == region && !tgt.contains(cell));
         let logs = related.entry.state.memory.region(region).zip(summary.entry.state.memory.region(region));
         cells.extend(logs.map(|logs| stored_since(w, region, logs.into())).unwrap_or_default());
     } else if let Some(back) = &phase.back {
         let is_own = |region: Region| theirs.region(region).is_none() || related.relation.apart.contains(&region);
         let changes = |region: Region| ours.region(region) != back.state.memory.region(region);
         let touches = run.touches[phase.touches.clone()].iter().chain(&run.touches);
-        cells = touches.flat_map(|touch| cells_of(w, touch, summary.era)).collect();
+        cells = touches.flat_map(|touch| cells_of(w, Role::Source, touch, summary.instance)).collect();
         cells.retain(|cell| is_own(cell.region) && changes(cell.region));
     }
     // Of cells that overlap, the first is kept.
     let mut distinct: Vec<Cell> = related.relation.cells.clone();
     for cell in cells {
         let mut overlaps = |other: &Cell| {
-            let distance = w.t.sub(cell.at.address, other.at.address);
+            let distance = w.terms().sub(cell.at.address, other.at.address);
             let distance = w.t.as_const(distance).and_then(|distance| distance.to_i64());
             other.region == cell.region
                 && distance.is_some_and(|it| -i64::from(cell.size) < it && it < i64::from(other.size))

@@ -2,20 +2,21 @@
 //! beats all choices.
 
 use super::invert::Inverter;
-use llrefine_kernel::{Aim, Attack, Proof, Prover, Refutation, Reply, Topic, Unrolled, Witness};
+use llrefine_kernel::{Aim, Attack, Refutation, Reply, Shown, Topic, Unrolled, Witness, Workbench};
 use llrefine_num::{Bits, Rng};
-use llrefine_sem::{Choice, Domain};
-use llrefine_solver::{Answer, Effort};
+use llrefine_sem::{Choice, Domain, Unknown};
+use llrefine_solver::Effort;
 use llrefine_term::{Evaluator, Interpretation, Model, Term};
 use rustc_hash::FxHashMap;
 
-pub enum Decision {
-    Proved(Proof),
+pub enum Decision<'a> {
+    /// By these witnesses, or with `None` by one query over all choices.
+    Proved(Shown<'a>, Option<Vec<Witness>>),
     /// There is no counterexample within the bounds.
     Holds,
     Refuted(Box<Refutation>),
     /// What is wrong, if anything, rests on this approximation.
-    Doubtful(String),
+    Approximate(String),
     Undecided(String),
 }
 
@@ -28,12 +29,16 @@ const STALLED: usize = 4;
 /// Terms to try for each choice, the likeliest first.
 fn candidates(u: &mut Unrolled) -> Vec<Vec<Term>> {
     let lanes = |topic: &Topic| if let Topic::Differs { difference, .. } = topic { difference.lanes } else { None };
-    let pairs: Vec<_> = u.duties.iter().filter_map(|duty| lanes(&duty.topic)).collect();
-    let (choices, w) = (u.w.choices.open.clone(), &mut u.w);
+    let pairs: Vec<_> = u.obligations().iter().filter_map(|obligation| lanes(&obligation.topic)).collect();
+    let values =
+        u.target().steps.iter().rev().flat_map(|step| &step.value).chain(u.target().arguments.iter().flatten());
+    let pool: Vec<Term> =
+        u.world().choices.of_target.iter().copied().chain(values.map(|lane| lane.bits)).take(200).collect();
+    let (choices, w) = (u.world().choices.open.clone(), &mut u.bench());
     let mut inverter = Inverter::new(w, &pairs.iter().map(|pair| pair.0.bits).collect::<Vec<_>>());
     pairs.iter().for_each(|(source, target)| inverter.want(w, source.bits, target.bits));
     let usual = |choice: &Choice| match choice.domain {
-        Domain::Any => choice.hint.unwrap_or_else(|| w.t.zero(w.t.width(choice.var))),
+        Domain::Any => choice.hint.unwrap_or_else(|| zero_like(w, choice.var)),
         Domain::Member(input) => choice.hint.unwrap_or(input),
         Domain::Address => choice.hint.unwrap_or(choice.var),
     };
@@ -41,14 +46,12 @@ fn candidates(u: &mut Unrolled) -> Vec<Vec<Term>> {
     let mut closed: FxHashMap<Term, Term> =
         choices.iter().map(|choice| choice.var).zip(usual.iter().copied()).collect();
     let mut early: FxHashMap<Term, Term> =
-        w.readings.unsettled.clone().into_iter().map(|it| (it, w.t.zero(w.t.width(it)))).collect();
-    let values = u.target.steps.iter().rev().flat_map(|step| &step.value).chain(u.target.arguments.iter().flatten());
-    let pool: Vec<Term> = w.choices.led.iter().copied().chain(values.map(|lane| lane.bits)).take(200).collect();
+        w.readings.unsettled.clone().into_iter().map(|it| (it, zero_like(w, it))).collect();
     let mut lists = Vec::new();
     for (choice, usual) in choices.iter().zip(usual) {
         let width = w.t.width(choice.var);
         let inverses = inverter.found.get(&choice.var).into_iter().flatten();
-        let inverses: Vec<Term> = inverses.map(|term| w.t.substitute(*term, &mut closed)).collect();
+        let inverses: Vec<Term> = inverses.map(|term| w.terms().substitute(*term, &mut closed)).collect();
         let mut list = match choice.domain {
             Domain::Address => vec![usual],
             Domain::Member(input) => {
@@ -71,13 +74,14 @@ fn candidates(u: &mut Unrolled) -> Vec<Vec<Term>> {
                     Bits::min_signed(width),
                     Bits::max_signed(width),
                 ];
-                let edges = edges.map(|edge| w.t.constant(edge));
+                let edges = edges.map(|edge| w.terms().constant(edge));
                 let hint = choice.hint.filter(|_| choice.fixed);
                 let alike = pool.iter().copied().filter(|term| w.t.width(*term) == width).take(16);
                 let alike: Vec<Term> = alike.collect();
                 // What a fixed choice should be for one reading, or for one byte, is a poor guess for all.
-                let (apt, poor): (Vec<Term>, Vec<Term>) =
-                    inverses.into_iter().partition(|term| !choice.fixed || w.t.substitute(*term, &mut early) == *term);
+                let (apt, poor): (Vec<Term>, Vec<Term>) = inverses
+                    .into_iter()
+                    .partition(|term| !choice.fixed || w.terms().substitute(*term, &mut early) == *term);
                 let later = if poor.is_empty() {
                     [&[usual], &edges[..], &alike].concat()
                 } else {
@@ -87,11 +91,20 @@ fn candidates(u: &mut Unrolled) -> Vec<Vec<Term>> {
             }
         };
         if choice.fixed && choice.domain != Domain::Address {
-            list.iter_mut().for_each(|term| *term = w.t.substitute(*term, &mut early));
+            list.iter_mut().for_each(|term| *term = w.terms().substitute(*term, &mut early));
         }
         lists.push(list);
     }
     lists
+}
+
+fn zero_like(w: &mut Workbench, term: Term) -> Term {
+    let width = w.t.width(term);
+    w.terms().zero(width)
+}
+
+fn constant(u: &mut Unrolled, value: Bits) -> Term {
+    u.bench().terms().constant(value)
 }
 
 pub fn first_witness(u: &mut Unrolled) -> Witness {
@@ -99,7 +112,7 @@ pub fn first_witness(u: &mut Unrolled) -> Witness {
 }
 
 fn first_of(candidates: &[Vec<Term>], u: &mut Unrolled) -> Witness {
-    let choices = u.w.choices.open.clone();
+    let choices = u.world().choices.open.clone();
     let first = |(list, choice): (&Vec<Term>, &Choice)| {
         list.iter().copied().find(|term| u.allows(choice, *term)).unwrap_or(choice.var)
     };
@@ -108,7 +121,6 @@ fn first_of(candidates: &[Vec<Term>], u: &mut Unrolled) -> Witness {
 
 struct Game<'u, 'a> {
     u: &'u mut Unrolled<'a>,
-    prover: &'u mut Prover,
     effort: Effort,
     candidates: Vec<Vec<Term>>,
     witnesses: Vec<Witness>,
@@ -117,13 +129,16 @@ struct Game<'u, 'a> {
 impl Game<'_, '_> {
     /// A witness that matches the target in a model, as one group reads it. With `lawful`, one that a proof may use.
     fn lift(&mut self, model: &mut Model, group: usize, lawful: bool) -> Option<Witness> {
-        let (choices, u) = (self.u.w.choices.open.clone(), &mut *self.u);
+        let (choices, u) = (self.u.world().choices.open.clone(), &mut *self.u);
         let mut permissions = if lawful { u.permission_copies(group) } else { FxHashMap::default() };
-        permissions.values_mut().for_each(|copy| *copy = u.w.t.constant(model.var(&u.w.t, *copy)));
+        for copy in permissions.values_mut() {
+            let value = model.var(&u.world().t, *copy);
+            *copy = constant(u, value);
+        }
         let matches = u.matches(model, group, Aim::Refute, permissions);
-        let (mut seen, cone) = (model.clone(), u.w.t.reachable(&[matches]));
+        let (mut seen, cone) = (model.clone(), u.world().t.reachable(&[matches]));
         for (var, copy) in u.copies(group) {
-            seen.vars.insert(var, Evaluator::default().value(&u.w.t, model, copy));
+            seen.vars.insert(var, Evaluator::default().value(&u.world().t, model, copy));
         }
         let mut values = Evaluator::default();
         let (mut options, mut among, mut required) = (Vec::new(), vec![matches], vec![matches]);
@@ -134,37 +149,33 @@ impl Game<'_, '_> {
                 .chain(self.candidates[at].iter().copied().filter(|_| matters));
             let mut own: Vec<(Bits, Term)> = Vec::new();
             for term in terms {
-                let value = values.value(&u.w.t, &mut seen, term);
+                let value = values.value(&u.world().t, &mut seen, term);
                 let is_new = own.iter().all(|option| option.0 != value) && (!lawful || u.allows(choice, term));
                 own.extend(is_new.then_some((value, term)));
             }
             let equal = |option: &(Bits, Term)| {
-                let value = u.w.t.constant(option.0.clone());
-                u.w.t.eq(choice.var, value)
+                let value = constant(u, option.0.clone());
+                u.bench().terms().eq(choice.var, value)
             };
             let equal: Vec<Term> = own.iter().map(equal).collect();
-            let listed = u.w.t.any(equal);
+            let listed = u.bench().terms().any(equal);
             among.push(listed);
             required.extend((lawful && choice.domain != Domain::Any).then_some(listed));
             options.push(own);
         }
-        let mut solve =
-            |query: &[Term]| match self.prover.solver.check(&mut u.w.t, query, self.prover.budget(self.effort)) {
-                Answer::Sat(found) => Some(found),
-                _ => None,
-            };
+        let mut solve = |query: &[Term]| u.bench().satisfy(query, self.effort);
         let mut found = solve(&among).or_else(|| solve(&required))?;
         let mut terms = Vec::new();
         for (choice, options) in choices.iter().zip(options) {
-            let solved = Evaluator::default().value(&u.w.t, &mut found, choice.var);
+            let solved = Evaluator::default().value(&u.world().t, &mut found, choice.var);
             let works = |option: &(Bits, Term)| {
                 found.vars.insert(choice.var, option.0.clone());
                 option.0 == solved
                     || cone.binary_search(&choice.var).is_err()
-                    || Evaluator::default().holds(&u.w.t, &mut found, matches)
+                    || Evaluator::default().holds(&u.world().t, &mut found, matches)
             };
             let (value, term) =
-                options.into_iter().find(works).unwrap_or_else(|| (solved.clone(), u.w.t.constant(solved)));
+                options.into_iter().find(works).unwrap_or_else(|| (solved.clone(), constant(u, solved)));
             found.vars.insert(choice.var, value);
             terms.push(term);
         }
@@ -176,12 +187,15 @@ impl Game<'_, '_> {
     fn guess(&mut self, model: &Model) -> Option<Box<Refutation>> {
         const REPLIES: usize = 12;
         let (ways, required) = self.u.conditions(&self.witnesses, Aim::Convince);
-        let cone = self.u.w.t.reachable(&[ways.concat(), required.clone()].concat());
-        let is_input = |var: &&Term| matches!(self.u.w.t.var_name(**var), "argument" | "reading" | "copy");
+        let cone = self.u.world().t.reachable(&[ways.concat(), required.clone()].concat());
+        let is_input = |var: &&Term| {
+            matches!(self.u.world().kind_of(**var), Some(Unknown::Argument | Unknown::Reading | Unknown::Copy))
+                && self.u.world().is_var(**var)
+        };
         let inputs: Vec<Term> = cone.iter().filter(is_input).copied().collect();
         let (mut rng, mut replies) = (Rng::new(0), 0);
         for _ in 0..(40_000 / cone.len().max(1)).min(400) {
-            let (t, mut model, mut values) = (&self.u.w.t, model.clone(), Evaluator::default());
+            let (t, mut model, mut values) = (&self.u.world().t, model.clone(), Evaluator::default());
             model.vars.extend(inputs.iter().map(|var| (*var, Bits::from_i64(t.width(*var), rng.below(4) as i64 - 1))));
             let mut holds = |term: &Term| values.holds(t, &mut model, *term);
             if replies < REPLIES
@@ -189,7 +203,7 @@ impl Game<'_, '_> {
                 && required.iter().all(holds)
             {
                 replies += 1;
-                if let Reply::None(refutation) = self.u.reply(self.prover, &self.witnesses, model, Effort::Glance) {
+                if let Reply::None(refutation) = self.u.reply(&self.witnesses, model, Effort::Glance) {
                     return Some(refutation);
                 }
             }
@@ -200,13 +214,11 @@ impl Game<'_, '_> {
     /// The source may have an answer to value after value, as with a NaN's payload, while poison or undefined behaviour
     /// in the target beats all its choices at once.
     fn look_beyond_values(&mut self) -> Option<Box<Refutation>> {
-        let model = self.u.attack_beyond_values(self.prover, &self.witnesses)?;
+        let model = self.u.attack_beyond_values(&self.witnesses)?;
         let simple = super::shrink::simplify(self.u, &self.witnesses, Aim::Convince, &model);
-        [simple, model].into_iter().find_map(|model| {
-            match self.u.reply(self.prover, &self.witnesses, model, Effort::Brief) {
-                Reply::None(refutation) => Some(refutation),
-                _ => None,
-            }
+        [simple, model].into_iter().find_map(|model| match self.u.reply(&self.witnesses, model, Effort::Brief) {
+            Reply::None(refutation) => Some(refutation),
+            _ => None,
         })
     }
 
@@ -220,11 +232,11 @@ impl Game<'_, '_> {
 }
 
 /// With `aim` [`Aim::Prove`], the loops must end within their bounds.
-pub fn decide(u: &mut Unrolled, prover: &mut Prover, mut aim: Aim, effort: Effort) -> Decision {
+pub fn decide<'a>(u: &mut Unrolled<'a>, mut aim: Aim, effort: Effort) -> Decision<'a> {
     let candidates = candidates(u);
     let witnesses = vec![first_of(&candidates, u)];
-    let mut game = Game { u, prover, effort, candidates, witnesses };
-    let (rounds, mut doubt) = (if effort == Effort::Full { 40 } else { 12 }, None);
+    let mut game = Game { u, effort, candidates, witnesses };
+    let (rounds, mut approximation) = (if effort == Effort::Full { 40 } else { 12 }, None);
     for round in 0..=rounds {
         if round == STALLED
             && let Some(refutation) = game.look_beyond_values()
@@ -232,47 +244,45 @@ pub fn decide(u: &mut Unrolled, prover: &mut Prover, mut aim: Aim, effort: Effor
             return Decision::Refuted(refutation);
         }
         let attack = match round < rounds {
-            true => game.u.attack(game.prover, &game.witnesses, aim, effort),
-            false if effort == Effort::Full => game.u.attack_all_choices(game.prover, aim, effort),
+            true => game.u.attack(&game.witnesses, aim, effort),
+            false if effort == Effort::Full => game.u.attack_all_choices(aim, effort),
             false => break,
         };
         let model = match attack {
-            Attack::Proved(proof) => return Decision::Proved(proof),
-            Attack::Nothing => return doubt.map_or(Decision::Holds, Decision::Doubtful),
+            Attack::Proved(shown) => return Decision::Proved(shown, (round < rounds).then_some(game.witnesses)),
+            Attack::Nothing => return approximation.map_or(Decision::Holds, Decision::Approximate),
             Attack::Undecided(why) => return Decision::Undecided(why),
             Attack::Found(model) => model,
         };
         let simple = super::shrink::simplify(game.u, &game.witnesses, aim, &model);
-        let mut reply = game.u.reply(game.prover, &game.witnesses, simple.clone(), effort);
+        let mut reply = game.u.reply(&game.witnesses, simple.clone(), effort);
         if !matches!(reply, Reply::None(_)) && (simple.vars != model.vars || simple.apps != model.apps) {
-            reply = game.u.reply(game.prover, &game.witnesses, model.clone(), effort);
+            reply = game.u.reply(&game.witnesses, model.clone(), effort);
         }
         let (mut model, convincing) = (model, aim == Aim::Convince);
+        let has_undef_inputs = game.u.world().choices.open.iter().any(|it| matches!(it.domain, Domain::Member(_)));
+        let needs_partial_undef = matches!(reply, Reply::Matches) && has_undef_inputs;
         let why = match reply {
             Reply::None(refutation) => return Decision::Refuted(refutation),
             Reply::Undecided(why) => return Decision::Undecided(why),
             Reply::Matches if game.answer(&mut model, !convincing) => continue,
-            Reply::Matches if aim == Aim::Prove && game.u.cut != [Term::FALSE; 2] => {
+            Reply::Matches if aim == Aim::Prove && game.u.cut() != [Term::FALSE; 2] => {
                 return Decision::Undecided("a loop may pass its bound".into());
             }
-            Reply::Matches if game.u.w.choices.open.iter().any(|it| matches!(it.domain, Domain::Member(_))) => {
-                PARTLY_UNDEF.into()
-            }
+            Reply::Matches if needs_partial_undef => PARTLY_UNDEF.into(),
             Reply::Matches => "no rule was found for the choices of the source".into(),
-            Reply::Doubtful(why) => why,
+            Reply::Approximate(why) => why,
         };
         if convincing {
-            return Decision::Doubtful(doubt.unwrap_or(why));
+            return Decision::Approximate(approximation.unwrap_or(why));
         }
-        if why == PARTLY_UNDEF
-            && let Some(refutation) = game.guess(&model)
-        {
+        if needs_partial_undef && let Some(refutation) = game.guess(&model) {
             return Decision::Refuted(refutation);
         }
-        (aim, doubt) = (Aim::Convince, Some(why));
+        (aim, approximation) = (Aim::Convince, Some(why));
     }
-    doubt.map_or_else(
+    approximation.map_or_else(
         || Decision::Undecided("no rule was found for the choices of the source".into()),
-        Decision::Doubtful,
+        Decision::Approximate,
     )
 }

@@ -3,22 +3,22 @@
 use super::links::{Guess, OWN, Sketch, likeness, name_of, steadied};
 use super::samples::{COLUMNS, Row, Samples, agreement, mask};
 use super::strides::{both_strides, constant};
-use llrefine_kernel::{Link, Phase, Session, Summary};
-use llrefine_sem::{Lane, World};
+use llrefine_kernel::{Link, Phase, SessionView, Summary, Workbench};
+use llrefine_sem::{Lane, Role};
 use llrefine_term::Term;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
 /// The first values in an iteration that depend on the target's slots and on nothing else of it.
-pub fn derived(w: &mut World, summary: &Summary, steps: &[llrefine_sem::Step]) -> Vec<Lane> {
+pub fn derived(w: &mut Workbench, summary: &Summary, steps: &[llrefine_sem::Step]) -> Vec<Lane> {
     let mut defined: FxHashMap<Term, Term> = summary.unknowns.iter().map(|it| (it.lane.poison, Term::FALSE)).collect();
     let is_slot = |var: &Term| summary.unknowns.iter().any(|it| it.plain == *var);
     let mut found = Vec::new();
     for lane in steps.iter().flat_map(|step| &step.value).take(40) {
         let [bits, poison] = [lane.bits, lane.poison].map(|term| steadied(w, 0, term));
-        let variables = w.variables_since(summary.era, bits);
+        let variables = w.variables_since(summary.instance, bits);
         if !variables.is_empty() && variables.iter().all(is_slot) && !is_slot(&bits) {
-            found.push(Lane { bits, poison: w.t.substitute(poison, &mut defined), ..*lane });
+            found.push(Lane { bits, poison: w.terms().substitute(poison, &mut defined), ..*lane });
         }
     }
     found
@@ -26,10 +26,10 @@ pub fn derived(w: &mut World, summary: &Summary, steps: &[llrefine_sem::Step]) -
 
 /// What each slot holds on entry and at the head, for a few iterations of all the loops at once.
 /// Each of the `watched` terms gets its value at the head for both.
-fn traces(session: &Session, watched: &[Term]) -> FxHashMap<Term, Vec<Row>> {
+fn traces(session: &SessionView, watched: &[Term]) -> FxHashMap<Term, Vec<Row>> {
     const ROUNDS: usize = 5;
     let mut slots: Vec<(Term, Lane, Lane)> = Vec::new();
-    for phase in &session.followed.phases {
+    for phase in &session.source.phases {
         let (related, summary) = (&phase.related, &phase.related.summary);
         let sides =
             [(&summary.unknowns, &summary.entry, &summary.back), (&related.unknowns, &related.entry, &phase.back)];
@@ -56,18 +56,18 @@ fn traces(session: &Session, watched: &[Term]) -> FxHashMap<Term, Vec<Row>> {
 }
 
 /// Revises the doubtful links of every phase, from an encoding that left them out.
-pub fn infer(session: &mut Session, sketches: &mut std::collections::BTreeMap<u32, Sketch>) {
-    let (w, steps) = (&mut session.w, &session.leader.run.steps);
+pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMap<u32, Sketch>) {
+    let (w, steps) = (&mut session.w, &session.target.run.steps);
     let derived: Vec<Vec<Lane>> = session
-        .followed
+        .source
         .phases
         .iter()
         .map(|it| derived(w, &it.related.summary, &steps[it.related.summary.steps.clone()]))
         .collect();
     let watched: BTreeSet<Term> = derived.iter().flatten().map(|lane| lane.bits).collect();
     let traces = traces(session, &watched.into_iter().collect::<Vec<_>>());
-    for (phase, derived) in session.followed.phases.iter().zip(derived) {
-        let Some(sketch) = sketches.get_mut(&phase.related.summary.era) else { continue };
+    for (phase, derived) in session.source.phases.iter().zip(derived) {
+        let Some(sketch) = sketches.get_mut(&phase.related.summary.instance) else { continue };
         let strides = both_strides(&mut session.w, phase);
         for (at, guess) in sketch.guesses.iter_mut().enumerate().filter(|(_, guess)| !guess.1) {
             let w = &mut session.w;
@@ -101,12 +101,14 @@ fn fit(phase: &Phase, ours: &[Row], at: usize, theirs: impl Fn(usize) -> Row) ->
     hits * 100 / (rows.len() * COLUMNS) as u32
 }
 
-fn equal(w: &mut World, phase: &Phase, traces: &FxHashMap<Term, Vec<Row>>, at: usize) -> Option<Guess> {
+fn equal(w: &mut Workbench, phase: &Phase, traces: &FxHashMap<Term, Vec<Row>>, at: usize) -> Option<Guess> {
     let (related, summary) = (&phase.related, &phase.related.summary);
     let (own, width) = (related.unknowns[at], w.t.width(related.unknowns[at].plain));
     let name = match (phase.owners.get(at), related.relation.cells.get(at.wrapping_sub(phase.owners.len()))) {
         (Some(owner), _) => phase.function.values[owner.0 as usize].name.clone(),
-        (_, cell) => cell.and_then(|cell| cell.region).map_or_else(|| "0".into(), |id| w.object(id).key.name.clone()),
+        (_, cell) => cell
+            .and_then(|cell| cell.region)
+            .map_or_else(|| "0".into(), |id| w.blocks.of(Role::Source).objects[&id].key.name.clone()),
     };
     let mut options = Vec::new();
     for (slot, theirs) in summary.unknowns.iter().enumerate().filter(|(_, it)| llrefine_kernel::can_take(w, it.lane)) {
@@ -141,15 +143,15 @@ fn equal(w: &mut World, phase: &Phase, traces: &FxHashMap<Term, Vec<Row>>, at: u
     }
 }
 
-fn affine(w: &mut World, [theirs, ours]: &[Vec<Option<Term>>; 2], at: usize) -> Option<Guess> {
+fn affine(w: &mut Workbench, [theirs, ours]: &[Vec<Option<Term>>; 2], at: usize) -> Option<Guess> {
     let (own, width) = (ours[at]?, w.t.width(ours[at]?));
     let mut options = Vec::new();
     for (slot, stride) in theirs.iter().enumerate().filter_map(|(slot, stride)| Some((slot, (*stride)?))) {
         let factor = match (constant(w, Some(own)), constant(w, Some(stride))) {
-            _ if w.t.resize(stride, width, true) == own => w.t.int(width, 1),
-            (Some(own), Some(stride)) if own.checked_rem(stride) == Some(0) => w.t.signed(width, own / stride),
+            _ if w.terms().resize(stride, width, true) == own => w.terms().int(width, 1),
+            (Some(own), Some(stride)) if own.checked_rem(stride) == Some(0) => w.terms().signed(width, own / stride),
             (_, Some(1)) => own,
-            (_, Some(-1)) => w.t.neg(own),
+            (_, Some(-1)) => w.terms().neg(own),
             _ => continue,
         };
         options
@@ -159,7 +161,7 @@ fn affine(w: &mut World, [theirs, ours]: &[Vec<Option<Term>>; 2], at: usize) -> 
 }
 
 /// A reduction that the target spreads over several slots.
-fn folded(w: &mut World, phase: &Phase, traces: &FxHashMap<Term, Vec<Row>>, at: usize) -> Option<Guess> {
+fn folded(w: &mut Workbench, phase: &Phase, traces: &FxHashMap<Term, Vec<Row>>, at: usize) -> Option<Guess> {
     use llrefine_term::{Kind, compute_row};
     let (own, summary) = (phase.related.unknowns[at].plain, &phase.related.summary);
     let width = Some(w.t.width(own)).filter(|width| *width <= 64)?;

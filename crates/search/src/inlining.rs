@@ -1,17 +1,15 @@
 //! Chooses the defined callees whose bodies are followed.
 
-use llrefine_ir::{Function, Module, Name, Value};
-use llrefine_sem::{has_exact_body, is_interposable};
+use llrefine_ir::{Function, Name, Value};
+use llrefine_sem::{Side, has_exact_body, is_interposable};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The most instructions that following calls may add to a side.
 const MAX_INSTRUCTIONS: usize = 20_000;
 const MAX_DEPTH: usize = 6;
 
-type Side<'a> = (&'a Module, &'a Function);
-
 /// How often each function is called when `inlined` are followed, and how many instructions that makes.
-fn calls<'a>((module, function): Side<'a>, inlined: &BTreeSet<Name>) -> (BTreeMap<&'a Name, usize>, usize) {
+fn calls<'a>(Side { module, function }: Side<'a>, inlined: &BTreeSet<Name>) -> (BTreeMap<&'a Name, usize>, usize) {
     let (mut counts, mut size, mut pending) = (BTreeMap::new(), 0, vec![(function, 0)]);
     while let Some((caller, depth)) = pending.pop().filter(|_| size <= MAX_INSTRUCTIONS) {
         for inst in caller.blocks.iter().flat_map(|block| &block.insts) {
@@ -39,7 +37,8 @@ fn grow(
     loop {
         let counts = sides.map(|side| calls(side, &inlined).0);
         let count = |name: &Name| [0, 1].map(|side| counts[side].get(name).copied().unwrap_or(0));
-        let callees = (0..2).flat_map(|side| counts[side].keys().filter_map(move |name| sides[side].0.function(name)));
+        let callees =
+            (0..2).flat_map(|side| counts[side].keys().filter_map(move |name| sides[side].module.function(name)));
         let has_body = |callee: &&Function| !callee.is_declaration() && !is_interposable(callee.linkage);
         let new = callees
             .filter(has_body)

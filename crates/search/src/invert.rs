@@ -1,5 +1,6 @@
 //! Works out, from the shape of a term, what its choices should be for it to have a wanted value.
 
+use llrefine_kernel::Workbench;
 use llrefine_sem::World;
 use llrefine_term::{FloatOp, Kind, Term};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -23,12 +24,12 @@ impl Inverter {
         Inverter { open, found: FxHashMap::default(), fuel: 0 }
     }
 
-    pub fn want(&mut self, w: &mut World, term: Term, value: Term) {
+    pub fn want(&mut self, w: &mut Workbench, term: Term, value: Term) {
         self.fuel = 200;
         self.descend(w, term, value);
     }
 
-    fn descend(&mut self, w: &mut World, term: Term, value: Term) {
+    fn descend(&mut self, w: &mut Workbench, term: Term, value: Term) {
         if self.fuel == 0 || !self.open.contains(&term) {
             return;
         }
@@ -53,17 +54,17 @@ impl Inverter {
 }
 
 /// The second operand with which a floating-point operation gives its first.
-fn neutral_float(w: &mut World, kind: &Kind) -> Option<Term> {
+fn neutral_float(w: &mut Workbench, kind: &Kind) -> Option<Term> {
     match *kind {
-        Kind::Float(FloatOp::Add, format) => Some(w.t.constant(format.from_f64(-0.0))),
-        Kind::Float(FloatOp::Mul | FloatOp::Div, format) => Some(w.t.constant(format.from_f64(1.0))),
+        Kind::Float(FloatOp::Add, format) => Some(w.terms().constant(format.from_f64(-0.0))),
+        Kind::Float(FloatOp::Mul | FloatOp::Div, format) => Some(w.terms().constant(format.from_f64(1.0))),
         _ => None,
     }
 }
 
 /// What operand `at` should be, beside `other`, for the operation to give `value`, if any operand can.
-fn operand_for(w: &mut World, kind: &Kind, (at, operand): (usize, Term), other: Term, value: Term) -> Option<Term> {
-    let (width, t) = (w.t.width(operand), &mut w.t);
+fn operand_for(w: &mut Workbench, kind: &Kind, (at, operand): (usize, Term), other: Term, value: Term) -> Option<Term> {
+    let (width, t) = (w.t.width(operand), w.terms());
     Some(match kind {
         Kind::Not => t.not(value),
         Kind::Neg => t.neg(value),

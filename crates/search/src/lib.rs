@@ -1,12 +1,18 @@
-//! Guesses for [`llrefine_kernel`] to verify. A mistake here can cost a verdict, and cannot make a wrong one.
+//! The search for a proof or a counterexample: which values and loops of the two sides go together, invariants,
+//! witnesses, inputs to try, and the schedule of attempts.
+//!
+//! It only proposes, and [`llrefine_kernel`] checks. So a mistake here can cost a verdict, and cannot make a wrong one.
+//! It must not know of files, reports or the command line.
 
-mod advice;
+#![forbid(unsafe_code)]
+
 mod align;
 mod cells;
 mod choices;
-mod claims;
+mod guesses;
 mod infer;
 mod inlining;
+mod invariants;
 mod invert;
 mod links;
 mod locals;
@@ -14,12 +20,9 @@ mod loops;
 mod matching;
 mod prove;
 mod samples;
+mod schedule;
 mod shrink;
 mod strides;
 mod testing;
 
-pub use choices::{Decision, decide, first_witness};
-pub use inlining::{all_callees, changed_callees, library_calls_differ};
-pub use locals::{Locals, pair_locals};
-pub use prove::{Failure, Search, is_vacuous};
-pub use testing::{favourites, sampled_world};
+pub use schedule::{Conclusion, Progress, Proved, Refuted, Route, Settings, Stats, decide};

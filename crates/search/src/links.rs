@@ -2,8 +2,8 @@
 
 use super::samples::Samples;
 use llrefine_ir::{BlockId, Name, is_numbered};
-use llrefine_kernel::{Cell, Claim, Link, Relation, Summary, read_cell};
-use llrefine_sem::{Cut, Exec, Lane, Point, Region, World};
+use llrefine_kernel::{Cell, Invariant, Link, Position, Relation, Summary, Workbench};
+use llrefine_sem::{Cut, Lane, Point, Region, Unknown};
 use llrefine_term::Term;
 use std::collections::BTreeSet;
 
@@ -35,22 +35,20 @@ pub struct Sketch {
     pub guesses: Vec<(Guess, bool)>,
     pub cells: Vec<Cell>,
     pub apart: BTreeSet<Region>,
-    pub claims: Vec<Claim>,
+    pub invariants: Vec<Invariant>,
 }
 
 pub const OWN: (Guess, bool) = (Guess::Plain(Link::Own), false);
 
-/// A term as it is where nothing of this era or a later one is undef.
-pub fn steadied(w: &mut World, era: u32, term: Term) -> Term {
-    let is_flag = |term: Term| match w.t.node(term).kind {
-        llrefine_term::Kind::App(func) => w.t.func_name(func) == "undef",
-        _ => w.t.var_name(term) == "is undef",
-    };
+/// A term as it is where nothing of this loop instance or a later one is undef.
+pub fn steadied(w: &mut Workbench, instance: u32, term: Term) -> Term {
+    let is_flag = |term: Term| w.is(term, Unknown::Undef) || w.is(term, Unknown::IsUndef);
     let mut unsteady: Vec<Term> =
         w.t.reachable(&[term]).into_iter().filter(|it| is_flag(*it) || w.is_reading(*it)).collect();
-    unsteady.retain(|it| w.era_of(*it) >= era);
-    let mut map = unsteady.iter().map(|it| (*it, w.t.zero(w.t.width(*it)))).collect();
-    unsteady.first().map_or(term, |oldest| w.t.substitute_from(*oldest, term, &mut map))
+    unsteady.retain(|it| w.instance_of(*it) >= instance);
+    let t = w.terms();
+    let mut map = unsteady.iter().map(|it| (*it, t.zero(t.width(*it)))).collect();
+    unsteady.first().map_or(term, |oldest| t.substitute_from(*oldest, term, &mut map))
 }
 
 impl Sketch {
@@ -59,36 +57,37 @@ impl Sketch {
         (0..summary.unknowns.len()).any(|slot| !self.guesses.iter().any(|it| it.0 == Guess::Plain(Link::Slot(slot))))
     }
 
-    pub fn relation(&self, w: &mut World, summary: &Summary, entry: &Point, surveys: bool) -> Relation {
-        let cells = self.cells.iter().map(|cell| read_cell(w, &entry.state.memory, *cell, None));
+    pub fn relation(&self, w: &mut Workbench, summary: &Summary, entry: &Point, surveys: bool) -> Relation {
+        let cells = self.cells.iter().map(|cell| w.read_cell(&entry.state.memory, *cell));
         let lanes: Vec<Lane> = entry.lanes.iter().copied().chain(cells).collect();
         let link = |((guess, sure), lane): (&(Guess, bool), &Lane)| {
             let width = w.t.width(lane.bits);
-            let ends = |w: &mut World, slot: usize| {
+            let ends = |w: &mut Workbench, slot: usize| {
                 [summary.unknowns[slot].plain, steadied(w, 0, summary.entry.lanes[slot].bits)]
             };
             match guess {
                 _ if surveys && !sure => Link::Own,
                 Guess::Plain(link) => *link,
                 Guess::Resized { slot, signed } => {
-                    Link::Formula(w.t.resize(summary.unknowns[*slot].plain, width, *signed))
+                    Link::Formula(w.terms().resize(summary.unknowns[*slot].plain, width, *signed))
                 }
                 Guess::Affine { slot, factor } => {
-                    let [now, first] = ends(w, *slot).map(|end| w.t.resize(end, width, true));
-                    let (moved, start) = (w.t.sub(now, first), steadied(w, 0, lane.bits));
-                    let scaled = w.t.mul(moved, *factor);
-                    Link::Formula(w.t.add(start, scaled))
+                    let [now, first] = ends(w, *slot).map(|end| w.terms().resize(end, width, true));
+                    let (moved, start) = (w.terms().sub(now, first), steadied(w, 0, lane.bits));
+                    let scaled = w.terms().mul(moved, *factor);
+                    Link::Formula(w.terms().add(start, scaled))
                 }
                 Guess::Folded { slots, operation } => {
-                    let join =
-                        |all, slot: &usize| w.t.make(operation.clone(), &[all, summary.unknowns[*slot].plain], width);
+                    let join = |all, slot: &usize| {
+                        w.terms().make(operation.clone(), &[all, summary.unknowns[*slot].plain], width)
+                    };
                     Link::Formula(slots[1..].iter().fold(summary.unknowns[slots[0]].plain, join))
                 }
             }
         };
         let links = self.guesses.iter().zip(&lanes).map(link).collect();
-        let claims = if surveys { Vec::new() } else { self.claims.clone() };
-        Relation { cells: self.cells.clone(), links, apart: self.apart.clone(), claims }
+        let invariants = if surveys { Vec::new() } else { self.invariants.clone() };
+        Relation { cells: self.cells.clone(), links, apart: self.apart.iter().copied().collect(), invariants }
     }
 }
 
@@ -106,16 +105,16 @@ pub fn name_of<'a>(summary: &Summary<'a>, slot: usize) -> &'a str {
 }
 
 /// Links each lane to a slot that starts as it does, going by names and then by order.
-pub fn first_sketch(x: &mut Exec, samples: &mut Samples, summary: &Summary, cut: &Cut, entry: &Point) -> Sketch {
-    let (function, owners) = (x.frame().function, x.lane_owners(&cut.slots));
+pub fn first_sketch(x: &mut Position, samples: &mut Samples, summary: &Summary, cut: &Cut, entry: &Point) -> Sketch {
+    let (function, owners) = (x.frame.function, x.frame.lane_owners(&cut.slots));
     let mut scores = Vec::new();
     for (at, ours) in entry.lanes.iter().enumerate() {
         for (slot, theirs) in summary.entry.lanes.iter().enumerate() {
             let same_type = function.values[owners[at].0 as usize].ty.scalar()
                 == summary.function.values[summary.owners[slot].0 as usize].ty.scalar();
-            if same_type && llrefine_kernel::can_take(x.w, summary.head.lanes[slot]) {
+            if same_type && llrefine_kernel::can_take(&x.w, summary.head.lanes[slot]) {
                 let likeness = likeness(&function.values[owners[at].0 as usize].name, name_of(summary, slot));
-                let same = ours.bits == theirs.bits || samples.row(x.w, ours.bits) == samples.row(x.w, theirs.bits);
+                let same = ours.bits == theirs.bits || samples.row(&x.w, ours.bits) == samples.row(&x.w, theirs.bits);
                 scores.extend((same || likeness == 2).then_some((std::cmp::Reverse((same, likeness)), at, slot)));
             }
         }

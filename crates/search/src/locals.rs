@@ -2,9 +2,8 @@
 
 use llrefine_sem::{Lane, ObjectKey, ObjectKind, Role, Run, World};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 
-pub type Locals = BTreeMap<ObjectKey, ObjectKey>;
+pub type Locals = Vec<(ObjectKey, ObjectKey)>;
 
 fn local(w: &World, role: Role, lane: Lane) -> Option<ObjectKey> {
     let [id] = w.sets.members(lane.targets)[..] else { return None };
@@ -14,17 +13,16 @@ fn local(w: &World, role: Role, lane: Lane) -> Option<ObjectKey> {
 /// Pairs the locals that the two sides first pass to the same call. True if that pairs two of different names, so that
 /// the source should be encoded again.
 pub fn pair_locals(w: &World, source: &Run, target: &Run, paired: &mut Locals) -> bool {
-    let led: FxHashMap<_, _> = target.events.iter().map(|event| ((event.guard, event.index), event)).collect();
+    let tgt: FxHashMap<_, _> = target.events.iter().map(|event| ((event.guard, event.index), event)).collect();
     let mut changed = false;
     for event in source.events.iter().filter(|event| event.address.is_some()) {
-        let Some(twin) = led.get(&(event.guard, event.index)).filter(|twin| twin.is_like(event)) else { continue };
+        let Some(twin) = tgt.get(&(event.guard, event.index)).filter(|twin| twin.is_like(event)) else { continue };
         for (ours, theirs) in event.args.iter().zip(&twin.args) {
-            if let Some((ours, theirs)) = local(w, Role::Follower, *ours).zip(local(w, Role::Leader, *theirs))
-                && !paired.contains_key(&ours)
-                && !paired.values().any(|taken| *taken == theirs)
+            if let Some((ours, theirs)) = local(w, Role::Source, *ours).zip(local(w, Role::Target, *theirs))
+                && paired.iter().all(|(source, target)| *source != ours && *target != theirs)
             {
                 changed |= ours != theirs;
-                paired.insert(ours, theirs);
+                paired.push((ours, theirs));
             }
         }
     }

@@ -3,9 +3,8 @@
 use super::align::{Origins, Text};
 use llrefine_ir::BlockId;
 use llrefine_ir::analysis::LoopId;
-use llrefine_kernel::{Finding, Leader, LoopKey, Move, Prover, Reach, Site, repeats};
-use llrefine_sem::{Edge, Exec, Guard};
-use llrefine_solver::Effort;
+use llrefine_kernel::{LoopKey, Move, Position, Site, TargetRun};
+use llrefine_sem::{Edge, Guard};
 use llrefine_term::Term;
 use rustc_hash::FxHashMap;
 
@@ -34,7 +33,7 @@ impl Default for Timing {
 
 pub struct Routes<'a> {
     origins: Origins<'a>,
-    /// The eras of the target's loops, by the source's loop.
+    /// The loop instances of the target's loops, by the source's loop.
     partners: FxHashMap<LoopKey, Vec<u32>>,
     /// The cuts that are left to try, the current one first.
     pub cuts: FxHashMap<LoopKey, Vec<BlockId>>,
@@ -48,11 +47,11 @@ pub struct Routes<'a> {
 }
 
 impl<'a> Routes<'a> {
-    pub fn new(origins: Origins<'a>, leader: &Leader) -> Routes<'a> {
+    pub fn new(origins: Origins<'a>, target: &TargetRun) -> Routes<'a> {
         let (mut partners, mut cuts) = (FxHashMap::<_, Vec<u32>>::default(), FxHashMap::default());
-        for summary in &leader.summaries {
+        for summary in &target.summaries {
             if let Some((source, target)) = origins.get(&summary.key) {
-                partners.entry(source.key()).or_default().push(summary.era);
+                partners.entry(source.key()).or_default().push(summary.instance);
                 cuts.entry(source.key()).or_insert_with(|| source.cuts(target));
             }
         }
@@ -60,74 +59,76 @@ impl<'a> Routes<'a> {
         Routes { origins, partners, cuts, timings, scouts: false, contrary: false, met_orphan: false, unrolled }
     }
 
-    pub fn timing(&self, era: u32) -> Timing {
-        self.timings.get(&era).copied().unwrap_or_default()
+    pub fn timing(&self, instance: u32) -> Timing {
+        self.timings.get(&instance).copied().unwrap_or_default()
     }
 
     pub fn partners(&self, key: &LoopKey) -> &[u32] {
         self.partners.get(key).map_or(&[], Vec::as_slice)
     }
 
-    pub fn origin(&self, leader: &Leader, era: u32) -> Option<LoopKey> {
-        self.origins.get(&leader.summary(era).key).map(|(source, _)| source.key())
+    pub fn origin(&self, target: &TargetRun, instance: u32) -> Option<LoopKey> {
+        self.origins.get(&target.summary(instance).key).map(|(source, _)| source.key())
     }
 
-    pub fn cut(&self, x: &Exec, id: LoopId) -> BlockId {
-        let key = (x.frame().function.name.clone(), id);
-        self.cuts.get(&key).map_or(x.frame().nest.get(id).header, |cuts| cuts[0])
+    pub fn cut(&self, x: &Position, id: LoopId) -> BlockId {
+        let key = (x.frame.function.name.clone(), id);
+        self.cuts.get(&key).map_or(x.frame.nest.get(id).header, |cuts| cuts[0])
     }
 
     /// The run of a loop of the target that the source should join next.
-    fn partner(&self, x: &mut Exec, prover: &mut Prover, leader: &Leader, key: &LoopKey, site: &Site) -> Option<u32> {
-        let entry = |era: u32| leader.summary(era).entry.state.guard;
+    fn partner(&self, x: &mut Position, key: &LoopKey, site: &Site) -> Option<u32> {
+        let target = x.target;
+        let entry = |instance: u32| target.summary(instance).entry.state.guard;
         let mut ready = self.partners(key).to_vec();
-        ready.retain(|era| !x.w.choices.has_entered(*era) && x.w.may_adopt(x.w.guards.term(entry(*era))));
+        ready
+            .retain(|instance| !x.w.choices.has_entered(*instance) && x.w.may_adopt(x.w.guards.term(entry(*instance))));
         let is_first = !site.moves.iter().any(|it| matches!(it, Move::Pair { .. }));
         if is_first && self.partners(key).len() == 1 {
             return ready.first().copied();
         }
-        let mut leads_here = |era: &u32| {
-            let here = x.w.guards.given(&mut x.w.t, site.edge.state.guard, entry(*era));
-            let elsewhere = x.w.t.not(here);
-            prover.ask(x.w, entry(*era), elsewhere, Reach::Near, Effort::Glance) == Finding::Impossible
+        let mut leads_here = |instance: &u32| {
+            let here = x.w.given(site.edge.state.guard, entry(*instance));
+            let elsewhere = x.w.terms().not(here);
+            x.w.rules_out(entry(*instance), elsewhere)
         };
-        let is_remainder = |era: &u32| {
-            site.moves.iter().any(|it| matches!(it, Move::Pair { era: main, steps } if *steps > 1 && leader.summary(*main).parent == leader.summary(*era).parent))
+        let is_remainder = |instance: &u32| {
+            site.moves.iter().any(|it| matches!(it, Move::Pair { instance: main, steps } if *steps > 1 && target.summary(*main).parent == target.summary(*instance).parent))
         };
         ready
             .iter()
             .copied()
-            .find(|era| leads_here(era))
-            .or(ready.first().copied().filter(|era| is_first || is_remainder(era)))
+            .find(|instance| leads_here(instance))
+            .or(ready.first().copied().filter(|instance| is_first || is_remainder(instance)))
     }
 
-    pub fn next_move(&mut self, x: &mut Exec<'a, '_>, prover: &mut Prover, leader: &Leader, site: Site) -> Move {
-        let key = (x.frame().function.name.clone(), site.cut.id);
+    pub fn next_move(&mut self, x: &mut Position<'_, 'a>, site: Site) -> Move {
+        let key = (x.frame.function.name.clone(), site.cut.id);
         let last_pair = site.moves.iter().rposition(|it| matches!(it, Move::Pair { .. }));
         let since = &site.moves[last_pair.map_or(0, |at| at + 1)..];
         let stepped = since.iter().filter(|it| **it == Move::Step).count() as u32;
-        if let Some(era) = self.partner(x, prover, leader, &key, &site) {
-            let (timing, (source, target)) = (self.timing(era), &self.origins[&leader.summary(era).key]);
+        if let Some(instance) = self.partner(x, &key, &site) {
+            let (timing, (source, target)) = (self.timing(instance), &self.origins[&x.target.summary(instance).key]);
             let hoisted = self.scouts || target.insts().count() < source.insts().count();
             return match since.last() {
                 _ if stepped < timing.peeled => Move::Step,
-                Some(Move::Scout(_)) => Move::Pair { era, steps: timing.steps },
+                Some(Move::Scout(_)) => Move::Pair { instance, steps: timing.steps },
                 _ if hoisted && last_pair.is_none() => Move::Scout(1),
-                _ => Move::Pair { era, steps: timing.steps },
+                _ => Move::Pair { instance, steps: timing.steps },
             };
         }
         let left_over = |it: &Move| {
-            if let Move::Pair { era, steps } = it { Some(steps - 1 + self.timing(*era).trailing) } else { None }
+            if let Move::Pair { instance, steps } = it {
+                Some(steps - 1 + self.timing(*instance).trailing)
+            } else {
+                None
+            }
         };
         if let Some(left_over) = site.moves.iter().rev().find_map(left_over) {
-            return if stepped < left_over && is_possible(x, prover, site.edge.state.guard) {
-                Move::Step
-            } else {
-                Move::Stop
-            };
+            return if stepped < left_over && is_possible(x, site.edge.state.guard) { Move::Step } else { Move::Stop };
         }
         self.met_orphan = true;
-        let text = Text { function: x.frame().function, nest: x.frame().nest.clone(), id: site.cut.id };
+        let text = Text { function: x.frame.function, nest: x.frame.nest.clone(), id: site.cut.id };
         let (guard, count) = (site.edge.state.guard, site.moves.len());
         if text.is_idle() && !self.contrary {
             // What the first iteration of the source rules out, the target may rely on.
@@ -136,7 +137,7 @@ impl<'a> Routes<'a> {
         let (last, open) = self.unrolled.entry(key).or_insert_with(|| (site.edge.clone(), 0));
         let last = std::mem::replace(last, site.edge.clone());
         let is_fixed = count == 0 || last.state.guard == guard;
-        let is_stuck = count > 0 && is_fixed && repeats(x.w, &last, site.edge) == Term::TRUE;
+        let is_stuck = count > 0 && is_fixed && x.w.repeats(&last, site.edge) == Term::TRUE;
         *open = if count == 0 { 0 } else { *open + usize::from(!is_fixed) };
         let finishes = match self.contrary {
             true => !text.is_idle() && !text.only_computes(),
@@ -145,7 +146,7 @@ impl<'a> Routes<'a> {
         let affordable = !is_stuck && count < MAX_UNROLLED && x.run.steps.len() < 200_000;
         if finishes {
             Move::Finish
-        } else if affordable && (is_fixed || *open <= MAX_OPEN && is_possible(x, prover, guard)) {
+        } else if affordable && (is_fixed || *open <= MAX_OPEN && is_possible(x, guard)) {
             Move::Step
         } else {
             Move::Stop
@@ -153,6 +154,6 @@ impl<'a> Routes<'a> {
     }
 }
 
-fn is_possible(x: &mut Exec, prover: &mut Prover, guard: Guard) -> bool {
-    prover.ask(x.w, guard, Term::TRUE, Reach::Near, Effort::Glance) != Finding::Impossible
+fn is_possible(x: &mut Position, guard: Guard) -> bool {
+    !x.w.rules_out(guard, Term::TRUE)
 }

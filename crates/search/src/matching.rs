@@ -1,9 +1,9 @@
 //! Picks the values and states of the target that the source's may be, by name, by position and by sampling.
 
 use super::samples::{COLUMNS, Samples, agreement};
-use llrefine_ir::{BlockId, Function, Inst, is_numbered};
-use llrefine_kernel::Leader;
-use llrefine_sem::{Event, EventKind, Exec, Guard, Lane, Mem, State, World};
+use llrefine_ir::{Function, Inst, is_numbered};
+use llrefine_kernel::{Candidate, Cell, Junction, Marked, Position, TargetRun};
+use llrefine_sem::{Event, EventKind, Guard, Lane, Mem, World};
 use llrefine_term::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -17,6 +17,8 @@ const EVERY_COLUMN: u32 = (1 << COLUMNS) - 1;
 pub struct Catalogue<'a> {
     /// Its arguments and each lane of each step, with the number of steps before.
     lanes: Vec<(usize, Lane)>,
+    /// How the kernel knows each of those.
+    names: Vec<Candidate>,
     by_bits: FxHashMap<Term, Vec<usize>>,
     by_name: FxHashMap<&'a str, Vec<usize>>,
     marks_by_guard: FxHashMap<Guard, Vec<usize>>,
@@ -36,33 +38,47 @@ pub struct Matcher<'a> {
     offered: Vec<usize>,
     /// Terms of the source that seem to be the target's and were not proved so, and those made from them.
     pub lost: FxHashSet<Term>,
-    expected: FxHashMap<Term, Lane>,
+    /// What an invariant says that a load from an address gives, with its width.
+    expected: FxHashMap<Term, (Candidate, u32)>,
     credit: i32,
     skipped: u32,
 }
 
 impl<'a> Catalogue<'a> {
-    fn new(w: &World, leader: &Leader<'a>) -> Catalogue<'a> {
-        let mut lanes: Vec<(usize, Lane)> = leader.run.arguments.iter().flatten().map(|lane| (0, *lane)).collect();
+    fn new(w: &World, target: &TargetRun<'a>) -> Catalogue<'a> {
+        let mut lanes: Vec<(usize, Lane)> = target.run.arguments.iter().flatten().map(|lane| (0, *lane)).collect();
+        let arguments = target.run.arguments.iter().enumerate();
+        let arguments = arguments
+            .flat_map(|(argument, value)| (0..value.len()).map(move |lane| Candidate::Argument { argument, lane }));
+        let mut names: Vec<Candidate> = arguments.collect();
         let mut by_name: FxHashMap<&str, Vec<usize>> = FxHashMap::default();
-        for (at, step) in leader.run.steps.iter().enumerate() {
+        for (at, step) in target.run.steps.iter().enumerate() {
             let name = step.inst.result.map(|result| &*step.function.values[result.0 as usize].name);
             if let Some(name) = name.filter(|name| !is_numbered(name)) {
                 by_name.entry(name).or_default().extend(lanes.len()..lanes.len() + step.value.len());
             }
             lanes.extend(step.value.iter().map(|lane| (at, *lane)));
+            names.extend((0..step.value.len()).map(|lane| Candidate::Result { step: at, lane }));
         }
         let mut by_bits: FxHashMap<Term, Vec<usize>> = FxHashMap::default();
         lanes.iter().enumerate().for_each(|(at, (_, lane))| by_bits.entry(lane.bits).or_default().push(at));
         let (mut marks_by_guard, mut marks_by_name) =
             (FxHashMap::<_, Vec<_>>::default(), FxHashMap::<_, Vec<_>>::default());
-        for (at, mark) in leader.marks.iter().enumerate() {
+        for (at, mark) in target.marks.iter().enumerate() {
             marks_by_guard.entry(mark.state.guard).or_default().push(at);
-            if let Ok(block) = mark.at {
+            if let Marked::Block(block) = mark.at {
                 marks_by_name.entry(&*mark.function.blocks[block.0 as usize].name).or_default().push(at);
             }
         }
-        Catalogue { lanes, by_bits, by_name, marks_by_guard, marks_by_name, first_own: (w.t.len(), w.memories.next()) }
+        Catalogue {
+            lanes,
+            names,
+            by_bits,
+            by_name,
+            marks_by_guard,
+            marks_by_name,
+            first_own: (w.t.len(), w.memories.next()),
+        }
     }
 }
 
@@ -79,9 +95,9 @@ fn distance(at: usize, cursor: usize) -> usize {
 }
 
 impl<'a> Matcher<'a> {
-    pub fn new(w: &World, leader: &Leader<'a>) -> Matcher<'a> {
+    pub fn new(w: &World, target: &TargetRun<'a>) -> Matcher<'a> {
         Matcher {
-            catalogue: Catalogue::new(w, leader),
+            catalogue: Catalogue::new(w, target),
             samples: Samples::default(),
             cursor: 0,
             claimed: FxHashSet::default(),
@@ -105,6 +121,7 @@ impl<'a> Matcher<'a> {
         self.claimed_marks.clear();
         self.compared.clear();
         self.lost.clear();
+        self.expected.clear();
     }
 
     fn claim(&mut self, at: usize) {
@@ -118,7 +135,7 @@ impl<'a> Matcher<'a> {
         self.credit > 0 || self.skipped.is_multiple_of(8)
     }
 
-    pub fn lanes(&mut self, x: &mut Exec, inst: &Inst, lane: Lane, chooses: bool) -> Vec<Lane> {
+    pub fn lanes(&mut self, x: &mut Position, inst: &Inst, lane: Lane, chooses: bool) -> Vec<Candidate> {
         self.offered.clear();
         if lane.poison == Term::TRUE || x.w.t.as_const(lane.bits).is_some() && lane.poison == Term::FALSE {
             return Vec::new();
@@ -129,25 +146,26 @@ impl<'a> Matcher<'a> {
             same_bits.min_by_key(|at| (lanes[*at].1 != lane, self.claimed.contains(at), distance(*at, cursor)));
         if let Some(at) = nearest.filter(|_| x.w.t.as_const(lane.bits).is_none()) {
             // The same value in another branch says nothing of how the target computes it here.
-            let name = inst.result.map_or("", |result| &x.frame().function.values[result.0 as usize].name);
+            let name = inst.result.map_or("", |result| &x.frame.function.values[result.0 as usize].name);
             let named = around(self.catalogue.by_name.get(name), cursor);
             let is_rewritten = |it: &usize| !self.claimed.contains(it) && lanes[*it].1.bits != lane.bits;
             if !(self.claimed.contains(&at) && matches!(named, [only] if is_rewritten(only))) {
-                let led = lanes[at].1;
+                let tgt = lanes[at].1;
                 self.claim(at);
-                return if led == lane { Vec::new() } else { vec![led] };
+                return if tgt == lane { Vec::new() } else { vec![self.catalogue.names[at]] };
             }
         }
+        let instance = x.w.instance;
         let loaded = x.run.touches.last().filter(|touch| std::ptr::eq(touch.inst, inst) && !self.expected.is_empty());
         let expected = loaded.and_then(|touch| {
             self.expected
-                .get(&super::links::steadied(x.w, x.w.era, touch.pointer.bits))
+                .get(&super::links::steadied(&mut x.w, instance, touch.pointer.bits))
                 .or(self.expected.get(&touch.pointer.bits))
         });
-        if let Some(led) = expected.copied().filter(|led| x.w.t.width(led.bits) == x.w.t.width(lane.bits)) {
-            return [led].into_iter().chain(self.guesses(x, inst, lane, chooses)).collect();
+        if let Some((tgt, _)) = expected.copied().filter(|(_, width)| *width == x.w.t.width(lane.bits)) {
+            return [tgt].into_iter().chain(self.guesses(x, inst, lane, chooses)).collect();
         }
-        if self.is_lost(x.w, lane.bits) || x.w.is_reading(lane.bits) || !self.can_afford() {
+        if self.is_lost(&x.w, lane.bits) || x.w.is_reading(lane.bits) || !self.can_afford() {
             return Vec::new();
         }
         let guesses = self.guesses(x, inst, lane, chooses);
@@ -170,9 +188,9 @@ impl<'a> Matcher<'a> {
         false
     }
 
-    fn guesses(&mut self, x: &mut Exec, inst: &Inst, lane: Lane, chooses: bool) -> Vec<Lane> {
-        let name = inst.result.map_or("", |result| &x.frame().function.values[result.0 as usize].name);
-        let (w, lanes, cursor) = (&mut *x.w, &self.catalogue.lanes, self.cursor);
+    fn guesses(&mut self, x: &mut Position, inst: &Inst, lane: Lane, chooses: bool) -> Vec<Candidate> {
+        let name = inst.result.map_or("", |result| &x.frame.function.values[result.0 as usize].name);
+        let (w, lanes, cursor) = (&mut x.w, &self.catalogue.lanes, self.cursor);
         let (width, row) = (w.t.width(lane.bits), self.samples.row(w, lane.bits));
         let defined = EVERY_COLUMN & !self.samples.holds(w, lane.poison);
         let reached = defined & self.samples.holds(w, w.guards.term(x.state.guard));
@@ -189,21 +207,21 @@ impl<'a> Matcher<'a> {
         let window = cursor.saturating_sub(WINDOW)..lanes.len().min(cursor + WINDOW);
         let mut ranked = Vec::new();
         for at in window.clone().chain(named.iter().copied().filter(|at| !window.contains(at))) {
-            let (led, is_named, is_free) = (lanes[at].1, named.contains(&at), !self.claimed.contains(&at));
+            let (tgt, is_named, is_free) = (lanes[at].1, named.contains(&at), !self.claimed.contains(&at));
             let is_next = is_free && (cursor..cursor + 12).contains(&at);
             // The samples say little of a choice, unless it is only of a float's NaNs and zeros.
             let is_blind = uniform || chooses && !matches!(inst.ty.scalar(), llrefine_ir::Type::Float(_));
-            if w.t.width(led.bits) != width || is_blind && !is_named && !is_next || led.poison == Term::TRUE {
+            if w.t.width(tgt.bits) != width || is_blind && !is_named && !is_next || tgt.poison == Term::TRUE {
                 continue;
             }
-            if led.bits == lane.bits && !is_free {
+            if tgt.bits == lane.bits && !is_free {
                 continue;
             }
-            let agrees = agreement(&row, &self.samples.row(w, led.bits)) & telling;
-            let agrees = if lane.free != Term::FALSE && led.free == Term::FALSE && !is_named { 0 } else { agrees };
+            let agrees = agreement(&row, &self.samples.row(w, tgt.bits)) & telling;
+            let agrees = if lane.free != Term::FALSE && tgt.free == Term::FALSE && !is_named { 0 } else { agrees };
             let alone = inst.ty.scalar() == &inst.ty;
             let likely = agrees == telling || is_named && is_free && alone && (chooses || agrees != 0);
-            if likely && w.may_adopt(led.bits) {
+            if likely && w.may_adopt(tgt.bits) {
                 ranked.push((((agrees ^ telling).count_ones(), !is_named, !is_free, distance(at, cursor)), at));
             }
         }
@@ -217,7 +235,7 @@ impl<'a> Matcher<'a> {
             self.lost.insert(lane.bits);
         }
         self.offered.extend(ranked.iter().take(2).map(|guess| guess.1));
-        let mut guesses: Vec<Lane> = self.offered.iter().map(|at| lanes[*at].1).collect();
+        let mut guesses: Vec<Candidate> = self.offered.iter().map(|at| self.catalogue.names[*at]).collect();
         if uniform
             && (2..=64).contains(&width)
             && lane.free == Term::FALSE
@@ -226,35 +244,39 @@ impl<'a> Matcher<'a> {
             && named.is_empty()
             && w.t.as_const(lane.bits).is_none()
         {
-            let constant = w.t.int(width, first);
-            guesses.push(w.number(constant));
+            guesses.push(Candidate::Constant(first));
         }
         guesses
     }
 
     /// Where the target branches under the same guard, it likely goes by the same condition, or by the opposite.
     /// Where it does not branch, the condition may be a constant.
-    pub fn conditions(&mut self, x: &mut Exec, leader: &Leader, inst: &Inst, lane: Lane) -> Vec<Lane> {
+    pub fn conditions(&mut self, x: &mut Position, inst: &Inst, lane: Lane) -> Vec<Candidate> {
         let (guard, width) = (x.w.guards.term(x.state.guard), x.w.t.width(lane.bits));
         if x.w.t.as_const(lane.bits).is_some()
             || guard.index() >= self.catalogue.first_own.0
-            || self.is_lost(x.w, lane.bits)
+            || self.is_lost(&x.w, lane.bits)
         {
             return Vec::new();
         }
         let first_successor =
             |function: &Function, inst: &Inst| function.blocks[inst.blocks[0].0 as usize].name.clone();
-        let (row, own_name) = (self.samples.row(x.w, lane.bits), first_successor(x.frame().function, inst));
-        let (mut guesses, w) = (Vec::new(), &mut *x.w);
-        if let Some((function, theirs, led)) =
-            leader.branches.get(&x.state.guard).filter(|it| w.t.width(it.2.bits) == width)
+        let (row, own_name) = (self.samples.row(&x.w, lane.bits), first_successor(x.frame.function, inst));
+        let (mut guesses, w) = (Vec::new(), &mut x.w);
+        if let Some((function, theirs, tgt)) =
+            x.target.branches.get(&x.state.guard).filter(|it| w.t.width(it.2.bits) == width)
         {
-            let opposite = (width == 1).then(|| Lane { bits: w.t.not(led.bits), ..*led });
-            guesses.extend([*led].into_iter().chain(opposite));
-            if let Some(same) = guesses.iter().find(|guess| guess.bits == lane.bits) {
-                return if *same == lane { Vec::new() } else { vec![*same] };
+            if tgt.bits == lane.bits || width == 1 && w.terms().not(tgt.bits) == lane.bits {
+                let is_the_same = Lane { bits: lane.bits, ..*tgt } == lane;
+                return if is_the_same {
+                    Vec::new()
+                } else {
+                    vec![Candidate::Branch { negated: tgt.bits != lane.bits }]
+                };
             }
-            let agreeing = agreement(&row, &self.samples.row(w, led.bits)).count_ones() as usize;
+            guesses.push(Candidate::Branch { negated: false });
+            guesses.extend((width == 1).then_some(Candidate::Branch { negated: true }));
+            let agreeing = agreement(&row, &self.samples.row(w, tgt.bits)).count_ones() as usize;
             let same_name = first_successor(function, theirs) == own_name;
             guesses.rotate_left(usize::from(width == 1 && !same_name && agreeing < COLUMNS / 2));
             guesses.truncate(if same_name || agreeing.is_multiple_of(COLUMNS) { 1 } else { 2 });
@@ -263,15 +285,15 @@ impl<'a> Matcher<'a> {
         if width == 1 && self.can_afford() && !self.catalogue.by_bits.contains_key(&lane.bits) {
             let reached = self.samples.holds(w, guard);
             let usual = (self.samples.holds(w, lane.bits) & reached).count_ones() * 2 > reached.count_ones();
-            guesses.extend([usual, !usual].map(|value| w.number(w.t.bool(value))));
+            guesses.extend([usual, !usual].map(|value| Candidate::Constant(value.into())));
             self.credit -= 1;
         }
         guesses
     }
 
-    /// A load from this address is likely to give this lane.
-    pub fn expect(&mut self, address: Term, lane: Lane) {
-        self.expected.insert(address, lane);
+    /// A load of this cell is likely to give this value.
+    pub fn expect(&mut self, cell: Cell, value: Candidate) {
+        self.expected.insert(cell.at.address, (value, cell.size * 8));
     }
 
     pub fn took(&mut self, own: Lane, lane: Lane) {
@@ -286,43 +308,45 @@ impl<'a> Matcher<'a> {
         ours >= self.catalogue.first_own.1 && self.compared.insert((ours, theirs))
     }
 
-    pub fn states(&mut self, x: &mut Exec, leader: &Leader, at: Result<BlockId, &Event>) -> Vec<State> {
-        let marks = &leader.marks;
+    pub fn marks(&mut self, x: &mut Position, at: Junction) -> Vec<usize> {
+        let (target, marks) = (x.target, &x.target.marks);
+        let block = if let Junction::Block(block) = at { Some(block) } else { None };
         let steps = self.catalogue.lanes.get(self.cursor.saturating_sub(1)).map_or(0, |lane| lane.0);
         let cursor = marks.partition_point(|mark| mark.steps <= steps).saturating_sub(1);
-        let name = at.map_or("", |block| &x.frame().function.blocks[block.0 as usize].name);
+        let name = block.map_or("", |block| &x.frame.function.blocks[block.0 as usize].name);
         let named = around(self.catalogue.marks_by_name.get(name).filter(|_| !is_numbered(name)), cursor);
         let suits = |mark: &usize| match (at, marks[*mark].at) {
-            (Err(event), Err(position)) => leader.run.events[position].is_like(event),
-            (at, theirs) => at.is_ok() && theirs.is_ok(),
+            (Junction::Event(event), Marked::Event(position)) => target.run.events[position].is_like(event),
+            (at, theirs) => matches!((at, theirs), (Junction::Block(_), Marked::Block(_))),
         };
         let rank =
             |mark: &usize| (!named.contains(mark), marks[*mark].state.index != x.state.index, distance(*mark, cursor));
-        let open = |mark: &usize| suits(mark) && (at.is_ok() || !self.claimed_marks.contains(mark));
+        let open = |mark: &usize| suits(mark) && (block.is_some() || !self.claimed_marks.contains(mark));
         let alike = around(self.catalogue.marks_by_guard.get(&x.state.guard), cursor).iter().copied();
-        let is_join = at.is_ok_and(|block| x.frame().nest.cfg.preds(block).len() > 1);
+        let is_join = block.is_some_and(|block| x.frame.nest.cfg.preds(block).len() > 1);
         if let Some(mark) = alike.filter(open).min_by_key(rank) {
             self.claimed_marks.insert(mark);
-            let ends = at.is_err_and(|event| matches!(event.kind, EventKind::Return | EventKind::Unwind));
-            return if ends { Vec::new() } else { vec![marks[mark].state.clone()] };
+            let ends = matches!(at, Junction::Event(Event { kind: EventKind::Return | EventKind::Unwind, .. }));
+            return if ends { Vec::new() } else { vec![mark] };
         }
         let guard = x.w.guards.term(x.state.guard);
-        if at.is_ok() && (guard.index() < self.catalogue.first_own.0 || !is_join && named.is_empty()) {
+        if block.is_some() && (guard.index() < self.catalogue.first_own.0 || !is_join && named.is_empty()) {
             return Vec::new();
         }
-        let nearby = cursor.saturating_sub(16)..marks.len().min(cursor + if at.is_ok() { 16 } else { 256 });
-        let nearby = nearby.filter(|mark| (is_join || at.is_err()) && !named.contains(mark));
+        let nearby = cursor.saturating_sub(16)..marks.len().min(cursor + if block.is_some() { 16 } else { 256 });
+        let nearby = nearby.filter(|mark| (is_join || block.is_none()) && !named.contains(mark));
         let mut guesses: Vec<usize> = nearby.chain(named.iter().copied()).filter(open).collect();
         guesses.sort_by_key(rank);
-        let (reached, index) = (self.samples.holds(x.w, guard), self.samples.row(x.w, x.state.index));
+        let (reached, index) = (self.samples.holds(&x.w, guard), self.samples.row(&x.w, x.state.index));
         guesses.retain(|mark| {
             let state = &marks[*mark].state;
-            let theirs = self.samples.holds(x.w, x.w.guards.term(state.guard));
-            let in_step = agreement(&index, &self.samples.row(x.w, state.index)) & reached == reached;
+            let theirs = self.samples.holds(&x.w, x.w.guards.term(state.guard));
+            let in_step = agreement(&index, &self.samples.row(&x.w, state.index)) & reached == reached;
             (theirs == reached && in_step || named.contains(mark) && theirs & reached != 0)
                 && x.w.may_adopt(x.w.guards.term(state.guard))
         });
         guesses.dedup_by_key(|mark| marks[*mark].state.guard);
-        guesses.iter().take(2).map(|mark| marks[*mark].state.clone()).collect()
+        guesses.truncate(2);
+        guesses
     }
 }

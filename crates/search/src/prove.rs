@@ -1,12 +1,10 @@
-//! The search for a proof: encode the source, find the first duty that fails, and revise the guess to blame.
+//! The search for a proof: encode the source, find the first obligation that fails, and revise the guess to blame.
 
-use super::advice::Advice;
+use super::guesses::Guesses;
 use super::links::{self, OWN};
 use super::loops::Timing;
-use llrefine_kernel::trace;
-use llrefine_kernel::trace::depth;
-use llrefine_kernel::{Duty, Finding, Link, Reach, Session, Shown, Topic};
-use llrefine_sem::{Region, Res, Stop};
+use llrefine_kernel::{Finding, Invariant, Link, Obligation, Session, SessionView, Shown, Topic, Unproved};
+use llrefine_sem::{Region, Res, Stop, Unknown, World};
 use llrefine_solver::Effort;
 use llrefine_term::Term;
 use rustc_hash::FxHashSet;
@@ -18,50 +16,42 @@ pub struct Failure {
     pub why: String,
     /// The solver gave up, so more effort may do.
     pub hard: bool,
-    /// The duty involves a load that this precision does not follow.
+    /// The obligation involves a load that this precision does not follow.
     pub opaque_memory: bool,
     /// How many of the target's loops come before the failure.
-    pub era: u32,
-    /// The line of the target that the duty is about.
+    pub instance: u32,
+    /// The line of the target that the obligation is about.
     pub line: Option<u32>,
 }
 
 pub struct Search<'a> {
     pub session: Session<'a>,
-    advice: Advice<'a>,
-    /// Whether the source is encoded as the advice stands.
+    guesses: Guesses<'a>,
+    /// Whether the source is encoded as the a hint stands.
     current: bool,
     surveyed: bool,
-    /// The eras that claims have been sought for, each with whether that was for all claims.
-    claimed: BTreeSet<(u32, bool)>,
+    /// The loop instances that invariants have been sought for, each with whether that was for all invariants.
+    sought: BTreeSet<(u32, bool)>,
     disputed: BTreeSet<(u32, Region)>,
     /// The timings that are left to try.
     timings: BTreeMap<u32, Vec<Timing>>,
-    last: Option<Duty>,
-    /// The era of the last failure.
-    era: u32,
+    last: Option<Obligation>,
+    /// The loop instance of the last failure.
+    instance: u32,
 }
 
-fn describe(topic: &Topic) -> String {
-    match topic {
-        Topic::Undefined(atom) => {
-            format!("line {} of the target may have undefined behaviour ({})", atom.span.line, atom.why)
-        }
-        Topic::Missing(_) => "an event of the target was not matched".into(),
-        Topic::Differs { .. } => "what an event shows was not proved equal".into(),
-        Topic::Addresses => "locals may lie differently".into(),
-        Topic::Tags => "the target's alias metadata may promise more".into(),
-        Topic::Arrives { .. } => "the loops were not shown to run in step".into(),
-        Topic::Link { .. } | Topic::Claim { .. } => "no relation between the loops' values was found".into(),
-        Topic::Memory { .. } | Topic::State { .. } => "no relation between the loops' memories was found".into(),
-        Topic::Ends { .. } => "a loop of the target that must end was not shown to".into(),
+fn describe(w: &World, invariant: &Invariant) -> String {
+    match invariant {
+        Invariant::Holds { condition, unless } => format!("{} unless {unless:?}", w.t.show(*condition, 4)),
+        other => format!("{other:?}"),
     }
 }
 
 /// Whether the source has undefined behaviour on every input. Unless `thorough`, that is only glanced at.
 pub fn is_vacuous(session: &mut Session, thorough: bool) -> bool {
     const GLANCED: usize = 100;
-    let (w, run) = (&session.w, &session.followed.run);
+    let view = session.view();
+    let (w, run) = (&view.w, &view.source.run);
     let (mut samples, mut undefined) = (super::samples::Samples::default(), 0u32);
     if run.undefined.len() > GLANCED && !thorough {
         return run.undefined.iter().any(|atom| w.guards.term(atom.guard) == atom.condition);
@@ -74,48 +64,48 @@ pub fn is_vacuous(session: &mut Session, thorough: bool) -> bool {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(session: Session<'a>) -> Search<'a> {
-        let (claimed, disputed, timings) = Default::default();
+    pub fn new(mut session: Session<'a>) -> Search<'a> {
+        let (sought, disputed, timings) = Default::default();
         Search {
-            advice: Advice::new(&session),
+            guesses: Guesses::new(&session.view()),
             session,
             current: false,
             surveyed: false,
-            claimed,
+            sought,
             disputed,
             timings,
             last: None,
-            era: 0,
+            instance: 0,
         }
     }
 
     /// Tries the current guesses.
-    pub fn attempt(&mut self, effort: Effort) -> Res<Result<Shown, Failure>> {
+    pub fn attempt(&mut self, effort: Effort) -> Res<Result<Shown<'a>, Failure>> {
         let local = if effort == Effort::Full { Effort::Brief } else { Effort::Glance };
         if !std::mem::replace(&mut self.current, true) {
-            for (era, sketch) in &self.advice.sketches {
-                trace!(
-                    "era {era}: {:?} {:?}",
-                    self.advice.routes.timing(*era),
+            for (instance, sketch) in &self.guesses.sketches {
+                tracing::debug!(
+                    "instance {instance}: {:?} {:?}",
+                    self.guesses.routes.timing(*instance),
                     sketch.guesses.iter().map(|it| &it.0).collect::<Vec<_>>()
                 );
             }
-            match self.session.follow(&mut self.advice, local) {
+            match self.session.encode_source(&mut self.guesses, local) {
                 Err(Stop::GaveUp(why)) => {
-                    trace!("gave up: {why}");
-                    (self.last, self.advice.surveys) = (None, false);
+                    tracing::debug!("gave up: {why}");
+                    (self.last, self.guesses.surveys) = (None, false);
                     return Ok(Err(Failure { why, ..Failure::default() }));
                 }
                 other => other?,
             }
-            if std::mem::take(&mut self.advice.surveys) {
+            if std::mem::take(&mut self.guesses.surveys) {
                 self.survey()?;
                 self.current = false;
                 return self.attempt(effort);
             }
         }
-        Ok(self.session.discharge(Reach::Whole, effort).map_err(|(duty, finding)| {
-            self.last = duty.map(|duty| *duty);
+        Ok(self.session.discharge(effort).map_err(|Unproved { obligation, finding }| {
+            self.last = obligation.map(|obligation| *obligation);
             self.failure(finding)
         }))
     }
@@ -126,52 +116,56 @@ impl<'a> Search<'a> {
     }
 
     fn failure(&mut self, finding: Finding) -> Failure {
-        let (w, hard) = (&mut self.session.w, matches!(finding, Finding::Undecided(_)));
-        let Some(duty) = &self.last else {
-            return Failure { why: "no certificate was found".into(), hard, ..Failure::default() };
+        let SessionView { mut w, target, .. } = self.session.view();
+        let (w, hard) = (&mut w, matches!(finding, Finding::Undecided(_)));
+        let Some(obligation) = &self.last else {
+            return Failure { why: "no proof was found".into(), hard, ..Failure::default() };
         };
-        let era = duty.topic.era().unwrap_or_else(|| w.era_of(w.guards.term(duty.guard)));
-        self.era = era;
-        let first_own = self.advice.first_own_term();
-        let own = w.t.reachable_through(&[duty.condition], |term| term.index() >= first_own);
-        let opaque_memory = own.iter().any(|term| w.t.var_name(*term) == "memory")
-            && self.claimed.len() >= self.session.leader.summaries.len();
-        trace!("failed: {finding:?} {} in era {era}", format!("{:.160}", format!("{:?}", duty.topic)));
-        trace!("  {}", w.t.show(duty.condition, depth().unwrap_or(0)));
+        let instance = obligation.topic.instance().unwrap_or_else(|| w.instance_of(w.guards.term(obligation.guard)));
+        self.instance = instance;
+        let first_own = self.guesses.first_own_term();
+        let own = w.t.reachable_through(&[obligation.condition], |term| term.index() >= first_own);
+        let opaque_memory =
+            own.iter().any(|term| w.is(*term, Unknown::Memory)) && self.sought.len() >= target.summaries.len();
+        tracing::debug!(
+            "failed: {finding:?} {} in instance {instance}",
+            format!("{:.160}", format!("{:?}", obligation.topic))
+        );
+        tracing::trace!("{}", w.t.show(obligation.condition, 4));
         let why = match finding {
             Finding::Undecided(why) => why,
-            _ => describe(&duty.topic),
+            _ => obligation.topic.to_string(),
         };
-        Failure { why, hard, opaque_memory, era, line: duty.line(&self.session.leader.run) }
+        Failure { why, hard, opaque_memory, instance, line: obligation.line(&target.run) }
     }
 
-    fn position(&self, era: u32) -> Option<usize> {
-        self.session.followed.phases.iter().position(|phase| phase.related.summary.era == era)
+    fn position(&self, instance: u32) -> Option<usize> {
+        self.session.source().phases.iter().position(|phase| phase.related.summary.instance == instance)
     }
 
     /// Makes a revision that costs little. False if there is none.
     pub fn revise(&mut self) -> Res<bool> {
-        let topic = self.last.as_ref().map(|duty| duty.topic.clone());
+        let topic = self.last.as_ref().map(|obligation| obligation.topic.clone());
         let revised = match topic {
-            Some(Topic::Claim { era, claim }) => {
-                self.advice.sketches.get_mut(&era).map(|it| it.claims.remove(claim)).is_some()
+            Some(Topic::Invariant { instance, invariant }) => {
+                self.guesses.sketches.get_mut(&instance).map(|it| it.invariants.remove(invariant)).is_some()
             }
-            Some(Topic::Memory { era, again: true, .. })
-                if self.advice.lost().next().is_some() && self.add_claims(era)? =>
+            Some(Topic::Memory { instance, again: true, .. })
+                if self.guesses.lost().next().is_some() && self.add_invariants(instance)? =>
             {
                 true
             }
-            Some(Topic::Memory { era, region, .. })
-                if self.disputed.insert((era, region)) && self.add_cells(era, Some(region)) =>
+            Some(Topic::Memory { instance, region, .. })
+                if self.disputed.insert((instance, region)) && self.add_cells(instance, Some(region)) =>
             {
                 self.survey()?
             }
-            Some(Topic::Memory { era, region: Some(id), .. }) if self.surveyed && self.set_apart(era, id) => {
+            Some(Topic::Memory { instance, region: Some(id), .. }) if self.surveyed && self.set_apart(instance, id) => {
                 self.survey()?
             }
             Some(ref topic) if !self.surveyed && self.is_doubtful(topic) && self.survey()? => true,
-            Some(topic) if self.needs_claims(&topic) => self.add_claims(self.era)?,
-            None if self.advice.routes.met_orphan => !std::mem::replace(&mut self.advice.routes.contrary, true),
+            Some(topic) if self.needs_invariants(&topic) => self.add_invariants(self.instance)?,
+            None if self.guesses.routes.met_orphan => !std::mem::replace(&mut self.guesses.routes.contrary, true),
             _ => false,
         };
         self.current &= !revised;
@@ -180,14 +174,14 @@ impl<'a> Search<'a> {
 
     /// Whether a survey may tell something new.
     fn is_doubtful(&self, topic: &Topic) -> bool {
-        topic.era().is_some() || self.advice.sketches.values().flat_map(|it| &it.guesses).any(|guess| !guess.1)
+        topic.instance().is_some() || self.guesses.sketches.values().flat_map(|it| &it.guesses).any(|guess| !guess.1)
     }
 
     /// Whether a failure is likelier to come from a missing invariant than from a fault of the target.
-    fn needs_claims(&self, topic: &Topic) -> bool {
-        let leader = &self.session.leader;
-        let is_changed = |(era, sketch): (&u32, &links::Sketch)| sketch.leaves_out(leader.summary(*era));
-        matches!(topic, Topic::Arrives { again: true, .. }) || self.advice.sketches.iter().any(is_changed)
+    fn needs_invariants(&self, topic: &Topic) -> bool {
+        let target = self.session.target();
+        let is_changed = |(instance, sketch): (&u32, &links::Sketch)| sketch.leaves_out(target.summary(*instance));
+        matches!(topic, Topic::Arrives { again: true, .. }) || self.guesses.sketches.iter().any(is_changed)
     }
 
     /// Makes any revision. False if there is none left.
@@ -195,39 +189,40 @@ impl<'a> Search<'a> {
         if self.revise()? {
             return Ok(true);
         }
-        let has_loops = !self.session.followed.phases.is_empty();
-        let topic = self.last.as_ref().map(|duty| duty.topic.clone());
+        let has_loops = !self.session.source().phases.is_empty();
+        let topic = self.last.as_ref().map(|obligation| obligation.topic.clone());
         let revised = has_loops
             && matches!(topic, Some(Topic::Undefined(_)))
-            && !std::mem::replace(&mut self.advice.routes.scouts, true)
-            || matches!(topic, Some(Topic::Arrives { era, again: false } | Topic::Link { era, again: false, .. }) if self.claimed.contains(&(era, false)) && self.reroute(era))
-            || self.add_claims(failure.era)?
-            || !std::mem::replace(&mut self.advice.keeps_poison, true)
-            || self.add_claims(u32::MAX)?
-            || !failure.hard && matches!(topic, Some(Topic::Link { era, slot, .. }) if self.unlink(era, slot))
-            || !failure.hard && self.reroute(failure.era);
+            && !std::mem::replace(&mut self.guesses.routes.scouts, true)
+            || matches!(topic, Some(Topic::Arrives { instance, again: false } | Topic::Link { instance, again: false, .. }) if self.sought.contains(&(instance, false)) && self.reroute(instance))
+            || self.add_invariants(failure.instance)?
+            || !std::mem::replace(&mut self.guesses.keeps_poison, true)
+            || self.add_invariants(u32::MAX)?
+            || !failure.hard
+                && matches!(topic, Some(Topic::Link { instance, slot, .. }) if self.unlink(instance, slot))
+            || !failure.hard && self.reroute(failure.instance);
         self.current &= !revised;
         Ok(revised)
     }
 
-    fn add_cells(&mut self, era: u32, disputed: Option<Region>) -> bool {
-        let Some(at) = self.position(era) else { return false };
-        let cells = super::cells::find_cells(&mut self.session, at, disputed);
-        let Some(sketch) = self.advice.sketches.get_mut(&era) else { return false };
+    fn add_cells(&mut self, instance: u32, disputed: Option<Region>) -> bool {
+        let Some(at) = self.position(instance) else { return false };
+        let cells = super::cells::find_cells(&mut self.session.view(), at, disputed);
+        let Some(sketch) = self.guesses.sketches.get_mut(&instance) else { return false };
         let added = cells.len().saturating_sub(sketch.cells.len());
         sketch.guesses.extend(std::iter::repeat_n(OWN, added));
         sketch.cells.extend_from_slice(&cells[cells.len() - added..]);
         added > 0
     }
 
-    fn set_apart(&mut self, era: u32, id: llrefine_sem::ObjectId) -> bool {
-        self.advice.sketches.get_mut(&era).is_some_and(|sketch| sketch.apart.insert(Some(id)))
+    fn set_apart(&mut self, instance: u32, id: llrefine_sem::ObjectId) -> bool {
+        self.guesses.sketches.get_mut(&instance).is_some_and(|sketch| sketch.apart.insert(Some(id)))
     }
 
-    fn unlink(&mut self, era: u32, slot: usize) -> bool {
-        let Some(sketch) = self.advice.sketches.get_mut(&era) else { return false };
+    fn unlink(&mut self, instance: u32, slot: usize) -> bool {
+        let Some(sketch) = self.guesses.sketches.get_mut(&instance) else { return false };
         let was_sure = std::mem::replace(&mut sketch.guesses[slot].1, false);
-        self.claimed.retain(|it| it.0 != era);
+        self.sought.retain(|it| it.0 != instance);
         self.surveyed &= !was_sure;
         was_sure || std::mem::replace(&mut sketch.guesses[slot], (links::Guess::Plain(Link::Own), true)) != OWN
     }
@@ -235,107 +230,125 @@ impl<'a> Search<'a> {
     /// Encodes the source without the doubtful links, and infers timings and links from what its loops then do.
     /// False if that changes nothing.
     fn survey(&mut self) -> Res<bool> {
-        (self.surveyed, self.advice.may_survey) = (true, false);
-        let before = (self.advice.sketches.clone(), self.advice.routes.timings.clone());
-        if self.session.followed.phases.is_empty() {
+        (self.surveyed, self.guesses.may_survey) = (true, false);
+        let before = (self.guesses.sketches.clone(), self.guesses.routes.timings.clone());
+        if self.session.source().phases.is_empty() {
             return Ok(false);
         }
         for round in 0..4 {
-            let eras: Vec<u32> = self.session.followed.phases.iter().map(|phase| phase.related.summary.era).collect();
+            let instances: Vec<u32> =
+                self.session.source().phases.iter().map(|phase| phase.related.summary.instance).collect();
             let mut changed = false;
-            for (at, era) in eras.into_iter().enumerate() {
-                changed |= self.add_cells(era, None);
-                if round > 0 && !self.timings.contains_key(&era) {
-                    let mut timings = super::strides::timings(&mut self.session, at);
+            for (at, instance) in instances.into_iter().enumerate() {
+                changed |= self.add_cells(instance, None);
+                if round > 0 && !self.timings.contains_key(&instance) {
+                    let mut timings = super::strides::timings(&mut self.session.view(), at);
                     timings.push(Timing { trailing: 1, ..timings[0] });
-                    changed |= self.retime(era, timings.remove(0));
-                    self.timings.insert(era, timings);
+                    changed |= self.retime(instance, timings.remove(0));
+                    self.timings.insert(instance, timings);
                 }
             }
             if round > 0 && !changed {
                 break;
             }
-            (self.advice.surveys, self.current) = (true, false);
-            let outcome = self.session.follow(&mut self.advice, Effort::Glance);
-            self.advice.surveys = false;
+            (self.guesses.surveys, self.current) = (true, false);
+            let outcome = self.session.encode_source(&mut self.guesses, Effort::Glance);
+            self.guesses.surveys = false;
             if matches!(outcome, Err(Stop::GaveUp(_))) {
                 return Ok(true);
             }
             outcome?;
         }
-        super::infer::infer(&mut self.session, &mut self.advice.sketches);
-        Ok(before != (self.advice.sketches.clone(), self.advice.routes.timings.clone()))
+        super::infer::infer(&mut self.session.view(), &mut self.guesses.sketches);
+        Ok(before != (self.guesses.sketches.clone(), self.guesses.routes.timings.clone()))
     }
 
-    fn retime(&mut self, era: u32, timing: Timing) -> bool {
-        let changed = self.advice.routes.timing(era) != timing;
+    fn retime(&mut self, instance: u32, timing: Timing) -> bool {
+        let changed = self.guesses.routes.timing(instance) != timing;
         if changed {
-            self.advice.routes.timings.insert(era, timing);
-            self.forget(era);
+            self.guesses.routes.timings.insert(instance, timing);
+            self.forget(instance);
         }
         changed
     }
 
-    fn forget(&mut self, era: u32) {
-        self.claimed.retain(|it| it.0 != era);
-        if let Some(sketch) = self.advice.sketches.get_mut(&era) {
+    fn forget(&mut self, instance: u32) {
+        self.sought.retain(|it| it.0 != instance);
+        if let Some(sketch) = self.guesses.sketches.get_mut(&instance) {
             sketch.guesses.fill(OWN);
-            sketch.claims.clear();
+            sketch.invariants.clear();
         }
     }
 
-    /// Seeks invariants for the loop of this era and those around it, that bear on the last failure; for `u32::MAX`,
+    /// Seeks invariants for the loop instance and those around it, that bear on the last failure; for `u32::MAX`,
     /// all invariants of all loops.
-    fn add_claims(&mut self, era: u32) -> Res<bool> {
-        let (leader, w) = (&self.session.leader, &self.session.w);
-        let Some(duty) = &self.last else { return Ok(false) };
-        let mut eras: BTreeSet<u32> = match era {
-            u32::MAX => (1..=leader.summaries.len() as u32).collect(),
-            _ => std::iter::successors(Some(era).filter(|era| *era > 0), |era| leader.summary(*era).parent).collect(),
+    fn add_invariants(&mut self, instance: u32) -> Res<bool> {
+        let SessionView { w, target, .. } = self.session.view();
+        let Some(obligation) = &self.last else { return Ok(false) };
+        let mut instances: BTreeSet<u32> = match instance {
+            u32::MAX => (1..=target.summaries.len() as u32).collect(),
+            _ => std::iter::successors(Some(instance).filter(|instance| *instance > 0), |instance| {
+                target.summary(*instance).parent
+            })
+            .collect(),
         };
-        eras.retain(|own| self.claimed.insert((*own, era == u32::MAX)));
-        if eras.is_empty() {
+        instances.retain(|own| self.sought.insert((*own, instance == u32::MAX)));
+        if instances.is_empty() {
             return Ok(false);
         }
-        let roots =
-            w.guards.chain(duty.guard).take(2).map(|link| link.1).chain([duty.condition]).chain(self.advice.lost());
+        let roots = w
+            .guards
+            .chain(obligation.guard)
+            .take(2)
+            .map(|link| link.1)
+            .chain([obligation.condition])
+            .chain(self.guesses.lost());
         let focus: FxHashSet<Term> = w.t.reachable(&roots.collect::<Vec<_>>()).into_iter().collect();
-        let focus = Some(&focus).filter(|_| era != u32::MAX);
+        let focus = Some(&focus).filter(|_| instance != u32::MAX);
         if !self.current {
             self.attempt(Effort::Glance)?.ok();
         }
-        let positions: Vec<usize> = eras.iter().filter_map(|era| self.position(*era)).collect();
-        let propose =
-            |at: usize| super::claims::propose(&mut self.session, at, focus).into_iter().map(move |claim| (at, claim));
+        let positions: Vec<usize> = instances.iter().filter_map(|instance| self.position(*instance)).collect();
+        let propose = |at: usize| {
+            super::invariants::propose(&mut self.session.view(), at, focus)
+                .into_iter()
+                .map(move |invariant| (at, invariant))
+        };
         let proposed = positions.into_iter().flat_map(propose).collect();
-        let kept = self.session.weed(proposed);
-        for (at, claim) in &kept {
-            let era = self.session.followed.phases[*at].related.summary.era;
-            self.advice.sketches.entry(era).or_default().claims.push(*claim);
-            trace!("era {era}: {}", claim.show(&self.session.w));
+        let kept = self.session.houdini(proposed);
+        for (at, invariant) in &kept {
+            let instance = self.session.source().phases[*at].related.summary.instance;
+            self.guesses.sketches.entry(instance).or_default().invariants.push(*invariant);
+            tracing::debug!("instance {instance}: {}", describe(&self.session.view().w, invariant));
         }
         self.current = false;
         Ok(!kept.is_empty())
     }
 
-    /// Lines the loop of this era up in another way.
-    fn reroute(&mut self, era: u32) -> bool {
-        let routes = &mut self.advice.routes;
-        let origin = Some(era).filter(|era| *era > 0).and_then(|era| routes.origin(&self.session.leader, era));
+    /// Lines the loop instance up in another way.
+    fn reroute(&mut self, instance: u32) -> bool {
+        let routes = &mut self.guesses.routes;
+        let origin = Some(instance)
+            .filter(|instance| *instance > 0)
+            .and_then(|instance| routes.origin(self.session.target(), instance));
         // A remainder loop is missed when the loop before it takes too few steps.
-        let untried = |era: &u32| self.timings.get(era).is_some_and(|left| !left.is_empty());
+        let untried = |instance: &u32| self.timings.get(instance).is_some_and(|left| !left.is_empty());
         let partners = origin.iter().flat_map(|key| routes.partners(key)).copied();
-        let era =
-            [era].into_iter().chain(partners.filter(|_| !self.timings.contains_key(&era))).find(untried).unwrap_or(era);
+        let instance = [instance]
+            .into_iter()
+            .chain(partners.filter(|_| !self.timings.contains_key(&instance)))
+            .find(untried)
+            .unwrap_or(instance);
         let cuts = origin.as_ref().and_then(|key| routes.cuts.get_mut(key)).filter(|cuts| cuts.len() > 1);
-        if let Some(timing) = self.timings.get_mut(&era).filter(|left| !left.is_empty()).map(|left| left.remove(0)) {
-            self.retime(era, timing);
+        if let Some(timing) = self.timings.get_mut(&instance).filter(|left| !left.is_empty()).map(|left| left.remove(0))
+        {
+            self.retime(instance, timing);
         } else if let (Some(cuts), Some(key)) = (cuts, &origin) {
             cuts.remove(0);
-            for era in routes.partners(key).to_vec() {
-                self.advice.routes.timings.remove(&era);
-                self.timings.remove(&era);
-                self.claimed.retain(|it| it.0 != era);
+            for instance in routes.partners(key).to_vec() {
+                self.guesses.routes.timings.remove(&instance);
+                self.timings.remove(&instance);
+                self.sought.retain(|it| it.0 != instance);
             }
         } else if !routes.met_orphan || std::mem::replace(&mut routes.contrary, true) {
             return false;

@@ -2,7 +2,7 @@
 //!
 //! The inputs are well behaved (calls return, nothing is poison or undef), and memory ignores when it is read.
 
-use llrefine_sem::World;
+use llrefine_sem::{Unknown, World};
 use llrefine_term::{Kind, Term, compute_row};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
@@ -70,22 +70,24 @@ impl Samples {
         let mixed = |column: usize| args.iter().fold(0u64, |sum, arg| sum.wrapping_add(noise(arg.0[column])));
         match &node.kind {
             Kind::Const(bits) => [bits.extract(0, node.width.min(64)).to_u64().unwrap_or(0); COLUMNS],
-            Kind::Var(id) => std::array::from_fn(|column| match w.t.var_name(term) {
-                "go" | "several" | "live" => 1,
-                "argument" | "carried" => number(noise((id, column)), column),
-                "address" | "global" | "argument's block" | "events so far" => noise((id, column)) % (1 << 30),
-                "noalias size" => u64::MAX,
+            Kind::Var(id) => std::array::from_fn(|column| match w.kind_of(term) {
+                Some(Unknown::Go | Unknown::Several | Unknown::Live) => 1,
+                Some(Unknown::Argument | Unknown::Carried) => number(noise((id, column)), column),
+                Some(Unknown::Address | Unknown::Global | Unknown::ArgumentBlock | Unknown::EventsSoFar) => {
+                    noise((id, column)) % (1 << 30)
+                }
+                Some(Unknown::NoAliasSize) => u64::MAX,
                 _ => 0,
             }),
-            Kind::App(func) => std::array::from_fn(|column| match w.t.func_name(*func) {
-                "returns" | "alive" => 1,
-                "size" | "global size" => u64::MAX,
-                "data" => (0..u64::from(node.width / 8).min(8)).fold(0, |value, at| {
+            Kind::App(func) => std::array::from_fn(|column| match w.kind_of(term) {
+                Some(Unknown::Returns | Unknown::Alive) => 1,
+                Some(Unknown::Size | Unknown::GlobalSize) => u64::MAX,
+                Some(Unknown::Data) => (0..u64::from(node.width / 8).min(8)).fold(0, |value, at| {
                     let address = args[2].0[column].wrapping_add(at);
                     let word = number(noise((address / 8, column)), column);
                     value | (word >> (address % 8 * 8) & 0xff) << (at * 8)
                 }),
-                "answer" | "opaque" | "provenance" | "answer's block" => {
+                Some(Unknown::Answer | Unknown::Opaque | Unknown::Provenance | Unknown::AnswerBlock) => {
                     number(noise((func, mixed(column), column)), column)
                 }
                 _ => 0,

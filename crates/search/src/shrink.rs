@@ -2,6 +2,7 @@
 
 use llrefine_kernel::{Aim, Unrolled, Witness};
 use llrefine_num::Bits;
+use llrefine_sem::Unknown;
 use llrefine_term::{Evaluator, Model, Term};
 
 /// The most terms that are evaluated in all.
@@ -10,7 +11,8 @@ const WORK: usize = 60_000;
 /// The model, with simpler values wherever every witness still fails.
 pub fn simplify(u: &mut Unrolled, witnesses: &[Witness], aim: Aim, model: &Model) -> Model {
     let (ways, required) = u.conditions(witnesses, aim);
-    let (t, mut model) = (&u.w.t, model.clone());
+    let (w, mut model) = (u.world(), model.clone());
+    let t = &w.t;
     let mut tries = WORK / t.reachable(&[ways.concat(), required.clone()].concat()).len().max(1);
     let mut still_fails = |model: &mut Model| {
         let mut values = Evaluator::default();
@@ -25,16 +27,14 @@ pub fn simplify(u: &mut Unrolled, witnesses: &[Witness], aim: Aim, model: &Model
         options.take_while(|option| option != value).collect::<Vec<_>>()
     };
     let is_pointer = |var: Term| {
-        u.target
+        u.target()
             .arguments
             .iter()
             .flatten()
             .any(|lane| lane.wild == Term::FALSE && t.reachable(&[lane.bits]).contains(&var))
     };
-    for name in ["is undef", "poisoned", "argument"] {
-        for (var, value) in
-            model.vars.clone().into_iter().filter(|(var, _)| t.var_name(*var) == name && !is_pointer(*var))
-        {
+    for kind in [Unknown::IsUndef, Unknown::Poisoned, Unknown::Argument] {
+        for (var, value) in model.vars.clone().into_iter().filter(|(var, _)| w.is(*var, kind) && !is_pointer(*var)) {
             let mut works = |option: &Bits| {
                 model.vars.insert(var, option.clone());
                 still_fails(&mut model)
@@ -44,14 +44,14 @@ pub fn simplify(u: &mut Unrolled, witnesses: &[Witness], aim: Aim, model: &Model
         }
     }
     // Each pointer argument goes to the start of a small block.
-    for pointer in u.target.arguments.iter().flatten().filter(|lane| lane.wild == Term::FALSE) {
+    for pointer in u.target().arguments.iter().flatten().filter(|lane| lane.wild == Term::FALSE) {
         let [block, address] =
             [pointer.block, pointer.bits].map(|term| Evaluator::default().value(t, &mut model, term));
         let mut moved = model.clone();
         for ((func, at), value) in moved.apps.iter_mut().filter(|entry| entry.0.1[..] == [block.clone()]) {
-            match t.func_name(*func) {
-                "base" if value.width() == address.width() && !at[0].is_zero() => *value = address.clone(),
-                "size" if !at[0].is_zero() => *value = Bits::new(value.width(), 256),
+            match w.kind_of_function(*func) {
+                Some(Unknown::Base) if value.width() == address.width() && !at[0].is_zero() => *value = address.clone(),
+                Some(Unknown::Size) if !at[0].is_zero() => *value = Bits::new(value.width(), 256),
                 _ => {}
             }
         }
@@ -59,9 +59,12 @@ pub fn simplify(u: &mut Unrolled, witnesses: &[Witness], aim: Aim, model: &Model
             model = moved;
         }
     }
-    for name in ["undef", "poison", "behaviour", "data", "answer"] {
-        for (key, value) in
-            model.apps.clone().into_iter().filter(|(key, value)| t.func_name(key.0) == name && !value.is_zero())
+    for kind in [Unknown::Undef, Unknown::Poison, Unknown::Behaviour, Unknown::Data, Unknown::Answer] {
+        for (key, value) in model
+            .apps
+            .clone()
+            .into_iter()
+            .filter(|(key, value)| w.kind_of_function(key.0) == Some(kind) && !value.is_zero())
         {
             model.apps.insert(key.clone(), Bits::zero(value.width()));
             if !still_fails(&mut model) {

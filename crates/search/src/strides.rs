@@ -2,28 +2,28 @@
 
 use super::links::steadied;
 use super::loops::Timing;
-use llrefine_kernel::{Phase, Session};
+use llrefine_kernel::{Phase, SessionView, Workbench};
 use llrefine_sem::{Lane, Point, Unknowns, World};
 use llrefine_term::Term;
 
 /// What a lane gains in each iteration, if that is always the same.
-fn stride(w: &mut World, era: u32, slot: Unknowns, back: Lane) -> Option<Term> {
+fn stride(w: &mut Workbench, instance: u32, slot: Unknowns, back: Lane) -> Option<Term> {
     let next = steadied(w, 0, back.bits);
-    let stride = w.t.sub(next, slot.plain);
-    (w.era_of(stride) < era && w.t.as_u64(stride) != Some(0)).then_some(stride)
+    let stride = w.terms().sub(next, slot.plain);
+    (w.instance_of(stride) < instance && w.t.as_u64(stride) != Some(0)).then_some(stride)
 }
 
-fn strides(w: &mut World, era: u32, slots: &[Unknowns], back: Option<&Point>) -> Vec<Option<Term>> {
-    (0..slots.len()).map(|at| stride(w, era, slots[at], back?.lanes[at])).collect()
+fn strides(w: &mut Workbench, instance: u32, slots: &[Unknowns], back: Option<&Point>) -> Vec<Option<Term>> {
+    (0..slots.len()).map(|at| stride(w, instance, slots[at], back?.lanes[at])).collect()
 }
 
 /// The strides of the target's slots and of the source's.
-pub fn both_strides(w: &mut World, phase: &Phase) -> [Vec<Option<Term>>; 2] {
+pub fn both_strides(w: &mut Workbench, phase: &Phase) -> [Vec<Option<Term>>; 2] {
     let (related, summary) = (&phase.related, &phase.related.summary);
-    let theirs = strides(w, summary.era, &summary.unknowns, summary.back.as_ref());
+    let theirs = strides(w, summary.instance, &summary.unknowns, summary.back.as_ref());
     let head = |(unknown, lane): (&Unknowns, &Lane)| Unknowns { plain: steadied(w, 0, lane.bits), ..*unknown };
     let own: Vec<Unknowns> = related.unknowns.iter().zip(&related.head.lanes).map(head).collect();
-    [theirs, strides(w, summary.era, &own, phase.back.as_ref())]
+    [theirs, strides(w, summary.instance, &own, phase.back.as_ref())]
 }
 
 pub fn constant(w: &World, term: Option<Term>) -> Option<i64> {
@@ -31,12 +31,12 @@ pub fn constant(w: &World, term: Option<Term>) -> Option<i64> {
 }
 
 /// The ways in which the iterations of a phase of single steps may line up, the likeliest first.
-pub fn timings(session: &mut Session, at: usize) -> Vec<Timing> {
-    let (w, phase) = (&mut session.w, &session.followed.phases[at]);
+pub fn timings(session: &mut SessionView, at: usize) -> Vec<Timing> {
+    let (w, phase) = (&mut session.w, &session.source.phases[at]);
     let ([theirs, ours], summary) = (both_strides(w, phase), &phase.related.summary);
     let work = |steps: &[llrefine_sem::Step]| steps.iter().map(|step| step.value.len()).sum::<usize>().max(1) as f64;
     let growth =
-        work(&session.leader.run.steps[summary.steps.clone()]) / work(&session.followed.run.steps[phase.steps.clone()]);
+        work(&session.target.run.steps[summary.steps.clone()]) / work(&session.source.run.steps[phase.steps.clone()]);
     let ahead = summary.steps.start.saturating_sub(phase.steps.start) * 3 >= phase.steps.len();
     let mut found = vec![(growth.ln().abs() + 0.2, Timing::default())];
     for (own, own_stride) in
@@ -46,9 +46,10 @@ pub fn timings(session: &mut Session, at: usize) -> Vec<Timing> {
             let Some(stride) = constant(w, *stride).filter(|it| it.checked_rem(own_stride) == Some(0)) else {
                 continue;
             };
-            let (start, led) = (phase.related.entry.lanes[own].bits, summary.entry.lanes[slot].bits);
-            let led = w.t.resize(led, w.t.width(start), true);
-            let lead = w.t.sub(led, start);
+            let (start, tgt) = (phase.related.entry.lanes[own].bits, summary.entry.lanes[slot].bits);
+            let width = w.t.width(start);
+            let tgt = w.terms().resize(tgt, width, true);
+            let lead = w.terms().sub(tgt, start);
             let peeled = constant(w, Some(lead))
                 .and_then(|lead| lead.checked_div(own_stride))
                 .filter(|it| (0..=16).contains(it));
@@ -69,16 +70,17 @@ pub fn timings(session: &mut Session, at: usize) -> Vec<Timing> {
     // Strides that are not constants, and the count of events, tell how many steps but not where they start.
     let events = |head: &Point, back: Option<&Point>| Some((back?.state.index, head.state.index));
     let events = [events(&summary.head, summary.back.as_ref()), events(&phase.related.head, phase.back.as_ref())];
-    let [led_events, own_events] = events.map(|ends| ends.map(|(after, before)| w.t.sub(after, before)));
+    let [tgt_events, own_events] = events.map(|ends| ends.map(|(after, before)| w.terms().sub(after, before)));
     let open = |strides: &[Option<Term>]| -> Vec<Term> {
         strides.iter().flatten().copied().filter(|stride| w.t.as_const(*stride).is_none()).take(4).collect()
     };
-    let (led, own) = (open(&theirs), open(&ours));
-    let pairs = own.iter().flat_map(|own| led.iter().map(|led| (*own, *led)));
-    for (own, led) in own_events.zip(led_events).into_iter().chain(pairs) {
+    let (tgt, own) = (open(&theirs), open(&ours));
+    let pairs = own.iter().flat_map(|own| tgt.iter().map(|tgt| (*own, *tgt)));
+    for (own, tgt) in own_events.zip(tgt_events).into_iter().chain(pairs) {
         let steps = (2..=16).find(|steps| {
-            let factor = w.t.int(w.t.width(own), u64::from(*steps));
-            own != led && w.t.mul(own, factor) == led
+            let width = w.t.width(own);
+            let factor = w.terms().int(width, u64::from(*steps));
+            own != tgt && w.terms().mul(own, factor) == tgt
         });
         found.extend(steps.map(|steps| (0.05, Timing { steps, ..Timing::default() })));
     }

@@ -1,14 +1,13 @@
 //! Inputs for concrete runs, which reach deeper into loops than a solver can.
 
 use llrefine_ir::{Op, Type, Value};
-use llrefine_kernel::Pair;
-use llrefine_sem::{Precision, Sampler, World};
+use llrefine_kernel::Goal;
 use std::collections::BTreeSet;
 
 /// The constants in both functions, with their neighbours; those that only one has come up more often.
-pub fn favourites(pair: &Pair) -> Vec<i64> {
-    let constants = [&pair.source, &pair.target].map(|program| {
-        let insts = program.function.blocks.iter().flat_map(|block| &block.insts);
+pub fn favourites(goal: &Goal) -> Vec<i64> {
+    let constants = [goal.source(), goal.target()].map(|side| {
+        let insts = side.function.blocks.iter().flat_map(|block| &block.insts);
         let operands =
             insts.filter(|inst| !matches!(inst.op, Op::GetElementPtr { .. })).flat_map(|inst| &inst.operands);
         let number = |operand: &llrefine_ir::Operand| match (&operand.ty, &operand.value) {
@@ -20,12 +19,4 @@ pub fn favourites(pair: &Pair) -> Vec<i64> {
     let changed = constants[0].symmetric_difference(&constants[1]);
     let chosen = constants[0].union(&constants[1]).chain(changed.clone()).chain(changed);
     chosen.flat_map(|number| [-1, 0, 0, 1, 2].map(|offset| number.wrapping_add(offset))).collect()
-}
-
-/// A world in which every input is a constant.
-pub fn sampled_world(pair: &Pair, precision: Precision, seed: u64, favourites: &[i64]) -> World {
-    let precision = Precision { undef_arguments: false, undef_environment: false, poison_inputs: false, ..precision };
-    let mut w = World::new(&pair.source.module.layout, precision, true);
-    w.sampler = Some(Sampler::new(seed, favourites.to_vec()));
-    w
 }

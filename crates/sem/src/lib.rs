@@ -14,25 +14,31 @@
 
 mod attr;
 mod call;
-mod exec;
+pub mod exec;
 mod library;
-mod memory;
+pub mod memory;
 pub mod pure;
-mod value;
+mod unknown;
+pub mod value;
 mod world;
 
 pub use exec::{
     Cut, Difference, Edge, Event, EventKind, Exec, Fault, Guard, Guide, Point, Program, Progress, Region, Res, Run,
     Sampler, Shape, State, Step, Stop, Undefined, Unknowns, View, excess, is_defined,
 };
+pub use exec::{Frame, Side, Snapshot};
 pub use memory::{
     BLOCK_BITS, Contents, FOREIGN, Footprint, HANDLE_BITS, INTEGER, Location, Mem, Memory, OBJECT, Object, ObjectId,
     ObjectKey, ObjectKind, ObjectState, Query, Release, STATIC_BLOCKS, Touch, is_interposable,
 };
+pub use unknown::Unknown;
 pub use value::{Choice, Domain, Lane, Set, Val, lane_types, scalar_width};
-pub use world::{Doubt, Precision, Role, Threads, World};
+pub use world::{Approximation, Key, Label, Precision, Role, Threads, World};
 
 use llrefine_ir::{Function, Linkage};
+
+/// Why a run is undefined when a `noreturn` function comes back.
+pub const NORETURN_RETURNS: &str = "a `noreturn` function returns";
 
 /// Whether a call is sure to run this very body. An `_odr` one may be replaced by another that is less refined.
 pub fn has_exact_body(function: &Function) -> bool {

@@ -1,8 +1,9 @@
-//! What the two sides of a pair share: terms, inputs, and the records of their choices.
+//! What the two sides of a pair share: terms, unknowns, and the state that each part of the semantics keeps for both.
 //!
-//! The target is encoded first and *leads*. The source *follows*: where it is free to choose, it tries what the
-//! leader did. Every variable has a key, so the same code on the same values gives the same terms on both sides.
+//! The target is encoded first. Where the source is free to choose, it tries what the target did. Every variable has a
+//! key, so the same code on the same values gives the same terms on both sides.
 
+use crate::Unknown;
 use crate::exec::Event;
 use crate::exec::Sampler;
 use crate::exec::{Guard, Guards};
@@ -20,8 +21,8 @@ use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
-    Leader,
-    Follower,
+    Target,
+    Source,
 }
 
 /// What other threads do.
@@ -41,7 +42,7 @@ pub enum Threads {
 pub struct Precision {
     /// Look through stores that may alias, byte by byte, where otherwise a load would be an unknown.
     pub bytes: bool,
-    /// Give each reading of undef its own variable, and leave the follower's choices open for a witness.
+    /// Give each reading of undef its own variable, and leave the source's choices open for a witness.
     pub expand: bool,
     /// Know what library functions do, where otherwise they would be calls like any other.
     pub library: bool,
@@ -53,10 +54,10 @@ pub struct Precision {
     pub poison_inputs: bool,
     /// Memory holds no poison at entry, and no callee leaves any there.
     pub clean_memory: bool,
-    /// The leader is machine code: it has no poison, no undef and no provenance.
-    pub machine_leader: bool,
-    /// The follower's undefined behaviour excuses only the leader's, and no other difference.
-    pub strict_follower: bool,
+    /// The target is machine code: it has no poison, no undef and no provenance.
+    pub machine_target: bool,
+    /// The source's undefined behaviour excuses only the target's, and no other difference.
+    pub strict_source: bool,
     /// One function is run on given inputs, and no other body stands beside it.
     pub executes: bool,
     pub threads: Threads,
@@ -64,12 +65,26 @@ pub struct Precision {
 
 /// A condition under which a counterexample would rest on an approximation, and so is not reported.
 #[derive(Clone, Debug)]
-pub struct Doubt {
+pub struct Approximation {
     pub condition: Term,
     pub why: String,
 }
 
-type Key = (&'static str, SmallVec<[u32; 4]>, u32);
+/// What tells a variable, or a function, from the others of its kind.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum Label {
+    Numbers(SmallVec<[u32; 4]>),
+    /// It stands for some function of these terms, and the number says which.
+    OfTerms(SmallVec<[Term; 4]>, u32),
+}
+
+/// Equal keys name the same variable or function. A function's numbers end with the widths of its arguments.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Key {
+    pub kind: Unknown,
+    pub label: Label,
+    pub width: u32,
+}
 
 pub struct World {
     pub t: Terms,
@@ -90,19 +105,23 @@ pub struct World {
     pub(crate) expressions: [Expressions; 2],
     /// Each side's calls that write nothing, with their handles.
     pub quiet_calls: [Vec<(Event, Term)>; 2],
-    pub doubts: Vec<Doubt>,
+    pub approximations: Vec<Approximation>,
     pub assumptions: BTreeSet<String>,
     /// Present in a concrete run, where it supplies the inputs.
     pub sampler: Option<Sampler>,
-    /// The number of the latest summarised loop that this side has entered; they count from 1.
-    pub era: u32,
-    pub vars: FxHashMap<Key, Term>,
-    pub funcs: FxHashMap<Key, Func>,
+    /// The latest loop instance that this side has entered. Each run of a loop that is encoded as one arbitrary
+    /// iteration is an instance; they count from 1.
+    pub instance: u32,
+    vars: FxHashMap<Key, Term>,
+    funcs: FxHashMap<Key, Func>,
+    /// By the numbers that the arena gives its variables, and its functions.
+    var_keys: Vec<Option<Key>>,
+    func_keys: Vec<Option<Key>>,
     names: FxHashMap<String, u32>,
     /// The key of the unknown that says whether each rule is broken.
     pub(crate) rules: FxHashMap<crate::attr::Rule, u32>,
-    /// For each term so far, the latest era in which a variable of it was made.
-    eras: Vec<u32>,
+    /// For each term so far, the latest loop instance in which a variable of it was made.
+    instances: Vec<u32>,
     /// For each, whether it mentions no reading of undef.
     steady: Vec<bool>,
 }
@@ -116,7 +135,7 @@ impl World {
             precision,
             big_endian: layout.big_endian,
             address_bits: layout.pointer_bits(0),
-            role: Role::Leader,
+            role: Role::Target,
             here: Guard::ALWAYS,
             blocks: Blocks::default(),
             memories: Memories::default(),
@@ -124,23 +143,25 @@ impl World {
             readings: Readings::default(),
             expressions: Default::default(),
             quiet_calls: Default::default(),
-            doubts: Vec::new(),
+            approximations: Vec::new(),
             assumptions: BTreeSet::new(),
             sampler: None,
-            era: 0,
+            instance: 0,
             vars: FxHashMap::default(),
             funcs: FxHashMap::default(),
+            var_keys: Vec::new(),
+            func_keys: Vec::new(),
             names: FxHashMap::default(),
             rules: FxHashMap::default(),
-            eras: Vec::new(),
+            instances: Vec::new(),
             steady: Vec::new(),
         }
     }
 
-    /// Starts to encode a side, forgetting an earlier encoding of it. The follower's goes with the leader's.
+    /// Starts to encode a side, forgetting an earlier encoding of it. The source's goes with the target's.
     pub fn begin(&mut self, role: Role) {
         self.role = role;
-        self.era = 0;
+        self.instance = 0;
         self.here = Guard::ALWAYS;
         self.memories.begin(role);
         self.quiet_calls[role as usize].clear();
@@ -148,13 +169,13 @@ impl World {
         self.choices.begin(role);
         self.readings.begin(role);
         self.expressions[role as usize] = Expressions::default();
-        if role == Role::Leader {
-            self.doubts.clear();
+        if role == Role::Target {
+            self.approximations.clear();
         }
     }
 
-    pub fn follows(&self) -> bool {
-        self.role == Role::Follower
+    pub fn is_source(&self) -> bool {
+        self.role == Role::Source
     }
 
     /// Looks at one side's memory and objects.
@@ -165,47 +186,103 @@ impl World {
         seen
     }
 
-    /// The variable with this name and key.
-    pub fn var(&mut self, name: &'static str, key: &[u32], width: u32) -> Term {
-        let key = (name, SmallVec::from_slice(key), width);
-        if let Some(var) = self.vars.get(&key) {
-            return *var;
+    /// The variable of this kind that the numbers name.
+    pub fn var(&mut self, kind: Unknown, numbers: &[u32], width: u32) -> Term {
+        self.keyed_var(Key { kind, label: Label::Numbers(numbers.into()), width })
+    }
+
+    fn keyed_var(&mut self, key: Key) -> Term {
+        if let Some(var) = self.existing_var(&key) {
+            return var;
         }
-        let var = self.t.var(name, width);
+        let var = self.t.var(key.kind.name(), key.width);
+        let Kind::Var(number) = self.t.node(var).kind else { unreachable!("it was made as a variable") };
+        self.var_keys.resize(number as usize, None);
+        self.var_keys.push(Some(key.clone()));
         self.vars.insert(key, var);
         self.date_terms();
-        self.eras[var.index()] = self.era;
+        self.instances[var.index()] = self.instance;
         var
     }
 
-    /// A variable that stands for some function of `terms`, and so belongs to their era.
-    pub fn var_of(&mut self, name: &'static str, terms: &[Term], extra: u32, width: u32) -> Term {
-        let key: SmallVec<[u32; 4]> = terms.iter().map(|term| term.index() as u32).chain([extra]).collect();
-        let era = terms.iter().map(|term| self.era_of(*term)).max().unwrap_or(0);
-        self.timeless(era, |w| w.var(name, &key, width))
+    pub fn existing_var(&self, key: &Key) -> Option<Term> {
+        self.vars.get(key).copied()
     }
 
-    /// Makes variables as if in an earlier era.
-    pub fn timeless<T>(&mut self, era: u32, make: impl FnOnce(&mut World) -> T) -> T {
-        let now = std::mem::replace(&mut self.era, era);
+    /// The key of a variable, or of the function that a term applies.
+    pub fn key_of(&self, term: Term) -> Option<&Key> {
+        match self.t.node(term).kind {
+            Kind::Var(number) => self.var_keys.get(number as usize)?.as_ref(),
+            Kind::App(func) => self.key_of_function(func),
+            _ => None,
+        }
+    }
+
+    pub fn key_of_function(&self, func: Func) -> Option<&Key> {
+        self.func_keys.get(func.index())?.as_ref()
+    }
+
+    pub fn kind_of(&self, term: Term) -> Option<Unknown> {
+        self.key_of(term).map(|key| key.kind)
+    }
+
+    pub fn kind_of_function(&self, func: Func) -> Option<Unknown> {
+        self.key_of_function(func).map(|key| key.kind)
+    }
+
+    /// Whether a term is a variable of this kind, or applies a function of this kind.
+    pub fn is(&self, term: Term, kind: Unknown) -> bool {
+        self.kind_of(term) == Some(kind)
+    }
+
+    pub fn is_reading(&self, term: Term) -> bool {
+        self.kind_of(term).is_some_and(Unknown::is_reading)
+    }
+
+    pub fn is_permission(&self, term: Term) -> bool {
+        self.kind_of(term).is_some_and(Unknown::is_permission)
+    }
+
+    /// A variable that stands for some function of `terms`, and so belongs to their loop instance.
+    pub fn var_of(&mut self, kind: Unknown, terms: &[Term], extra: u32, width: u32) -> Term {
+        let instance = terms.iter().map(|term| self.instance_of(*term)).max().unwrap_or(0);
+        self.in_instance(instance, |w| w.keyed_var(Key { kind, label: Label::OfTerms(terms.into(), extra), width }))
+    }
+
+    /// Makes variables as if in an earlier loop instance.
+    pub fn in_instance<T>(&mut self, instance: u32, make: impl FnOnce(&mut World) -> T) -> T {
+        let now = std::mem::replace(&mut self.instance, instance);
         let made = make(self);
-        self.era = now;
+        self.instance = now;
         made
     }
 
-    /// The unknown function with this name and key, applied.
-    pub fn app(&mut self, name: &'static str, key: &[u32], args: &[Term], width: u32) -> Term {
+    /// The uninterpreted function of this kind that the numbers name, applied.
+    pub fn app(&mut self, kind: Unknown, numbers: &[u32], args: &[Term], width: u32) -> Term {
         let widths: SmallVec<[u32; 4]> = args.iter().map(|arg| self.t.width(*arg)).collect();
-        let key = (name, key.iter().chain(&widths).copied().collect(), width);
-        let func = *self.funcs.entry(key).or_insert_with(|| self.t.func(name, &widths, width));
+        let key = Key { kind, label: Label::Numbers(numbers.iter().chain(&widths).copied().collect()), width };
+        let func = *self.funcs.entry(key).or_insert_with_key(|key| {
+            let func = self.t.func(kind.name(), &widths, width);
+            self.func_keys.resize(func.index(), None);
+            self.func_keys.push(Some(key.clone()));
+            func
+        });
         self.t.app(func, args)
     }
 
+    /// The numbers that were given to name a variable, or the function that a term applies.
+    pub fn numbers_of(&self, term: Term) -> &[u32] {
+        match self.key_of(term).map(|key| &key.label) {
+            Some(Label::Numbers(numbers)) => &numbers[..numbers.len() - self.t.node(term).args.len()],
+            _ => &[],
+        }
+    }
+
     /// Something that the environment decides. A concrete run takes `usual`.
-    pub fn input(&mut self, name: &'static str, args: &[Term], width: u32, usual: u64) -> Term {
+    pub fn input(&mut self, kind: Unknown, args: &[Term], width: u32, usual: u64) -> Term {
         match self.sampler {
             Some(_) => self.t.int(width, usual),
-            None => self.app(name, &[], args, width),
+            None => self.app(kind, &[], args, width),
         }
     }
 
@@ -215,9 +292,9 @@ impl World {
         self.names.get(text).copied().unwrap_or_else(|| *self.names.entry(text.to_owned()).or_insert(next))
     }
 
-    pub fn era_of(&mut self, term: Term) -> u32 {
+    pub fn instance_of(&mut self, term: Term) -> u32 {
         self.date_terms();
-        self.eras[term.index()]
+        self.instances[term.index()]
     }
 
     /// Whether a term is the same however undef is read.
@@ -226,18 +303,18 @@ impl World {
         self.steady[term.index()]
     }
 
-    /// The variables in a term that belong to this era or a later one.
-    pub fn variables_since(&mut self, era: u32, term: Term) -> Vec<Term> {
+    /// The variables in a term that belong to this loop instance or a later one.
+    pub fn variables_since(&mut self, instance: u32, term: Term) -> Vec<Term> {
         self.date_terms();
-        let mut cone = self.t.reachable_through(&[term], |term| self.eras[term.index()] >= era);
+        let mut cone = self.t.reachable_through(&[term], |term| self.instances[term.index()] >= instance);
         cone.retain(|term| self.is_var(*term));
         cone
     }
 
     fn date_terms(&mut self) {
-        for term in self.t.terms_from(self.eras.len()) {
-            let era = self.t.node(term).args.iter().map(|arg| self.eras[arg.index()]).max();
-            self.eras.push(era.unwrap_or(0));
+        for term in self.t.terms_from(self.instances.len()) {
+            let instance = self.t.node(term).args.iter().map(|arg| self.instances[arg.index()]).max();
+            self.instances.push(instance.unwrap_or(0));
             self.steady
                 .push(!self.is_reading(term) && self.t.node(term).args.iter().all(|arg| self.steady[arg.index()]));
         }
@@ -248,15 +325,15 @@ impl World {
     }
 
     /// No counterexample is believed in which the current instruction runs and `condition` holds.
-    pub fn doubt(&mut self, condition: Term, why: impl Into<String>) {
+    pub fn approximate_if(&mut self, condition: Term, why: impl Into<String>) {
         let condition = self.t.and(self.guards.term(self.here), condition);
-        self.doubt_everywhere(condition, why);
+        self.approximate_anywhere_if(condition, why);
     }
 
     /// No counterexample is believed in which `condition` holds.
-    pub fn doubt_everywhere(&mut self, condition: Term, why: impl Into<String>) {
+    pub fn approximate_anywhere_if(&mut self, condition: Term, why: impl Into<String>) {
         if condition != Term::FALSE {
-            self.doubts.push(Doubt { condition, why: why.into() });
+            self.approximations.push(Approximation { condition, why: why.into() });
         }
     }
 

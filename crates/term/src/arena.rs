@@ -148,7 +148,8 @@ impl Terms {
         }
     }
 
-    fn well_formed(&self, kind: &Kind, args: &[Term], width: u32) -> bool {
+    /// Whether the widths suit the operation.
+    pub fn well_formed(&self, kind: &Kind, args: &[Term], width: u32) -> bool {
         let are = |widths: &[u32]| args.iter().map(|&arg| self.width(arg)).eq(widths.iter().copied());
         let first = args.first().map_or(0, |&arg| self.width(arg));
         let suits = match *kind {
@@ -162,7 +163,7 @@ impl Terms {
             Kind::Ite => are(&[1, width, width]),
             Kind::Eq | Kind::Ult | Kind::Slt | Kind::Overflow { .. } => are(&[first, first]) && width == 1,
             Kind::Concat => first < width && are(&[first, width - first]),
-            Kind::Extract { low } => args.len() == 1 && low + width <= first,
+            Kind::Extract { low } => args.len() == 1 && low.checked_add(width).is_some_and(|end| end <= first),
             Kind::SExt => args.len() == 1 && first <= width,
             Kind::Float(op, format) => {
                 let own = format.width();

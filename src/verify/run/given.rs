@@ -3,6 +3,9 @@
 use super::scenario::{Answer, Block, Byte, Place, QUIET, Scalar, Scenario, label, wrapped};
 use llrefine_ir::{global_name, local_name};
 use llrefine_num::Bits;
+use llrefine_sem::Label;
+use llrefine_sem::Unknown;
+use llrefine_sem::memory;
 use llrefine_sem::{BLOCK_BITS, OBJECT, Role, STATIC_BLOCKS, World};
 use llrefine_term::{Evaluator, Func, Kind, Model, Term};
 use rustc_hash::FxHashMap;
@@ -34,11 +37,13 @@ pub fn declared_blocks(w: &World, role: Role) -> Vec<(String, u64, Term, Term)> 
     globals.chain(objects).collect()
 }
 
-/// The key that tells a function from others of its name.
+/// The number that tells a function from others of its kind.
 pub fn key_of(w: &World, func: Func) -> usize {
-    // The widths of the arguments follow the key.
-    let (key, arity) = (w.funcs.iter().find(|(_, known)| **known == func), w.t.func_signature(func).0.len());
-    key.filter(|((_, key, _), _)| key.len() > arity).map_or(0, |((_, key, _), _)| key[0] as usize)
+    match w.key_of_function(func).map(|key| &key.label) {
+        // The widths of the arguments come after that number.
+        Some(Label::Numbers(numbers)) if numbers.len() > w.t.func_signature(func).0.len() => numbers[0] as usize,
+        _ => 0,
+    }
 }
 
 impl<'s> Given<'s> {
@@ -94,15 +99,16 @@ impl<'s> Given<'s> {
     }
 
     fn variable(&mut self, w: &mut World, var: Term) -> Bits {
-        let name = w.t.var_name(var).to_string();
+        let Some(kind) = w.kind_of(var) else { return Bits::zero(1) };
         let read_only = self.scenario.blocks.iter().find_map(|(name, block)| Some((name.clone(), block.read_only?)));
-        match &*name {
-            "argument" | "argument's block" | "poisoned" | "is undef" => {
-                let key = w.vars.iter().find(|(_, known)| **known == var).map(|((_, key, _), _)| key.clone());
-                let lane = key.and_then(|key| self.scenario.arguments.get(key[0] as usize)?.get(key[1] as usize));
-                self.aspect(w, var, &name, lane)
+        match kind {
+            Unknown::Argument | Unknown::ArgumentBlock | Unknown::Poisoned | Unknown::IsUndef => {
+                let numbers = w.numbers_of(var);
+                let lane =
+                    self.scenario.arguments.get(numbers[0] as usize).and_then(|lanes| lanes.get(numbers[1] as usize));
+                self.aspect(w, var, kind, lane)
             }
-            "global" | "address" => {
+            Unknown::Global | Unknown::Address => {
                 let own = declared_blocks(w, w.role).into_iter().find(|block| w.t.reachable(&[block.2]).contains(&var));
                 let Some((name, _, base, _)) = own else { return Bits::zero(1) };
                 let mut one = Model { vars: [(var, Bits::new(w.t.width(var), 1))].into(), ..Model::default() };
@@ -110,77 +116,80 @@ impl<'s> Given<'s> {
                 // It is aligned no better than it must be, so that a false `align` shows.
                 Bits::new(64, self.block(&name).at.unwrap_or_else(|| self.usual_origin(w, &name) | 1 << zeros) >> zeros)
             }
-            "quiet call" => {
+            Unknown::QuietCall => {
                 let position = w.quiet_calls[w.role as usize].iter().position(|(_, handle)| *handle == var);
                 Bits::new(64, QUIET + position.unwrap_or(0) as u64)
             }
-            "watched byte" => Bits::new(64, read_only.map_or(0, |place| self.address(w, &place))),
-            "read-only" | "always read-only" => Bits::from_bool(read_only.is_some()),
-            _ => self.other(&name, w.t.width(var), 0),
+            Unknown::WatchedByte => Bits::new(64, read_only.map_or(0, |place| self.address(w, &place))),
+            Unknown::ReadOnly | Unknown::AlwaysReadOnly => Bits::from_bool(read_only.is_some()),
+            _ => self.other(kind.name(), w.t.width(var), 0),
         }
     }
 
     fn application(&mut self, w: &mut World, term: Term, func: Func, args: &[u64]) -> Bits {
-        let (name, scenario) = (w.t.func_name(func).to_string(), self.scenario);
+        let (Some(kind), scenario) = (w.kind_of_function(func), self.scenario) else { return Bits::zero(1) };
         let answer = args.first().and_then(|handle| scenario.answers.get(handle));
         let reach = Given::reach(w);
-        match (&*name, args) {
-            ("data" | "poison" | "undef", &[handle, block, address]) => {
+        match (kind, args) {
+            (Unknown::Data | Unknown::Poison | Unknown::Undef, &[handle, block, address]) => {
                 let byte = self.byte(w, handle, block, address);
-                let whole = self.aspect(w, term, &name, byte.map(|byte| &byte.of));
-                let Some(Byte { index, size, .. }) = byte.filter(|_| name == "data") else { return whole };
+                let whole = self.aspect(w, term, kind, byte.map(|byte| &byte.of));
+                let Some(Byte { index, size, .. }) = byte.filter(|_| kind == Unknown::Data) else { return whole };
                 let low = 8 * if w.big_endian { size - 1 - index } else { *index };
                 self.members.get_mut(&term).into_iter().flatten().for_each(|member| *member = member.extract(low, 8));
                 whole.extract(low, 8)
             }
-            ("provenance", &[handle, block, word]) => {
+            (Unknown::Provenance, &[handle, block, word]) => {
                 let size = u64::from(w.address_bits / 8).max(1);
                 let bytes: Vec<_> = (0..size).filter_map(|at| self.byte(w, handle, block, word * size + at)).collect();
                 let first = bytes.into_iter().find(|byte| byte.index == 0 && matches!(byte.of, Scalar::Pointer(_)));
-                self.aspect(w, term, "block", first.map(|byte| &byte.of))
+                self.aspect(w, term, Unknown::Provenance, first.map(|byte| &byte.of))
             }
-            ("answer" | "answer's block" | "poison" | "undef", [_]) => {
+            (Unknown::Answer | Unknown::AnswerBlock | Unknown::Poison | Unknown::Undef, [_]) => {
                 let lane = if let Some(Answer::Returns(lanes)) = answer { lanes.get(key_of(w, func)) } else { None };
-                self.aspect(w, term, &name, lane)
+                self.aspect(w, term, kind, lane)
             }
-            ("returns", [handle]) => Bits::from_bool(
+            (Unknown::Returns, [handle]) => Bits::from_bool(
                 answer.map_or(!self.endless.contains(handle), |answer| !matches!(answer, Answer::Hangs)),
             ),
-            ("unwinds", [_]) => Bits::from_bool(matches!(answer, Some(Answer::Unwinds))),
-            ("base" | "size", [0]) => Bits::zero(1),
-            ("base", &[number]) => {
+            (Unknown::Unwinds, [_]) => Bits::from_bool(matches!(answer, Some(Answer::Unwinds))),
+            (Unknown::Base | Unknown::Size, [0]) => Bits::zero(1),
+            (Unknown::Base, &[number]) => {
                 let name = self.name(w, number);
                 let below = if self.block(&name).size.is_some() || name.starts_with('@') { 0 } else { reach };
                 Bits::new(64, self.origin(w, &name).wrapping_sub(below))
             }
-            ("size", &[number]) => match declared_blocks(w, w.role).into_iter().find(|block| block.1 == number) {
-                Some((.., size)) => self.value(w, size),
-                None => Bits::new(64, self.block(&self.name(w, number)).size.unwrap_or(2 * reach)),
-            },
-            ("alive", &[number]) => Bits::from_bool(self.block(&self.name(w, number)).freed != Some(0)),
-            ("frees", &[handle, number]) => Bits::from_bool(self.block(&self.name(w, number)).freed == Some(handle)),
-            ("owner", &[address]) => self.owner(w, address),
+            (Unknown::Size, &[number]) => {
+                match declared_blocks(w, w.role).into_iter().find(|block| block.1 == number) {
+                    Some((.., size)) => self.value(w, size),
+                    None => Bits::new(64, self.block(&self.name(w, number)).size.unwrap_or(2 * reach)),
+                }
+            }
+            (Unknown::Alive, &[number]) => Bits::from_bool(self.block(&self.name(w, number)).freed != Some(0)),
+            (Unknown::Frees, &[handle, number]) => {
+                Bits::from_bool(self.block(&self.name(w, number)).freed == Some(handle))
+            }
+            (Unknown::Owner, &[address]) => self.owner(w, address),
             _ => {
-                let usual = match &*name {
-                    "exception" | "global size" => 1 << 12,
-                    "exception block" => STATIC_BLOCKS,
-                    "errno" => STATIC_BLOCKS - 1,
-                    _ => u64::from(name == "type id"),
+                let usual = match kind {
+                    Unknown::Exception | Unknown::GlobalSize => 1 << 12,
+                    Unknown::ExceptionBlock => STATIC_BLOCKS,
+                    Unknown::Errno => STATIC_BLOCKS - 1,
+                    _ => 0,
                 };
-                self.other(&spell_application(&name, args), w.t.width(term), usual)
+                self.other(&spell_application(kind.name(), args), w.t.width(term), usual)
             }
         }
     }
 
-    /// What the input named `aspect` says of a scalar. One that was not given is zero.
-    fn aspect(&mut self, w: &mut World, term: Term, aspect: &str, scalar: Option<&Scalar>) -> Bits {
+    /// What an input of this kind says of a scalar. One that was not given is zero.
+    fn aspect(&mut self, w: &mut World, term: Term, aspect: Unknown, scalar: Option<&Scalar>) -> Bits {
+        let is_block = matches!(aspect, Unknown::ArgumentBlock | Unknown::AnswerBlock | Unknown::Provenance);
         match (aspect, scalar) {
-            ("poison" | "poisoned", _) => Bits::from_bool(scalar == Some(&Scalar::Poison)),
-            ("undef" | "is undef", _) => Bits::from_bool(matches!(scalar, Some(Scalar::Undef(_)))),
-            (_, Some(Scalar::Pointer(place))) if aspect.ends_with("block") => {
-                Bits::new(BLOCK_BITS, self.block_number(w, &place.0))
-            }
-            _ if aspect.ends_with("block") => Bits::zero(1),
+            (Unknown::Poison | Unknown::Poisoned, _) => Bits::from_bool(scalar == Some(&Scalar::Poison)),
+            (Unknown::Undef | Unknown::IsUndef, _) => Bits::from_bool(matches!(scalar, Some(Scalar::Undef(_)))),
+            (_, Some(Scalar::Pointer(place))) if is_block => Bits::new(BLOCK_BITS, self.block_number(w, &place.0)),
+            _ if is_block => Bits::zero(1),
             (_, Some(Scalar::Pointer(place))) => Bits::new(64, self.address(w, place)),
             (_, Some(Scalar::Number(bits))) => bits.clone(),
             (_, Some(Scalar::Undef(members))) => {
@@ -208,7 +217,7 @@ impl<'s> Given<'s> {
         for name in globals.chain(foreign).collect::<Vec<_>>() {
             let number = self.block_number(w, &name);
             let block = w.t.int(BLOCK_BITS, number);
-            let (base, size) = w.foreign_extent(block);
+            let (base, size) = memory::foreign_extent(w, block);
             if address.wrapping_sub(self.number(w, base)) <= self.number(w, size) {
                 return Bits::new(BLOCK_BITS, number);
             }

@@ -6,6 +6,7 @@ use super::{Execution, TraceKind, Traced};
 use llrefine_ir::analysis::LoopId;
 use llrefine_ir::{Attribute, BlockId, Function, Inst, Op, Operand, Type, Value, global_name, local_name, print_inst};
 use llrefine_kernel::{Prover, repeats};
+use llrefine_sem::value;
 use llrefine_sem::{Event, EventKind, Exec, Guard, Guide, Lane, Res, Run, Stop, Undefined, Val, World, lane_types};
 use llrefine_solver::{Answer, Effort};
 use llrefine_term::{Model, Term};
@@ -36,7 +37,7 @@ impl<'s> Machine<'s> {
         match self.given.specialise(w, condition) {
             Term::FALSE => None,
             Term::TRUE => Some(Model::default()),
-            open => match self.prover.solver.check(&mut w.t, &[open], self.prover.budget(Effort::Full)) {
+            open => match self.prover.check(&mut w.t, &[open], Effort::Full) {
                 Answer::Sat(readings) => Some(readings),
                 Answer::Unsat => None,
                 Answer::Unknown(why) => {
@@ -143,11 +144,11 @@ impl<'s> Machine<'s> {
             let value = self.given.value(w, term);
             w.t.constant(value)
         });
-        Lane { bits, poison, block, wild, ..w.known_defined(lane) }
+        Lane { bits, poison, block, wild, ..value::known_defined(w, lane) }
     }
 
     fn is_ill_defined(&mut self, w: &mut World, lane: Lane) -> bool {
-        let ill_defined = w.ill_defined(lane);
+        let ill_defined = value::ill_defined(w, lane);
         self.readings(w, ill_defined).is_some()
     }
 

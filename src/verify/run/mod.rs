@@ -17,9 +17,9 @@ use given::Given;
 use llrefine_clock::Instant;
 use llrefine_ir::analysis::Nest;
 use llrefine_ir::global_name;
-use llrefine_kernel::{Accesses, Pair, Prover, added_noalias};
+use llrefine_kernel::{Accesses, Pair, Tools, added_noalias};
 use llrefine_sem::{Exec, Precision, Program, Role, Stop, Threads, World, is_interposable};
-use llrefine_solver::{Config, Solver};
+use llrefine_solver::Config;
 use machine::Machine;
 use scenario::{Scalar, Scenario};
 use serde::{Deserialize, Serialize};
@@ -78,13 +78,14 @@ pub fn execute(
     let target = Program { module, function, nest: Nest::new(function).into(), inlined: inlined.collect() };
     let pair = Pair { source: Program { function: &unbound, ..target.clone() }, target };
     let mut w = World::new(&module.layout, precision(scenario), true);
-    w.begin(Role::Leader);
+    w.begin(Role::Target);
     let deadline = Instant::now() + options.timeout;
-    let prover = Prover::new(Solver::new(Config::default()), deadline, options.query_timeout);
+    let prover =
+        Tools { solver: Config::default(), rewrite: true, deadline, query_timeout: options.query_timeout }.prover();
     let mut machine = Machine::new(Given::new(scenario), prover, limit);
     Ok(match Exec::encode(&mut w, &pair.source, &pair.target, &mut machine, deadline) {
         Ok(run) => {
-            let mut aliasing = Accesses::new(&mut w, Role::Leader, module, &run).collisions(&mut w).0;
+            let mut aliasing = Accesses::new(&mut w, Role::Target, module, &run).collisions(&mut w).0;
             aliasing.extend(added_noalias(&mut w, &pair, &run, false));
             machine.finish(&mut w, &run, &aliasing)
         }
@@ -108,8 +109,8 @@ fn precision(scenario: &Scenario) -> Precision {
         poison_inputs: true,
         clean_memory: false,
         executes: true,
-        machine_leader: false,
-        strict_follower: false,
+        machine_target: false,
+        strict_source: false,
         threads: if scenario.opaque.contains("atomics") { Threads::Any } else { Threads::Alone },
     }
 }

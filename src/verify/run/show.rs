@@ -5,6 +5,7 @@ use super::scenario::spell_place;
 use crate::verify::show::number;
 use llrefine_ir::Type;
 use llrefine_num::Bits;
+use llrefine_sem::memory;
 use llrefine_sem::{BLOCK_BITS, Lane, Location, OBJECT, Query, View, World, lane_types};
 use llrefine_term::{Evaluator, Term};
 
@@ -110,7 +111,12 @@ impl Machine<'_> {
                     block: w.t.int(BLOCK_BITS, block),
                     address: w.t.int(w.address_bits, address.wrapping_add(offset)),
                 };
-                w.read(contents, Query { at, size: size as u32, align: 1, pointer: true, floor: None }, &anything)
+                memory::read(
+                    w,
+                    contents,
+                    Query { at, size: size as u32, align: 1, pointer: true, floor: None },
+                    &anything,
+                )
             });
             let parts: Vec<Lane> = parts.collect();
             let rest = if length > BYTES { format!(", and {} more bytes", length - BYTES) } else { String::new() };

@@ -33,13 +33,13 @@ impl Context for Recorder {
         self.undefined = self.terms.or(self.undefined, condition);
     }
 
-    fn choose(&mut self, kind: &'static str, width: u32, _: &[Term]) -> Term {
-        let choice = self.terms.var(kind, width);
+    fn choose(&mut self, kind: llrefine_sem::Unknown, width: u32, _: &[Term]) -> Term {
+        let choice = self.terms.var(kind.name(), width);
         self.choices.push(choice);
         choice
     }
 
-    fn leeway(&mut self, kind: &'static str) -> Term {
+    fn leeway(&mut self, kind: llrefine_sem::Unknown) -> Term {
         self.choose(kind, 1, &[])
     }
 

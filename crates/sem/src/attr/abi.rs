@@ -1,6 +1,7 @@
 //! How a function is called: the attributes and properties that both sides must have alike.
 
 use super::Rule;
+use super::rule;
 use crate::exec::Exec;
 use llrefine_ir::{Attr, Attribute, Attrs, Class, DataLayout, Function, Linkage, SymbolExtra};
 use llrefine_term::Term;
@@ -40,51 +41,48 @@ fn suits(layout: &DataLayout, giver: &Attrs, taker: &Attrs) -> bool {
         || placement(giver) == placement(taker) && EXTENSIONS.iter().all(|kind| giver.has(*kind) || !taker.has(*kind))
 }
 
-impl Exec<'_, '_> {
-    /// The target may not expect more of its callers than the source does, nor give them less.
-    pub(super) fn keep_calling_convention(&mut self) {
-        let (layout, source) = (&self.module.layout, self.contract.1);
-        // The signature is compared before anything is encoded, and `linkage` and the rest do not bear on a call.
-        let Function {
-            name: _,
-            linkage: _,
-            unnamed_addr: _,
-            address_space,
-            convention,
-            signature: _,
-            attrs,
-            ret_attrs,
-            param_attrs,
-            align: _,
-            personality: _,
-            values: _,
-            blocks: _,
-            span: _,
-            extra,
-        } = self.led.1;
-        let parameters = || source.param_attrs.iter().zip(param_attrs);
-        let is_called_alike = source.convention == *convention
-            && suits(layout, ret_attrs, &source.ret_attrs)
-            && parameters().all(|(old, new)| suits(layout, old, new));
-        if !is_called_alike && matches!(source.linkage, Linkage::Internal | Linkage::Private) {
-            self.w.assume("the callers follow the function's new calling convention");
-        } else if !is_called_alike {
-            self.undefined_if(
-                Term::TRUE,
-                "the function is not called as its callers expect: its convention or an ABI attribute changes",
-            );
-        }
-
-        let unlisted = |attrs: &'_ Attrs| {
-            attrs.0.iter().filter(|attr| attr.class() == Class::Unlisted).cloned().collect::<Vec<_>>()
-        };
-        let SymbolExtra { gc, prefix, prologue, .. } = &source.extra;
-        // The inliner gives a caller the collector of its callee.
-        let is_compiled_alike = source.address_space == *address_space
-            && passing(layout, &source.attrs) == passing(layout, attrs)
-            && parameters().chain([(&source.ret_attrs, ret_attrs)]).all(|(old, new)| unlisted(old) == unlisted(new))
-            && (gc.is_none() || *gc == extra.gc)
-            && (prefix, prologue) == (&extra.prefix, &extra.prologue);
-        self.perhaps_undefined_if(self.w.t.bool(!is_compiled_alike), Rule::ChangedHead, &[]);
+/// The target may not expect more of its callers than the source does, nor give them less.
+pub(super) fn keep_calling_convention(x: &mut Exec) {
+    let (layout, source) = (&x.module.layout, x.source.function);
+    // The signature is compared before anything is encoded, and `linkage` and the rest do not bear on a call.
+    let Function {
+        name: _,
+        linkage: _,
+        unnamed_addr: _,
+        address_space,
+        convention,
+        signature: _,
+        attrs,
+        ret_attrs,
+        param_attrs,
+        align: _,
+        personality: _,
+        values: _,
+        blocks: _,
+        span: _,
+        extra,
+    } = x.target.function;
+    let parameters = || source.param_attrs.iter().zip(param_attrs);
+    let is_called_alike = source.convention == *convention
+        && suits(layout, ret_attrs, &source.ret_attrs)
+        && parameters().all(|(old, new)| suits(layout, old, new));
+    if !is_called_alike && matches!(source.linkage, Linkage::Internal | Linkage::Private) {
+        x.w.assume("the callers follow the function's new calling convention");
+    } else if !is_called_alike {
+        x.undefined_if(
+            Term::TRUE,
+            "the function is not called as its callers expect: its convention or an ABI attribute changes",
+        );
     }
+
+    let unlisted =
+        |attrs: &'_ Attrs| attrs.0.iter().filter(|attr| attr.class() == Class::Unlisted).cloned().collect::<Vec<_>>();
+    let SymbolExtra { gc, prefix, prologue, .. } = &source.extra;
+    // The inliner gives a caller the collector of its callee.
+    let is_compiled_alike = source.address_space == *address_space
+        && passing(layout, &source.attrs) == passing(layout, attrs)
+        && parameters().chain([(&source.ret_attrs, ret_attrs)]).all(|(old, new)| unlisted(old) == unlisted(new))
+        && (gc.is_none() || *gc == extra.gc)
+        && (prefix, prologue) == (&extra.prefix, &extra.prologue);
+    rule::perhaps_undefined_if(x, x.w.t.bool(!is_compiled_alike), Rule::ChangedHead, &[]);
 }

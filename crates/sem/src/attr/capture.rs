@@ -4,9 +4,15 @@
 //! the target makes a new promise, any use that may break it stands in the way of a proof, and a counterexample needs
 //! the pointer to be seen to leave. If both sides make the promise, a use in the target is excused by one in the source.
 
+use super::provenance;
+use super::rule;
 use super::{Bounds, Rule, captures};
+use crate::Unknown;
 use crate::exec::{Exec, Guard, Res};
+use crate::memory;
+use crate::value;
 use crate::value::{Lane, lane_types};
+use crate::world::World;
 use llrefine_ir::{Attrs, Captured, CastOp, Flags, Inst, IntPredicate, Op, Operand, Type, Value};
 use llrefine_term::{Kind, Term};
 use rustc_hash::FxHashMap;
@@ -48,187 +54,176 @@ pub(super) struct Stored {
     based: Term,
 }
 
-impl<'a> Exec<'a, '_> {
-    /// The parameters of this side that may not have one of `parts` captured.
-    fn barred(&self, parts: Capture, by_result: bool) -> Vec<usize> {
-        let parameters = self.frames[0].function.param_attrs.iter().enumerate();
-        parameters.filter(|(_, attrs)| !allowed_parts(attrs, by_result).contains(parts)).map(|(at, _)| at).collect()
-    }
+/// The parameters of this side that may not have one of `parts` captured.
+fn barred(x: &Exec, parts: Capture, by_result: bool) -> Vec<usize> {
+    let parameters = x.frames[0].function.param_attrs.iter().enumerate();
+    parameters.filter(|(_, attrs)| !allowed_parts(attrs, by_result).contains(parts)).map(|(at, _)| at).collect()
+}
 
-    /// Whether this is the target, and it rules out one of `parts` that the source allows.
-    fn is_newly_barred(&self, parameter: usize, parts: Capture, by_result: bool) -> bool {
-        let [old, new] = [self.contract.1, self.led.1].map(|it| allowed_parts(&it.param_attrs[parameter], by_result));
-        !self.w.follows() && (old - new).intersects(parts)
-    }
+/// Whether this is the target, and it rules out one of `parts` that the source allows.
+fn is_newly_barred(x: &Exec, parameter: usize, parts: Capture, by_result: bool) -> bool {
+    let [old, new] =
+        [x.source.function, x.target.function].map(|it| allowed_parts(&it.param_attrs[parameter], by_result));
+    !x.w.is_source() && (old - new).intersects(parts)
+}
 
-    pub(crate) fn may_not_capture(&self, parts: Capture) -> bool {
-        !self.barred(parts, false).is_empty()
-    }
+pub(crate) fn may_not_capture(x: &Exec, parts: Capture) -> bool {
+    !barred(x, parts, false).is_empty()
+}
 
-    /// Whether some lane of an operand is based on a parameter.
-    fn holds_parameter(&mut self, operand: &Operand, lanes: &[Lane], parameter: usize) -> Bounds {
-        let (origin, mut any) = (self.outermost_origin(operand), Bounds::NEVER);
-        for (lane, ty) in lanes.iter().zip(lane_types(&operand.ty)).filter(|_| origin.may_be(parameter)) {
-            let based = match ty {
-                Type::Ptr(_) => self.based_on((0, origin), *lane, parameter),
-                _ => Bounds::at_most(Term::TRUE),
-            };
-            let sure = self.w.and_not(based.sure, lane.poison);
-            any = Bounds { sure: self.w.t.or(any.sure, sure), may: self.w.t.or(any.may, based.may) };
+/// Whether some lane of an operand is based on a parameter.
+fn holds_parameter(x: &mut Exec, operand: &Operand, lanes: &[Lane], parameter: usize) -> Bounds {
+    let (origin, mut any) = (provenance::outermost_origin(x, operand), Bounds::NEVER);
+    for (lane, ty) in lanes.iter().zip(lane_types(&operand.ty)).filter(|_| origin.may_be(parameter)) {
+        let based = match ty {
+            Type::Ptr(_) => provenance::based_on(x, (0, origin), *lane, parameter),
+            _ => Bounds::at_most(Term::TRUE),
+        };
+        let sure = x.w.and_not(based.sure, lane.poison);
+        any = Bounds { sure: x.w.t.or(any.sure, sure), may: x.w.t.or(any.may, based.may) };
+    }
+    any
+}
+
+/// These parts of a parameter are captured where `captured` holds, though this side promises that some are not.
+fn break_capture_promise(x: &mut Exec, parameter: usize, (parts, by_result): (Capture, bool), captured: Bounds) {
+    if is_newly_barred(x, parameter, parts, by_result) {
+        rule::undefined_within(x, captured, BROKEN, Rule::Captures(parameter), &[]);
+    } else {
+        rule::perhaps_undefined_if(x, captured.may, Rule::CapturesOnBothSides(parameter), &[]);
+    }
+}
+
+/// The source's promise is still kept if nobody uses what was captured. But no counterexample may risk that.
+fn approximate_sources_promise(w: &mut World, captured: Term) {
+    if w.is_source() {
+        w.approximate_if(captured, "the source may break its `captures(...)`");
+    }
+}
+
+/// The pointer itself is left to the caller. If nothing of it may be captured, that is undefined on either side.
+fn pointer_leaves(x: &mut Exec, parameter: usize, by_result: bool, when: Bounds) {
+    let allowed = allowed_parts(&x.frames[0].function.param_attrs[parameter], by_result);
+    if !allowed.contains(Capture::ADDRESS) {
+        approximate_sources_promise(x.w, when.may);
+    }
+    break_capture_promise(x, parameter, (Capture::all(), by_result), when);
+    if allowed.is_empty() {
+        x.undefined_if(when.sure, BROKEN);
+    }
+}
+
+/// These parts of an operand are captured `when`, other than through the result.
+pub(crate) fn note_capture(x: &mut Exec, operand: &Operand, lanes: &[Lane], parts: Capture, when: Bounds) {
+    for parameter in barred(x, parts, false) {
+        let based = holds_parameter(x, operand, lanes, parameter);
+        let captured = rule::both(x.w, based, when);
+        approximate_sources_promise(x.w, captured.sure);
+        break_capture_promise(x, parameter, (parts, false), captured);
+    }
+}
+
+/// An operand is stored through `place`, where `active` holds.
+pub(crate) fn note_stored(x: &mut Exec, operand: &Operand, lanes: &[Lane], place: (&Operand, Lane), active: Term) {
+    let barred = self::barred(x, Capture::all(), false);
+    if barred.is_empty() || x.frame().is_private(place.0) && !x.frame().copies_memory() {
+        return;
+    }
+    note_capture(x, operand, lanes, Capture::all(), Bounds::at_most(active));
+    let is_callers = memory::objects_of(x.w, place.1.targets).is_empty();
+    for parameter in
+        barred.into_iter().filter(|_| operand.ty == Type::Ptr(0) && is_callers && x.w.instance == 0).collect::<Vec<_>>()
+    {
+        let based = holds_parameter(x, operand, lanes, parameter).sure;
+        let based = x.w.t.and(based, active);
+        x.promises.stored.push(Stored { parameter, place: place.1, pointer: lanes[0], guard: x.state.guard, based });
+    }
+}
+
+/// The outermost function returns, with this operand if any.
+pub(crate) fn keep_capture_promises(x: &mut Exec, result: Option<(&Operand, &[Lane])>) -> Res<()> {
+    for at in 0..x.promises.stored.len() {
+        let Stored { parameter, place, pointer, guard, based } = x.promises.stored[at];
+        if memory::read_bytes(x, place, x.w.address_bits / 8, 1, true)? == pointer {
+            let kept = x.w.t.and(x.w.guards.term(guard), based);
+            pointer_leaves(x, parameter, false, Bounds::exactly(kept));
         }
-        any
     }
-
-    /// These parts of a parameter are captured where `captured` holds, though this side promises that some are not.
-    fn break_capture_promise(&mut self, parameter: usize, (parts, by_result): (Capture, bool), captured: Bounds) {
-        if self.is_newly_barred(parameter, parts, by_result) {
-            self.undefined_within(captured, BROKEN, Rule::Captures(parameter), &[]);
-        } else {
-            self.perhaps_undefined_if(captured.may, Rule::CapturesOnBothSides(parameter), &[]);
-        }
+    let Some((operand, lanes)) = result else { return Ok(()) };
+    let has_pointers = lane_types(&operand.ty).iter().any(|ty| matches!(ty, Type::Ptr(_)));
+    for parameter in barred(x, Capture::all(), has_pointers) {
+        let returned = holds_parameter(x, operand, lanes, parameter);
+        pointer_leaves(x, parameter, true, returned);
     }
-
-    /// The source's promise is still kept if nobody uses what was captured. But no counterexample may risk that.
-    fn doubt_sources_promise(&mut self, captured: Term) {
-        if self.w.follows() {
-            self.w.doubt(captured, "the source may break its `captures(...)`");
+    for parameter in barred(x, Capture::all(), false).into_iter().filter(|_| !has_pointers) {
+        let revealed = lanes.iter().map(|lane| reveals(x, *lane, parameter)).collect::<Vec<_>>();
+        let revealed = x.w.t.any(revealed);
+        approximate_sources_promise(x.w, revealed);
+        if is_newly_barred(x, parameter, Capture::all(), false) {
+            x.undefined_if(revealed, BROKEN);
         }
     }
+    Ok(())
+}
 
-    /// The pointer itself is left to the caller. If nothing of it may be captured, that is undefined on either side.
-    fn pointer_leaves(&mut self, parameter: usize, by_result: bool, when: Bounds) {
-        let allowed = allowed_parts(&self.frames[0].function.param_attrs[parameter], by_result);
-        if !allowed.contains(Capture::ADDRESS) {
-            self.doubt_sources_promise(when.may);
-        }
-        self.break_capture_promise(parameter, (Capture::all(), by_result), when);
-        if allowed.is_empty() {
-            self.undefined_if(when.sure, BROKEN);
-        }
+/// When a returned number is sure to give away a part of a parameter that may not be captured.
+fn reveals(x: &mut Exec, number: Lane, parameter: usize) -> Term {
+    let [pointer] = x.run.arguments[parameter][..] else { return Term::FALSE };
+    let (address, is_barred) = (value::known_defined(x.w, pointer).bits, |x: &Exec, part| {
+        is_newly_barred(x, parameter, part, false) || x.w.is_source() && barred(x, part, false).contains(&parameter)
+    });
+    if !x.w.precision.expand || number.varies != Term::FALSE {
+        return Term::FALSE;
     }
-
-    /// These parts of an operand are captured `when`, other than through the result.
-    pub(crate) fn note_capture(&mut self, operand: &Operand, lanes: &[Lane], parts: Capture, when: Bounds) {
-        for parameter in self.barred(parts, false) {
-            let based = self.holds_parameter(operand, lanes, parameter);
-            let captured = self.both(based, when);
-            self.doubt_sources_promise(captured.sure);
-            self.break_capture_promise(parameter, (parts, false), captured);
-        }
+    let is_exposed = memory::side(x.w).exposed.iter().any(|it| (it.bits, it.block) == (number.bits, pointer.block));
+    if is_exposed {
+        return x.w.t.not(number.poison);
     }
-
-    /// An operand is stored through `place`, where `active` holds.
-    pub(crate) fn note_stored(&mut self, operand: &Operand, lanes: &[Lane], place: (&Operand, Lane), active: Term) {
-        let barred = self.barred(Capture::all(), false);
-        if barred.is_empty() || self.frame().is_private(place.0) && !self.frame().copies_memory() {
-            return;
-        }
-        self.note_capture(operand, lanes, Capture::all(), Bounds::at_most(active));
-        let is_callers = self.w.objects_of(place.1.targets).is_empty();
-        for parameter in barred
-            .into_iter()
-            .filter(|_| operand.ty == Type::Ptr(0) && is_callers && self.w.era == 0)
-            .collect::<Vec<_>>()
-        {
-            let based = self.holds_parameter(operand, lanes, parameter).sure;
-            let based = self.w.t.and(based, active);
-            self.promises.stored.push(Stored {
-                parameter,
-                place: place.1,
-                pointer: lanes[0],
-                guard: self.state.guard,
-                based,
-            });
-        }
+    // A load depends on the address too, and captures nothing.
+    let loads = x.w.t.reachable(&[number.bits]).into_iter().any(|it| matches!(x.w.t.node(it).kind, Kind::App(_)));
+    if loads || !x.w.is_var(address) || !is_barred(x, Capture::ADDRESS) {
+        return Term::FALSE;
     }
+    let other = x.w.var_of(Unknown::OtherAddress, &[address], 0, x.w.t.width(address));
+    let elsewhere = x.w.t.substitute(number.bits, &mut FxHashMap::from_iter([(address, other)]));
+    let conditions = [x.w.t.ne(number.bits, elsewhere), x.w.nonzero(address), x.w.nonzero(other)];
+    let differs = x.w.t.all(conditions);
+    x.w.and_not(differs, number.poison)
+}
 
-    /// The outermost function returns, with this operand if any.
-    pub(crate) fn keep_capture_promises(&mut self, result: Option<(&Operand, &[Lane])>) -> Res<()> {
-        for at in 0..self.promises.stored.len() {
-            let Stored { parameter, place, pointer, guard, based } = self.promises.stored[at];
-            if self.read_bytes(place, self.w.address_bits / 8, 1, true)? == pointer {
-                let kept = self.w.t.and(self.w.guards.term(guard), based);
-                self.pointer_leaves(parameter, false, Bounds::exactly(kept));
+/// A comparison or a cast looks at an address. That captures it only if behaviour depends on it, and then the source's
+/// does too; so only new promises count. The vectoriser's overlap checks compare `captures(none)` parameters.
+pub(crate) fn note_inspection(x: &mut Exec, inst: &Inst) -> Res<()> {
+    let looks_at_pointers = matches!(inst.operands[0].ty.scalar(), Type::Ptr(_));
+    if x.w.is_source() || !looks_at_pointers || barred(x, Capture::all(), false).is_empty() {
+        return Ok(());
+    }
+    let is_equality = matches!(inst.op, Op::ICmp(IntPredicate::Eq | IntPredicate::Ne, _));
+    let tests_null = is_equality && inst.operands.iter().any(|operand| operand.value == Value::Zero);
+    for operand in inst.operands.iter().filter(|operand| operand.value != Value::Zero) {
+        let parts = match inst.op {
+            Op::Cast(CastOp::PtrToInt, _) => Capture::all(),
+            _ if tests_null && is_null_with_its_base(x, operand) => Capture::IS_NULL,
+            _ => Capture::IS_NULL | Capture::ADDRESS,
+        };
+        let lanes = x.operand(operand)?;
+        for parameter in barred(x, parts, false) {
+            // LLVM takes it that such a parameter is known to be null or not beforehand.
+            let attrs = &x.target.function.param_attrs[parameter];
+            let is_known = attrs.has(llrefine_ir::Attribute::Dereferenceable)
+                || attrs.has(llrefine_ir::Attribute::DereferenceableOrNull);
+            if is_newly_barred(x, parameter, parts, false) && (parts != Capture::IS_NULL || !is_known) {
+                let based = holds_parameter(x, operand, &lanes, parameter);
+                rule::perhaps_undefined_if(x, based.may, Rule::Captures(parameter), &[]);
             }
         }
-        let Some((operand, lanes)) = result else { return Ok(()) };
-        let has_pointers = lane_types(&operand.ty).iter().any(|ty| matches!(ty, Type::Ptr(_)));
-        for parameter in self.barred(Capture::all(), has_pointers) {
-            let returned = self.holds_parameter(operand, lanes, parameter);
-            self.pointer_leaves(parameter, true, returned);
-        }
-        for parameter in self.barred(Capture::all(), false).into_iter().filter(|_| !has_pointers) {
-            let revealed = lanes.iter().map(|lane| self.reveals(*lane, parameter)).collect::<Vec<_>>();
-            let revealed = self.w.t.any(revealed);
-            self.doubt_sources_promise(revealed);
-            if self.is_newly_barred(parameter, Capture::all(), false) {
-                self.undefined_if(revealed, BROKEN);
-            }
-        }
-        Ok(())
     }
+    Ok(())
+}
 
-    /// When a returned number is sure to give away a part of a parameter that may not be captured.
-    fn reveals(&mut self, number: Lane, parameter: usize) -> Term {
-        let [pointer] = self.run.arguments[parameter][..] else { return Term::FALSE };
-        let (address, is_barred) = (self.w.known_defined(pointer).bits, |x: &Self, part| {
-            x.is_newly_barred(parameter, part, false) || x.w.follows() && x.barred(part, false).contains(&parameter)
-        });
-        if !self.w.precision.expand || number.varies != Term::FALSE {
-            return Term::FALSE;
-        }
-        let is_exposed = self.w.side().exposed.iter().any(|it| (it.bits, it.block) == (number.bits, pointer.block));
-        if is_exposed {
-            return self.w.t.not(number.poison);
-        }
-        // A load depends on the address too, and captures nothing.
-        let loads =
-            self.w.t.reachable(&[number.bits]).into_iter().any(|it| matches!(self.w.t.node(it).kind, Kind::App(_)));
-        if loads || !self.w.is_var(address) || !is_barred(self, Capture::ADDRESS) {
-            return Term::FALSE;
-        }
-        let other = self.w.var_of("other address", &[address], 0, self.w.t.width(address));
-        let elsewhere = self.w.t.substitute(number.bits, &mut FxHashMap::from_iter([(address, other)]));
-        let conditions = [self.w.t.ne(number.bits, elsewhere), self.w.nonzero(address), self.w.nonzero(other)];
-        let differs = self.w.t.all(conditions);
-        self.w.and_not(differs, number.poison)
-    }
-
-    /// A comparison or a cast looks at an address. That captures it only if behaviour depends on it, and then the source's
-    /// does too; so only new promises count. The vectoriser's overlap checks compare `captures(none)` parameters.
-    pub(crate) fn note_inspection(&mut self, inst: &Inst) -> Res<()> {
-        let looks_at_pointers = matches!(inst.operands[0].ty.scalar(), Type::Ptr(_));
-        if self.w.follows() || !looks_at_pointers || self.barred(Capture::all(), false).is_empty() {
-            return Ok(());
-        }
-        let is_equality = matches!(inst.op, Op::ICmp(IntPredicate::Eq | IntPredicate::Ne, _));
-        let tests_null = is_equality && inst.operands.iter().any(|operand| operand.value == Value::Zero);
-        for operand in inst.operands.iter().filter(|operand| operand.value != Value::Zero) {
-            let parts = match inst.op {
-                Op::Cast(CastOp::PtrToInt, _) => Capture::all(),
-                _ if tests_null && self.is_null_with_its_base(operand) => Capture::IS_NULL,
-                _ => Capture::IS_NULL | Capture::ADDRESS,
-            };
-            let lanes = self.operand(operand)?;
-            for parameter in self.barred(parts, false) {
-                // LLVM takes it that such a parameter is known to be null or not beforehand.
-                let attrs = &self.led.1.param_attrs[parameter];
-                let is_known = attrs.has(llrefine_ir::Attribute::Dereferenceable)
-                    || attrs.has(llrefine_ir::Attribute::DereferenceableOrNull);
-                if self.is_newly_barred(parameter, parts, false) && (parts != Capture::IS_NULL || !is_known) {
-                    let based = self.holds_parameter(operand, &lanes, parameter);
-                    self.perhaps_undefined_if(based.may, Rule::Captures(parameter), &[]);
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// Whether a pointer is a parameter, or an offset from one that can neither reach null nor leave it.
-    fn is_null_with_its_base(&self, pointer: &Operand) -> bool {
-        let is_safe = |inst: &&Inst| matches!(inst.op, Op::GetElementPtr { flags, .. } if flags.has(Flags::INBOUNDS));
-        let bases =
-            std::iter::successors(Some(pointer), |it| Some(&self.frame().definition(it).filter(is_safe)?.operands[0]));
-        bases.take(8).any(|base| matches!(base.value, Value::Local(_)) && self.frame().definition(base).is_none())
-    }
+/// Whether a pointer is a parameter, or an offset from one that can neither reach null nor leave it.
+fn is_null_with_its_base(x: &Exec, pointer: &Operand) -> bool {
+    let is_safe = |inst: &&Inst| matches!(inst.op, Op::GetElementPtr { flags, .. } if flags.has(Flags::INBOUNDS));
+    let bases = std::iter::successors(Some(pointer), |it| Some(&x.frame().definition(it).filter(is_safe)?.operands[0]));
+    bases.take(8).any(|base| matches!(base.value, Value::Local(_)) && x.frame().definition(base).is_none())
 }

@@ -1,8 +1,12 @@
 //! LangRef "initializes", where only the target promises it. One byte, which may be any in the ranges, must be written
 //! by a plain store before it is read and before the function returns.
 
+use super::provenance;
+use super::rule;
 use super::{Bounds, Rule, initialised_ranges};
+use crate::Unknown;
 use crate::exec::Exec;
+use crate::memory;
 use crate::memory::Manner;
 use crate::value::Lane;
 use llrefine_ir::Operand;
@@ -17,74 +21,66 @@ pub(super) struct Watch {
     unwritten: Bounds,
 }
 
-impl Exec<'_, '_> {
-    /// Starts to follow a parameter of the target. False if the source makes the same promise.
-    pub(super) fn watch_initialisation(&mut self, parameter: usize) -> bool {
-        let attrs = &self.led.1.param_attrs[parameter];
-        if initialised_ranges(attrs).eq(initialised_ranges(&self.contract.1.param_attrs[parameter])) {
-            return false;
-        }
-        let offset = self.w.timeless(0, |w| w.var("initialised byte", &[], w.address_bits));
-        let within = |(low, high): (i64, i64)| {
-            let (distance, length) = (self.w.plus(offset, low.wrapping_neg() as u64), high.wrapping_sub(low) as u64);
-            let length = self.w.t.int(self.w.address_bits, length);
-            self.w.t.ult(distance, length)
-        };
-        let within: Vec<Term> = initialised_ranges(attrs).map(within).collect();
-        let (start, may) = (self.w.address(self.run.arguments[parameter][0]), self.w.t.any(within));
-        // The summary of a loop does not show what its earlier iterations wrote.
-        let sure = if self.w.precision.expand && self.w.sampler.is_none() { may } else { Term::FALSE };
-        self.promises.watches.push(Watch {
-            parameter,
-            address: self.w.t.add(start, offset),
-            unwritten: Bounds { sure, may },
-        });
-        true
+/// Starts to follow a parameter of the target. False if the source makes the same promise.
+pub(super) fn watch_initialisation(x: &mut Exec, parameter: usize) -> bool {
+    let attrs = &x.target.function.param_attrs[parameter];
+    if initialised_ranges(attrs).eq(initialised_ranges(&x.source.function.param_attrs[parameter])) {
+        return false;
     }
+    let offset = x.w.in_instance(0, |w| w.var(Unknown::InitialisedByte, &[], w.address_bits));
+    let within = |(low, high): (i64, i64)| {
+        let (distance, length) = (x.w.plus(offset, low.wrapping_neg() as u64), high.wrapping_sub(low) as u64);
+        let length = x.w.t.int(x.w.address_bits, length);
+        x.w.t.ult(distance, length)
+    };
+    let within: Vec<Term> = initialised_ranges(attrs).map(within).collect();
+    let (start, may) = (memory::address(x.w, x.run.arguments[parameter][0]), x.w.t.any(within));
+    // The summary of a loop does not show what its earlier iterations wrote.
+    let sure = if x.w.precision.expand && x.w.sampler.is_none() { may } else { Term::FALSE };
+    x.promises.watches.push(Watch { parameter, address: x.w.t.add(start, offset), unwritten: Bounds { sure, may } });
+    true
+}
 
-    pub(crate) fn watches_initialisation(&self) -> bool {
-        !self.promises.watches.is_empty()
-    }
+pub(crate) fn watches_initialisation(x: &Exec) -> bool {
+    !x.promises.watches.is_empty()
+}
 
-    /// An access of `length` bytes, or of any in the block, which happens `when`. Gives when a read is sure to see poison.
-    pub(crate) fn note_initialisation(
-        &mut self,
-        (operand, pointer): (&Operand, Lane),
-        length: Option<Term>,
-        (write, manner): (bool, Manner),
-        when: Bounds,
-    ) -> Term {
-        let mut hidden = Term::FALSE;
-        for at in 0..self.promises.watches.len() {
-            let Watch { parameter, address, unwritten } = self.promises.watches[at];
-            let start = self.w.address(pointer);
-            let distance = self.w.t.sub(address, start);
-            let covers =
-                length.map_or(Bounds::at_most(Term::TRUE), |length| Bounds::exactly(self.w.t.ult(distance, length)));
-            let based = self.based_on((0, self.outermost_origin(operand)), pointer, parameter);
-            let through = self.both(based, when);
-            let accessed = self.both(through, covers);
-            let early = self.both(accessed, unwritten);
-            if !write {
-                self.perhaps_undefined_if(early.may, Rule::Initializes(parameter), &[]);
-                hidden = self.w.t.or(hidden, early.sure);
-            } else if manner != Manner::PLAIN {
-                let why = "a volatile or atomic write to what `initializes` has not yet initialised";
-                self.undefined_within(early, why, Rule::Initializes(parameter), &[]);
-            } else {
-                let written = self.both(accessed, Bounds::exactly(self.w.guards.term(self.state.guard)));
-                let (sure, may) =
-                    (self.w.and_not(unwritten.sure, written.may), self.w.and_not(unwritten.may, written.sure));
-                self.promises.watches[at].unwritten = Bounds { sure, may };
-            }
+/// An access of `length` bytes, or of any in the block, which happens `when`. Gives when a read is sure to see poison.
+pub(crate) fn note_initialisation(
+    x: &mut Exec,
+    (operand, pointer): (&Operand, Lane),
+    length: Option<Term>,
+    (write, manner): (bool, Manner),
+    when: Bounds,
+) -> Term {
+    let mut hidden = Term::FALSE;
+    for at in 0..x.promises.watches.len() {
+        let Watch { parameter, address, unwritten } = x.promises.watches[at];
+        let start = memory::address(x.w, pointer);
+        let distance = x.w.t.sub(address, start);
+        let covers = length.map_or(Bounds::at_most(Term::TRUE), |length| Bounds::exactly(x.w.t.ult(distance, length)));
+        let based = provenance::based_on(x, (0, provenance::outermost_origin(x, operand)), pointer, parameter);
+        let through = rule::both(x.w, based, when);
+        let accessed = rule::both(x.w, through, covers);
+        let early = rule::both(x.w, accessed, unwritten);
+        if !write {
+            rule::perhaps_undefined_if(x, early.may, Rule::Initializes(parameter), &[]);
+            hidden = x.w.t.or(hidden, early.sure);
+        } else if manner != Manner::PLAIN {
+            let why = "a volatile or atomic write to what `initializes` has not yet initialised";
+            rule::undefined_within(x, early, why, Rule::Initializes(parameter), &[]);
+        } else {
+            let written = rule::both(x.w, accessed, Bounds::exactly(x.w.guards.term(x.state.guard)));
+            let (sure, may) = (x.w.and_not(unwritten.sure, written.may), x.w.and_not(unwritten.may, written.sure));
+            x.promises.watches[at].unwritten = Bounds { sure, may };
         }
-        hidden
     }
+    hidden
+}
 
-    pub(super) fn keep_initialisation_promises(&mut self) {
-        for Watch { parameter, unwritten, .. } in self.promises.watches.clone() {
-            let why = "`initializes` makes undef of a byte that the function does not write";
-            self.undefined_within(unwritten, why, Rule::Initializes(parameter), &[]);
-        }
+pub(super) fn keep_initialisation_promises(x: &mut Exec) {
+    for Watch { parameter, unwritten, .. } in x.promises.watches.clone() {
+        let why = "`initializes` makes undef of a byte that the function does not write";
+        rule::undefined_within(x, unwritten, why, Rule::Initializes(parameter), &[]);
     }
 }

@@ -1,7 +1,10 @@
 //! What the metadata of an instruction promises of its result, and the metadata that is not modelled.
 
 use super::Rule;
+use super::of_values;
+use super::rule;
 use crate::exec::{Exec, Res};
+use crate::value;
 use crate::value::Val;
 use llrefine_ir::{
     Attr, Attribute, Attrs, Class, Inst, Intrinsic, Listed, LoopProperty, Metadata, MetadataKind, Module, Op, Operand,
@@ -29,134 +32,126 @@ pub fn loop_properties<'m>(
     })
 }
 
-fn describe(module: &Module, node: &Metadata, depth: u32) -> String {
+fn describe_to_depth(module: &Module, node: &Metadata, depth: u32) -> String {
     match module.node(node) {
         Metadata::Tuple { items, .. } if depth > 0 => {
-            format!("{{{}}}", items.iter().map(|item| describe(module, item, depth - 1)).collect::<Vec<_>>().join(","))
+            format!(
+                "{{{}}}",
+                items.iter().map(|item| describe_to_depth(module, item, depth - 1)).collect::<Vec<_>>().join(",")
+            )
         }
         Metadata::Tuple { .. } | Metadata::Special(_) | Metadata::Ref(_) | Metadata::Null => String::new(),
         leaf @ (Metadata::String(_) | Metadata::Value(_)) => format!("{leaf:?}"),
     }
 }
 
-impl Exec<'_, '_> {
-    /// A text that is the same for nodes of the same contents, in whichever module.
-    pub(crate) fn describe(&self, node: &Metadata) -> String {
-        describe(self.module, node, DESCRIBED)
-    }
+/// A text that is the same for nodes of the same contents, in whichever module.
+pub(crate) fn describe(x: &Exec, node: &Metadata) -> String {
+    describe_to_depth(x.module, node, DESCRIBED)
+}
 
-    /// Metadata that is not modelled may promise anything of the instruction's operands.
-    pub(crate) fn check_metadata(&mut self, inst: &Inst) -> Res<()> {
-        for (tag, node) in
-            inst.metadata.iter().filter(|(tag, _)| matches!(tag.class(), Class::Opaque | Class::Unlisted))
-        {
-            let context = match tag.kind {
-                Some(MetadataKind::AccessGroup) => match self.parallel_loops(node) {
-                    0 => continue,
-                    loops => loops,
-                },
-                Some(MetadataKind::InvariantGroup) => {
-                    inst.operands.last().map_or(0, |pointer| self.launderings(pointer))
-                }
-                _ => 0,
-            };
-            let lanes = if matches!(inst.op, Op::Phi(_)) { Default::default() } else { self.operands(&inst.operands)? };
-            let operands: Vec<Term> = lanes.iter().flatten().map(|lane| self.w.known_defined(*lane).bits).collect();
-            let rule = Rule::Metadata(tag.clone(), format!("{} {context}", self.describe(node)));
-            // A pass may have relied on a promise that it knows, and the inputs are not held to it.
-            self.w.doubt(self.w.t.bool(self.w.follows() && tag.kind.is_some()), format!("{rule} is not modelled"));
-            self.perhaps_undefined_if(Term::TRUE, rule, &operands);
-        }
-        Ok(())
-    }
-
-    /// How many of the loops around this block call one of these access groups parallel.
-    fn parallel_loops(&self, groups: &Metadata) -> usize {
-        let frame = self.frame();
-        let is_own = |group: &Metadata| group == groups || items(self.module, groups).contains(group);
-        let lists_it = |latch: llrefine_ir::BlockId| {
-            let branch = frame.function.blocks[latch.0 as usize].terminator();
-            loop_properties(self.module, branch, LoopProperty::ParallelAccesses).flatten().any(is_own)
+/// Metadata that is not modelled may promise anything of the instruction's operands.
+pub(crate) fn check_metadata(x: &mut Exec, inst: &Inst) -> Res<()> {
+    for (tag, node) in inst.metadata.iter().filter(|(tag, _)| matches!(tag.class(), Class::Opaque | Class::Unlisted)) {
+        let context = match tag.kind {
+            Some(MetadataKind::AccessGroup) => match parallel_loops(x, node) {
+                0 => continue,
+                loops => loops,
+            },
+            Some(MetadataKind::InvariantGroup) => inst.operands.last().map_or(0, |pointer| launderings(x, pointer)),
+            _ => 0,
         };
-        frame.nest.loops_of(frame.block).filter(|id| frame.nest.latches(*id).any(lists_it)).count()
+        let lanes = if matches!(inst.op, Op::Phi(_)) { Default::default() } else { x.operands(&inst.operands)? };
+        let operands: Vec<Term> = lanes.iter().flatten().map(|lane| value::known_defined(x.w, *lane).bits).collect();
+        let rule = Rule::Metadata(tag.clone(), format!("{} {context}", describe(x, node)));
+        // A pass may have relied on a promise that it knows, and the inputs are not held to it.
+        x.w.approximate_if(x.w.t.bool(x.w.is_source() && tag.kind.is_some()), format!("{rule} is not modelled"));
+        rule::perhaps_undefined_if(x, Term::TRUE, rule, &operands);
     }
+    Ok(())
+}
 
-    /// How often a pointer has been taken out of its invariant group.
-    fn launderings(&self, pointer: &Operand) -> usize {
-        let launders = |inst: &Inst| {
-            matches!(inst.intrinsic(), Some(Intrinsic::LaunderInvariantGroup | Intrinsic::StripInvariantGroup))
+/// How many of the loops around this block call one of these access groups parallel.
+fn parallel_loops(x: &Exec, groups: &Metadata) -> usize {
+    let frame = x.frame();
+    let is_own = |group: &Metadata| group == groups || items(x.module, groups).contains(group);
+    let lists_it = |latch: llrefine_ir::BlockId| {
+        let branch = frame.function.blocks[latch.0 as usize].terminator();
+        loop_properties(x.module, branch, LoopProperty::ParallelAccesses).flatten().any(is_own)
+    };
+    frame.nest.loops_of(frame.block).filter(|id| frame.nest.latches(*id).any(lists_it)).count()
+}
+
+/// How often a pointer has been taken out of its invariant group.
+fn launderings(x: &Exec, pointer: &Operand) -> usize {
+    let launders = |inst: &Inst| {
+        matches!(inst.intrinsic(), Some(Intrinsic::LaunderInvariantGroup | Intrinsic::StripInvariantGroup))
+    };
+    let step = |pointer: &Operand| {
+        x.frame().definition(pointer).filter(|inst| launders(inst) || matches!(inst.op, Op::GetElementPtr { .. }))
+    };
+    std::iter::successors(step(pointer), |inst| step(&inst.operands[0])).take(16).filter(|inst| launders(inst)).count()
+}
+
+/// The constants in a node of metadata.
+pub(crate) fn constants_in(x: &Exec, node: &Metadata) -> Vec<Operand> {
+    let Metadata::Tuple { items, .. } = x.module.node(node) else { return Vec::new() };
+    items
+        .iter()
+        .filter_map(|item| if let Metadata::Value(operand) = item { Some(operand.clone()) } else { None })
+        .collect()
+}
+
+/// What the metadata of a load, a call or an `inttoptr` promises of its result.
+pub(crate) fn apply_metadata(x: &mut Exec, inst: &Inst, mut value: Val) -> Res<Val> {
+    let mut attrs = Attrs::default();
+    let defined = inst.attachment(MetadataKind::NoUndef).is_some();
+    for lane in value.iter_mut().filter(|_| defined) {
+        *lane = of_values::defined(x, *lane, "poison or undef where `!noundef` was promised");
+    }
+    for (kind, node) in inst.metadata.iter().filter_map(|(tag, node)| Some((tag.kind?, node))) {
+        use MetadataKind::*;
+        let number = || match constants_in(x, node).first() {
+            Some(Operand { value: Value::Bits(number), .. }) => *number,
+            _ => 0,
         };
-        let step = |pointer: &Operand| {
-            self.frame()
-                .definition(pointer)
-                .filter(|inst| launders(inst) || matches!(inst.op, Op::GetElementPtr { .. }))
-        };
-        std::iter::successors(step(pointer), |inst| step(&inst.operands[0]))
-            .take(16)
-            .filter(|inst| launders(inst))
-            .count()
-    }
-
-    /// The constants in a node of metadata.
-    pub(crate) fn constants_in(&self, node: &Metadata) -> Vec<Operand> {
-        let Metadata::Tuple { items, .. } = self.module.node(node) else { return Vec::new() };
-        items
-            .iter()
-            .filter_map(|item| if let Metadata::Value(operand) = item { Some(operand.clone()) } else { None })
-            .collect()
-    }
-
-    /// What the metadata of a load, a call or an `inttoptr` promises of its result.
-    pub(crate) fn apply_metadata(&mut self, inst: &Inst, mut value: Val) -> Res<Val> {
-        let mut attrs = Attrs::default();
-        let defined = inst.attachment(MetadataKind::NoUndef).is_some();
-        for lane in value.iter_mut().filter(|_| defined) {
-            *lane = self.defined(*lane, "poison or undef where `!noundef` was promised");
+        match kind {
+            NonNull => attrs.0.push(Attr::Flag(Attribute::NonNull)),
+            NoUndef => attrs.0.push(Attr::Flag(Attribute::NoUndef)),
+            Align => attrs.0.push(Attr::Int(Attribute::Align, number().max(1))),
+            NoFpClass => attrs.0.push(Attr::Int(Attribute::NoFpClass, number())),
+            Dereferenceable => attrs.0.push(Attr::Int(Attribute::Dereferenceable, number())),
+            DereferenceableOrNull => attrs.0.push(Attr::Int(Attribute::DereferenceableOrNull, number())),
+            Range => keep_in_ranges(x, node, &mut value, defined)?,
+            // These speak of an access, a callee, a loop or a symbol, and are followed there.
+            InvariantLoad | AliasScope | NoAlias | Tbaa | TbaaStruct | Callees | Loop | AbsoluteSymbol => {}
+            // `check_metadata` sees to these.
+            AccessGroup | Captures | FpMath | InvariantGroup | Mmra | NoAliasAddrSpace | NoFree => {}
+            ParallelLoopAccess | Callback => {}
+            Debug | Profile | Instrumentation | Linking | Hint => {}
         }
-        for (kind, node) in inst.metadata.iter().filter_map(|(tag, node)| Some((tag.kind?, node))) {
-            use MetadataKind::*;
-            let number = || match self.constants_in(node).first() {
-                Some(Operand { value: Value::Bits(number), .. }) => *number,
-                _ => 0,
-            };
-            match kind {
-                NonNull => attrs.0.push(Attr::Flag(Attribute::NonNull)),
-                NoUndef => attrs.0.push(Attr::Flag(Attribute::NoUndef)),
-                Align => attrs.0.push(Attr::Int(Attribute::Align, number().max(1))),
-                NoFpClass => attrs.0.push(Attr::Int(Attribute::NoFpClass, number())),
-                Dereferenceable => attrs.0.push(Attr::Int(Attribute::Dereferenceable, number())),
-                DereferenceableOrNull => attrs.0.push(Attr::Int(Attribute::DereferenceableOrNull, number())),
-                Range => self.keep_in_ranges(node, &mut value, defined)?,
-                // These speak of an access, a callee, a loop or a symbol, and are followed there.
-                InvariantLoad | AliasScope | NoAlias | Tbaa | TbaaStruct | Callees | Loop | AbsoluteSymbol => {}
-                // `check_metadata` sees to these.
-                AccessGroup | Captures | FpMath | InvariantGroup | Mmra | NoAliasAddrSpace | NoFree => {}
-                ParallelLoopAccess | Callback => {}
-                Debug | Profile | Instrumentation | Linking | Hint => {}
-            }
-        }
-        self.apply_attrs(&attrs, &inst.ty, value)
     }
+    of_values::apply_attrs(x, &attrs, &inst.ty, value)
+}
 
-    /// LangRef "range Metadata". Outside its ranges a value is poison, or if it must be `defined`, undefined behaviour.
-    pub(crate) fn keep_in_ranges(&mut self, node: &Metadata, value: &mut Val, defined: bool) -> Res<()> {
-        let bounds = self.operands(&self.constants_in(node))?;
-        for lane in value {
-            let mut outside = Term::TRUE;
-            let width = self.w.t.width(lane.bits);
-            for range in bounds.chunks_exact(2) {
-                if range.iter().any(|bound| bound.len() != 1 || self.w.t.width(bound[0].bits) != width) {
-                    return self.unsupported("`!range` of another type than its value");
-                }
-                let this = self.outside_range(lane.bits, range[0][0].bits, range[1][0].bits);
-                outside = self.w.t.and(outside, this);
+/// LangRef "range Metadata". Outside its ranges a value is poison, or if it must be `defined`, undefined behaviour.
+pub(crate) fn keep_in_ranges(x: &mut Exec, node: &Metadata, value: &mut Val, defined: bool) -> Res<()> {
+    let bounds = x.operands(&constants_in(x, node))?;
+    for lane in value {
+        let mut outside = Term::TRUE;
+        let width = x.w.t.width(lane.bits);
+        for range in bounds.chunks_exact(2) {
+            if range.iter().any(|bound| bound.len() != 1 || x.w.t.width(bound[0].bits) != width) {
+                return x.unsupported("`!range` of another type than its value");
             }
-            if defined {
-                self.undefined_if(outside, "a `!noundef` value is outside its `!range`");
-            } else {
-                *lane = self.promise(*lane, outside);
-            }
+            let this = of_values::outside_range(x.w, lane.bits, range[0][0].bits, range[1][0].bits);
+            outside = x.w.t.and(outside, this);
         }
-        Ok(())
+        if defined {
+            x.undefined_if(outside, "a `!noundef` value is outside its `!range`");
+        } else {
+            *lane = of_values::promise(x.w, *lane, outside);
+        }
     }
+    Ok(())
 }

@@ -3,7 +3,9 @@
 //! Whether such a rule is broken is an unknown function of the rule and its operands, which both sides share. So an
 //! unchanged site cancels, a changed one gets no proof, and no counterexample rests on the answer.
 
+use crate::Unknown;
 use crate::exec::Exec;
+use crate::world::World;
 use llrefine_ir::{Attr, BundleTag, MetadataKind, Name, Tag, global_name};
 use llrefine_term::Term;
 use std::fmt;
@@ -107,33 +109,31 @@ impl fmt::Display for Rule {
     }
 }
 
-impl Exec<'_, '_> {
-    /// Where `condition` holds, the rule may be broken for these operands.
-    pub(crate) fn perhaps_undefined_if(&mut self, condition: Term, rule: Rule, operands: &[Term]) {
-        if condition == Term::FALSE || self.w.sampler.is_some() {
-            return;
-        }
-        let why = format!("{rule} is not modelled exactly");
-        let next = self.w.rules.len() as u32;
-        let key = *self.w.rules.entry(rule).or_insert(next);
-        let is_broken = match operands {
-            [] => self.w.timeless(0, |w| w.var("breaks a rule", &[key], 1)),
-            _ => self.w.app("breaks a rule", &[key], operands, 1),
-        };
-        let broken = self.w.t.and(condition, is_broken);
-        self.undefined_if(broken, "a promise may be broken");
-        self.w.doubt(broken, why);
+/// Where `condition` holds, the rule may be broken for these operands.
+pub(crate) fn perhaps_undefined_if(x: &mut Exec, condition: Term, rule: Rule, operands: &[Term]) {
+    if condition == Term::FALSE || x.w.sampler.is_some() {
+        return;
     }
+    let why = format!("{rule} is not modelled exactly");
+    let next = x.w.rules.len() as u32;
+    let key = *x.w.rules.entry(rule).or_insert(next);
+    let is_broken = match operands {
+        [] => x.w.in_instance(0, |w| w.var(Unknown::BreaksRule, &[key], 1)),
+        _ => x.w.app(Unknown::BreaksRule, &[key], operands, 1),
+    };
+    let broken = x.w.t.and(condition, is_broken);
+    x.undefined_if(broken, "a promise may be broken");
+    x.w.approximate_if(broken, why);
+}
 
-    /// Undefined behaviour that is known only between bounds.
-    pub(crate) fn undefined_within(&mut self, broken: Bounds, why: &'static str, rule: Rule, operands: &[Term]) {
-        self.undefined_if(broken.sure, why);
-        if broken.may != broken.sure {
-            self.perhaps_undefined_if(broken.may, rule, operands);
-        }
+/// Undefined behaviour that is known only between bounds.
+pub(super) fn undefined_within(x: &mut Exec, broken: Bounds, why: &'static str, rule: Rule, operands: &[Term]) {
+    x.undefined_if(broken.sure, why);
+    if broken.may != broken.sure {
+        perhaps_undefined_if(x, broken.may, rule, operands);
     }
+}
 
-    pub(crate) fn both(&mut self, a: Bounds, b: Bounds) -> Bounds {
-        Bounds { sure: self.w.t.and(a.sure, b.sure), may: self.w.t.and(a.may, b.may) }
-    }
+pub(super) fn both(w: &mut World, a: Bounds, b: Bounds) -> Bounds {
+    Bounds { sure: w.t.and(a.sure, b.sure), may: w.t.and(a.may, b.may) }
 }

@@ -1,5 +1,6 @@
 //! One call, with all that is promised of it: at the call, by the callee's declaration, and by its name.
 
+use crate::attr;
 use crate::attr::passing;
 use crate::exec::Exec;
 use crate::library::Implied;
@@ -53,38 +54,35 @@ fn merged(lists: [Option<&Attrs>; 3]) -> Attrs {
     Attrs(lists.into_iter().flatten().flat_map(|attrs| attrs.0.iter().cloned()).collect())
 }
 
-impl<'a> Exec<'a, '_> {
-    /// What must be the same in two calls for them to be one event. The callee and the arguments are compared as values.
-    pub(super) fn call_shape(&self, site: Site<'a>) -> String {
-        // Flags and the modelled attributes are promises, which each side is held to by itself.
-        let Call { callee, signature, tail, convention, flags: _, attrs, ret_attrs: _, arg_attrs: _, bundles } =
-            site.call;
-        let layout = &self.module.layout;
-        // Only its own module calls an internal function, so the target may change the convention of both together.
-        let is_internal = |callee: &&Function| matches!(callee.linkage, Linkage::Internal | Linkage::Private);
-        let agreed = site.callee.filter(|callee| is_internal(callee) && callee.convention == *convention);
-        let old = agreed.and_then(|callee| self.contract.0.function(&callee.name)).filter(is_internal);
-        let mut shape = format!("{:?} {}", old.map_or(convention, |old| &old.convention), signature.ret);
-        if signature.variadic {
-            let _ = write!(shape, " {} fixed, forwards: {}", signature.params.len(), *tail == Tail::MustTail);
-        }
-        if let Value::Asm(asm) = &callee.value {
-            let _ = write!(shape, " {asm:?}");
-        }
-        let mut own = passing(layout, attrs);
-        own.extend(site.has(Attribute::ReturnsTwice).then(|| Attribute::ReturnsTwice.to_string()));
-        own.extend(site.result_attrs().has(Attribute::InReg).then(|| Attribute::InReg.to_string()));
-        own.iter().for_each(|attr| _ = write!(shape, " {attr}"));
-        for (at, operand) in site.inst.operands.iter().enumerate() {
-            let _ = write!(shape, ", {}", operand.ty);
-            if let Value::Metadata(metadata) = &operand.value {
-                shape += &self.describe(metadata);
-            }
-            passing(layout, &site.argument_attrs(at)).iter().for_each(|attr| _ = write!(shape, " {attr}"));
-        }
-        for Bundle { tag, operands } in bundles {
-            let _ = write!(shape, " [{tag} {}]", operands.len());
-        }
-        shape
+/// What must be the same in two calls for them to be one event. The callee and the arguments are compared as values.
+pub(super) fn call_shape<'a>(x: &Exec<'a, '_>, site: Site<'a>) -> String {
+    // Flags and the modelled attributes are promises, which each side is held to by itself.
+    let Call { callee, signature, tail, convention, flags: _, attrs, ret_attrs: _, arg_attrs: _, bundles } = site.call;
+    let layout = &x.module.layout;
+    // Only its own module calls an internal function, so the target may change the convention of both together.
+    let is_internal = |callee: &&Function| matches!(callee.linkage, Linkage::Internal | Linkage::Private);
+    let agreed = site.callee.filter(|callee| is_internal(callee) && callee.convention == *convention);
+    let old = agreed.and_then(|callee| x.source.module.function(&callee.name)).filter(is_internal);
+    let mut shape = format!("{:?} {}", old.map_or(convention, |old| &old.convention), signature.ret);
+    if signature.variadic {
+        let _ = write!(shape, " {} fixed, forwards: {}", signature.params.len(), *tail == Tail::MustTail);
     }
+    if let Value::Asm(asm) = &callee.value {
+        let _ = write!(shape, " {asm:?}");
+    }
+    let mut own = passing(layout, attrs);
+    own.extend(site.has(Attribute::ReturnsTwice).then(|| Attribute::ReturnsTwice.to_string()));
+    own.extend(site.result_attrs().has(Attribute::InReg).then(|| Attribute::InReg.to_string()));
+    own.iter().for_each(|attr| _ = write!(shape, " {attr}"));
+    for (at, operand) in site.inst.operands.iter().enumerate() {
+        let _ = write!(shape, ", {}", operand.ty);
+        if let Value::Metadata(metadata) = &operand.value {
+            shape += &attr::describe(x, metadata);
+        }
+        passing(layout, &site.argument_attrs(at)).iter().for_each(|attr| _ = write!(shape, " {attr}"));
+    }
+    for Bundle { tag, operands } in bundles {
+        let _ = write!(shape, " [{tag} {}]", operands.len());
+    }
+    shape
 }

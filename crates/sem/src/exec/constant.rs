@@ -1,6 +1,8 @@
 //! Constants, as values and as bytes.
 
 use crate::exec::{Exec, Res};
+use crate::memory;
+use crate::value;
 use crate::value::{Lane, Val, lane_count, lane_types, scalar_width};
 use llrefine_ir::{Operand, Type, Value};
 use llrefine_num::Bits;
@@ -17,7 +19,7 @@ impl Exec<'_, '_> {
             Value::Bits(bits) => self.w.t.int(width, *bits),
             Value::WideBits(bits) => self.w.t.constant(Bits::from_big(width, bits)),
             Value::Zero => return Ok(each(self, Self::zero)),
-            Value::Poison if !self.w.precision.machine_leader || self.w.follows() => {
+            Value::Poison if !self.w.precision.machine_target || self.w.is_source() => {
                 return Ok(each(self, |x, _, width| x.w.poison(width)));
             }
             Value::Undef | Value::Poison => return Ok(each(self, Self::literal_undef)),
@@ -25,7 +27,7 @@ impl Exec<'_, '_> {
             Value::Splat(item) => return Ok(Val::from_elem(self.operand(item)?[0], lane_count(&operand.ty) as usize)),
             Value::Bytes(bytes) => return Ok(bytes.iter().map(|byte| self.byte(*byte)).collect()),
             Value::Expr(expr) => return self.compute(&expr.op, &operand.ty, &expr.operands),
-            Value::Global(name) => return Ok(Val::from_elem(self.global(name, width)?, 1)),
+            Value::Global(name) => return Ok(Val::from_elem(memory::global(self, name, width)?, 1)),
             Value::Metadata(_) => return Ok(Val::new()),
             Value::Local(_) => return self.operand(operand),
             Value::Asm(_) => return self.unsupported("inline assembly as a value"),
@@ -43,13 +45,13 @@ impl Exec<'_, '_> {
         let zero = self.w.t.zero(width);
         let zero = self.w.number(zero);
         match ty {
-            Type::Ptr(space) => self.pointer_from_integer(zero, *space),
+            Type::Ptr(space) => memory::pointer_from_integer(self, zero, *space),
             _ => zero,
         }
     }
 
     fn literal_undef(&mut self, ty: &Type, width: u32) -> Lane {
-        let lane = self.w.undef(&[], width);
+        let lane = value::undef(self.w, &[], width);
         if matches!(ty, Type::Ptr(_)) { self.w.null_based(lane) } else { lane }
     }
 
@@ -70,12 +72,12 @@ impl Exec<'_, '_> {
                 }
             }
             (Value::Undef, _) => {
-                let undef = self.w.undef(&[], 8);
+                let undef = value::undef(self.w, &[], 8);
                 bytes.resize(start + layout.alloc_size(&constant.ty) as usize, undef);
             }
             _ => {
                 let value = self.constant(constant)?;
-                for (offset, lane) in self.pieces(&constant.ty, &value) {
+                for (offset, lane) in memory::pieces(self, &constant.ty, &value) {
                     bytes.resize(start + offset as usize, zero);
                     bytes.extend((0..self.w.t.width(lane.bits) / 8).map(|at| self.w.part(lane, at * 8, 8)));
                 }

@@ -1,9 +1,13 @@
 //! Control flow: terminators, joins, and the steps from which a guide runs a loop.
 
+use super::join;
+use crate::attr;
 use crate::attr::loop_properties;
 use crate::exec::EventKind;
 use crate::exec::Guard;
 use crate::exec::{Edge, Exec, Guide, Res, State};
+use crate::memory;
+use crate::value;
 use crate::value::{Lane, Val};
 use crate::world::World;
 use llrefine_ir::LoopProperty;
@@ -57,7 +61,7 @@ impl<'a> Exec<'a, '_> {
 
     /// An operand that LangRef requires to be neither poison nor undef.
     pub(crate) fn require_defined(&mut self, lane: Lane, why: &'static str) -> Lane {
-        let ill_defined = self.w.ill_defined(lane);
+        let ill_defined = value::ill_defined(self.w, lane);
         self.undefined_if(ill_defined, why);
         lane
     }
@@ -101,9 +105,9 @@ impl<'a> Exec<'a, '_> {
             value = self.operand(operand)?;
         }
         if self.frames.len() == 1 {
-            self.keep_capture_promises(inst.operands.first().map(|operand| (operand, &value[..])))?;
+            attr::keep_capture_promises(self, inst.operands.first().map(|operand| (operand, &value[..])))?;
         }
-        let value = self.keep_return_promises(value)?;
+        let value = attr::keep_return_promises(self, value)?;
         if self.frames.len() == 1 {
             self.leave(guide, EventKind::Return, value.to_vec());
         } else {
@@ -158,7 +162,7 @@ impl<'a> Exec<'a, '_> {
         let exits = std::mem::take(&mut self.frame_mut().exits[id.0 as usize]);
         for (at, value) in body.live_out.iter().enumerate() {
             let defined = exits.iter().filter_map(|(guard, live)| Some((*guard, live[at].clone()?))).collect();
-            let merged = self.w.merge(defined, |w, pick, a, b| w.pick_val(pick, &a, &b));
+            let merged = join::merge(self.w, defined, |w, pick, a, b| w.pick_val(pick, &a, &b));
             self.frame_mut().env[value.0 as usize] = merged.map(|(_, value)| value);
         }
         Ok(())
@@ -206,7 +210,7 @@ impl<'a> Exec<'a, '_> {
     /// Runs up to `iterations` ahead for the sake of their undefined behaviour, and forgets all else but where
     /// they lead.
     pub fn scout(&mut self, guide: &mut dyn Guide<'a>, cut: &Cut, edge: &Edge, iterations: u32) -> Res<Option<Edge>> {
-        let releases = self.w.side().releases.len();
+        let releases = memory::side(self.w).releases.len();
         let env = self.frame().env.clone();
         self.scouting = Some((self.frames.len(), cut.id));
         let mut next = Some(edge.clone());
@@ -216,7 +220,7 @@ impl<'a> Exec<'a, '_> {
         }
         self.scouting = None;
         self.frame_mut().env = env;
-        self.w.side().releases.truncate(releases);
+        memory::side(self.w).releases.truncate(releases);
         Ok(next)
     }
 
@@ -225,9 +229,10 @@ impl<'a> Exec<'a, '_> {
     pub fn idle_iteration(&mut self, guide: &mut dyn Guide<'a>, cut: &Cut, edge: &Edge) -> Res<Option<Edge>> {
         let (undefined, touches, choices) =
             (self.run.undefined.len(), self.run.touches.len(), self.w.choices.open.len());
-        let (doubts, written) = (self.w.doubts.len(), self.w.sampler.as_ref().map(|sampler| sampler.written.clone()));
-        let next = self.scout(guide, cut, edge, 1)?.filter(|_| self.w.doubts.len() == doubts);
-        self.w.doubts.truncate(doubts);
+        let (approximations, written) =
+            (self.w.approximations.len(), self.w.sampler.as_ref().map(|sampler| sampler.written.clone()));
+        let next = self.scout(guide, cut, edge, 1)?.filter(|_| self.w.approximations.len() == approximations);
+        self.w.approximations.truncate(approximations);
         if let Some((sampler, written)) = self.w.sampler.as_mut().zip(written) {
             sampler.written = written;
         }

@@ -1,10 +1,14 @@
 //! Events: what the environment sees of a run. A behaviour is a list of them, ending in a return, an exception or a
 //! call that does not come back. What the environment answers depends only on the event's place in the list.
 
+use super::sample;
+use crate::Unknown;
 use crate::exec::Guard;
 use crate::exec::{Exec, Guide, State};
+use crate::memory;
 use crate::memory::{Contents, HANDLE_BITS, Location, Mem, Memory};
 use crate::memory::{ObjectId, ObjectKind};
+use crate::value;
 use crate::value::{Lane, Val, lane_types, scalar_width};
 use crate::world::World;
 use llrefine_ir::span::Span;
@@ -70,17 +74,15 @@ impl Event {
     }
 }
 
-impl World {
-    pub(crate) fn entry_state(&mut self) -> State {
-        let handle = self.t.zero(HANDLE_BITS);
-        let shared = self.mem(Contents::Unknown { handle, escaped: [].into() });
-        State {
-            guard: Guard::ALWAYS,
-            index: handle,
-            synchronised: handle,
-            hidden: handle,
-            memory: Memory::new(shared, handle),
-        }
+pub(crate) fn entry_state(w: &mut World) -> State {
+    let handle = w.t.zero(HANDLE_BITS);
+    let shared = memory::mem(w, Contents::Unknown { handle, escaped: [].into() });
+    State {
+        guard: Guard::ALWAYS,
+        index: handle,
+        synchronised: handle,
+        hidden: handle,
+        memory: Memory::new(shared, handle),
     }
 }
 
@@ -127,24 +129,25 @@ impl<'a> Exec<'a, '_> {
     /// The function returns or unwinds. Its stack is gone, and its caller sees the rest.
     pub(crate) fn leave(&mut self, guide: &mut dyn Guide<'a>, kind: EventKind, values: Vec<Lane>) {
         for lane in &values {
-            self.escape(*lane, Term::TRUE);
+            memory::escape(self, *lane, Term::TRUE);
         }
         let mut view = self.public_view();
-        view.objects.retain(|(id, _)| self.w.object(*id).kind == ObjectKind::Heap);
+        view.objects.retain(|(id, _)| memory::object(self.w, *id).kind == ObjectKind::Heap);
         let dead_when = |attrs: &llrefine_ir::Attrs| {
             attrs.has(Attribute::DeadOnReturn) || kind == EventKind::Unwind && attrs.has(Attribute::DeadOnUnwind)
         };
-        for (at, attrs) in self.contract.1.param_attrs.iter().enumerate() {
+        for (at, attrs) in self.source.function.param_attrs.iter().enumerate() {
             let Some(pointer) = self.run.arguments[at].first().copied() else { continue };
-            let exclusive = self
-                .w
-                .objects_of(pointer.targets)
+            let exclusive = memory::objects_of(self.w, pointer.targets)
                 .into_iter()
-                .find(|id| self.w.object(*id).kind == ObjectKind::Exclusive);
+                .find(|id| memory::object(self.w, *id).kind == ObjectKind::Exclusive);
             match exclusive {
                 Some(id) if !dead_when(attrs) => view.objects.push((id, Term::TRUE)),
                 None if dead_when(attrs) && attrs.ty(Attribute::ByVal).is_none() => {
-                    self.w.doubt(Term::TRUE, "`dead_on_return` and `dead_on_unwind` are followed only with `noalias`");
+                    self.w.approximate_if(
+                        Term::TRUE,
+                        "`dead_on_return` and `dead_on_unwind` are followed only with `noalias`",
+                    );
                 }
                 _ => {}
             }
@@ -164,22 +167,22 @@ impl<'a> Exec<'a, '_> {
         for (at, ty) in lane_types(ty).into_iter().enumerate() {
             let (key, width) = ([at as u32], scalar_width(&self.module.layout, ty));
             if self.w.sampler.is_some() {
-                value.push(self.w.sampled_answer(handle, at as u32, ty, width));
+                value.push(sample::sampled_answer(self.w, handle, at as u32, ty, width));
                 continue;
             }
-            let bits = self.w.app("answer", &key, &[handle], width);
+            let bits = self.w.app(Unknown::Answer, &key, &[handle], width);
             let mut lane = self.w.number(bits);
             if matches!(ty, Type::Ptr(_)) {
-                let block = self.w.app("answer's block", &key, &[handle], crate::memory::BLOCK_BITS);
-                lane = self.w.with_unknown_block(lane, block, escaped);
+                let block = self.w.app(Unknown::AnswerBlock, &key, &[handle], crate::memory::BLOCK_BITS);
+                lane = memory::with_unknown_block(self.w, lane, block, escaped);
             }
             if self.w.precision.poison_inputs {
-                lane.poison = self.w.app("poison", &key, &[handle], 1);
+                lane.poison = self.w.app(Unknown::Poison, &key, &[handle], 1);
             }
             if self.w.precision.undef_environment {
-                let undef = self.w.app("undef", &key, &[handle], 1);
-                let reading = self.w.app("reading", &key, &[handle], width);
-                lane = self.w.maybe_undef(lane, undef, Some(reading));
+                let undef = self.w.app(Unknown::Undef, &key, &[handle], 1);
+                let reading = self.w.app(Unknown::Reading, &key, &[handle], width);
+                lane = value::maybe_undef(self.w, lane, undef, Some(reading));
             }
             value.push(lane);
         }
@@ -194,7 +197,7 @@ impl<'a> Exec<'a, '_> {
         blocks: &[(Term, Term)],
         objects: &[(ObjectId, Term)],
     ) {
-        let top = self.w.mem(Contents::Unknown { handle, escaped: self.state.memory.escaped() });
+        let top = memory::mem(self.w, Contents::Unknown { handle, escaped: self.state.memory.escaped() });
         self.overwrite_blocks(top, everything, blocks, objects);
     }
 
@@ -209,14 +212,14 @@ impl<'a> Exec<'a, '_> {
         let mut shared = self.state.memory.shared;
         for (block, condition) in blocks.iter().filter(|_| everything != Term::TRUE) {
             let at = Location { block: *block, address: self.w.t.zero(self.w.address_bits) };
-            let written = self.w.mem(Contents::Overlay { before: shared, at, length: None, top, from: None });
-            shared = self.w.either(*condition, written, shared);
+            let written = memory::mem(self.w, Contents::Overlay { before: shared, at, length: None, top, from: None });
+            shared = memory::either(self.w, *condition, written, shared);
         }
-        self.state.memory.shared = self.w.either(everything, top, shared);
+        self.state.memory.shared = memory::either(self.w, everything, top, shared);
         for (id, condition) in objects {
             if let Some(mut state) = self.state.memory.object(*id) {
                 let writable = self.w.t.and(*condition, state.live);
-                state.contents = self.w.either(writable, top, state.contents);
+                state.contents = memory::either(self.w, writable, top, state.contents);
                 self.state.memory.set_object(*id, Some(state));
             }
         }
@@ -229,7 +232,7 @@ impl<'a> Exec<'a, '_> {
             let epoch = if saw_all {
                 handle
             } else {
-                self.w.input("after a call", &[self.state.memory.epoch, handle], HANDLE_BITS, 1)
+                self.w.input(Unknown::AfterCall, &[self.state.memory.epoch, handle], HANDLE_BITS, 1)
             };
             self.release(condition, crate::memory::Release::ByCall(handle), epoch);
         }
@@ -238,11 +241,11 @@ impl<'a> Exec<'a, '_> {
     /// It may free any of `objects` that is not on the stack.
     pub(crate) fn may_free_objects(&mut self, handle: Term, condition: Term, objects: &[(ObjectId, Term)]) {
         for (id, visible) in objects.iter().filter(|_| condition != Term::FALSE) {
-            let (block, kind) = (self.w.object_block(*id), self.w.object(*id).kind);
+            let (block, kind) = (memory::object_block(self.w, *id), memory::object(self.w, *id).kind);
             let freeable =
                 matches!(kind, ObjectKind::Heap | ObjectKind::Exclusive) && !self.w.blocks.lasting.contains(&block);
             if let Some(mut state) = self.state.memory.object(*id).filter(|_| freeable) {
-                let frees = self.w.input("frees", &[handle, block], 1, 0);
+                let frees = self.w.input(Unknown::Frees, &[handle, block], 1, 0);
                 let freed = self.w.t.all([condition, *visible, frees]);
                 state.live = self.w.and_not(state.live, freed);
                 self.state.memory.set_object(*id, Some(state));
@@ -253,8 +256,8 @@ impl<'a> Exec<'a, '_> {
     /// Foreign blocks die where `condition` holds; `epoch` names the set that is left.
     pub fn release(&mut self, condition: Term, release: crate::memory::Release, epoch: Term) {
         let happened = self.w.t.and(self.w.guards.term(self.state.guard), condition);
-        self.w.side().releases.push((happened, release));
-        self.state.memory.releases = self.w.side().releases.len() as u32;
+        memory::side(self.w).releases.push((happened, release));
+        self.state.memory.releases = memory::side(self.w).releases.len() as u32;
         self.state.memory.epoch = self.w.t.ite(condition, epoch, self.state.memory.epoch);
     }
 }

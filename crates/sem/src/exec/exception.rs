@@ -1,8 +1,11 @@
 //! Exceptions, as a landing pad sees them. An exception is known by its address, and a type by its name.
 
+use crate::Unknown;
 use crate::exec::{Exec, Guide, Res};
+use crate::memory;
 use crate::memory::HANDLE_BITS;
 use crate::memory::{BLOCK_BITS, STATIC_BLOCKS};
+use crate::value;
 use crate::value::{Val, lane_count, lane_types};
 use llrefine_ir::{Inst, Op, Operand, Type, Value};
 use llrefine_term::Term;
@@ -10,7 +13,7 @@ use llrefine_term::Term;
 impl<'a> Exec<'a, '_> {
     /// The exception that the call with this handle throws.
     pub(crate) fn exception(&mut self, handle: Term) -> Val {
-        let address = self.w.input("exception", &[handle], self.w.address_bits, 1 << 12);
+        let address = self.w.input(Unknown::Exception, &[handle], self.w.address_bits, 1 << 12);
         Val::from_elem(self.w.number(address), 1)
     }
 
@@ -22,13 +25,13 @@ impl<'a> Exec<'a, '_> {
         let personality = self.frame().function.personality.as_ref().map(|routine| &routine.value);
         let key = self.w.intern(&format!("{ty:?} {personality:?}"));
         let key = self.w.t.int(HANDLE_BITS, u64::from(key));
-        self.w.input("catches", &[thrown, key], 1, 0)
+        self.w.input(Unknown::Catches, &[thrown, key], 1, 0)
     }
 
     /// LangRef "llvm.eh.typeid.for": positive, and different for each type.
     pub(crate) fn type_id(&mut self, ty: &Value, width: u32) -> Term {
         let key = self.w.intern(&format!("{ty:?}"));
-        let first = self.w.input("first type id", &[], 8, 0);
+        let first = self.w.input(Unknown::FirstTypeId, &[], 8, 0);
         let first = self.w.t.resize(first, width, false);
         self.w.plus(first, u64::from(key) + 1)
     }
@@ -64,14 +67,14 @@ impl<'a> Exec<'a, '_> {
             selector = self.w.t.ite(matches, id, selector);
         }
         if entered != Term::TRUE {
-            let anyway = self.w.choose_or("enters a landing pad", 1, &[thrown], 1);
+            let anyway = value::choose_or(self.w, Unknown::EntersLandingPad, 1, &[thrown], 1);
             entered = self.w.t.or(entered, anyway);
         }
         let passes = self.w.t.not(entered);
         self.unwind(guide, inst, passes, exception)?;
         self.continue_if(entered);
-        let block = self.w.input("exception block", &[thrown], BLOCK_BITS, STATIC_BLOCKS);
+        let block = self.w.input(Unknown::ExceptionBlock, &[thrown], BLOCK_BITS, STATIC_BLOCKS);
         let pointer = self.w.number(thrown);
-        Ok([self.w.with_unknown_block(pointer, block, &[]), self.w.number(selector)].into_iter().collect())
+        Ok([memory::with_unknown_block(self.w, pointer, block, &[]), self.w.number(selector)].into_iter().collect())
     }
 }

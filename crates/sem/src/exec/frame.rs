@@ -1,7 +1,7 @@
 //! The state of one running function, and what is known of its text.
 
 use super::{Edge, Guard};
-use crate::value::Val;
+use crate::value::{Val, lane_count};
 use llrefine_ir::analysis::{Nest, Origin, Origins, private_slots};
 use llrefine_ir::edit::insts;
 use llrefine_ir::{BlockId, Function, Inst, Intrinsic, Op, Operand, Value, ValueId};
@@ -55,6 +55,12 @@ impl<'a> Frame<'a> {
             saved: Vec::new(),
             nest,
         }
+    }
+
+    /// The phi or other value of this function whose lanes these are, for each lane of some values.
+    pub fn lane_owners(&self, values: &[ValueId]) -> Vec<ValueId> {
+        let lanes = |value: &ValueId| lane_count(&self.function.values[value.0 as usize].ty) as usize;
+        values.iter().flat_map(|value| std::iter::repeat_n(*value, lanes(value))).collect()
     }
 
     /// The instruction that defines an operand.

@@ -1,8 +1,11 @@
 //! The state at the head of a loop in an arbitrary iteration: unknown wherever an iteration may change it.
 
+use crate::Unknown;
 use crate::exec::{Edge, Exec, Res, State, Stop};
+use crate::memory;
 use crate::memory::{BLOCK_BITS, FOREIGN, INTEGER, ObjectId, Release};
 use crate::memory::{Contents, HANDLE_BITS, Mem, Memory};
+use crate::value;
 use crate::value::Set;
 use crate::value::{Lane, Val};
 use crate::world::World;
@@ -129,10 +132,10 @@ impl Exec<'_, '_> {
         let is_exclusive = |(at, attrs): (usize, &Attrs)| {
             u64::from(attrs.has(Attribute::NoAlias) || attrs.ty(Attribute::ByVal).is_some()) << at
         };
-        let exclusive: u64 = self.contract.1.param_attrs.iter().take(64).enumerate().map(is_exclusive).sum();
+        let exclusive: u64 = self.source.function.param_attrs.iter().take(64).enumerate().map(is_exclusive).sum();
         for inst in frame.nest.get(id).blocks.iter().flat_map(|block| &frame.function.blocks[block.0 as usize].insts) {
             if let Op::Store(_) = inst.op {
-                let origin = self.outermost_origin(&inst.operands[1]);
+                let origin = crate::attr::outermost_origin(self, &inst.operands[1]);
                 let is_shared = origin.global || !origin.unknown && origin.parameters & !exclusive != 0;
                 shape.written.extend(is_shared.then_some(None));
             }
@@ -160,100 +163,97 @@ fn allocates() -> Stop {
 
 /// Every local among `targets` must exist before the loop.
 fn outlives(w: &World, before: &Memory, targets: Set) -> Res<()> {
-    let is_new = |id: &ObjectId| !w.object(*id).kind.is_constant() && before.object(*id).is_none();
-    if w.objects_of(targets).iter().any(is_new) { Err(allocates()) } else { Ok(()) }
+    let is_new = |id: &ObjectId| !memory::object(w, *id).kind.is_constant() && before.object(*id).is_none();
+    if memory::objects_of(w, targets).iter().any(is_new) { Err(allocates()) } else { Ok(()) }
 }
 
-impl World {
-    /// Any point that iterations of this shape may lead to from `entry`.
-    pub fn any_point(&mut self, key: u32, shape: &Shape, entry: &Point) -> (Point, Vec<Unknowns>) {
-        let any = |(at, lane): (usize, &Lane)| self.any_lane(key, shape, at, *lane);
-        let unknowns: Vec<Unknowns> = entry.lanes.iter().enumerate().map(any).collect();
-        let lanes = unknowns.iter().map(|unknown| unknown.lane).collect();
-        (Point { state: self.any_state(key, shape, &entry.state), lanes }, unknowns)
-    }
+/// Any point that iterations of this shape may lead to from `entry`.
+pub fn any_point(w: &mut World, key: u32, shape: &Shape, entry: &Point) -> (Point, Vec<Unknowns>) {
+    let any = |(at, lane): (usize, &Lane)| any_lane(w, key, shape, at, *lane);
+    let unknowns: Vec<Unknowns> = entry.lanes.iter().enumerate().map(any).collect();
+    let lanes = unknowns.iter().map(|unknown| unknown.lane).collect();
+    (Point { state: any_state(w, key, shape, &entry.state), lanes }, unknowns)
+}
 
-    /// Any value that lane `at`, which enters as `entry`, may have. `key` names the loop and the side.
-    pub fn any_lane(&mut self, key: u32, shape: &Shape, at: usize, entry: Lane) -> Unknowns {
-        let (key, width) = ([key, at as u32], self.t.width(entry.bits));
-        let plain = self.var("carried", &key, width);
-        let mut lane = Lane { bits: plain, poison: self.var("poisoned", &[key[0], key[1], 0], 1), ..entry };
-        lane = Lane { varies: Term::FALSE, free: Term::FALSE, reads: Set::EMPTY, ..lane };
-        if let Some(targets) = shape.targets.get(&at) {
-            lane.targets = self.sets.union(*targets, entry.targets);
-            let number = self.var("carried block", &key, BLOCK_BITS);
-            let mut objects: Vec<(ObjectId, Term)> =
-                self.objects_of(lane.targets).into_iter().map(|id| (id, Term::TRUE)).collect();
-            let foreign = [FOREIGN, INTEGER].iter().any(|kind| self.sets.contains(lane.targets, *kind));
-            lane.block = match objects.pop_if(|_| !foreign) {
-                None => self.with_unknown_block(lane, number, &objects).block,
-                Some((last, _)) => objects.iter().fold(self.object_block(last), |other, (id, _)| {
-                    let block = self.object_block(*id);
-                    let named = self.t.eq(number, block);
-                    self.t.ite(named, block, other)
-                }),
-            };
-            let tame = !self.sets.contains(lane.targets, INTEGER);
-            lane.wild = if tame { Term::FALSE } else { self.var("carried wild", &key, 1) };
-        } else if entry.targets == Set::EMPTY {
-            lane.targets = self.sets.of(&[INTEGER]);
-        }
-        if entry.varies != Term::FALSE || shape.varying.contains(&at) {
-            let undef = self.var("is undef", &[key[0], key[1], 0], 1);
-            lane = self.maybe_undef(lane, undef, None);
-        }
-        Unknowns { lane, plain }
+/// Any value that lane `at`, which enters as `entry`, may have. `key` names the loop and the side.
+pub fn any_lane(w: &mut World, key: u32, shape: &Shape, at: usize, entry: Lane) -> Unknowns {
+    let (key, width) = ([key, at as u32], w.t.width(entry.bits));
+    let plain = w.var(Unknown::Carried, &key, width);
+    let mut lane = Lane { bits: plain, poison: w.var(Unknown::Poisoned, &[key[0], key[1], 0], 1), ..entry };
+    lane = Lane { varies: Term::FALSE, free: Term::FALSE, reads: Set::EMPTY, ..lane };
+    if let Some(targets) = shape.targets.get(&at) {
+        lane.targets = w.sets.union(*targets, entry.targets);
+        let number = w.var(Unknown::CarriedBlock, &key, BLOCK_BITS);
+        let mut objects: Vec<(ObjectId, Term)> =
+            memory::objects_of(w, lane.targets).into_iter().map(|id| (id, Term::TRUE)).collect();
+        let foreign = [FOREIGN, INTEGER].iter().any(|kind| w.sets.contains(lane.targets, *kind));
+        lane.block = match objects.pop_if(|_| !foreign) {
+            None => memory::with_unknown_block(w, lane, number, &objects).block,
+            Some((last, _)) => objects.iter().fold(memory::object_block(w, last), |other, (id, _)| {
+                let block = memory::object_block(w, *id);
+                let named = w.t.eq(number, block);
+                w.t.ite(named, block, other)
+            }),
+        };
+        let tame = !w.sets.contains(lane.targets, INTEGER);
+        lane.wild = if tame { Term::FALSE } else { w.var(Unknown::CarriedWild, &key, 1) };
+    } else if entry.targets == Set::EMPTY {
+        lane.targets = w.sets.of(&[INTEGER]);
     }
+    if entry.varies != Term::FALSE || shape.varying.contains(&at) {
+        let undef = w.var(Unknown::IsUndef, &[key[0], key[1], 0], 1);
+        lane = value::maybe_undef(w, lane, undef, None);
+    }
+    Unknowns { lane, plain }
+}
 
-    /// Any state that iterations of this shape may lead to from `entry`.
-    pub fn any_state(&mut self, key: u32, shape: &Shape, entry: &State) -> State {
-        let mut state = entry.clone();
-        if shape.events {
-            state.index = self.var("events so far", &[key], HANDLE_BITS);
-            state.hidden = self.var("hidden state", &[key], HANDLE_BITS);
-        }
-        if shape.synchronises {
-            state.synchronised = self.var("synchronised", &[key], HANDLE_BITS);
-        }
-        if shape.frees {
-            let epoch = self.var("epoch", &[key], HANDLE_BITS);
-            self.free_in_loop(&mut state, epoch);
-        }
-        for (id, mut object) in entry.memory.objects() {
-            if shape.reborn.contains(&id) {
-                object.live = self.var("live", &[key, id], 1);
-            }
-            if shape.escaping.contains(&id) {
-                let escaped = self.var("escaped", &[key, id], 1);
-                let writable = self.var("writable", &[key, id], 1);
-                (object.escaped, object.writable) =
-                    (self.t.or(object.escaped, escaped), self.t.or(object.writable, writable));
-            }
-            object.holds = self.sets.union(object.holds, shape.holds.get(&id).copied().unwrap_or(Set::EMPTY));
-            state.memory.set_object(id, Some(object));
-        }
-        let handle = self.var("memory in a loop", &[key], HANDLE_BITS);
-        for region in &shape.written {
-            let escaped = self.reachable_from(&state.memory, *region);
-            let contents = self.mem(Contents::Unknown { handle, escaped });
-            state.memory.set_region(*region, contents);
-        }
-        state
+/// Any state that iterations of this shape may lead to from `entry`.
+pub fn any_state(w: &mut World, key: u32, shape: &Shape, entry: &State) -> State {
+    let mut state = entry.clone();
+    if shape.events {
+        state.index = w.var(Unknown::EventsSoFar, &[key], HANDLE_BITS);
+        state.hidden = w.var(Unknown::HiddenState, &[key], HANDLE_BITS);
     }
+    if shape.synchronises {
+        state.synchronised = w.var(Unknown::Synchronised, &[key], HANDLE_BITS);
+    }
+    if shape.frees {
+        let epoch = w.var(Unknown::Epoch, &[key], HANDLE_BITS);
+        free_in_loop(w, &mut state, epoch);
+    }
+    for (id, mut object) in entry.memory.objects() {
+        if shape.reborn.contains(&id) {
+            object.live = w.var(Unknown::Live, &[key, id], 1);
+        }
+        if shape.escaping.contains(&id) {
+            let escaped = w.var(Unknown::Escaped, &[key, id], 1);
+            let writable = w.var(Unknown::Writable, &[key, id], 1);
+            (object.escaped, object.writable) = (w.t.or(object.escaped, escaped), w.t.or(object.writable, writable));
+        }
+        object.holds = w.sets.union(object.holds, shape.holds.get(&id).copied().unwrap_or(Set::EMPTY));
+        state.memory.set_object(id, Some(object));
+    }
+    let handle = w.var(Unknown::MemoryInLoop, &[key], HANDLE_BITS);
+    for region in &shape.written {
+        let escaped = reachable_from(w, &state.memory, *region);
+        let contents = memory::mem(w, Contents::Unknown { handle, escaped });
+        state.memory.set_region(*region, contents);
+    }
+    state
+}
 
-    /// Earlier iterations have freed some foreign blocks; `epoch` names those that are left.
-    pub fn free_in_loop(&mut self, state: &mut State, epoch: Term) {
-        let happened = self.guards.term(state.guard);
-        self.side().releases.push((happened, Release::ByCall(epoch)));
-        (state.memory.releases, state.memory.epoch) = (self.side().releases.len() as u32, epoch);
-    }
+/// Earlier iterations have freed some foreign blocks; `epoch` names those that are left.
+pub fn free_in_loop(w: &mut World, state: &mut State, epoch: Term) {
+    let happened = w.guards.term(state.guard);
+    memory::side(w).releases.push((happened, Release::ByCall(epoch)));
+    (state.memory.releases, state.memory.epoch) = (memory::side(w).releases.len() as u32, epoch);
+}
 
-    /// The objects that a pointer stored in a region may point into.
-    pub fn reachable_from(&self, memory: &Memory, region: Region) -> crate::memory::Escaped {
-        let holds = region.and_then(|id| memory.object(id)).map_or(Set::EMPTY, |state| state.holds);
-        let mut objects = memory.escaped().to_vec();
-        objects.retain(|(id, _)| !self.sets.contains(holds, *id));
-        objects.extend(self.sets.members(holds).iter().map(|id| (*id, Term::TRUE)));
-        objects.into()
-    }
+/// The objects that a pointer stored in a region may point into.
+pub fn reachable_from(w: &World, memory: &Memory, region: Region) -> crate::memory::Escaped {
+    let holds = region.and_then(|id| memory.object(id)).map_or(Set::EMPTY, |state| state.holds);
+    let mut objects = memory.escaped().to_vec();
+    objects.retain(|(id, _)| !w.sets.contains(holds, *id));
+    objects.extend(w.sets.members(holds).iter().map(|id| (*id, Term::TRUE)));
+    objects.into()
 }

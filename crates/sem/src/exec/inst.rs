@@ -1,9 +1,14 @@
 //! Instructions on values: those that compute on numbers, and those that move lanes.
 
+use crate::Unknown;
+use crate::attr;
 use crate::attr::Rule;
+use crate::call;
 use crate::call::Site;
 use crate::exec::{Exec, Guide, Res};
+use crate::memory;
 use crate::pure::{self, Arg, Context, Operation, Scalar};
+use crate::value;
 use crate::value::algebra_of;
 use crate::value::{Lane, Val, lane_count, lane_types, scalar_width};
 use llrefine_ir::StringAttribute;
@@ -21,22 +26,22 @@ impl Context for Exec<'_, '_> {
         Exec::undefined_if(self, condition, why);
     }
 
-    fn choose(&mut self, kind: &'static str, width: u32, key: &[Term]) -> Term {
-        self.w.choose_for_number(kind, width, key)
+    fn choose(&mut self, kind: Unknown, width: u32, key: &[Term]) -> Term {
+        value::choose_for_number(self.w, kind, width, key)
     }
 
-    fn leeway(&mut self, kind: &'static str) -> Term {
-        if self.w.follows() { self.w.choose_for_number(kind, 1, &[]) } else { Term::FALSE }
+    fn leeway(&mut self, kind: Unknown) -> Term {
+        if self.w.is_source() { value::choose_for_number(self.w, kind, 1, &[]) } else { Term::FALSE }
     }
 
     fn rounding_mode(&mut self) -> Term {
-        self.w.input("rounding mode", &[self.state.index], 3, 0)
+        self.w.input(Unknown::RoundingMode, &[self.state.index], 3, 0)
     }
 
     fn opaque(&mut self, name: &str, width: u32, args: &[Term]) -> Term {
-        self.w.doubt(Term::TRUE, format!("the value of {name} is not modelled"));
+        self.w.approximate_if(Term::TRUE, format!("the value of {name} is not modelled"));
         let key = self.w.intern(name);
-        self.w.app("opaque", &[key], args, width)
+        self.w.app(Unknown::Opaque, &[key], args, width)
     }
 
     fn assume(&mut self, assumption: &'static str) {
@@ -60,26 +65,26 @@ pub(crate) fn lane_at(value: &Val, index: usize) -> Lane {
 impl<'a> Exec<'a, '_> {
     /// `brought` is what the incoming edge holds for a phi or a landingpad.
     pub(crate) fn execute(&mut self, guide: &mut dyn Guide<'a>, inst: &'a Inst, brought: Option<Val>) -> Res<Val> {
-        self.check_metadata(inst)?;
+        attr::check_metadata(self, inst)?;
         let done = |result: Res<()>| result.map(|()| Val::new());
         match &inst.op {
             Op::Phi(_) => {
-                let flags = self.flags_in_frame(&inst.op);
+                let flags = attr::flags_in_frame(self, &inst.op);
                 self.fast_math(flags, &inst.ty, brought.expect("an edge brings each phi"))
             }
             Op::LandingPad { .. } => {
                 self.landing_pad(guide, inst, brought.expect("an unwind edge brings an exception"))
             }
-            Op::Alloca { .. } => self.alloca(inst),
-            Op::Load(access) => self.load_inst(guide, inst, access),
-            Op::Store(access) => done(self.store_inst(guide, inst, access)),
+            Op::Alloca { .. } => memory::alloca(self, inst),
+            Op::Load(access) => memory::load_inst(self, guide, inst, access),
+            Op::Store(access) => done(memory::store_inst(self, guide, inst, access)),
             Op::Fence(fence) => {
-                self.fence_inst(guide, inst, fence);
+                memory::fence_inst(self, guide, inst, fence);
                 Ok(Val::new())
             }
-            Op::CmpXchg { access, .. } | Op::AtomicRmw(_, access) => self.update_inst(guide, inst, access),
-            Op::Call(call) | Op::Invoke(call) => self.call(guide, inst, call),
-            Op::VaArg => self.va_arg(inst),
+            Op::CmpXchg { access, .. } | Op::AtomicRmw(_, access) => memory::update_inst(self, guide, inst, access),
+            Op::Call(call) | Op::Invoke(call) => call::call(self, guide, inst, call),
+            Op::VaArg => call::va_arg(self, inst),
             Op::Ret => done(self.ret(guide, inst)),
             Op::Br | Op::Switch => done(self.branch(guide, inst)),
             Op::Resume => {
@@ -96,10 +101,14 @@ impl<'a> Exec<'a, '_> {
             Op::IndirectBr | Op::CallBr(_) | Op::Funclet { .. } => self.unsupported(format!("`{}`", inst.op.keyword())),
             op => {
                 if matches!(op, Op::ICmp(..) | Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, _)) {
-                    self.note_inspection(inst)?;
+                    attr::note_inspection(self, inst)?;
                 }
                 let value = self.compute(op, &inst.ty, &inst.operands)?;
-                if matches!(op, Op::Cast(CastOp::IntToPtr, _)) { self.apply_metadata(inst, value) } else { Ok(value) }
+                if matches!(op, Op::Cast(CastOp::IntToPtr, _)) {
+                    attr::apply_metadata(self, inst, value)
+                } else {
+                    Ok(value)
+                }
             }
         }
     }
@@ -115,15 +124,15 @@ impl<'a> Exec<'a, '_> {
         match op {
             Op::Freeze => {
                 let types = lane_types(ty);
-                Ok(lanes.map(|at| self.w.freeze(args[0][at], matches!(types[at], Type::Ptr(_)))).collect())
+                Ok(lanes.map(|at| value::freeze(self.w, args[0][at], matches!(types[at], Type::Ptr(_)))).collect())
             }
             Op::Select(_) => {
                 let mut condition = args[0].clone();
                 if condition.len() < lanes.len() {
-                    condition[0] = self.w.read_once_for_all(condition[0]);
+                    condition[0] = value::read_once_for_all(self.w, condition[0]);
                 }
                 let chosen = lanes.map(|at| self.select(lane_at(&condition, at), args[1][at], args[2][at])).collect();
-                let flags = self.flags_in_frame(op);
+                let flags = attr::flags_in_frame(self, op);
                 self.fast_math(flags, ty, chosen)
             }
             Op::ExtractElement => Ok(Val::from_elem(self.extract_element(&args[0], args[1][0]), 1)),
@@ -139,14 +148,15 @@ impl<'a> Exec<'a, '_> {
             Op::Cast(cast @ (CastOp::PtrToInt | CastOp::PtrToAddr | CastOp::IntToPtr | CastOp::AddrSpaceCast), _) => {
                 Ok(args[0]
                     .iter()
-                    .map(|lane| self.pointer_cast(*cast, *lane, operands[0].ty.scalar(), ty.scalar()))
+                    .map(|lane| memory::pointer_cast(self, *cast, *lane, operands[0].ty.scalar(), ty.scalar()))
                     .collect())
             }
             Op::GetElementPtr { source, flags, in_range } => {
-                let value: Val =
-                    lanes.map(|at| self.element_pointer(source, *flags, operands, &args, at)).collect::<Res<_>>()?;
+                let value: Val = lanes
+                    .map(|at| memory::element_pointer(self, source, *flags, operands, &args, at))
+                    .collect::<Res<_>>()?;
                 if let Some(range) = in_range {
-                    self.perhaps_undefined_if(Term::TRUE, Rule::InRange(*range), &[value[0].bits]);
+                    attr::perhaps_undefined_if(self, Term::TRUE, Rule::InRange(*range), &[value[0].bits]);
                 }
                 Ok(value)
             }
@@ -156,20 +166,20 @@ impl<'a> Exec<'a, '_> {
 
     fn arithmetic(&mut self, op: &Op, ty: &Type, operands: &[Operand], args: &[Val], at: usize) -> Res<Lane> {
         let mut lanes: SmallVec<[Lane; 2]> = args.iter().map(|arg| arg[at]).collect();
-        self.w.separate(&mut lanes);
+        value::separate(self.w, &mut lanes);
         let mut operand_ty = operands[0].ty.scalar().clone();
         if let Type::Ptr(space) = operand_ty {
             // LangRef "icmp": only the address is compared, which is as wide as an index.
             let width = self.module.layout.index_bits(space);
-            self.compare_addresses(lanes[0], lanes[1]);
+            memory::compare_addresses(self.w, lanes[0], lanes[1]);
             for lane in &mut lanes {
-                self.note_address_space(*lane, &operand_ty);
+                memory::note_address_space(self.w, *lane, &operand_ty);
                 *lane = self.w.slice(*lane, 0, width);
             }
             operand_ty = Type::Int(width);
         }
         let op = &match *op {
-            Op::Binary(kind, _) if matches!(ty, Type::Float(_)) => Op::Binary(kind, self.flags_in_frame(op)),
+            Op::Binary(kind, _) if matches!(ty, Type::Float(_)) => Op::Binary(kind, attr::flags_in_frame(self, op)),
             _ => op.clone(),
         };
         if matches!(op, Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem, _)) {
@@ -182,7 +192,7 @@ impl<'a> Exec<'a, '_> {
         let result = pure::instruction(self, op, ty, &typed);
         let result = self.modelled(result)?;
         let result = self.result_lane(result);
-        let mut result = self.w.computed(result, &lanes, self.is_injective(op, &lanes));
+        let mut result = value::computed(self.w, result, &lanes, self.is_injective(op, &lanes));
         match op {
             Op::Binary(logic @ (BinaryOp::And | BinaryOp::Or), flags) if *ty == Type::Int(1) && flags.0 == 0 => {
                 result.varies = self.logic_varies(*logic == BinaryOp::And, lanes[0], lanes[1]);
@@ -191,13 +201,13 @@ impl<'a> Exec<'a, '_> {
             _ => {}
         }
         let Some((algebra, flags)) = algebra_of(op) else { return Ok(result) };
-        Ok(self.w.rewritable(algebra, flags, ty, args.iter().map(|arg| arg[at]), result))
+        Ok(value::rewritable(self.w, algebra, flags, ty, args.iter().map(|arg| arg[at]), result))
     }
 
     pub(crate) fn result_lane(&mut self, result: Scalar) -> Lane {
-        let machine = self.w.precision.machine_leader && !self.w.follows();
+        let machine = self.w.precision.machine_target && !self.w.is_source();
         let lane = Lane { poison: result.poison, ..self.w.number(result.bits) };
-        if machine { self.w.freeze(lane, false) } else { lane }
+        if machine { value::freeze(self.w, lane, false) } else { lane }
     }
 
     /// Whether changing any one operand always changes the result, or makes it poison.
@@ -251,32 +261,32 @@ impl<'a> Exec<'a, '_> {
 
     /// LangRef "select": poison only from the condition and the chosen arm.
     pub(crate) fn select(&mut self, condition: Lane, yes: Lane, no: Lane) -> Lane {
-        let reads = self.w.all_reads(yes.reads, no.reads);
-        let condition = self.w.separate_from(condition, &[yes, no], reads);
+        let reads = value::all_reads(self.w, yes.reads, no.reads);
+        let condition = value::separate_from(self.w, condition, &[yes, no], reads);
         let chosen = self.w.pick(condition.bits, yes, no);
         let chosen = self.w.poison_if(chosen, condition.poison);
-        self.w.decided_by(chosen, condition)
+        value::decided_by(self.w, chosen, condition)
     }
 
     fn extract_element(&mut self, vector: &Val, index: Lane) -> Lane {
-        let reads = vector.iter().fold(crate::value::Set::EMPTY, |all, lane| self.w.all_reads(all, lane.reads));
-        let index = self.w.separate_from(index, vector, reads);
+        let reads = vector.iter().fold(crate::value::Set::EMPTY, |all, lane| value::all_reads(self.w, all, lane.reads));
+        let index = value::separate_from(self.w, index, vector, reads);
         let bad = self.bad_index(index, vector.len());
-        let lane = self.w.select_among(vector, index.bits, 0);
+        let lane = memory::select_among(self.w, vector, index.bits, 0);
         let lane = self.w.poison_if(lane, bad);
-        self.w.decided_by(lane, index)
+        value::decided_by(self.w, lane, index)
     }
 
     fn insert_element(&mut self, vector: &Val, element: Lane, index: Lane) -> Val {
-        let reads = vector.iter().fold(element.reads, |all, lane| self.w.all_reads(all, lane.reads));
-        let index = self.w.separate_from(index, &[element], reads);
+        let reads = vector.iter().fold(element.reads, |all, lane| value::all_reads(self.w, all, lane.reads));
+        let index = value::separate_from(self.w, index, &[element], reads);
         let bad = self.bad_index(index, vector.len());
         let wide = self.w.t.zext(index.bits, self.w.t.width(index.bits).max(32));
         let insert = |(at, old): (usize, &Lane)| {
             let here = self.w.equals(wide, at as u64);
             let lane = self.w.pick(here, element, *old);
             let lane = self.w.poison_if(lane, bad);
-            self.w.decided_by(lane, index)
+            value::decided_by(self.w, lane, index)
         };
         vector.iter().enumerate().map(insert).collect()
     }
@@ -309,7 +319,7 @@ impl<'a> Exec<'a, '_> {
         let group = |index: u32| {
             let (start, end) = (index * width, (index + 1) * width);
             let mut sources: Vec<Lane> = lanes[(start / from) as usize..end.div_ceil(from) as usize].to_vec();
-            self.w.separate(&mut sources);
+            value::separate(self.w, &mut sources);
             for (at, lane) in (start / from..).zip(&mut sources) {
                 let (low, high) = (start.max(at * from), end.min((at + 1) * from));
                 *lane = self.w.part(*lane, low - at * from, high - low);
@@ -325,7 +335,7 @@ impl<'a> Exec<'a, '_> {
                 let result = pure::fast_math(self, flags, *kind, scalar(*lane));
                 let result = self.modelled(result)?;
                 let result = self.result_lane(result);
-                *lane = self.w.computed(result, &[*lane], false);
+                *lane = value::computed(self.w, result, &[*lane], false);
             }
         }
         Ok(value)
@@ -341,11 +351,11 @@ impl<'a> Exec<'a, '_> {
         args: &[Val],
     ) -> Res<Val> {
         if op.is_fence() {
-            args.iter().flatten().for_each(|lane| self.w.fence(*lane));
+            args.iter().flatten().for_each(|lane| value::fence(self.w, *lane));
         }
         if !op.is_lanewise() {
             let mut lanes: Vec<Lane> = args.iter().flatten().copied().collect();
-            self.w.separate(&mut lanes);
+            value::separate(self.w, &mut lanes);
             let scalars: Vec<Scalar> = lanes.iter().map(|lane| scalar(*lane)).collect();
             let mut rest = &scalars[..];
             let whole = operands.iter().zip(args).map(|(operand, arg)| Arg {
@@ -356,7 +366,7 @@ impl<'a> Exec<'a, '_> {
             let mut value: Val =
                 self.modelled(results)?.into_iter().map(|result| self.lane_from(result, &lanes)).collect();
             if let Some(algebra) = op.algebra() {
-                value[0] = self.w.rewritable(algebra, flags, ty, args.iter().flatten().copied(), value[0]);
+                value[0] = value::rewritable(self.w, algebra, flags, ty, args.iter().flatten().copied(), value[0]);
             }
             return Ok(value);
         }
@@ -371,7 +381,7 @@ impl<'a> Exec<'a, '_> {
         let mut value = Val::from_elem(args[0][0], count * fields);
         for at in 0..count {
             let mut lanes: SmallVec<[Lane; 3]> = args.iter().map(|arg| lane_at(arg, at)).collect();
-            self.w.separate(&mut lanes);
+            value::separate(self.w, &mut lanes);
             let scalars: SmallVec<[Scalar; 3]> = lanes.iter().map(|lane| scalar(*lane)).collect();
             let each =
                 operands.iter().zip(scalars.chunks(1)).map(|(operand, lanes)| Arg { ty: operand.ty.scalar(), lanes });
@@ -381,7 +391,7 @@ impl<'a> Exec<'a, '_> {
             }
             if let Some(algebra) = op.algebra() {
                 let operands = args.iter().map(|arg| lane_at(arg, at));
-                value[at] = self.w.rewritable(algebra, flags, &lane_ty, operands, value[at]);
+                value[at] = value::rewritable(self.w, algebra, flags, &lane_ty, operands, value[at]);
             }
         }
         Ok(value)
@@ -413,7 +423,7 @@ impl<'a> Exec<'a, '_> {
             return self.w.as_number(*same);
         }
         let lane = self.result_lane(result);
-        self.w.computed(lane, operands, false)
+        value::computed(self.w, lane, operands, false)
     }
 }
 

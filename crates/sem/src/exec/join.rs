@@ -2,6 +2,7 @@
 
 use crate::exec::Guard;
 use crate::exec::{Edge, Exec, State};
+use crate::memory;
 use crate::world::World;
 use llrefine_ir::{Block, BlockId, Flags, Op, is_numbered};
 use llrefine_term::Term;
@@ -9,53 +10,49 @@ use llrefine_term::Term;
 /// So many paths are put in order, and searched for the closest two.
 const ORDERED: usize = 64;
 
-impl World {
-    /// Joins paths that exclude each other, the closest first, so that each choice is by a local condition.
-    pub(crate) fn merge<T>(
-        &mut self,
-        mut paths: Vec<(Guard, T)>,
-        pick: impl Fn(&mut World, Term, T, T) -> T,
-    ) -> Option<(Guard, T)> {
-        if paths.len() <= ORDERED {
-            paths.sort_by(|a, b| self.guards.order(a.0, b.0));
+/// Joins paths that exclude each other, the closest first, so that each choice is by a local condition.
+pub(super) fn merge<T>(
+    w: &mut World,
+    mut paths: Vec<(Guard, T)>,
+    pick: impl Fn(&mut World, Term, T, T) -> T,
+) -> Option<(Guard, T)> {
+    if paths.len() <= ORDERED {
+        paths.sort_by(|a, b| w.guards.order(a.0, b.0));
+    }
+    let closeness = |w: &World, pair: &[(Guard, T)]| w.guards.depth_of_fork(pair[0].0, pair[1].0);
+    let mut close: Vec<u32> = paths.windows(2).map(|pair| closeness(w, pair)).collect();
+    while let Some(at) = (close.len().saturating_sub(ORDERED)..close.len()).max_by_key(|at| close[*at]) {
+        let (second, first) = (paths.remove(at + 1), paths.remove(at));
+        let (guard, condition) = w.guards.join(&mut w.t, first.0, second.0);
+        paths.insert(at, (guard, pick(w, condition, first.1, second.1)));
+        close.remove(at);
+        for near in at.saturating_sub(1)..close.len().min(at + 1) {
+            close[near] = closeness(w, &paths[near..]);
         }
-        let closeness = |w: &World, pair: &[(Guard, T)]| w.guards.depth_of_fork(pair[0].0, pair[1].0);
-        let mut close: Vec<u32> = paths.windows(2).map(|pair| closeness(self, pair)).collect();
-        while let Some(at) = (close.len().saturating_sub(ORDERED)..close.len()).max_by_key(|at| close[*at]) {
-            let (second, first) = (paths.remove(at + 1), paths.remove(at));
-            let (guard, condition) = self.guards.join(&mut self.t, first.0, second.0);
-            paths.insert(at, (guard, pick(self, condition, first.1, second.1)));
-            close.remove(at);
-            for near in at.saturating_sub(1)..close.len().min(at + 1) {
-                close[near] = closeness(self, &paths[near..]);
-            }
-        }
-        paths.pop()
     }
+    paths.pop()
+}
 
-    pub fn merge_edges(&mut self, edges: Vec<Edge>) -> Option<Edge> {
-        let live = edges.into_iter().filter(|edge| edge.state.guard != Guard::NEVER);
-        let (guard, mut edge) =
-            self.merge(live.map(|edge| (edge.state.guard, edge)).collect(), |w, pick, a, b| Edge {
-                state: State {
-                    guard: a.state.guard,
-                    index: w.t.ite(pick, a.state.index, b.state.index),
-                    synchronised: w.t.ite(pick, a.state.synchronised, b.state.synchronised),
-                    hidden: w.t.ite(pick, a.state.hidden, b.state.hidden),
-                    memory: w.pick_memory(pick, &a.state.memory, &b.state.memory),
-                },
-                values: a.values.iter().zip(&b.values).map(|(a, b)| w.pick_val(pick, a, b)).collect(),
-            })?;
-        edge.state.guard = guard;
-        Some(edge)
-    }
+pub fn merge_edges(w: &mut World, edges: Vec<Edge>) -> Option<Edge> {
+    let live = edges.into_iter().filter(|edge| edge.state.guard != Guard::NEVER);
+    let (guard, mut edge) = merge(w, live.map(|edge| (edge.state.guard, edge)).collect(), |w, pick, a, b| Edge {
+        state: State {
+            guard: a.state.guard,
+            index: w.t.ite(pick, a.state.index, b.state.index),
+            synchronised: w.t.ite(pick, a.state.synchronised, b.state.synchronised),
+            hidden: w.t.ite(pick, a.state.hidden, b.state.hidden),
+            memory: memory::pick_memory(w, pick, &a.state.memory, &b.state.memory),
+        },
+        values: a.values.iter().zip(&b.values).map(|(a, b)| w.pick_val(pick, a, b)).collect(),
+    })?;
+    edge.state.guard = guard;
+    Some(edge)
+}
 
-    /// The part of an edge on which `condition` holds.
-    pub fn edge_if(&mut self, edge: &Edge, condition: Term) -> Option<Edge> {
-        let guard = self.extend(edge.state.guard, condition);
-        (guard != Guard::NEVER)
-            .then(|| Edge { state: State { guard, ..edge.state.clone() }, values: edge.values.clone() })
-    }
+/// The part of an edge on which `condition` holds.
+pub fn edge_if(w: &mut World, edge: &Edge, condition: Term) -> Option<Edge> {
+    let guard = w.extend(edge.state.guard, condition);
+    (guard != Guard::NEVER).then(|| Edge { state: State { guard, ..edge.state.clone() }, values: edge.values.clone() })
 }
 
 /// Where a block goes, if it has nothing but plain phis and a jump.
@@ -73,7 +70,7 @@ impl Exec<'_, '_> {
         let next = forwards_to(block).filter(|_| !self.w.precision.expand)?;
         let around = nest.loops_of(id).next();
         let is_cut = around.is_some_and(|it| !nest.get(it).reducible || [id, next].contains(&nest.get(it).header));
-        let other = if self.w.follows() { self.led.1 } else { self.contract.1 };
+        let other = if self.w.is_source() { self.target.function } else { self.source.function };
         let works = |block: &&Block| forwards_to(block).is_none() && !is_numbered(&block.name);
         let working = || other.blocks.iter().filter(works).map(|block| &*block.name).collect();
         let other_works = || self.frames.len() == 1 && self.working_blocks.get_or_init(working).contains(&*block.name);

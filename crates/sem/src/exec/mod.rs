@@ -15,16 +15,23 @@ mod sample;
 
 pub use control::{Cut, Progress};
 pub use entry::is_defined;
+pub(crate) use event::entry_state;
 pub use event::{Event, EventKind, View};
-pub(crate) use frame::Frame;
+pub use frame::Frame;
 pub use guard::Guard;
 pub(crate) use guard::Guards;
 pub use havoc::{Point, Region, Shape, Unknowns};
+pub use havoc::{any_lane, any_point, any_state, free_in_loop, reachable_from};
 pub(crate) use inst::lane_at;
+pub use join::{edge_if, merge_edges};
+pub(crate) use refine::differs_from_own;
 pub use refine::{Difference, Fault};
+pub use refine::{any_difference, covers, event_differences, lane_differs, reading_differs, view_differences};
 pub use sample::Sampler;
+pub(crate) use sample::{note_written, sampled_bytes, sampled_quiet_handle};
 
 use crate::attr::Promises;
+use crate::memory;
 use crate::memory::Memory;
 use crate::memory::{Accesses, Footprint, Globals, Touch};
 use crate::pure::NotModelled;
@@ -111,7 +118,7 @@ pub struct Run<'a> {
     pub touches: Vec<Touch<'a>>,
     /// Those of the calls that carry alias metadata.
     pub footprints: Vec<Footprint<'a>>,
-    /// Each execution of `llvm.experimental.noalias.scope.decl`, with its era.
+    /// Each execution of `llvm.experimental.noalias.scope.decl`, with its loop instance.
     pub declarations: Vec<(&'a Inst, Guard, u32)>,
     /// The paths that were cut off at a loop's bound.
     pub cut: Vec<Guard>,
@@ -137,6 +144,13 @@ pub trait Guide<'a> {
     fn event(&mut self, _x: &mut Exec<'a, '_>, _event: &mut Event) {}
 }
 
+/// One side of a pair: a function, and the module that gives meaning to its names.
+#[derive(Clone, Copy)]
+pub struct Side<'a> {
+    pub module: &'a Module,
+    pub function: &'a Function,
+}
+
 /// One side of a pair, as the executor needs it.
 #[derive(Clone)]
 pub struct Program<'a> {
@@ -147,13 +161,26 @@ pub struct Program<'a> {
     pub inlined: BTreeSet<Name>,
 }
 
+impl<'a> Program<'a> {
+    pub fn side(&self) -> Side<'a> {
+        Side { module: self.module, function: self.function }
+    }
+}
+
+/// What an execution has come to, for reading only.
+pub struct Snapshot<'x, 'a> {
+    pub state: &'x State,
+    pub run: &'x Run<'a>,
+    pub frame: &'x Frame<'a>,
+}
+
+/// One side, as it runs. It holds the state that each part of the semantics keeps, and those parts' functions act on it.
 pub struct Exec<'a, 'w> {
     pub w: &'w mut World,
     pub module: &'a Module,
     /// The source. Its promises about arguments and globals bind the inputs of both sides.
-    pub(crate) contract: (&'a Module, &'a Function),
-    /// The target.
-    pub(crate) led: (&'a Module, &'a Function),
+    pub(crate) source: Side<'a>,
+    pub(crate) target: Side<'a>,
     pub(crate) usage: OnceCell<crate::library::Usage<'a>>,
     pub(crate) promises: Promises,
     pub(crate) accesses: Accesses<'a>,
@@ -180,13 +207,13 @@ impl<'a, 'w> Exec<'a, 'w> {
         guide: &mut dyn Guide<'a>,
         deadline: Instant,
     ) -> Res<Run<'a>> {
-        let program = if w.follows() { source } else { target };
+        let program = if w.is_source() { source } else { target };
         let mut x = Exec {
-            state: w.entry_state(),
+            state: event::entry_state(w),
             w,
             module: program.module,
-            contract: (source.module, source.function),
-            led: (target.module, target.function),
+            source: source.side(),
+            target: target.side(),
             usage: OnceCell::new(),
             promises: Promises::default(),
             accesses: Accesses::new(source.module, source.function),
@@ -200,10 +227,10 @@ impl<'a, 'w> Exec<'a, 'w> {
             deadline,
             ticks: 0,
         };
-        x.survey_globals()?;
+        memory::survey_globals(&mut x)?;
         let arguments = x.arguments()?;
         x.run_body(guide, arguments)?;
-        x.doubt_unclaimed_race();
+        memory::approximate_unclaimed_race(&mut x);
         Ok(x.run)
     }
 
@@ -216,15 +243,19 @@ impl<'a, 'w> Exec<'a, 'w> {
         &mut self.frames[top]
     }
 
+    pub fn snapshot(&mut self) -> (&mut World, Snapshot<'_, 'a>) {
+        let frame = &self.frames[self.frames.len() - 1];
+        (self.w, Snapshot { state: &self.state, run: &self.run, frame })
+    }
+
+    /// The block that is running.
+    pub fn block(&self) -> BlockId {
+        self.frame().block
+    }
+
     /// The functions that are running, outermost first.
     pub fn callers(&self) -> impl Iterator<Item = &'a Function> + '_ {
         self.frames.iter().map(|frame| frame.function)
-    }
-
-    /// The phi or other value of the running function whose lanes these are, for each lane of some values.
-    pub fn lane_owners(&self, values: &[ValueId]) -> Vec<ValueId> {
-        let lanes = |value: &ValueId| lane_count(&self.frame().function.values[value.0 as usize].ty) as usize;
-        values.iter().flat_map(|value| std::iter::repeat_n(*value, lanes(value))).collect()
     }
 
     pub fn is_scouting(&self) -> bool {
@@ -326,7 +357,7 @@ impl<'a, 'w> Exec<'a, 'w> {
 
     pub(crate) fn take_pending(&mut self, block: BlockId) -> Option<Edge> {
         let edges = std::mem::take(&mut self.frame_mut().pending[block.0 as usize]);
-        self.w.merge_edges(edges)
+        join::merge_edges(self.w, edges)
     }
 
     fn run_block(&mut self, guide: &mut dyn Guide<'a>, block: BlockId, edge: Edge) -> Res<()> {

@@ -57,7 +57,7 @@ impl<'a> Usage<'a> {
 
     pub fn is_named_only_by(&self, role: Role, name: &Name) -> bool {
         let [source, target] = self.named_by_each().each_ref().map(|names| names.contains(name));
-        source != target && source == (role == Role::Follower)
+        source != target && source == (role == Role::Source)
     }
 
     /// Whether the sides differ in the order of their calls, or in the blocks that make them.

@@ -1,9 +1,21 @@
 //! The one path of every access: when it is undefined, and what is recorded of it. Loads and stores are here too.
 
-use super::{Mem, ObjectKind, invariant, race};
+use super::atomic;
+use super::blocks;
+use super::globals;
+use super::invariant;
+use super::permission;
+use super::pointer;
+use super::punning;
+use super::race;
+use super::storage;
+use super::{Mem, ObjectKind};
+use crate::attr;
 use crate::attr::{Bounds, Capture};
 use crate::exec::{Exec, Guard, Guide, Res};
+use crate::value;
 use crate::value::{Lane, Set, Val, lane_count};
+use crate::world::World;
 use llrefine_ir::analysis::Origin;
 use llrefine_ir::{Function, Inst, Intrinsic, MemoryAccess, Module, Op, Operand, Ordering, Type, Value};
 use llrefine_term::Term;
@@ -63,7 +75,7 @@ pub struct Touch<'a> {
     /// In terms of the outermost function's parameters.
     pub origin: Origin,
     pub index: Term,
-    pub era: u32,
+    pub instance: u32,
     /// How many alias scopes had been declared before it.
     pub declared: usize,
 }
@@ -97,150 +109,164 @@ impl Accesses<'_> {
     }
 }
 
-impl<'a> Exec<'a, '_> {
-    /// What is undefined about an access, where `active` holds. Gives when a read sees poison, whatever is there.
-    pub(crate) fn check_access(&mut self, reach: Reach<'a>, write: bool, active: Term) -> Term {
-        let (Reach { operand, length, .. }, manner) = (reach, Manner::of(self.module, reach.inst));
-        self.note_address_space(reach.pointer, &operand.ty);
-        let ill_defined = self.w.ill_defined(reach.pointer);
-        let pointer = self.w.settled(reach.pointer);
-        let address = self.w.address(pointer);
-        self.undefined_where(active, ill_defined, "an access through a poison or undef pointer");
-        let misaligned = self.w.misaligned(address, reach.align);
-        self.check_alignment_is_fixed(pointer, reach.align);
-        self.undefined_where(active, misaligned, "a misaligned access");
-        let mut hidden = Term::FALSE;
-        if manner.volatile {
-            // LangRef "Volatile Memory Accesses": the address need not be memory. "Pointer Capture": it is captured.
-            self.note_capture(operand, &[pointer], Capture::all(), Bounds::exactly(active));
-        } else {
-            self.check_is_memory(Reach { pointer, ..reach }, write, active);
-            hidden = self.check_race(Reach { pointer, ..reach }, manner, write, active);
-        }
-        self.doubt_unaddressed(pointer);
-        self.check_ownership(pointer, length, active);
-        let forbidden = self.keep_memory_promises(operand, pointer, write, active);
-        let early =
-            self.note_initialisation((operand, pointer), Some(length), (write, manner), Bounds::exactly(active));
-        let touch = self.touch(reach.inst, (pointer, self.outermost_origin(operand)), length, write, active);
-        self.run.touches.push(touch);
-        self.w.t.any([hidden, forbidden, early])
+/// What is undefined about an access, where `active` holds. Gives when a read sees poison, whatever is there.
+pub(crate) fn check_access<'a>(x: &mut Exec<'a, '_>, reach: Reach<'a>, write: bool, active: Term) -> Term {
+    let (Reach { operand, length, .. }, manner) = (reach, Manner::of(x.module, reach.inst));
+    pointer::note_address_space(x.w, reach.pointer, &operand.ty);
+    let ill_defined = value::ill_defined(x.w, reach.pointer);
+    let pointer = value::settled(x.w, reach.pointer);
+    let address = blocks::address(x.w, pointer);
+    undefined_where(x, active, ill_defined, "an access through a poison or undef pointer");
+    let misaligned = blocks::misaligned(x.w, address, reach.align);
+    check_alignment_is_fixed(x.w, pointer, reach.align);
+    undefined_where(x, active, misaligned, "a misaligned access");
+    let mut hidden = Term::FALSE;
+    if manner.volatile {
+        // LangRef "Volatile Memory Accesses": the address need not be memory. "Pointer Capture": it is captured.
+        attr::note_capture(x, operand, &[pointer], Capture::all(), Bounds::exactly(active));
+    } else {
+        check_is_memory(x, Reach { pointer, ..reach }, write, active);
+        hidden = race::check_race(x, Reach { pointer, ..reach }, manner, write, active);
     }
+    globals::approximate_unaddressed(x, pointer);
+    permission::check_ownership(x, pointer, length, active);
+    let forbidden = attr::keep_memory_promises(x, operand, pointer, write, active);
+    let early =
+        attr::note_initialisation(x, (operand, pointer), Some(length), (write, manner), Bounds::exactly(active));
+    let touch = self::touch(x, reach.inst, (pointer, attr::outermost_origin(x, operand)), length, write, active);
+    x.run.touches.push(touch);
+    x.w.t.any([hidden, forbidden, early])
+}
 
-    fn undefined_where(&mut self, active: Term, condition: Term, why: &'static str) {
-        let condition = self.w.t.and(active, condition);
-        self.undefined_if(condition, why);
-    }
+fn undefined_where(x: &mut Exec, active: Term, condition: Term, why: &'static str) {
+    let condition = x.w.t.and(active, condition);
+    x.undefined_if(condition, why);
+}
 
-    pub(crate) fn touch(
-        &mut self,
-        inst: &'a Inst,
-        (pointer, origin): (Lane, Origin),
-        length: Term,
-        write: bool,
-        active: Term,
-    ) -> Touch<'a> {
-        let calls =
-            self.frames.iter().filter_map(|frame| frame.call).filter(|call| !call.metadata.is_empty()).collect();
-        let (guard, declared) = (self.w.extend(self.state.guard, active), self.run.declarations.len());
-        Touch { inst, calls, guard, pointer, length, write, origin, index: self.state.index, era: self.w.era, declared }
-    }
+pub(crate) fn touch<'a>(
+    x: &mut Exec<'a, '_>,
+    inst: &'a Inst,
+    (pointer, origin): (Lane, Origin),
+    length: Term,
+    write: bool,
+    active: Term,
+) -> Touch<'a> {
+    let calls = x.frames.iter().filter_map(|frame| frame.call).filter(|call| !call.metadata.is_empty()).collect();
+    let (guard, declared) = (x.w.extend(x.state.guard, active), x.run.declarations.len());
+    Touch { inst, calls, guard, pointer, length, write, origin, index: x.state.index, instance: x.w.instance, declared }
+}
 
-    /// Whether a pointer's block has died. LangRef "Object Lifetime": a dead stack object may still be read.
-    pub(crate) fn is_dead(&mut self, pointer: Lane, write: bool) -> Term {
-        let memory = self.state.memory.clone();
-        self.w.for_block(pointer, |w, object| {
-            let alive = match object {
-                Some(id) if !write && w.object(id).kind == ObjectKind::Stack => Term::TRUE,
-                Some(id) => memory.object(id).map_or(Term::TRUE, |state| state.live),
-                None => w.foreign_alive(&memory, pointer.block),
-            };
-            w.t.not(alive)
-        })
-    }
-
-    /// The bytes must lie in a live block, which for a write must be writable.
-    fn check_is_memory(&mut self, Reach { operand, pointer, length, .. }: Reach<'a>, write: bool, active: Term) {
-        let inside = self.w.in_bounds(pointer, length);
-        let outside = self.w.t.not(inside);
-        self.undefined_where(active, outside, "an access out of bounds");
-        let dead = self.is_dead(pointer, write);
-        self.undefined_where(active, dead, "an access to memory that is not alive");
-        self.keep_off_null(pointer, &operand.ty, active);
-        if write {
-            let constant = self
-                .w
-                .for_block(pointer, |w, object| w.t.bool(object.is_some_and(|id| w.object(id).kind.is_constant())));
-            self.undefined_where(active, constant, "a write to a constant");
-            self.check_writable(pointer, length, active);
-        }
-    }
-
-    fn check_alignment_is_fixed(&mut self, pointer: Lane, align: u64) {
-        if self.w.sampler.is_some()
-            && self.w.objects_of(pointer.targets).iter().any(|id| self.w.object(*id).align < align)
-        {
-            self.observe_address(pointer);
-        }
-    }
-
-    pub(crate) fn reach(
-        &mut self,
-        inst: &'a Inst,
-        operand: &'a Operand,
-        ty: &Type,
-        access: &MemoryAccess,
-    ) -> Res<Reach<'a>> {
-        let layout = &self.module.layout;
-        let length = self.w.t.int(self.w.address_bits, layout.store_size(ty));
-        Ok(Reach {
-            inst,
-            operand,
-            pointer: self.operand(operand)?[0],
-            length,
-            align: access.align.unwrap_or(layout.abi_align(ty)),
-        })
-    }
-
-    /// Whether an access takes part in synchronisation. One to a local that no other thread can reach does not.
-    pub(super) fn is_ordered(&self, reach: Reach<'a>, access: &MemoryAccess) -> bool {
-        let is_ordered = access.atomic.as_ref().is_some_and(|atomic| atomic.ordering != Ordering::Unordered);
-        is_ordered && !(self.w.precision.bytes && self.frame().is_private(reach.operand))
-    }
-
-    pub(crate) fn load_inst(&mut self, guide: &mut dyn Guide<'a>, inst: &'a Inst, access: &MemoryAccess) -> Res<Val> {
-        let reach = self.reach(inst, &inst.operands[0], &inst.ty, access)?;
-        let hidden = self.check_access(reach, false, self.w.t.bool(lane_count(&inst.ty) > 0));
-        self.keep_constant(reach);
-        let mut value = if let Some(handle) = self.announce(guide, reach, access, &[])? {
-            self.answer(handle, &inst.ty)
-        } else if let Some(initializer) = self.kept_initializer(reach.operand) {
-            self.constant(initializer)?
-        } else {
-            let value = self.read_value(reach.pointer, &inst.ty, reach.align)?;
-            self.keep_invariant(reach, &value)?;
-            let value = self.punned(reach, value)?;
-            self.raced(reach, value)
+/// Whether a pointer's block has died. LangRef "Object Lifetime": a dead stack object may still be read.
+pub(super) fn is_dead(x: &mut Exec, pointer: Lane, write: bool) -> Term {
+    let memory = x.state.memory.clone();
+    blocks::for_block(x.w, pointer, |w, object| {
+        let alive = match object {
+            Some(id) if !write && blocks::object(w, id).kind == ObjectKind::Stack => Term::TRUE,
+            Some(id) => memory.object(id).map_or(Term::TRUE, |state| state.live),
+            None => blocks::foreign_alive(w, &memory, pointer.block),
         };
-        value.iter_mut().for_each(|lane| *lane = self.w.poison_if(*lane, hidden));
-        self.apply_metadata(inst, value)
-    }
+        w.t.not(alive)
+    })
+}
 
-    pub(crate) fn store_inst(&mut self, guide: &mut dyn Guide<'a>, inst: &'a Inst, access: &MemoryAccess) -> Res<()> {
-        let [stored, place] = &inst.operands[..] else { unreachable!("a store has two operands") };
-        let value = self.operand(stored)?;
-        let reach = self.reach(inst, place, &stored.ty, access)?;
-        self.note_stored(stored, &value, (place, reach.pointer), Term::TRUE);
-        self.check_access(reach, true, self.w.t.bool(!value.is_empty()));
-        let is_announced = self.announce(guide, reach, access, &value)?.is_some();
-        if self.kept_initializer(place).is_some() {
-            self.w
-                .doubt(Term::TRUE, "a variable that always holds its initializer is stored to, which changes nothing");
-        }
-        // After an atomic store, another thread may have stored again.
-        if !(is_announced && self.is_ordered(reach, access)) {
-            self.write_value(reach.pointer, &stored.ty, &value, reach.align, Term::TRUE);
-        }
-        Ok(())
+/// The bytes must lie in a live block, which for a write must be writable.
+fn check_is_memory<'a>(
+    x: &mut Exec<'a, '_>,
+    Reach { operand, pointer, length, .. }: Reach<'a>,
+    write: bool,
+    active: Term,
+) {
+    let inside = blocks::in_bounds(x.w, pointer, length);
+    let outside = x.w.t.not(inside);
+    undefined_where(x, active, outside, "an access out of bounds");
+    let dead = is_dead(x, pointer, write);
+    undefined_where(x, active, dead, "an access to memory that is not alive");
+    pointer::keep_off_null(x, pointer, &operand.ty, active);
+    if write {
+        let constant = blocks::for_block(x.w, pointer, |w, object| {
+            w.t.bool(object.is_some_and(|id| blocks::object(w, id).kind.is_constant()))
+        });
+        undefined_where(x, active, constant, "a write to a constant");
+        permission::check_writable(x, pointer, length, active);
     }
+}
+
+fn check_alignment_is_fixed(w: &mut World, pointer: Lane, align: u64) {
+    if w.sampler.is_some()
+        && blocks::objects_of(w, pointer.targets).iter().any(|id| blocks::object(w, *id).align < align)
+    {
+        pointer::observe_address(w, pointer);
+    }
+}
+
+pub(super) fn reach<'a>(
+    x: &mut Exec<'a, '_>,
+    inst: &'a Inst,
+    operand: &'a Operand,
+    ty: &Type,
+    access: &MemoryAccess,
+) -> Res<Reach<'a>> {
+    let layout = &x.module.layout;
+    let length = x.w.t.int(x.w.address_bits, layout.store_size(ty));
+    Ok(Reach {
+        inst,
+        operand,
+        pointer: x.operand(operand)?[0],
+        length,
+        align: access.align.unwrap_or(layout.abi_align(ty)),
+    })
+}
+
+/// Whether an access takes part in synchronisation. One to a local that no other thread can reach does not.
+pub(super) fn is_ordered<'a>(x: &Exec<'a, '_>, reach: Reach<'a>, access: &MemoryAccess) -> bool {
+    let is_ordered = access.atomic.as_ref().is_some_and(|atomic| atomic.ordering != Ordering::Unordered);
+    is_ordered && !(x.w.precision.bytes && x.frame().is_private(reach.operand))
+}
+
+pub(crate) fn load_inst<'a>(
+    x: &mut Exec<'a, '_>,
+    guide: &mut dyn Guide<'a>,
+    inst: &'a Inst,
+    access: &MemoryAccess,
+) -> Res<Val> {
+    let reach = self::reach(x, inst, &inst.operands[0], &inst.ty, access)?;
+    let hidden = check_access(x, reach, false, x.w.t.bool(lane_count(&inst.ty) > 0));
+    invariant::keep_constant(x, reach);
+    let mut value = if let Some(handle) = atomic::announce(x, guide, reach, access, &[])? {
+        x.answer(handle, &inst.ty)
+    } else if let Some(initializer) = globals::kept_initializer(x, reach.operand) {
+        x.constant(initializer)?
+    } else {
+        let value = storage::read_value(x, reach.pointer, &inst.ty, reach.align)?;
+        invariant::keep_invariant(x, reach, &value)?;
+        let value = punning::punned(x, reach, value)?;
+        race::raced(x, reach, value)
+    };
+    value.iter_mut().for_each(|lane| *lane = x.w.poison_if(*lane, hidden));
+    attr::apply_metadata(x, inst, value)
+}
+
+pub(crate) fn store_inst<'a>(
+    x: &mut Exec<'a, '_>,
+    guide: &mut dyn Guide<'a>,
+    inst: &'a Inst,
+    access: &MemoryAccess,
+) -> Res<()> {
+    let [stored, place] = &inst.operands[..] else { unreachable!("a store has two operands") };
+    let value = x.operand(stored)?;
+    let reach = self::reach(x, inst, place, &stored.ty, access)?;
+    attr::note_stored(x, stored, &value, (place, reach.pointer), Term::TRUE);
+    check_access(x, reach, true, x.w.t.bool(!value.is_empty()));
+    let is_announced = atomic::announce(x, guide, reach, access, &value)?.is_some();
+    if globals::kept_initializer(x, place).is_some() {
+        x.w.approximate_if(
+            Term::TRUE,
+            "a variable that always holds its initializer is stored to, which changes nothing",
+        );
+    }
+    // After an atomic store, another thread may have stored again.
+    if !(is_announced && is_ordered(x, reach, access)) {
+        storage::write_value(x, reach.pointer, &stored.ty, &value, reach.align, Term::TRUE);
+    }
+    Ok(())
 }

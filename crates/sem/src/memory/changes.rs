@@ -1,7 +1,9 @@
 //! A global that the two modules describe differently. Only its alignment may grow, and its linkage change.
 
 use super::globals::{MAX_TABLE, align_of, fixed_contents, size_of};
+use crate::attr;
 use crate::attr::Rule;
+use crate::exec;
 use crate::exec::{Exec, Res};
 use llrefine_ir::analysis::each_global;
 use llrefine_ir::{Global, Linkage, Name, Operand, UnnamedAddr, Value};
@@ -27,91 +29,89 @@ fn is_same_constant(a: &Value, b: &Value) -> bool {
     }
 }
 
-impl Exec<'_, '_> {
-    /// Compares a global, and the constants that it points to. `is_reached` says that other modules can get at it
-    /// through a constant of theirs; a change that they can see is wrong whatever the function does.
-    pub(super) fn compare_global(&mut self, name: &Name, is_reached: bool) -> Res<()> {
-        let (old_module, new_module, layout) = (self.contract.0, self.led.0, &self.module.layout);
-        if std::ptr::eq(old_module, new_module) || !self.globals.compared.insert(name.clone()) {
-            return Ok(());
-        }
-        let changed = || format!("a change to the global @{name}");
-        let (old, new) = match (old_module.global(name), new_module.global(name)) {
-            (Some(old), Some(new)) => (old, new),
-            (None, None) => return Ok(()),
-            _ if [old_module, new_module].iter().all(|module| module.symbols.contains_key(name)) => {
-                return self.unsupported(changed());
-            }
-            _ => return Ok(()),
-        };
-        // The type, the initializer and `externally_initialized` count by the size and the contents that they give.
-        let Global {
-            name: _,
-            linkage: _,
-            unnamed_addr,
-            address_space,
-            constant,
-            thread_local,
-            externally_initialized: _,
-            ty: _,
-            init: _,
-            align: _,
-            span: _,
-            extra: _,
-        } = new;
-        let is_visible = is_reached || !matches!(old.linkage, Linkage::Internal | Linkage::Private);
-        let is_placed_alike = (size_of(layout, old), old.address_space, old.constant)
-            == (size_of(layout, new), *address_space, *constant);
-        if !is_placed_alike || align_of(layout, new) < align_of(layout, old) && new.align.is_some() {
-            return self.unsupported(changed());
-        }
-        if align_of(layout, new) > align_of(layout, old) {
-            self.w.assume("a global's alignment is as the target declares it");
-        }
-        if old.unnamed_addr == UnnamedAddr::None && *unnamed_addr != UnnamedAddr::None && *constant {
-            self.w.assume("nothing depends on the address of a constant that the target marks `unnamed_addr`");
-        }
-        let differs = match (fixed_contents(old), fixed_contents(new)) {
-            _ if old.thread_local != *thread_local => Some(true),
-            (Some(before), Some(after)) => self.contents_differ(before, after, is_visible)?,
-            (Some(_), None) => {
-                self.perhaps_undefined_if(self.w.t.bool(!self.w.follows()), Rule::ChangedGlobal(name.clone()), &[]);
-                Some(false)
-            }
-            (None, Some(_)) => None,
-            (None, None) => Some(false),
-        };
-        match differs {
-            Some(false) => {}
-            Some(true) if is_visible => {
-                self.undefined_if(
-                    self.w.t.bool(!self.w.follows()),
-                    "this global is another in the target, and other modules can tell",
-                );
-            }
-            _ => return self.unsupported(changed()),
-        }
-        Ok(())
+/// Compares a global, and the constants that it points to. `is_reached` says that other modules can get at it
+/// through a constant of theirs; a change that they can see is wrong whatever the function does.
+pub(super) fn compare_global(x: &mut Exec, name: &Name, is_reached: bool) -> Res<()> {
+    let (old_module, new_module, layout) = (x.source.module, x.target.module, &x.module.layout);
+    if std::ptr::eq(old_module, new_module) || !x.globals.compared.insert(name.clone()) {
+        return Ok(());
     }
+    let changed = || format!("a change to the global @{name}");
+    let (old, new) = match (old_module.global(name), new_module.global(name)) {
+        (Some(old), Some(new)) => (old, new),
+        (None, None) => return Ok(()),
+        _ if [old_module, new_module].iter().all(|module| module.symbols.contains_key(name)) => {
+            return x.unsupported(changed());
+        }
+        _ => return Ok(()),
+    };
+    // The type, the initializer and `externally_initialized` count by the size and the contents that they give.
+    let Global {
+        name: _,
+        linkage: _,
+        unnamed_addr,
+        address_space,
+        constant,
+        thread_local,
+        externally_initialized: _,
+        ty: _,
+        init: _,
+        align: _,
+        span: _,
+        extra: _,
+    } = new;
+    let is_visible = is_reached || !matches!(old.linkage, Linkage::Internal | Linkage::Private);
+    let is_placed_alike =
+        (size_of(layout, old), old.address_space, old.constant) == (size_of(layout, new), *address_space, *constant);
+    if !is_placed_alike || align_of(layout, new) < align_of(layout, old) && new.align.is_some() {
+        return x.unsupported(changed());
+    }
+    if align_of(layout, new) > align_of(layout, old) {
+        x.w.assume("a global's alignment is as the target declares it");
+    }
+    if old.unnamed_addr == UnnamedAddr::None && *unnamed_addr != UnnamedAddr::None && *constant {
+        x.w.assume("nothing depends on the address of a constant that the target marks `unnamed_addr`");
+    }
+    let differs = match (fixed_contents(old), fixed_contents(new)) {
+        _ if old.thread_local != *thread_local => Some(true),
+        (Some(before), Some(after)) => contents_differ(x, before, after, is_visible)?,
+        (Some(_), None) => {
+            attr::perhaps_undefined_if(x, x.w.t.bool(!x.w.is_source()), Rule::ChangedGlobal(name.clone()), &[]);
+            Some(false)
+        }
+        (None, Some(_)) => None,
+        (None, None) => Some(false),
+    };
+    match differs {
+        Some(false) => {}
+        Some(true) if is_visible => {
+            x.undefined_if(
+                x.w.t.bool(!x.w.is_source()),
+                "this global is another in the target, and other modules can tell",
+            );
+        }
+        _ => return x.unsupported(changed()),
+    }
+    Ok(())
+}
 
-    /// Whether two initializers give different bytes, if that is clear.
-    fn contents_differ(&mut self, old: &Operand, new: &Operand, is_visible: bool) -> Res<Option<bool>> {
-        if old.ty == new.ty && is_same_constant(&old.value, &new.value) {
-            let mut named = Vec::new();
-            each_global(&old.value, &mut |name| named.push(name));
-            named.into_iter().try_for_each(|name| self.compare_global(name, is_visible))?;
-            return Ok(Some(false));
-        }
-        let mut names_globals = false;
-        [old, new].iter().for_each(|init| each_global(&init.value, &mut |_| names_globals = true));
-        if names_globals || self.module.layout.alloc_size(&old.ty) > MAX_TABLE {
-            return Ok(None);
-        }
-        let (mut before, mut after) = (Vec::new(), Vec::new());
-        self.lay_out(old, &mut before)?;
-        self.lay_out(new, &mut after)?;
-        let bytes: Vec<Term> = before.iter().zip(&after).map(|(old, new)| self.w.lane_differs(*old, *new)).collect();
-        let differs = self.w.t.any(bytes);
-        Ok(self.w.t.as_u64(differs).map(|differs| differs == 1))
+/// Whether two initializers give different bytes, if that is clear.
+fn contents_differ(x: &mut Exec, old: &Operand, new: &Operand, is_visible: bool) -> Res<Option<bool>> {
+    if old.ty == new.ty && is_same_constant(&old.value, &new.value) {
+        let mut named = Vec::new();
+        each_global(&old.value, &mut |name| named.push(name));
+        named.into_iter().try_for_each(|name| compare_global(x, name, is_visible))?;
+        return Ok(Some(false));
     }
+    let mut names_globals = false;
+    [old, new].iter().for_each(|init| each_global(&init.value, &mut |_| names_globals = true));
+    if names_globals || x.module.layout.alloc_size(&old.ty) > MAX_TABLE {
+        return Ok(None);
+    }
+    let (mut before, mut after) = (Vec::new(), Vec::new());
+    x.lay_out(old, &mut before)?;
+    x.lay_out(new, &mut after)?;
+    let bytes: Vec<Term> = before.iter().zip(&after).map(|(old, new)| exec::lane_differs(x.w, *old, *new)).collect();
+    let differs = x.w.t.any(bytes);
+    Ok(x.w.t.as_u64(differs).map(|differs| differs == 1))
 }

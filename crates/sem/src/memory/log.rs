@@ -1,5 +1,7 @@
 //! The contents of memory, as a hash-consed log of writes. A read walks the log backwards.
 
+use super::blocks;
+use crate::Unknown;
 use crate::memory::{BLOCK_BITS, ObjectId};
 use crate::value::Lane;
 use crate::value::Set;
@@ -111,13 +113,13 @@ pub struct Query {
 pub struct Memories {
     nodes: Vec<Contents>,
     ids: FxHashMap<Contents, Mem>,
-    /// For each node, a term that belongs to the latest era among its parts.
+    /// For each node, a term that belongs to the latest loop instance among its parts.
     latest: Vec<Term>,
     pub(crate) answers: FxHashMap<(Mem, Query, Role), Lane>,
-    /// The leader's loads from unknown memory: handle, place, guard and reading.
-    pub(crate) led_loads: Vec<(Term, Location, Term, Term)>,
-    pub(crate) led_readings: FxHashSet<Term>,
-    pub(crate) followed_readings: FxHashSet<Term>,
+    /// The target's loads from unknown memory: handle, place, guard and reading.
+    pub(crate) target_loads: Vec<(Term, Location, Term, Term)>,
+    pub(crate) target_readings: FxHashSet<Term>,
+    pub(crate) taken_readings: FxHashSet<Term>,
     pub(crate) stored_reads: Option<Set>,
     /// Whether some reading of undef was stored twice.
     pub(crate) correlated: bool,
@@ -134,11 +136,11 @@ impl Memories {
     }
 
     pub(crate) fn begin(&mut self, role: Role) {
-        if role == Role::Leader {
-            self.led_loads.clear();
-            self.led_readings.clear();
+        if role == Role::Target {
+            self.target_loads.clear();
+            self.target_readings.clear();
         }
-        self.followed_readings.clear();
+        self.taken_readings.clear();
         self.answers.clear();
         self.stored_reads = None;
     }
@@ -199,106 +201,104 @@ impl Memory {
     }
 }
 
-impl World {
-    pub fn mem(&mut self, contents: Contents) -> Mem {
-        if let Some(mem) = self.memories.ids.get(&contents) {
-            return *mem;
+pub fn mem(w: &mut World, contents: Contents) -> Mem {
+    if let Some(mem) = w.memories.ids.get(&contents) {
+        return *mem;
+    }
+    let mem = Mem(w.memories.nodes.len() as u32);
+    let latest = |mem: &Mem| w.memories.latest[mem.0 as usize];
+    let parts = match &contents {
+        Contents::Unknown { handle, .. } => vec![*handle],
+        Contents::Uninitialised => vec![],
+        Contents::Table { base, bytes } => bytes.iter().map(|byte| byte.bits).chain([*base]).collect(),
+        Contents::Whole { value, parts, .. } => vec![value.bits, value.poison, latest(parts)],
+        Contents::Fill(lane) => vec![lane.bits, lane.poison],
+        Contents::Store { before, at, value, .. } => {
+            vec![latest(before), at.block, at.address, value.bits, value.poison, value.block]
         }
-        let mem = Mem(self.memories.nodes.len() as u32);
-        let latest = |mem: &Mem| self.memories.latest[mem.0 as usize];
-        let parts = match &contents {
-            Contents::Unknown { handle, .. } => vec![*handle],
-            Contents::Uninitialised => vec![],
-            Contents::Table { base, bytes } => bytes.iter().map(|byte| byte.bits).chain([*base]).collect(),
-            Contents::Whole { value, parts, .. } => vec![value.bits, value.poison, latest(parts)],
-            Contents::Fill(lane) => vec![lane.bits, lane.poison],
-            Contents::Store { before, at, value, .. } => {
-                vec![latest(before), at.block, at.address, value.bits, value.poison, value.block]
-            }
-            Contents::Overlay { before, at, length, top, from } => {
-                let from = from.unwrap_or(*at);
-                vec![latest(before), latest(top), at.block, at.address, from.address, length.unwrap_or(at.block)]
-            }
-            Contents::Either { condition, yes, no } => vec![*condition, latest(yes), latest(no)],
+        Contents::Overlay { before, at, length, top, from } => {
+            let from = from.unwrap_or(*at);
+            vec![latest(before), latest(top), at.block, at.address, from.address, length.unwrap_or(at.block)]
+        }
+        Contents::Either { condition, yes, no } => vec![*condition, latest(yes), latest(no)],
+    };
+    let latest = parts.into_iter().max_by_key(|term| w.instance_of(*term)).unwrap_or(Term::FALSE);
+    w.memories.latest.push(latest);
+    w.memories.nodes.push(contents.clone());
+    w.memories.ids.insert(contents, mem);
+    mem
+}
+
+/// A term of the latest loop instance that the node depends on.
+pub fn latest_in(w: &World, mem: Mem) -> Term {
+    w.memories.latest[mem.0 as usize]
+}
+
+/// A handle that stands for the contents of this node, whatever they are.
+pub(crate) fn handle_of(w: &mut World, mem: Mem) -> Term {
+    w.var_of(Unknown::Memory, &[latest_in(w, mem)], mem.0, HANDLE_BITS)
+}
+
+pub(crate) fn either(w: &mut World, condition: Term, yes: Mem, no: Mem) -> Mem {
+    match condition {
+        _ if yes == no => yes,
+        Term::TRUE => yes,
+        Term::FALSE => no,
+        _ => mem(w, Contents::Either { condition, yes, no }),
+    }
+}
+
+pub(crate) fn poisoned_mem(w: &mut World) -> Mem {
+    let byte = w.poison(8);
+    mem(w, Contents::Fill(byte))
+}
+
+pub fn store(w: &mut World, before: Mem, at: Location, align: u64, value: Lane) -> Mem {
+    let stored = w.memories.stored_reads.unwrap_or(Set::EMPTY);
+    w.memories.correlated |= w.sets.meet(stored, value.reads);
+    if !w.memories.correlated {
+        w.memories.stored_reads = Some(w.sets.union(stored, value.reads));
+        w.memories.correlated = w.sets.len(stored) > 256;
+    }
+    mem(w, Contents::Store { before, at, align, value })
+}
+
+pub(crate) fn object_location(w: &mut World, id: ObjectId, address: Term) -> Location {
+    Location { block: blocks::object_block(w, id), address }
+}
+
+/// A place that stands for every place.
+pub fn probe(w: &mut World, number: u32) -> Location {
+    let block = w.in_instance(0, |w| w.var(Unknown::ProbeBlock, &[number], BLOCK_BITS - 1));
+    let address = w.in_instance(0, |w| w.var(Unknown::ProbeAddress, &[number], w.address_bits));
+    w.readings.unsettled.extend([block, address]);
+    Location { block: w.t.zext(block, BLOCK_BITS), address }
+}
+
+/// `a` if `condition` holds, else `b`.
+pub(crate) fn pick_memory(w: &mut World, condition: Term, a: &Memory, b: &Memory) -> Memory {
+    let mut merged = Memory {
+        shared: either(w, condition, a.shared, b.shared),
+        objects: a.objects.clone(),
+        epoch: w.t.ite(condition, a.epoch, b.epoch),
+        releases: a.releases.max(b.releases),
+    };
+    if Rc::ptr_eq(&a.objects, &b.objects) {
+        return merged;
+    }
+    for id in 0..a.objects.len().max(b.objects.len()) as ObjectId {
+        let (of_a, of_b) = (a.object(id), b.object(id));
+        let Some(some) = of_a.or(of_b).filter(|_| of_a != of_b) else { continue };
+        let absent = ObjectState { live: Term::FALSE, escaped: Term::FALSE, writable: Term::FALSE, ..some };
+        let (of_a, of_b) = (of_a.unwrap_or(absent), of_b.unwrap_or(absent));
+        let state = ObjectState {
+            contents: either(w, condition, of_a.contents, of_b.contents),
+            live: w.t.ite(condition, of_a.live, of_b.live),
+            escaped: w.t.ite(condition, of_a.escaped, of_b.escaped),
+            writable: w.t.ite(condition, of_a.writable, of_b.writable),
+            holds: w.sets.union(of_a.holds, of_b.holds),
         };
-        let latest = parts.into_iter().max_by_key(|term| self.era_of(*term)).unwrap_or(Term::FALSE);
-        self.memories.latest.push(latest);
-        self.memories.nodes.push(contents.clone());
-        self.memories.ids.insert(contents, mem);
-        mem
+        merged.set_object(id, Some(state));
     }
-
-    /// A term of the latest era that the node depends on.
-    pub fn latest_in(&self, mem: Mem) -> Term {
-        self.memories.latest[mem.0 as usize]
-    }
-
-    /// A handle that stands for the contents of this node, whatever they are.
-    pub(crate) fn handle_of(&mut self, mem: Mem) -> Term {
-        self.var_of("memory", &[self.latest_in(mem)], mem.0, HANDLE_BITS)
-    }
-
-    pub fn either(&mut self, condition: Term, yes: Mem, no: Mem) -> Mem {
-        match condition {
-            _ if yes == no => yes,
-            Term::TRUE => yes,
-            Term::FALSE => no,
-            _ => self.mem(Contents::Either { condition, yes, no }),
-        }
-    }
-
-    pub fn poisoned_mem(&mut self) -> Mem {
-        let byte = self.poison(8);
-        self.mem(Contents::Fill(byte))
-    }
-
-    pub fn store(&mut self, before: Mem, at: Location, align: u64, value: Lane) -> Mem {
-        let stored = self.memories.stored_reads.unwrap_or(Set::EMPTY);
-        self.memories.correlated |= self.sets.meet(stored, value.reads);
-        if !self.memories.correlated {
-            self.memories.stored_reads = Some(self.sets.union(stored, value.reads));
-            self.memories.correlated = self.sets.len(stored) > 256;
-        }
-        self.mem(Contents::Store { before, at, align, value })
-    }
-
-    pub fn object_location(&mut self, id: ObjectId, address: Term) -> Location {
-        Location { block: self.object_block(id), address }
-    }
-
-    /// A place that stands for every place.
-    pub fn probe(&mut self, number: u32) -> Location {
-        let block = self.timeless(0, |w| w.var("probe block", &[number], BLOCK_BITS - 1));
-        let address = self.timeless(0, |w| w.var("probe address", &[number], w.address_bits));
-        self.readings.unsettled.extend([block, address]);
-        Location { block: self.t.zext(block, BLOCK_BITS), address }
-    }
-
-    /// `a` if `condition` holds, else `b`.
-    pub fn pick_memory(&mut self, condition: Term, a: &Memory, b: &Memory) -> Memory {
-        let mut merged = Memory {
-            shared: self.either(condition, a.shared, b.shared),
-            objects: a.objects.clone(),
-            epoch: self.t.ite(condition, a.epoch, b.epoch),
-            releases: a.releases.max(b.releases),
-        };
-        if Rc::ptr_eq(&a.objects, &b.objects) {
-            return merged;
-        }
-        for id in 0..a.objects.len().max(b.objects.len()) as ObjectId {
-            let (of_a, of_b) = (a.object(id), b.object(id));
-            let Some(some) = of_a.or(of_b).filter(|_| of_a != of_b) else { continue };
-            let absent = ObjectState { live: Term::FALSE, escaped: Term::FALSE, writable: Term::FALSE, ..some };
-            let (of_a, of_b) = (of_a.unwrap_or(absent), of_b.unwrap_or(absent));
-            let state = ObjectState {
-                contents: self.either(condition, of_a.contents, of_b.contents),
-                live: self.t.ite(condition, of_a.live, of_b.live),
-                escaped: self.t.ite(condition, of_a.escaped, of_b.escaped),
-                writable: self.t.ite(condition, of_a.writable, of_b.writable),
-                holds: self.sets.union(of_a.holds, of_b.holds),
-            };
-            merged.set_object(id, Some(state));
-        }
-        merged
-    }
+    merged
 }

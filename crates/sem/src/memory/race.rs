@@ -3,10 +3,15 @@
 //! Where the source has any, another thread may be accessing the watched byte atomically, so many bytes at a time. Only an
 //! atomic access of that width is safe from it. So the target may not split such an access, repeat it or make it plain.
 
+use super::permission;
 use super::{Manner, Reach};
+use crate::Unknown;
+use crate::attr;
 use crate::attr::Rule;
 use crate::exec::Exec;
+use crate::value;
 use crate::value::Val;
+use crate::world::World;
 use llrefine_ir::{Function, Inst, Module, Op, Ordering};
 use llrefine_term::Term;
 
@@ -31,63 +36,67 @@ impl Races {
     }
 }
 
-impl<'a> Exec<'a, '_> {
-    /// How many bytes the other thread accesses at once; zero if there is none.
-    fn racing_width(&mut self) -> Term {
-        self.w.timeless(0, |w| w.var("racing width", &[], WIDTH_BITS))
-    }
+/// How many bytes the other thread accesses at once; zero if there is none.
+fn racing_width(w: &mut World) -> Term {
+    w.in_instance(0, |w| w.var(Unknown::RacingWidth, &[], WIDTH_BITS))
+}
 
-    /// When another thread is at the bytes of an access.
-    fn is_racing(&mut self, reach: Reach<'a>) -> Term {
-        let (covers, width) = (self.w.covers_watched_byte(reach.pointer, reach.length), self.racing_width());
-        let racing = self.w.nonzero(width);
-        self.w.t.and(covers, racing)
-    }
+/// When another thread is at the bytes of an access.
+fn is_racing<'a>(w: &mut World, reach: Reach<'a>) -> Term {
+    let (covers, width) = (permission::covers_watched_byte(w, reach.pointer, reach.length), racing_width(w));
+    let racing = w.nonzero(width);
+    w.t.and(covers, racing)
+}
 
-    /// A write that is not safe from the race is undefined. Gives when a read is not, and so sees no whole value.
-    pub(super) fn check_race(&mut self, reach: Reach<'a>, manner: Manner, write: bool, active: Term) -> Term {
-        if !self.accesses.races.possible {
-            return Term::FALSE;
-        }
-        let (racing, width) = (self.is_racing(reach), self.racing_width());
-        let racing = self.w.t.and(active, racing);
-        let is_safe = manner.atomic.map_or(Term::FALSE, |bytes| self.w.equals(width, bytes));
-        if manner.atomic.is_some() {
-            let claimed = self.w.t.and(self.w.guards.term(self.state.guard), racing);
-            self.accesses.races.claimed = self.w.t.or(self.accesses.races.claimed, claimed);
-        }
-        let torn = self.w.and_not(racing, is_safe);
-        if write {
-            self.undefined_if(torn, "another thread may see part of a write that was atomic in the source");
-        } else if !matches!(reach.inst.op, Op::Load(_)) {
-            self.perhaps_undefined_if(torn, Rule::Race, &[]);
-        }
-        torn
+/// A write that is not safe from the race is undefined. Gives when a read is not, and so sees no whole value.
+pub(super) fn check_race<'a>(
+    x: &mut Exec<'a, '_>,
+    reach: Reach<'a>,
+    manner: Manner,
+    write: bool,
+    active: Term,
+) -> Term {
+    if !x.accesses.races.possible {
+        return Term::FALSE;
     }
-
-    /// What an `unordered` load gives: the value that it finds, or one that the other thread writes.
-    pub(super) fn raced(&mut self, reach: Reach<'a>, mut value: Val) -> Val {
-        let may_race = self.accesses.races.possible && Manner::of(self.module, reach.inst).atomic.is_some();
-        let racing = if may_race { self.is_racing(reach) } else { Term::FALSE };
-        if let ([lane], true) = (&mut value[..], racing != Term::FALSE) {
-            let (place, width) = ([reach.pointer.bits], self.w.t.width(lane.bits));
-            let (sees, other) = (
-                self.w.choose_or("sees a racing write", 1, &place, 0),
-                self.w.choose_or("racing write", width, &place, 0),
-            );
-            let sees = self.w.t.and(racing, sees);
-            lane.bits = self.w.t.ite(sees, other, lane.bits);
-        }
-        value
+    let (racing, width) = (is_racing(x.w, reach), racing_width(x.w));
+    let racing = x.w.t.and(active, racing);
+    let is_safe = manner.atomic.map_or(Term::FALSE, |bytes| x.w.equals(width, bytes));
+    if manner.atomic.is_some() {
+        let claimed = x.w.t.and(x.w.guards.term(x.state.guard), racing);
+        x.accesses.races.claimed = x.w.t.or(x.accesses.races.claimed, claimed);
     }
+    let torn = x.w.and_not(racing, is_safe);
+    if write {
+        x.undefined_if(torn, "another thread may see part of a write that was atomic in the source");
+    } else if !matches!(reach.inst.op, Op::Load(_)) {
+        attr::perhaps_undefined_if(x, torn, Rule::Race, &[]);
+    }
+    torn
+}
 
-    /// Only a race that the source is prepared for makes a counterexample.
-    pub(crate) fn doubt_unclaimed_race(&mut self) {
-        if self.accesses.races.possible && self.w.follows() && self.w.sampler.is_none() {
-            let width = self.racing_width();
-            let racing = self.w.nonzero(width);
-            let unclaimed = self.w.and_not(racing, self.accesses.races.claimed);
-            self.w.doubt_everywhere(unclaimed, "it needs a race on bytes that the source does not access atomically");
-        }
+/// What an `unordered` load gives: the value that it finds, or one that the other thread writes.
+pub(super) fn raced<'a>(x: &mut Exec<'a, '_>, reach: Reach<'a>, mut value: Val) -> Val {
+    let may_race = x.accesses.races.possible && Manner::of(x.module, reach.inst).atomic.is_some();
+    let racing = if may_race { is_racing(x.w, reach) } else { Term::FALSE };
+    if let ([lane], true) = (&mut value[..], racing != Term::FALSE) {
+        let (place, width) = ([reach.pointer.bits], x.w.t.width(lane.bits));
+        let (sees, other) = (
+            value::choose_or(x.w, Unknown::SeesRacingWrite, 1, &place, 0),
+            value::choose_or(x.w, Unknown::RacingWrite, width, &place, 0),
+        );
+        let sees = x.w.t.and(racing, sees);
+        lane.bits = x.w.t.ite(sees, other, lane.bits);
+    }
+    value
+}
+
+/// Only a race that the source is prepared for makes a counterexample.
+pub(crate) fn approximate_unclaimed_race(x: &mut Exec) {
+    if x.accesses.races.possible && x.w.is_source() && x.w.sampler.is_none() {
+        let width = racing_width(x.w);
+        let racing = x.w.nonzero(width);
+        let unclaimed = x.w.and_not(racing, x.accesses.races.claimed);
+        x.w.approximate_anywhere_if(unclaimed, "it needs a race on bytes that the source does not access atomically");
     }
 }

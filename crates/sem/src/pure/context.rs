@@ -1,5 +1,6 @@
 //! What an operation on plain numbers may see and do.
 
+use crate::Unknown;
 use llrefine_ir::StringAttribute;
 use llrefine_ir::Type;
 use llrefine_term::{Term, Terms};
@@ -30,10 +31,10 @@ pub trait Context {
 
     /// A nondeterministic choice, fixed once made. Every value of it must select a legal behaviour. Choices of the two
     /// sides with the same `kind` and `key` are the first guess at "the source does as the target did".
-    fn choose(&mut self, kind: &'static str, width: u32, key: &[Term]) -> Term;
+    fn choose(&mut self, kind: Unknown, width: u32, key: &[Term]) -> Term;
 
     /// Whether a freedom is taken that folds may use, and that the code which results is assumed not to.
-    fn leeway(&mut self, kind: &'static str) -> Term;
+    fn leeway(&mut self, kind: Unknown) -> Term;
 
     /// The dynamic rounding mode, of three bits: a position in [`super::ROUNDINGS`], or past them for the first.
     fn rounding_mode(&mut self) -> Term;

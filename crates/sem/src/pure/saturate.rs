@@ -1,6 +1,7 @@
 //! Integer intrinsics that notice overflow: those that report it, those that saturate, and fixed-point arithmetic.
 
 use super::{Context, NotModelled, Scalar, computed_from, immediate, int};
+use crate::Unknown;
 use llrefine_num::Bits;
 use llrefine_term::{Arith, Term, Terms};
 
@@ -72,7 +73,7 @@ impl FixedPoint {
         if self.divides {
             int::check_divisor(cx, y);
         }
-        let up = if inexact == Term::FALSE { inexact } else { cx.choose("rounding", 1, &[floor]) };
+        let up = if inexact == Term::FALSE { inexact } else { cx.choose(Unknown::Rounding, 1, &[floor]) };
 
         let t = cx.terms();
         let up = t.and(inexact, up);

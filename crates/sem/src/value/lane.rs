@@ -1,5 +1,6 @@
 //! Values. A value is a list of lanes, one for each scalar in its type.
 
+use super::undef;
 use crate::memory::{BLOCK_BITS, FOREIGN, INTEGER};
 use crate::value::Set;
 use crate::world::World;
@@ -133,7 +134,7 @@ impl World {
             poison,
             varies: self.t.ite(condition, a.varies, b.varies),
             free,
-            reads: self.all_reads(a.reads, b.reads),
+            reads: undef::all_reads(self, a.reads, b.reads),
             block: self.t.ite(condition, a.block, b.block),
             wild: self.t.ite(condition, a.wild, b.wild),
             targets: self.sets.union(a.targets, b.targets),
@@ -155,7 +156,7 @@ impl World {
             let mask = self.t.extract(lane.free, low, width);
             part.free = self.as_free(mask);
         }
-        self.may_have_lost_members(part)
+        undef::may_have_lost_members(self, part)
     }
 
     /// Joins two lanes whose readings are independent. The provenance is that of `owner`.
@@ -170,7 +171,7 @@ impl World {
             poison: self.t.or(high.poison, low.poison),
             varies: self.t.or(high.varies, low.varies),
             free,
-            reads: self.all_reads(high.reads, low.reads),
+            reads: undef::all_reads(self, high.reads, low.reads),
             ..owner
         }
     }

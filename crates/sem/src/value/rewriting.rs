@@ -1,8 +1,9 @@
 //! LangRef "Rewrite-based flags": an expression whose operations all carry a flag may be rewritten into another.
 //!
-//! So where the leader has computed such a rewriting of the follower's expression, from the same values, the follower
-//! may take the leader's result for its own.
+//! So where the target has computed such a rewriting of the source's expression, from the same values, the source
+//! may take the target's result for its own.
 
+use super::choice;
 use crate::value::Lane;
 use crate::world::{Role, World};
 use llrefine_ir::{BinaryOp, Flags, Op, Type};
@@ -14,7 +15,7 @@ use smallvec::SmallVec;
 
 /// The most operations and leaves in one expression.
 const LARGEST: usize = 64;
-/// How many of the leader's operations are looked at, from the first that could use a leaf.
+/// How many of the target's operations are looked at, from the first that could use a leaf.
 const SEARCHED: usize = 512;
 
 const ASSUMPTION: &str = "a rewriting that reassoc, arcp or contract allows keeps the flags that all its operations \
@@ -56,7 +57,7 @@ pub(crate) fn algebra_of(op: &Op) -> Option<(Algebra, Flags)> {
 /// How far below its root an expression is taken to go.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Extent {
-    /// By `reassoc`, down to values that the leader has too.
+    /// By `reassoc`, down to values that the target has too.
     Changed,
     /// By `reassoc`, as far as the flag goes.
     Whole,
@@ -66,7 +67,7 @@ enum Extent {
     Reciprocal,
 }
 
-/// An expression of the follower as a real function of its leaves.
+/// An expression of the source as a real function of its leaves.
 struct Reading<'w> {
     w: &'w World,
     extent: Extent,
@@ -81,7 +82,7 @@ struct Reading<'w> {
     size: usize,
 }
 
-/// A value of the leader that is computed from those leaves.
+/// A value of the target that is computed from those leaves.
 #[derive(Clone)]
 struct Rewriting {
     value: Fraction,
@@ -149,7 +150,7 @@ impl Reading<'_> {
         }
     }
 
-    /// The lanes that the expression may be rewritten to: leaves, zero and one, then the leader's results in order.
+    /// The lanes that the expression may be rewritten to: leaves, zero and one, then the target's results in order.
     fn rewritings(&mut self, root: &Step) -> Option<Vec<Result<Lane, f64>>> {
         let value = self.step(root, true)?;
         let roundings = if self.has_constant { self.roundings.saturating_sub(1) } else { 0 };
@@ -168,7 +169,7 @@ impl Reading<'_> {
                     .then_some(lane),
             );
         }
-        let steps = &self.w.expressions[Role::Leader as usize].steps;
+        let steps = &self.w.expressions[Role::Target as usize].steps;
         let uses_leaf = |step: &Step| step.operands.iter().any(|lane| known.contains_key(&id(*lane)));
         let first = steps.iter().position(uses_leaf).unwrap_or(steps.len());
         for step in steps[first..].iter().filter(|step| step.format == format).take(SEARCHED) {
@@ -194,69 +195,68 @@ impl Reading<'_> {
     }
 }
 
-impl World {
-    /// Notes one lane of an operation. Gives `result`, or for the follower what that may be rewritten to.
-    pub(crate) fn rewritable(
-        &mut self,
-        algebra: Algebra,
-        flags: Flags,
-        ty: &Type,
-        operands: impl Iterator<Item = Lane>,
-        result: Lane,
-    ) -> Lane {
-        let format = if let Type::Float(kind) = ty { crate::pure::format(*kind).ok() } else { None };
-        let Some(format) = format.filter(|_| !self.precision.expand) else { return result };
-        let step = Step { algebra, flags, format, operands: operands.collect(), result };
-        let is_led = |w: &World, lane| w.expressions[Role::Leader as usize].by_result.contains_key(&id(lane));
-        let rewritten = if self.follows() && !is_led(self, result) { self.rewritten(&step) } else { None };
-        let result = rewritten.unwrap_or(result);
-        // What has become one of its own leaves is no longer an expression.
-        if rewritten.is_none_or(|lane| is_led(self, lane)) && step.operands.iter().all(|lane| id(*lane) != id(result)) {
-            let own = &mut self.expressions[self.role as usize];
-            own.by_result.entry(id(result)).or_insert(own.steps.len());
-            own.steps.push(Step { result, ..step });
-        }
-        result
+/// Notes one lane of an operation. Gives `result`, or for the source what that may be rewritten to.
+pub(crate) fn rewritable(
+    w: &mut World,
+    algebra: Algebra,
+    flags: Flags,
+    ty: &Type,
+    operands: impl Iterator<Item = Lane>,
+    result: Lane,
+) -> Lane {
+    let format = if let Type::Float(kind) = ty { crate::pure::format(*kind).ok() } else { None };
+    let Some(format) = format.filter(|_| !w.precision.expand) else { return result };
+    let step = Step { algebra, flags, format, operands: operands.collect(), result };
+    let is_the_targets = |w: &World, lane| w.expressions[Role::Target as usize].by_result.contains_key(&id(lane));
+    let rewritten = if w.is_source() && !is_the_targets(w, result) { self::rewritten(w, &step) } else { None };
+    let result = rewritten.unwrap_or(result);
+    // What has become one of its own leaves is no longer an expression.
+    if rewritten.is_none_or(|lane| is_the_targets(w, lane)) && step.operands.iter().all(|lane| id(*lane) != id(result))
+    {
+        let own = &mut w.expressions[w.role as usize];
+        own.by_result.entry(id(result)).or_insert(own.steps.len());
+        own.steps.push(Step { result, ..step });
     }
+    result
+}
 
-    /// LangRef "llvm.arithmetic.fence": no rewriting looks into this value from now on.
-    pub(crate) fn fence(&mut self, lane: Lane) {
-        self.expressions[Role::Follower as usize].by_result.remove(&id(lane));
-    }
+/// LangRef "llvm.arithmetic.fence": no rewriting looks into this value from now on.
+pub(crate) fn fence(w: &mut World, lane: Lane) {
+    w.expressions[Role::Source as usize].by_result.remove(&id(lane));
+}
 
-    fn rewritten(&mut self, root: &Step) -> Option<Lane> {
-        let contracts = matches!(root.algebra, Algebra::Sum | Algebra::Difference) && root.operands.len() == 2;
-        let extents = [
-            (Extent::Changed, Flags::REASSOC, true),
-            (Extent::Whole, Flags::REASSOC, true),
-            (Extent::Contracted(0), Flags::CONTRACT, contracts),
-            (Extent::Contracted(1), Flags::CONTRACT, contracts),
-            (Extent::Reciprocal, Flags::ARCP, root.algebra == Algebra::Quotient),
-        ];
-        for (extent, ..) in extents.into_iter().filter(|&(_, flag, suits)| suits && root.flags.has(flag)) {
-            let (reals, leaves, format) = (Reals::default(), Vec::new(), root.format);
-            let mut reading = Reading {
-                w: self,
-                extent,
-                format,
-                reals,
-                leaves,
-                flags: root.flags,
-                roundings: 0,
-                has_constant: false,
-                size: 0,
-            };
-            for found in reading.rewritings(root).unwrap_or_default().into_iter().rev() {
-                let lane = found.unwrap_or_else(|value| {
-                    let bits = self.t.constant(format.from_f64(value));
-                    self.number(bits)
-                });
-                if [lane.bits, lane.poison, lane.varies].into_iter().all(|term| self.may_adopt(term)) {
-                    self.assume(ASSUMPTION);
-                    return Some(lane);
-                }
+fn rewritten(w: &mut World, root: &Step) -> Option<Lane> {
+    let contracts = matches!(root.algebra, Algebra::Sum | Algebra::Difference) && root.operands.len() == 2;
+    let extents = [
+        (Extent::Changed, Flags::REASSOC, true),
+        (Extent::Whole, Flags::REASSOC, true),
+        (Extent::Contracted(0), Flags::CONTRACT, contracts),
+        (Extent::Contracted(1), Flags::CONTRACT, contracts),
+        (Extent::Reciprocal, Flags::ARCP, root.algebra == Algebra::Quotient),
+    ];
+    for (extent, ..) in extents.into_iter().filter(|&(_, flag, suits)| suits && root.flags.has(flag)) {
+        let (reals, leaves, format) = (Reals::default(), Vec::new(), root.format);
+        let mut reading = Reading {
+            w: w,
+            extent,
+            format,
+            reals,
+            leaves,
+            flags: root.flags,
+            roundings: 0,
+            has_constant: false,
+            size: 0,
+        };
+        for found in reading.rewritings(root).unwrap_or_default().into_iter().rev() {
+            let lane = found.unwrap_or_else(|value| {
+                let bits = w.t.constant(format.from_f64(value));
+                w.number(bits)
+            });
+            if [lane.bits, lane.poison, lane.varies].into_iter().all(|term| choice::may_adopt(w, term)) {
+                w.assume(ASSUMPTION);
+                return Some(lane);
             }
         }
-        None
     }
+    None
 }

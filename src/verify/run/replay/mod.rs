@@ -7,6 +7,8 @@ use super::scenario::{Place, QUIET, Scalar, label};
 use crate::verify::show::Shower;
 use llrefine_ir::{Function, Type, global_name};
 use llrefine_num::Bits;
+use llrefine_sem::Unknown;
+use llrefine_sem::memory;
 use llrefine_sem::{BLOCK_BITS, Lane, OBJECT, ObjectKind, Role, Run, Threads, World, lane_types};
 use llrefine_term::{Evaluator, Func, Interpretation, Model, Term, Terms};
 use std::collections::{BTreeMap, BTreeSet};
@@ -94,29 +96,29 @@ impl Writer<'_> {
         }
     }
 
-    /// The values that the model gives an input of this name, by its key and arguments.
-    fn asked(&self, name: &str) -> BTreeMap<(Vec<u64>, usize), Bits> {
-        let own = self.recorder.asked.apps.iter().filter(|((func, _), _)| self.w.t.func_name(*func) == name);
+    /// The values that the model gives an input of this kind, by its key and arguments.
+    fn asked(&self, kind: Unknown) -> BTreeMap<(Vec<u64>, usize), Bits> {
+        let own = self.recorder.asked.apps.iter().filter(|((func, _), _)| self.w.kind_of_function(*func) == Some(kind));
         own.map(|((func, args), value)| ((args.iter().map(small).collect(), key_of(self.w, *func)), value.clone()))
             .collect()
     }
 
     fn place(&mut self, block: u64, address: u64) -> Place {
         if !self.blocks.contains_key(&block) {
-            let declared = [Role::Leader, Role::Follower]
+            let declared = [Role::Target, Role::Source]
                 .into_iter()
                 .flat_map(|role| declared_blocks(self.w, role))
                 .find(|it| it.1 == block);
             let kind = block
                 .checked_sub(OBJECT)
-                .and_then(|id| self.w.blocks.of(Role::Leader).objects.get(&(id as u32)))
+                .and_then(|id| self.w.blocks.of(Role::Target).objects.get(&(id as u32)))
                 .map(|object| object.kind);
             let number = self.w.t.int(BLOCK_BITS, block);
-            let base = declared.as_ref().map_or_else(|| self.w.foreign_extent(number).0, |it| it.2);
+            let base = declared.as_ref().map_or_else(|| memory::foreign_extent(self.w, number).0, |it| it.2);
             let own = declared.filter(|_| kind != Some(ObjectKind::Exclusive)).map(|it| it.0);
             // A sampled pointer starts in the middle of its block.
             let middle = if self.w.sampler.is_some() && own.is_none() && block != 0 {
-                1 << self.w.tidy_bits().saturating_sub(2)
+                1 << memory::tidy_bits(self.w).saturating_sub(2)
             } else {
                 0
             };

@@ -5,6 +5,7 @@ use crate::verify::run::given::{declared_blocks, key_of, spell_application};
 use crate::verify::run::scenario::{QUIET, Scalar, spell_place};
 use llrefine_ir::{Op, Type, local_name};
 use llrefine_num::Bits;
+use llrefine_sem::Unknown;
 use llrefine_sem::{OBJECT, Role, Run};
 use llrefine_term::Term;
 use std::collections::BTreeMap;
@@ -18,15 +19,16 @@ impl Writer<'_> {
             let scalar = self.scalar(lane, &ty);
             answers.entry(self.number(handle)).or_default().insert(at as usize, (scalar, ty));
         }
-        let [blocks, poison, undef] = ["answer's block", "poison", "undef"].map(|name| self.asked(name));
-        let mut numbers = self.asked("answer");
+        let [blocks, poison, undef] =
+            [Unknown::AnswerBlock, Unknown::Poison, Unknown::Undef].map(|name| self.asked(name));
+        let mut numbers = self.asked(Unknown::Answer);
         for key in poison.keys().chain(undef.keys()).filter(|key| key.0.len() == 1) {
             numbers.entry(key.clone()).or_insert(Bits::zero(8));
         }
         for (key, bits) in numbers {
             let (scalar, ty) = match blocks.get(&key).map(small) {
                 _ if poison.get(&key).is_some_and(Bits::is_one) => (Scalar::Poison, Type::Int(bits.width())),
-                _ if undef.get(&key).is_some_and(Bits::is_one) => self.undef("answer", &key, bits.width()),
+                _ if undef.get(&key).is_some_and(Bits::is_one) => self.undef(Unknown::Answer, &key, bits.width()),
                 Some(block) => (Scalar::Pointer(self.place(self.pointee(block), small(&bits))), Type::Ptr(0)),
                 None => (Scalar::Number(bits.clone()), Type::Int(bits.width())),
             };
@@ -41,18 +43,24 @@ impl Writer<'_> {
             );
         }
         texts.extend(
-            self.asked("unwinds").iter().filter(|(_, does)| does.is_one()).map(|(key, _)| (key.0[0], "unwinds".into())),
+            self.asked(Unknown::Unwinds)
+                .iter()
+                .filter(|(_, does)| does.is_one())
+                .map(|(key, _)| (key.0[0], "unwinds".into())),
         );
         texts.extend(
-            self.asked("returns").iter().filter(|(_, does)| does.is_zero()).map(|(key, _)| (key.0[0], "hangs".into())),
+            self.asked(Unknown::Returns)
+                .iter()
+                .filter(|(_, does)| does.is_zero())
+                .map(|(key, _)| (key.0[0], "hangs".into())),
         );
         // By default, a `noreturn` function keeps its word.
         if run
             .undefined
             .iter()
-            .any(|atom| atom.why.contains("noreturn") && self.number(self.w.guards.term(atom.guard)) == 1)
+            .any(|atom| atom.why == llrefine_sem::NORETURN_RETURNS && self.number(self.w.guards.term(atom.guard)) == 1)
         {
-            self.asked("returns").keys().for_each(|key| _ = texts.entry(key.0[0]).or_insert("returns".into()));
+            self.asked(Unknown::Returns).keys().for_each(|key| _ = texts.entry(key.0[0]).or_insert("returns".into()));
         }
         for (handle, text) in texts {
             self.labels(handle).iter().for_each(|label| self.set("answer", label, &text));
@@ -73,15 +81,15 @@ impl Writer<'_> {
     /// The block that the environment means by a number: an object, or else a foreign block.
     fn pointee(&self, number: u64) -> u64 {
         let is_object =
-            number.checked_sub(OBJECT).is_some_and(|id| self.w.blocks.of(Role::Leader).shown.contains(&(id as u32)));
+            number.checked_sub(OBJECT).is_some_and(|id| self.w.blocks.of(Role::Target).shown.contains(&(id as u32)));
         if is_object { number } else { number % OBJECT }
     }
 
     /// The input of this name, key and arguments, which the model makes undef.
-    fn undef(&mut self, name: &str, (args, key): &(Vec<u64>, usize), width: u32) -> (Scalar, Type) {
+    fn undef(&mut self, kind: Unknown, (args, key): &(Vec<u64>, usize), width: u32) -> (Scalar, Type) {
         let members = self.members(|writer, input| {
             let node = writer.w.t.node(input).clone();
-            let is_named = matches!(node.kind, llrefine_term::Kind::App(func) if writer.w.t.func_name(func) == name && key_of(writer.w, func) == *key);
+            let is_named = matches!(node.kind, llrefine_term::Kind::App(func) if writer.w.is(input, kind) && key_of(writer.w, func) == *key);
             is_named && node.args.iter().map(|arg| writer.number(*arg)).eq(args.iter().copied())
         });
         let ty = Type::Int(members.first().map_or(width, Bits::width));
@@ -100,15 +108,19 @@ impl Writer<'_> {
                 (Scalar::Number(self.value(lane.bits)), self.number(lane.block)),
             );
         }
-        let (word, provenance) = (u64::from(self.w.address_bits / 8).max(1), self.asked("provenance"));
-        for ((at, _), byte) in self.asked("data") {
+        let (word, provenance) = (u64::from(self.w.address_bits / 8).max(1), self.asked(Unknown::Provenance));
+        for ((at, _), byte) in self.asked(Unknown::Data) {
             let block =
                 provenance.get(&(vec![at[0], at[1], at[2] / word], 0)).map_or(0, |block| self.pointee(small(block)));
             bytes.insert(at, (Scalar::Number(byte), block));
         }
-        for name in ["undef", "poison"] {
+        for name in [Unknown::Undef, Unknown::Poison] {
             for ((at, _), _) in self.asked(name).into_iter().filter(|((at, _), is)| at.len() == 3 && is.is_one()) {
-                let byte = if name == "undef" { self.undef("data", &(at.clone(), 0), 8).0 } else { Scalar::Poison };
+                let byte = if name == Unknown::Undef {
+                    self.undef(Unknown::Data, &(at.clone(), 0), 8).0
+                } else {
+                    Scalar::Poison
+                };
                 bytes.insert(at, (byte, 0));
             }
         }
@@ -140,58 +152,54 @@ impl Writer<'_> {
 
     /// The inputs that have no flag of their own.
     pub(super) fn others(&mut self) {
-        const TOLD: [&str; 15] = [
-            "data",
-            "poison",
-            "undef",
-            "provenance",
-            "answer",
-            "answer's block",
-            "returns",
-            "unwinds",
-            "base",
-            "size",
-            "alive",
-            "frees",
-            "owner",
-            "reading",
-            "errno",
+        const TOLD: [Unknown; 15] = [
+            Unknown::Data,
+            Unknown::Poison,
+            Unknown::Undef,
+            Unknown::Provenance,
+            Unknown::Answer,
+            Unknown::AnswerBlock,
+            Unknown::Returns,
+            Unknown::Unwinds,
+            Unknown::Base,
+            Unknown::Size,
+            Unknown::Alive,
+            Unknown::Frees,
+            Unknown::Owner,
+            Unknown::Reading,
+            Unknown::Errno,
         ];
         let asked = self.recorder.asked.clone();
         for ((func, args), value) in asked.apps.iter().filter(|(_, value)| !value.is_zero()) {
-            let (name, mut args) = (self.w.t.func_name(*func).to_string(), args.iter().map(small).collect::<Vec<_>>());
-            let quiet = self.quiet.iter().position(|handle| name == "behaviour" && *handle == args[0]);
+            let Some(kind) = self.w.kind_of_function(*func) else { continue };
+            let mut args: Vec<u64> = args.iter().map(small).collect();
+            let quiet = self.quiet.iter().position(|handle| kind == Unknown::Behaviour && *handle == args[0]);
             quiet.into_iter().for_each(|position| args[0] = QUIET + position as u64);
-            if !TOLD.contains(&&*name) {
-                self.set("set", &spell_application(&name, &args), &value.to_big().to_string());
+            if !TOLD.contains(&kind) {
+                self.set("set", &spell_application(kind.name(), &args), &value.to_big().to_string());
             }
         }
         for (var, value) in asked.vars.iter().filter(|(_, value)| !value.is_zero()) {
-            let name = self.w.t.var_name(*var).to_string();
-            if self.w.choices.led.contains(var) && name != "freeze" {
-                self.set("set", &name, &value.to_big().to_string());
+            let Some(kind) = self.w.kind_of(*var) else { continue };
+            if self.w.choices.of_target.contains(var) && kind != Unknown::Freeze {
+                self.set("set", kind.name(), &value.to_big().to_string());
             }
         }
     }
 
     pub(super) fn extents(&mut self) {
-        let asked = |writer: &Self, name: &str| {
-            writer
-                .recorder
-                .asked
-                .vars
-                .iter()
-                .find(|(var, _)| writer.w.t.var_name(**var) == name)
-                .map(|(_, value)| small(value))
+        let asked = |writer: &Self, kind: Unknown| {
+            writer.recorder.asked.vars.iter().find(|(var, _)| writer.w.is(**var, kind)).map(|(_, value)| small(value))
         };
-        let watched = asked(self, "watched byte").filter(|_| asked(self, "read-only") == Some(1));
-        let declared = declared_blocks(self.w, Role::Leader);
+        let watched = asked(self, Unknown::WatchedByte).filter(|_| asked(self, Unknown::ReadOnly) == Some(1));
+        let declared = declared_blocks(self.w, Role::Target);
         let placed = declared
             .iter()
             .filter(|it| self.w.t.reachable(&[it.2]).iter().any(|var| self.recorder.asked.vars.contains_key(var)));
-        let measured: Vec<u64> = placed.map(|it| it.1).chain(self.asked("base").keys().map(|key| key.0[0])).collect();
+        let measured: Vec<u64> =
+            placed.map(|it| it.1).chain(self.asked(Unknown::Base).keys().map(|key| key.0[0])).collect();
         measured.iter().for_each(|block| _ = self.place(*block, 0));
-        let (sizes, alive, frees) = (self.asked("size"), self.asked("alive"), self.asked("frees"));
+        let (sizes, alive, frees) = (self.asked(Unknown::Size), self.asked(Unknown::Alive), self.asked(Unknown::Frees));
         for (block, (name, origin)) in self.blocks.clone().into_iter().filter(|(block, _)| *block != 0) {
             let own = declared.iter().find(|it| it.1 == block).map(|it| self.number(it.3));
             let size = own.or(sizes.get(&(vec![block], 0)).map(small));

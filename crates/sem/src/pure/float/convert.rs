@@ -1,6 +1,7 @@
 //! Conversions from a float to another format or to an integer.
 
 use super::class::Float;
+use crate::Unknown;
 use crate::pure::{Context, saturate};
 use llrefine_num::{Bits, Rounding};
 use llrefine_term::{FloatOp, Term, Terms};
@@ -47,6 +48,6 @@ pub fn round_to_int(cx: &mut dyn Context, float: Float, rounding: Rounding, x: T
     if fits == Term::TRUE {
         return exact;
     }
-    let any = cx.choose("unrepresentable integer", width, &[rounded]);
+    let any = cx.choose(Unknown::UnrepresentableInteger, width, &[rounded]);
     cx.terms().ite(fits, exact, any)
 }

@@ -2,6 +2,7 @@
 
 use super::class::Float;
 use super::maybe;
+use crate::Unknown;
 use crate::pure::Context;
 use llrefine_ir::StringAttribute;
 use llrefine_num::FloatFormat;
@@ -16,7 +17,7 @@ pub fn flush_operand(cx: &mut dyn Context, float: Float, x: Term) -> Term {
 /// A subnormal result may become zero.
 pub fn flush_result(cx: &mut dyn Context, float: Float, x: Term) -> Term {
     let Some((allowed, zero)) = flushing(cx, float, true, x) else { return x };
-    let flushes = maybe(cx, "flush to zero", allowed, &[x]);
+    let flushes = maybe(cx, Unknown::FlushToZero, allowed, &[x]);
     cx.terms().ite(flushes, zero, x)
 }
 

@@ -2,6 +2,7 @@
 //! keeps them as they are can be proved, and nothing is claimed of code that changes them.
 
 use super::{FloatFn, flags};
+use crate::Unknown;
 use crate::pure::{Arg, Context, NotModelled, Scalar, width_of};
 use llrefine_ir::StringAttribute;
 use llrefine_ir::{Flags, FloatKind, Type};
@@ -33,7 +34,7 @@ pub fn apply(
 
     let chooses = !matches!(function, FloatFn::Compare(_) | FloatFn::ToInt { .. } | FloatFn::FromInt { .. });
     if chooses && !function.is_bitwise() {
-        operands.push(cx.choose("unknown format", 8, &operands));
+        operands.push(cx.choose(Unknown::UnknownFormat, 8, &operands));
     }
     let promises = [(Flags::NNAN, "nnan"), (Flags::NINF, "ninf"), (Flags::NNEG, "nneg")];
     let promised = promises.into_iter().filter(|&(flag, _)| flags.has(flag)).map(|(_, promise)| promise);
@@ -44,7 +45,7 @@ pub fn apply(
     let field = |(index, ty)| {
         let name = format!("{name} field {index}");
         let bits = cx.opaque(&name, width_of(ty)?, &operands);
-        let bits = flags::or_unknown(cx, flags, &[(Flags::NSZ, "nsz")], &name, &operands, bits);
+        let bits = flags::or_unknown(cx, flags, &[(Flags::NSZ, Unknown::Nsz)], &name, &operands, bits);
         Ok(Scalar { bits: flags::or_unknown(cx, flags, &flags::REWRITING, &name, &operands, bits), poison })
     };
     fields.iter().enumerate().map(field).collect()

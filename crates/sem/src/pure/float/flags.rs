@@ -2,13 +2,18 @@
 
 use super::class::Float;
 use super::{FloatFn, Operation, format, maybe, nan};
+use crate::Unknown;
 use crate::pure::{Context, NotModelled, Scalar};
 use llrefine_ir::{Flags, FloatKind};
 use llrefine_term::{Term, Terms};
 
 /// The flags that allow rewrites and so define no set of values.
-pub const REWRITING: [(Flags, &str); 4] =
-    [(Flags::REASSOC, "reassoc"), (Flags::ARCP, "arcp"), (Flags::CONTRACT, "contract"), (Flags::AFN, "afn")];
+pub const REWRITING: [(Flags, Unknown); 4] = [
+    (Flags::REASSOC, Unknown::Reassoc),
+    (Flags::ARCP, Unknown::Arcp),
+    (Flags::CONTRACT, Unknown::Contract),
+    (Flags::AFN, Unknown::Afn),
+];
 
 /// What the flags do to the result of a `select`, a `phi` or a call.
 pub fn fast_math(cx: &mut dyn Context, flags: Flags, kind: FloatKind, value: Scalar) -> Result<Scalar, NotModelled> {
@@ -46,11 +51,11 @@ pub fn no_signed_zeros(cx: &mut dyn Context, flags: Flags, float: Float, x: Term
 /// `x`, or a zero of either sign when `allowed` holds. One choice says whether to depart from `x`; the other is a
 /// wish for the result's bits, as for a NaN.
 pub fn either_zero(cx: &mut dyn Context, float: Float, allowed: Term, x: Term) -> Term {
-    let departs = maybe(cx, "other zero", allowed, &[x]);
+    let departs = maybe(cx, Unknown::OtherZero, allowed, &[x]);
     if departs == Term::FALSE {
         return x;
     }
-    let wish = cx.choose("zero", float.width(), &[x]);
+    let wish = cx.choose(Unknown::Zero, float.width(), &[x]);
     let t = cx.terms();
     let legal = float.is_zero(t, wish);
     let granted = t.and(departs, legal);
@@ -82,7 +87,7 @@ pub fn rewritten_comparison(cx: &mut dyn Context, operation: &Operation, answer:
     }
     let (mut operands, name) = (operation.operands.clone(), format!("fcmp.{:?}", operation.float.0));
     order_by_value(cx.terms(), &mut operands);
-    let wrong = or_unknown(cx, operation.flags, &[(Flags::REASSOC, "reassoc")], &name, &operands, Term::FALSE);
+    let wrong = or_unknown(cx, operation.flags, &[(Flags::REASSOC, Unknown::Reassoc)], &name, &operands, Term::FALSE);
     cx.terms().xor(answer, wrong)
 }
 
@@ -98,7 +103,7 @@ pub fn order_by_value(t: &mut Terms, operands: &mut [Term]) {
 pub fn or_unknown(
     cx: &mut dyn Context,
     flags: Flags,
-    which: &[(Flags, &'static str)],
+    which: &[(Flags, Unknown)],
     operation: &str,
     operands: &[Term],
     mut value: Term,
@@ -106,7 +111,7 @@ pub fn or_unknown(
     let width = cx.terms().width(value);
     let widths: Vec<u32> = operands.iter().map(|&operand| cx.terms().width(operand)).collect();
     for &(_, flag) in which.iter().filter(|&&(flag, _)| flags.has(flag)) {
-        let unknown = cx.opaque(&format!("{flag} {operation} {widths:?} {width}"), width, operands);
+        let unknown = cx.opaque(&format!("{} {operation} {widths:?} {width}", flag.name()), width, operands);
         let taken = cx.choose(flag, 1, &[unknown]);
         value = cx.terms().ite(taken, unknown, value);
     }

@@ -4,6 +4,7 @@
 
 use super::class::Float;
 use super::{Operation, convert, maybe, scale};
+use crate::Unknown;
 use crate::pure::{Context, equals};
 use llrefine_num::Rounding;
 use llrefine_term::{FloatOp, Term, Terms};
@@ -150,7 +151,7 @@ fn small_powers(cx: &mut dyn Context, float: Float, x: Term, [zero, one, two, mi
 
 /// A case that LLVM folds to a correctly rounded operation, though a library may round it otherwise.
 fn if_well_rounded(cx: &mut dyn Context, applies: Term, value: Term) -> (Term, Term) {
-    let differs = maybe(cx, "library rounding", applies, &[value]);
+    let differs = maybe(cx, Unknown::LibraryRounding, applies, &[value]);
     let agrees = cx.terms().not(differs);
     (cx.terms().and(applies, agrees), value)
 }

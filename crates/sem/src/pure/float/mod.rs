@@ -22,6 +22,7 @@ pub use nan::{nan_choice, resized_wish};
 pub use rounding::{Mode, ROUNDINGS, constrained};
 
 use super::{Arg, Context, NotModelled, Scalar, fields_of, immediate, width_of};
+use crate::Unknown;
 use class::Float;
 use llrefine_ir::{Flags, FloatKind, FloatPredicate, Type};
 use llrefine_num::{FloatFormat, Rounding};
@@ -276,7 +277,7 @@ impl<'a> Operation<'a> {
             return any;
         }
         cx.assume("the target's minnum, maxnum and pow treat a signalling NaN as a quiet one");
-        let taken = cx.leeway("signalling NaN");
+        let taken = cx.leeway(Unknown::SignallingNan);
         cx.terms().and(any, taken)
     }
 }
@@ -288,12 +289,12 @@ fn multiply_add(cx: &mut dyn Context, float: Float, x: &[Term]) -> Term {
     let product = denormal::flush_operand(cx, float, product);
     let t = cx.terms();
     let (fused, apart) = (float.op(t, FloatOp::Fma, x), float.op(t, FloatOp::Add, &[product, x[2]]));
-    let rounds = maybe(cx, "fmuladd", if fused == apart { Term::FALSE } else { Term::TRUE }, &[fused]);
+    let rounds = maybe(cx, Unknown::FusedOrNot, if fused == apart { Term::FALSE } else { Term::TRUE }, &[fused]);
     cx.terms().ite(rounds, apart, fused)
 }
 
 /// Whether a freedom is taken, which it can be only when `allowed` holds.
-fn maybe(cx: &mut dyn Context, kind: &'static str, allowed: Term, key: &[Term]) -> Term {
+fn maybe(cx: &mut dyn Context, kind: Unknown, allowed: Term, key: &[Term]) -> Term {
     if allowed == Term::FALSE {
         return allowed;
     }

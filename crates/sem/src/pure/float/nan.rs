@@ -1,6 +1,7 @@
 //! LangRef "Behavior of Floating-Point NaN values": which NaN a math operation gives.
 
 use super::class::Float;
+use crate::Unknown;
 use crate::pure::Context;
 use llrefine_num::{Bits, FloatFormat};
 use llrefine_term::{Kind, Term, Terms};
@@ -29,7 +30,7 @@ pub fn with_choice(
     inputs.sort_by_key(|input| input.1);
     inputs.dedup();
     let key: Vec<Term> = inputs.iter().map(|input| input.1).chain([key]).collect();
-    let wish = cx.choose("nan", float.width(), &key);
+    let wish = cx.choose(Unknown::Nan, float.width(), &key);
     let t = cx.terms();
     let (no_wish, first) = (t.is_zero(wish), first_nan(t, float, &inputs));
     let wish = t.ite(no_wish, first, wish);

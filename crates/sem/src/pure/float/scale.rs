@@ -1,6 +1,7 @@
 //! Powers of two: `llvm.ldexp`, `llvm.frexp`, and divisions that are multiplications.
 
 use super::class::Float;
+use crate::Unknown;
 use crate::pure::{Context, bits};
 use llrefine_term::{FloatOp, Term, Terms};
 
@@ -79,6 +80,6 @@ pub fn frexp(cx: &mut dyn Context, float: Float, x: Term, width: u32) -> [Term; 
     let power = t.sub(exponent, of_half);
     let (power, is_zero, zero) = (t.resize(power, width, true), float.is_zero(t, x), t.zero(width));
     let (power, finite) = (t.ite(is_zero, zero, power), float.is_finite(t, x));
-    let unspecified = if finite == Term::TRUE { zero } else { cx.choose("exponent", width, &[x]) };
+    let unspecified = if finite == Term::TRUE { zero } else { cx.choose(Unknown::Exponent, width, &[x]) };
     [mantissa, cx.terms().ite(finite, power, unspecified)]
 }

@@ -1,18 +1,20 @@
 //! What must be impossible, given that the source has no undefined behaviour, for the target to refine it.
 
 use super::layout::{live_together, overlap};
+use llrefine_sem::Unknown;
+use llrefine_sem::exec;
 use llrefine_sem::{Difference, Event, Fault, Guard, ObjectId, Region, Role, Run, Undefined, World};
 use llrefine_term::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 #[derive(Clone, Debug)]
-pub struct Duty {
+pub struct Obligation {
     pub guard: Guard,
     pub condition: Term,
     pub topic: Topic,
 }
 
-/// Events go by their positions in the runs, and loops by their eras.
+/// Events go by their positions in the runs, and loops by their loop instances.
 #[derive(Clone, Debug)]
 pub enum Topic {
     Undefined(Undefined),
@@ -28,43 +30,69 @@ pub enum Topic {
     Tags,
     /// The source gets to the cut when the target enters the loop, or goes round it.
     Arrives {
-        era: u32,
+        instance: u32,
         again: bool,
     },
     Link {
-        era: u32,
+        instance: u32,
         slot: usize,
         again: bool,
     },
     Memory {
-        era: u32,
+        instance: u32,
         region: Region,
         again: bool,
     },
     /// The count of events, and what is alive or has escaped.
     State {
-        era: u32,
+        instance: u32,
     },
-    Claim {
-        era: u32,
-        claim: usize,
+    Invariant {
+        instance: u32,
+        invariant: usize,
     },
     Ends {
-        era: u32,
+        instance: u32,
     },
 }
 
 impl Topic {
-    pub fn era(&self) -> Option<u32> {
+    pub fn instance(&self) -> Option<u32> {
         match *self {
-            Topic::Arrives { era, .. } | Topic::Link { era, .. } | Topic::Memory { era, .. } => Some(era),
-            Topic::State { era } | Topic::Claim { era, .. } | Topic::Ends { era } => Some(era),
+            Topic::Arrives { instance, .. } | Topic::Link { instance, .. } | Topic::Memory { instance, .. } => {
+                Some(instance)
+            }
+            Topic::State { instance } | Topic::Invariant { instance, .. } | Topic::Ends { instance } => Some(instance),
             _ => None,
         }
     }
 }
 
-impl Duty {
+/// Says what stands in the way of a proof if an obligation of this topic is not met.
+impl std::fmt::Display for Topic {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(match self {
+            Topic::Undefined(atom) => {
+                return write!(f, "line {} of the target may have undefined behaviour ({})", atom.span.line, atom.why);
+            }
+            Topic::Missing(_) => {
+                "a call, a volatile or atomic access or an exit of the target was not found in the source"
+            }
+            Topic::Differs { difference: Difference { fault: Fault::Memory, .. }, .. } => {
+                "the memory that a callee or the caller sees was not proved the same"
+            }
+            Topic::Differs { .. } => "a value that is returned or passed to a call was not proved the same",
+            Topic::Addresses => "the source's locals may be unable to lie where the target's do",
+            Topic::Tags => "the target's alias metadata may promise more than the source's",
+            Topic::Arrives { .. } => "the loops were not shown to run in step",
+            Topic::Link { .. } | Topic::Invariant { .. } => "no relation between the loops' values was found",
+            Topic::Memory { .. } | Topic::State { .. } => "no relation between the loops' memories was found",
+            Topic::Ends { .. } => "a loop of the target is promised to end, and was not shown to",
+        })
+    }
+}
+
+impl Obligation {
     pub fn fault(&self) -> Fault {
         match &self.topic {
             Topic::Undefined(_) => Fault::Undefined,
@@ -82,13 +110,13 @@ impl Duty {
         }
     }
 
-    pub fn term(&self, w: &mut World) -> Term {
+    pub(crate) fn term(&self, w: &mut World) -> Term {
         w.t.and(w.guards.term(self.guard), self.condition)
     }
 }
 
-pub fn undefined(atoms: &[Undefined]) -> impl Iterator<Item = Duty> {
-    atoms.iter().map(|atom| Duty {
+pub fn undefined(atoms: &[Undefined]) -> impl Iterator<Item = Obligation> {
+    atoms.iter().map(|atom| Obligation {
         guard: atom.guard,
         condition: atom.condition,
         topic: Topic::Undefined(atom.clone()),
@@ -96,14 +124,14 @@ pub fn undefined(atoms: &[Undefined]) -> impl Iterator<Item = Duty> {
 }
 
 /// Each event of the target must be the source's event of the same number.
-pub fn events(w: &mut World, source: &Run, target: &Run) -> Vec<Duty> {
+pub fn events(w: &mut World, source: &Run, target: &Run) -> Vec<Obligation> {
     let key = |event: &Event| (event.guard, event.index);
     let by_key: FxHashMap<_, usize> = source.events.iter().enumerate().map(|(at, event)| (key(event), at)).collect();
     let twin = |event: &Event| by_key.get(&key(event)).copied().filter(|at| source.events[*at].is_like(event));
     // An event that has a twin happens only when its twin does.
     let twinned: FxHashSet<usize> = target.events.iter().filter_map(twin).collect();
     let unmatched: Vec<usize> = (0..source.events.len()).filter(|at| !twinned.contains(at)).collect();
-    let mut duties = Vec::new();
+    let mut obligations = Vec::new();
     for (position, event) in target.events.iter().enumerate() {
         let mut partners: Vec<(usize, Term)> = twin(event).map(|at| (at, Term::TRUE)).into_iter().collect();
         if partners.is_empty() {
@@ -116,67 +144,82 @@ pub fn events(w: &mut World, source: &Run, target: &Run) -> Vec<Duty> {
                 partners.extend((w.t.and(together, ours) != Term::FALSE).then_some((at, together)));
             }
             let some = w.t.any(partners.iter().map(|partner| partner.1));
-            duties.push(Duty { guard: event.guard, condition: w.t.not(some), topic: Topic::Missing(position) });
+            obligations.push(Obligation {
+                guard: event.guard,
+                condition: w.t.not(some),
+                topic: Topic::Missing(position),
+            });
         }
         for (at, together) in partners {
-            for difference in w.event_differences(&source.events[at], event, 0) {
+            for difference in exec::event_differences(w, &source.events[at], event, 0) {
                 let condition = w.t.and(together, difference.condition);
                 let topic = Topic::Differs { target: position, difference };
-                duties.push(Duty { guard: event.guard, condition, topic });
+                obligations.push(Obligation { guard: event.guard, condition, topic });
             }
         }
     }
-    duties
+    obligations
 }
 
 /// The source's locals lie where the target's do. Where it looks at their addresses, that must be a legal layout.
-pub fn addresses(w: &mut World) -> Vec<Duty> {
-    let side = w.blocks.of(Role::Follower);
+pub fn addresses(w: &mut World) -> Vec<Obligation> {
+    let side = w.blocks.of(Role::Source);
     let lanes = side.exposed.iter().chain(&side.addressed).chain(side.compared.iter().flat_map(|(a, b)| [a, b]));
     let mut seen: Vec<ObjectId> = lanes.flat_map(|lane| w.sets.members(lane.targets).to_vec()).collect();
-    let shared = |id: &ObjectId| side.objects.get(id).zip(w.blocks.of(Role::Leader).objects.get(id));
+    let shared = |id: &ObjectId| side.objects.get(id).zip(w.blocks.of(Role::Target).objects.get(id));
     seen.retain(|id| shared(id).is_some_and(|(object, _)| object.kind.is_local()));
     seen.sort_unstable();
     seen.dedup();
     let mut conditions = Vec::new();
     for (at, a) in seen.iter().enumerate() {
-        let [size, room] = [Role::Follower, Role::Leader].map(|role| w.blocks.of(role).objects[a].size);
+        let [size, room] = [Role::Source, Role::Target].map(|role| w.blocks.of(role).objects[a].size);
         conditions.push(w.t.ult(room, size));
         for b in &seen[..at] {
-            let [ours, theirs] = [Role::Follower, Role::Leader].map(|role| live_together(w, role, *a, *b));
+            let [ours, theirs] = [Role::Source, Role::Target].map(|role| live_together(w, role, *a, *b));
             let (only_ours, overlap) = (w.and_not(ours, theirs), overlap(w, [*a, *b]));
             conditions.push(w.t.and(only_ours, overlap));
         }
     }
-    conditions.into_iter().map(|condition| Duty { guard: Guard::ALWAYS, condition, topic: Topic::Addresses }).collect()
+    conditions
+        .into_iter()
+        .map(|condition| Obligation { guard: Guard::ALWAYS, condition, topic: Topic::Addresses })
+        .collect()
 }
 
 /// Whether a term cannot depend on an address. An unknown that stands for a value of a loop, or for a load that was not
 /// followed, may hide it; so only inputs and other addresses may occur.
 fn is_independent(w: &mut World, term: Term, address: Term) -> bool {
-    const GIVEN: [&str; 7] = ["argument", "argument's block", "poisoned", "is undef", "reading", "global", "address"];
+    const GIVEN: [Unknown; 7] = [
+        Unknown::Argument,
+        Unknown::ArgumentBlock,
+        Unknown::Poisoned,
+        Unknown::IsUndef,
+        Unknown::Reading,
+        Unknown::Global,
+        Unknown::Address,
+    ];
     let chosen = w.t.reachable(&[address]);
-    let is_given = |var: Term| GIVEN.contains(&w.t.var_name(var)) && !chosen.contains(&var);
-    w.t.reachable(&[term]).into_iter().filter(|part| w.is_var(*part)).all(is_given) && w.era_of(term) == 0
+    let is_given = |var: Term| GIVEN.iter().any(|kind| w.is(var, *kind)) && !chosen.contains(&var);
+    w.t.reachable(&[term]).into_iter().filter(|part| w.is_var(*part)).all(is_given) && w.instance_of(term) == 0
 }
 
 /// The source may put a local that nobody else sees away from the addresses that it is compared with. Gives the
 /// conditions that this choice rules out.
 pub fn avoided_addresses(w: &mut World) -> Vec<Term> {
     let mut avoided = Vec::new();
-    let side = w.blocks.of(Role::Follower);
+    let side = w.blocks.of(Role::Source);
     for (local, other) in side.compared.iter().flat_map(|(a, b)| [(*a, *b), (*b, *a)]).collect::<Vec<_>>() {
-        let side = w.blocks.of(Role::Follower);
+        let side = w.blocks.of(Role::Source);
         let [id] = w.sets.members(local.targets)[..] else { continue };
         let Some(object) = side.objects.get(&id).filter(|object| object.kind.is_local()) else { continue };
         let private = !side.shown.contains(&id)
             && !side.addressed.iter().any(|it| w.sets.contains(it.targets, id))
-            && !w.blocks.of(Role::Leader).objects.contains_key(&id);
+            && !w.blocks.of(Role::Target).objects.contains_key(&id);
         let base = object.base;
         let offset = w.t.sub(local.bits, base);
         if private && [other.bits, offset].into_iter().all(|term| is_independent(w, term, base)) {
             // With one comparison, the source reads undef as a member that its address is not.
-            let side = w.blocks.of(Role::Follower);
+            let side = w.blocks.of(Role::Source);
             let once =
                 side.compared.iter().filter(|(a, b)| [a, b].iter().any(|it| w.sets.contains(it.targets, id))).count()
                     == 1;

@@ -5,7 +5,7 @@ use super::infer::derived;
 use super::links::steadied;
 use super::strides::{both_strides, constant};
 use llrefine_ir::Op;
-use llrefine_kernel::{Cell, Claim, Link, Phase, Session};
+use llrefine_kernel::{Cell, Invariant, Link, Phase, SessionView, Workbench};
 use llrefine_num::Bits;
 use llrefine_sem::{Location, Role, World};
 use llrefine_term::{Kind, Term, Terms};
@@ -23,7 +23,7 @@ struct Slot {
     is_pointer: bool,
 }
 
-fn slots(w: &mut World, phase: &Phase) -> Vec<Slot> {
+fn slots(w: &mut Workbench, phase: &Phase) -> Vec<Slot> {
     let ([theirs, ours], related, summary) = (both_strides(w, phase), &phase.related, &phase.related.summary);
     let sides = [
         (&summary.unknowns, &summary.entry, &summary.back, theirs),
@@ -39,7 +39,7 @@ fn slots(w: &mut World, phase: &Phase) -> Vec<Slot> {
                 number: side * summary.unknowns.len() + at,
                 plain: unknown.plain,
                 start: entry.lanes[at].bits,
-                next: steadied(w, summary.era, back.lanes[at].bits),
+                next: steadied(w, summary.instance, back.lanes[at].bits),
                 stride: strides[at],
                 is_pointer: unknown.lane.wild != Term::TRUE,
                 may_vary: unknown.lane.varies != Term::FALSE,
@@ -50,21 +50,21 @@ fn slots(w: &mut World, phase: &Phase) -> Vec<Slot> {
 }
 
 /// The comparisons that either side's iteration makes, as their two operands; those that end the loop come first.
-fn comparisons(session: &mut Session, at: usize) -> Vec<(Kind, [Term; 2])> {
-    let (w, phase) = (&mut session.w, &session.followed.phases[at]);
+fn comparisons(session: &mut SessionView, at: usize) -> Vec<(Kind, [Term; 2])> {
+    let (w, phase) = (&mut session.w, &session.source.phases[at]);
     let summary = &phase.related.summary;
     let backs = [&summary.back, &phase.back].into_iter().flatten();
     let mut conditions: Vec<Term> =
         backs.flat_map(|back| w.guards.fork(back.state.guard, summary.head.state.guard).1).collect();
     let steps =
-        session.leader.run.steps[summary.steps.clone()].iter().chain(&session.followed.run.steps[phase.steps.clone()]);
+        session.target.run.steps[summary.steps.clone()].iter().chain(&session.source.run.steps[phase.steps.clone()]);
     conditions.extend(steps.filter(|step| matches!(step.inst.op, Op::ICmp(..))).map(|step| step.value[0].bits));
     let mut found = Vec::new();
     for condition in conditions.into_iter().take(64) {
         for term in w.t.reachable_through(&[condition], |term| w.t.width(term) == 1) {
             let node = w.t.node(term).clone();
-            if matches!(node.kind, Kind::Eq | Kind::Ult | Kind::Slt) && w.era_of(term) == summary.era {
-                let operands = [node.args[0], node.args[1]].map(|operand| steadied(w, summary.era, operand));
+            if matches!(node.kind, Kind::Eq | Kind::Ult | Kind::Slt) && w.instance_of(term) == summary.instance {
+                let operands = [node.args[0], node.args[1]].map(|operand| steadied(w, summary.instance, operand));
                 found.extend(Some((node.kind, operands)).filter(|it| !found.contains(it)));
             }
         }
@@ -74,22 +74,25 @@ fn comparisons(session: &mut Session, at: usize) -> Vec<(Kind, [Term; 2])> {
 
 /// The values that a slot is compared with, directly or as it will be in the next iteration; each with whether it is
 /// signed.
-fn bounds(w: &mut World, era: u32, slot: Slot, comparisons: &[(Kind, [Term; 2])]) -> Vec<(Term, bool)> {
+fn bounds(w: &mut Workbench, instance: u32, slot: Slot, comparisons: &[(Kind, [Term; 2])]) -> Vec<(Term, bool)> {
     let (width, mut bounds) = (w.t.width(slot.plain), Vec::new());
     for (kind, moving, fixed) in comparisons.iter().flat_map(|(kind, [a, b])| [(kind, *a, *b), (kind, *b, *a)]) {
-        if w.era_of(fixed) >= era || w.variables_since(era, moving) != [slot.plain] {
+        if w.instance_of(fixed) >= instance || w.variables_since(instance, moving) != [slot.plain] {
             continue;
         }
         for signed in [true, false].into_iter().filter(|signed| *kind == Kind::Eq || *signed == (*kind == Kind::Slt)) {
-            let mut options = vec![w.t.resize(fixed, width, signed)];
+            let mut options = vec![w.terms().resize(fixed, width, signed)];
             // The rewriter may have moved terms across an equation.
             if *kind == Kind::Eq && w.t.width(fixed) == width {
-                let distance = w.t.sub(fixed, moving);
-                let last = if w.era_of(slot.next) < era { slot.plain } else { slot.next };
-                options =
-                    [distance, w.t.neg(distance)].map(|it| w.t.add(it, last)).into_iter().chain(options).collect();
+                let distance = w.terms().sub(fixed, moving);
+                let last = if w.instance_of(slot.next) < instance { slot.plain } else { slot.next };
+                options = [distance, w.terms().neg(distance)]
+                    .map(|it| w.terms().add(it, last))
+                    .into_iter()
+                    .chain(options)
+                    .collect();
             }
-            let bound = options.into_iter().find(|option| w.era_of(*option) < era);
+            let bound = options.into_iter().find(|option| w.instance_of(*option) < instance);
             bounds.extend(bound.map(|bound| (bound, signed)).filter(|bound| !bounds.contains(bound)));
         }
     }
@@ -98,8 +101,8 @@ fn bounds(w: &mut World, era: u32, slot: Slot, comparisons: &[(Kind, [Term; 2])]
 }
 
 /// Lists of conditions, each from the strongest to the weakest.
-fn ranges(w: &mut World, slot: Slot, bounds: &[(Term, bool)]) -> Vec<Vec<Term>> {
-    let (value, direction, t) = (slot.plain, constant(w, slot.stride).map_or(0, i64::signum), &mut w.t);
+fn ranges(w: &mut Workbench, slot: Slot, bounds: &[(Term, bool)]) -> Vec<Vec<Term>> {
+    let (value, direction, t) = (slot.plain, constant(w, slot.stride).map_or(0, i64::signum), w.terms());
     let below = |t: &mut Terms, a, b, signed| {
         if signed { vec![t.slt(a, b), t.sle(a, b)] } else { vec![t.ult(a, b), t.ule(a, b)] }
     };
@@ -129,8 +132,8 @@ fn ranges(w: &mut World, slot: Slot, bounds: &[(Term, bool)]) -> Vec<Vec<Term>> 
 }
 
 /// The bits that an iteration keeps or fixes.
-fn bits(w: &mut World, slot: Slot) -> Vec<Term> {
-    let (width, t) = (w.t.width(slot.plain), &mut w.t);
+fn bits(w: &mut Workbench, slot: Slot) -> Vec<Term> {
+    let (width, t) = (w.t.width(slot.plain), w.terms());
     let mut conditions = Vec::new();
     let kept = slot.stride.map_or(0, |stride| t.known_bits(stride).0.not().trailing_zeros().min(width));
     if kept > 0 {
@@ -152,88 +155,91 @@ fn bits(w: &mut World, slot: Slot) -> Vec<Term> {
 }
 
 /// Two slots with strides move in proportion.
-fn proportion(w: &mut World, a: Slot, b: Slot) -> Option<Term> {
+fn proportion(w: &mut Workbench, a: Slot, b: Slot) -> Option<Term> {
     let width = w.t.width(a.plain).min(w.t.width(b.plain));
-    let mut strides = [a.stride?, b.stride?].map(|stride| w.t.trunc(stride, width));
+    let mut strides = [a.stride?, b.stride?].map(|stride| w.terms().trunc(stride, width));
     if let [Some(of_a), Some(of_b)] = strides.map(|stride| constant(w, Some(stride))) {
         let common = (1..=of_a.unsigned_abs().min(4096) as i64).rev().find(|it| of_a % it == 0 && of_b % it == 0)?;
-        strides = [of_a, of_b].map(|stride| w.t.signed(width, stride / common));
+        strides = [of_a, of_b].map(|stride| w.terms().signed(width, stride / common));
     }
     let [far_a, far_b] = [(a, strides[1]), (b, strides[0])].map(|(slot, factor)| {
-        let moved = w.t.sub(slot.plain, slot.start);
-        let moved = w.t.trunc(moved, width);
-        w.t.mul(moved, factor)
+        let moved = w.terms().sub(slot.plain, slot.start);
+        let moved = w.terms().trunc(moved, width);
+        w.terms().mul(moved, factor)
     });
-    Some(w.t.eq(far_a, far_b))
+    Some(w.terms().eq(far_a, far_b))
 }
 
 /// Where the source's narrow value is not poison, the target's wide one is its extension.
-fn extensions(w: &mut World, phase: &Phase) -> Vec<Claim> {
-    let (summary, mut claims) = (&phase.related.summary, Vec::new());
+fn extensions(w: &mut Workbench, phase: &Phase) -> Vec<Invariant> {
+    let (summary, mut invariants) = (&phase.related.summary, Vec::new());
     for (at, link) in phase.related.relation.links.iter().enumerate() {
         let Link::Formula(formula) = *link else { continue };
         let unless = Some(summary.unknowns.len() + at);
-        if let [wide] = w.variables_since(summary.era, formula)[..]
+        if let [wide] = w.variables_since(summary.instance, formula)[..]
             && let (from, to) = (w.t.width(formula), w.t.width(wide))
             && from < to
         {
-            let narrow = w.t.trunc(wide, from);
-            let extended = [true, false].map(|signed| w.t.resize(narrow, to, signed));
-            claims.extend(extended.map(|it| Claim::Holds { condition: w.t.eq(wide, it), unless }));
+            let narrow = w.terms().trunc(wide, from);
+            let extended = [true, false].map(|signed| w.terms().resize(narrow, to, signed));
+            invariants.extend(extended.map(|it| Invariant::Holds { condition: w.terms().eq(wide, it), unless }));
         }
-        let limit = w.t.constant(Bits::min_signed(w.t.width(formula)));
-        claims.extend([
-            Claim::Holds { condition: w.t.ult(formula, limit), unless },
-            Claim::NotPoison(summary.unknowns.len() + at),
+        let limit = Bits::min_signed(w.t.width(formula));
+        let limit = w.terms().constant(limit);
+        invariants.extend([
+            Invariant::Holds { condition: w.terms().ult(formula, limit), unless },
+            Invariant::NotPoison(summary.unknowns.len() + at),
         ]);
     }
-    claims
+    invariants
 }
 
 /// What the source loads in the loop, the target may have loaded before it, or carry in a slot.
-fn stored(session: &mut Session, at: usize) -> Vec<Claim> {
-    let (w, phase) = (&mut session.w, &session.followed.phases[at]);
+fn stored(session: &mut SessionView, at: usize) -> Vec<Invariant> {
+    let (w, phase) = (&mut session.w, &session.source.phases[at]);
     let summary = &phase.related.summary;
-    let mut led = FxHashMap::<Term, usize>::default();
-    session.leader.run.touches[summary.touches.clone()]
+    let mut tgt = FxHashMap::<Term, usize>::default();
+    session.target.run.touches[summary.touches.clone()]
         .iter()
         .filter(|it| !it.write)
-        .for_each(|it| *led.entry(it.pointer.bits).or_default() += 1);
-    let mut claims = Vec::new();
-    for touch in session.followed.run.touches[phase.touches.clone()].iter().filter(|touch| !touch.write) {
-        if let Some(count) = led.get_mut(&touch.pointer.bits).filter(|count| **count > 0) {
+        .for_each(|it| *tgt.entry(it.pointer.bits).or_default() += 1);
+    let mut invariants = Vec::new();
+    for touch in session.source.run.touches[phase.touches.clone()].iter().filter(|touch| !touch.write) {
+        if let Some(count) = tgt.get_mut(&touch.pointer.bits).filter(|count| **count > 0) {
             *count -= 1;
             continue;
         }
-        for cell in w.as_role(Role::Follower, |w| cells_of(w, touch, u32::MAX)) {
-            let fixed = w.era_of(cell.at.address) < summary.era;
+        for cell in cells_of(w, Role::Source, touch, u32::MAX) {
+            let fixed = w.instance_of(cell.at.address) < summary.instance;
             let cell = if fixed {
                 cell
             } else {
-                Cell { at: Location { address: steadied(w, summary.era, cell.at.address), ..cell.at }, ..cell }
+                Cell { at: Location { address: steadied(w, summary.instance, cell.at.address), ..cell.at }, ..cell }
             };
             let slots =
                 (0..summary.unknowns.len()).filter(|slot| w.t.width(summary.unknowns[*slot].plain) == cell.size * 8);
             let linked = |slot: &usize| phase.related.relation.links.contains(&Link::Slot(*slot));
-            claims.extend(slots.filter(|slot| !linked(slot)).map(|slot| Claim::Stores { cell, slot: Some(slot) }));
-            claims.extend(
-                (fixed && summary.shape.written.contains(&cell.region)).then_some(Claim::Stores { cell, slot: None }),
+            invariants
+                .extend(slots.filter(|slot| !linked(slot)).map(|slot| Invariant::Stores { cell, slot: Some(slot) }));
+            invariants.extend(
+                (fixed && summary.shape.written.contains(&cell.region))
+                    .then_some(Invariant::Stores { cell, slot: None }),
             );
         }
     }
-    claims
+    invariants
 }
 
 /// One side may carry what the other computes anew in each iteration.
-fn recomputed(session: &mut Session, at: usize) -> Vec<Claim> {
-    let (w, phase) = (&mut session.w, &session.followed.phases[at]);
-    let (summary, links, mut claims) = (&phase.related.summary, &phase.related.relation.links, Vec::new());
-    for lane in derived(w, summary, &session.leader.run.steps[summary.steps.clone()]) {
+fn recomputed(session: &mut SessionView, at: usize) -> Vec<Invariant> {
+    let (w, phase) = (&mut session.w, &session.source.phases[at]);
+    let (summary, links, mut invariants) = (&phase.related.summary, &phase.related.relation.links, Vec::new());
+    for lane in derived(w, summary, &session.target.run.steps[summary.steps.clone()]) {
         let unless =
             links.iter().position(|link| *link == Link::Formula(lane.bits)).map(|at| summary.unknowns.len() + at);
-        claims.extend(unless.map(|_| Claim::Holds { condition: w.t.not(lane.poison), unless }));
+        invariants.extend(unless.map(|_| Invariant::Holds { condition: w.terms().not(lane.poison), unless }));
     }
-    let ours = derived(w, summary, &session.followed.run.steps[phase.steps.clone()]);
+    let ours = derived(w, summary, &session.source.run.steps[phase.steps.clone()]);
     let others = ours.iter().map(|lane| lane.bits).chain(summary.unknowns.iter().map(|it| it.plain));
     for (slot, unknown) in
         summary.unknowns.iter().enumerate().filter(|(slot, _)| !links.contains(&Link::Slot(*slot))).take(4)
@@ -245,33 +251,33 @@ fn recomputed(session: &mut Session, at: usize) -> Vec<Claim> {
             .take(12)
             .collect::<Vec<_>>()
         {
-            claims.push(Claim::Holds { condition: w.t.eq(unknown.plain, other), unless: None });
+            invariants.push(Invariant::Holds { condition: w.terms().eq(unknown.plain, other), unless: None });
         }
     }
-    claims
+    invariants
 }
 
 /// What made the last iteration go round still holds of the values that it passed on.
-fn continuing(w: &mut World, phase: &Phase, slots: &[Slot]) -> Vec<Term> {
+fn continuing(w: &mut Workbench, phase: &Phase, slots: &[Slot]) -> Vec<Term> {
     let summary = &phase.related.summary;
     let mut shifted: FxHashMap<Term, Term> =
-        slots.iter().filter(|it| w.era_of(it.next) >= summary.era).map(|it| (it.next, it.plain)).collect();
+        slots.iter().filter(|it| w.instance_of(it.next) >= summary.instance).map(|it| (it.next, it.plain)).collect();
     let last = summary.back.as_ref().map(|back| w.guards.fork(back.state.guard, summary.head.state.guard).1);
     let shift = |condition: Term| {
-        let condition = steadied(w, summary.era, condition);
-        w.t.substitute(condition, &mut shifted)
+        let condition = steadied(w, summary.instance, condition);
+        w.terms().substitute(condition, &mut shifted)
     };
     last.into_iter().flatten().take(3).map(shift).collect()
 }
 
-/// Candidates for the phase at this position, as lists of which the first true claim is wanted. Given a `focus`, they
+/// Candidates for the phase at this position, as lists of which the first true invariant is wanted. Given a `focus`, they
 /// are about the slots that have a variable in it.
-pub fn propose(session: &mut Session, at: usize, focus: Option<&FxHashSet<Term>>) -> Vec<Vec<Claim>> {
+pub fn propose(session: &mut SessionView, at: usize, focus: Option<&FxHashSet<Term>>) -> Vec<Vec<Invariant>> {
     const MAX_SLOTS: usize = 24;
-    let (comparisons, mut claims) = (comparisons(session, at), stored(session, at));
-    claims.extend(recomputed(session, at));
-    let (w, phase) = (&mut session.w, &session.followed.phases[at]);
-    let (mut slots, era) = (slots(w, phase), phase.related.summary.era);
+    let (comparisons, mut invariants) = (comparisons(session, at), stored(session, at));
+    invariants.extend(recomputed(session, at));
+    let (w, phase) = (&mut session.w, &session.source.phases[at]);
+    let (mut slots, instance) = (slots(w, phase), phase.related.summary.instance);
     let (theirs, ours) = (&phase.related.summary.unknowns, &phase.related.unknowns);
     let lane = |slot: &Slot| theirs.iter().chain(ours).nth(slot.number).map(|it| it.lane);
     let shows = |slot: &Slot, focus: &FxHashSet<Term>| {
@@ -280,10 +286,10 @@ pub fn propose(session: &mut Session, at: usize, focus: Option<&FxHashSet<Term>>
     slots.retain(|slot| focus.is_none_or(|focus| shows(slot, focus)));
     let mut lists: Vec<Vec<Term>> = continuing(w, phase, &slots).into_iter().map(|condition| vec![condition]).collect();
     for (position, slot) in slots.iter().enumerate() {
-        claims.push(Claim::NotPoison(slot.number));
-        claims.extend(slot.may_vary.then_some(Claim::NotUndef(slot.number)));
+        invariants.push(Invariant::NotPoison(slot.number));
+        invariants.extend(slot.may_vary.then_some(Invariant::NotUndef(slot.number)));
         if position < MAX_SLOTS {
-            let bounds = bounds(w, era, *slot, &comparisons);
+            let bounds = bounds(w, instance, *slot, &comparisons);
             let by_width = slots[..position]
                 .iter()
                 .rev()
@@ -293,13 +299,14 @@ pub fn propose(session: &mut Session, at: usize, focus: Option<&FxHashSet<Term>>
             lists.extend(ranges(w, *slot, &bounds).into_iter().filter(|_| w.t.width(slot.plain) > 1));
         }
     }
-    claims.extend(extensions(w, phase));
-    let holds = |list: Vec<Term>| list.into_iter().map(|condition| Claim::Holds { condition, unless: None }).collect();
-    let mut distinct: Vec<Vec<Claim>> = Vec::new();
-    for mut list in claims.into_iter().map(|claim| vec![claim]).chain(lists.into_iter().map(holds)) {
-        let is_trivial = |w: &World, claim: &Claim| matches!(claim, Claim::Holds { condition, .. } if w.t.as_const(*condition).is_some());
-        list.retain(|claim| !is_trivial(w, claim) && phase.related.admits(w, claim));
-        let is_known = list.iter().any(|claim| phase.related.relation.claims.contains(claim));
+    invariants.extend(extensions(w, phase));
+    let holds =
+        |list: Vec<Term>| list.into_iter().map(|condition| Invariant::Holds { condition, unless: None }).collect();
+    let mut distinct: Vec<Vec<Invariant>> = Vec::new();
+    for mut list in invariants.into_iter().map(|invariant| vec![invariant]).chain(lists.into_iter().map(holds)) {
+        let is_trivial = |w: &World, invariant: &Invariant| matches!(invariant, Invariant::Holds { condition, .. } if w.t.as_const(*condition).is_some());
+        list.retain(|invariant| !is_trivial(w, invariant) && phase.related.admits(w, invariant));
+        let is_known = list.iter().any(|invariant| phase.related.relation.invariants.contains(invariant));
         distinct.extend((!list.is_empty() && !is_known && !distinct.contains(&list)).then_some(list));
     }
     distinct

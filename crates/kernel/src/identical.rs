@@ -1,8 +1,8 @@
 //! Whether two functions are the same text, up to the names of their values, and mean the same by every name in it.
 
-use super::Side;
 use llrefine_ir::{Attachment, Class, Global, SymbolExtra};
 use llrefine_ir::{Function, Inst, Metadata, MetadataId, Module, Name, Operand, Symbol, Value};
+use llrefine_sem::Side;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Comparison<'a> {

@@ -1,0 +1,271 @@
+//! Checks a certificate: encodes the pair afresh, takes each step in turn, and proves the obligations that result.
+
+use super::formula::Reader;
+use super::trail::{Namer, Place, places_of_marks, places_of_steps};
+use super::{Action, Certificate, LoopRelation, NamedCell, Proof, Step};
+use crate::goal::{Goal, Tools};
+use crate::hints::{Candidate, Hints, Junction, Position, Site};
+use crate::plan::{Cell, Invariant, Link, Move, Relation};
+use crate::prover::Finding;
+use crate::session::{Session, Unproved};
+use crate::summary::{Summary, TargetRun, variables_key};
+use crate::theorem::{Shown, Theorem};
+use crate::unrolled::{Inputs, Unrolled};
+use crate::witness::{Aim, Attack, Witness};
+use llrefine_ir::analysis::LoopId;
+use llrefine_ir::{BlockId, Inst};
+use llrefine_sem::{BLOCK_BITS, Cut, Lane, Location, Mem, ObjectKey, Point, Role, Side, Stop, World};
+use llrefine_solver::{Effort, TIMEOUT};
+use llrefine_term::Term;
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::fmt;
+
+/// The largest cell that a certificate may ask for, in bytes.
+const LARGEST_CELL: u32 = 1 << 13;
+
+/// Why a certificate gave no theorem.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Rejection {
+    /// Its steps do not fit the pair, or do not prove it.
+    Wrong(String),
+    /// The solver gave up.
+    Undecided(String),
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let (Rejection::Wrong(why) | Rejection::Undecided(why)) = self;
+        f.write_str(why)
+    }
+}
+
+impl From<Stop> for Rejection {
+    fn from(stop: Stop) -> Rejection {
+        match stop {
+            Stop::Unsupported(what, _) => Rejection::Wrong(format!("the pair uses {what}")),
+            Stop::GaveUp(why) => Rejection::Wrong(why),
+            Stop::Timeout => Rejection::Undecided(TIMEOUT.into()),
+        }
+    }
+}
+
+fn wrong<T>(why: &str) -> Result<T, Rejection> {
+    Err(Rejection::Wrong(why.into()))
+}
+
+/// The theorem that a certificate proves of a pair.
+pub fn replay<'a>(
+    source: Side<'a>,
+    target: Side<'a>,
+    certificate: &Certificate,
+    tools: &Tools,
+) -> Result<Theorem<'a>, Rejection> {
+    let goal = Goal::new(source, target, certificate.mode).map_err(|why| Rejection::Wrong(why.to_string()))?;
+    let shown = match &certificate.proof {
+        Proof::Identical => {
+            return goal.prove_identical().map_or_else(|| wrong("the two functions are not the same"), Ok);
+        }
+        Proof::Matching { encoding, detail, depths, keeps_poison, steps, loops } => {
+            let session = Session::new(&goal, encoding.clone(), *detail, *depths, tools)?;
+            replay_matching(Script::new(session.target(), *keeps_poison, steps, loops), session)?
+        }
+        Proof::Unrolling { encoding, depths, formulas, witnesses } => {
+            let mut u = Unrolled::encode(&goal, encoding.clone(), Inputs::All, *depths, tools)?;
+            let mut reader = Reader { w: &mut u.w, target: &u.target, source: &u.source, entering: None };
+            let terms = reader.read(formulas).map_err(Rejection::Wrong)?;
+            replay_unrolling(u, &terms, witnesses.as_deref())?
+        }
+    };
+    match shown {
+        Shown::Theorem(theorem) => Ok(*theorem),
+        Shown::WithoutUndef | Shown::InPart => wrong("its steps leave out some inputs"),
+    }
+}
+
+fn replay_matching<'a>(mut script: Script, mut session: Session<'a>) -> Result<Shown<'a>, Rejection> {
+    let encoded = session.encode_source(&mut script, Effort::Brief);
+    if let Some(why) = script.error.take() {
+        return Err(Rejection::Wrong(why));
+    }
+    encoded?;
+    session.discharge(Effort::Full).map_err(|Unproved { obligation, finding }| match (finding, obligation) {
+        (Finding::Undecided(why), _) => Rejection::Undecided(why),
+        (_, Some(obligation)) => Rejection::Wrong(format!("after its steps, {}", obligation.topic)),
+        (_, None) => Rejection::Wrong("its steps do not encode the source".into()),
+    })
+}
+
+fn replay_unrolling<'a>(
+    mut u: Unrolled<'a>,
+    terms: &[Term],
+    witnesses: Option<&[Vec<usize>]>,
+) -> Result<Shown<'a>, Rejection> {
+    let witness = |positions: &Vec<usize>| {
+        let chosen: Option<Vec<Term>> = positions.iter().map(|at| terms.get(*at).copied()).collect();
+        chosen.filter(|chosen| chosen.len() == u.w.choices.open.len()).map(Witness)
+    };
+    let attack = match witnesses.map(|all| all.iter().map(witness).collect::<Option<Vec<Witness>>>()) {
+        None => u.attack_all_choices(Aim::Prove, Effort::Full),
+        Some(None) => return wrong("a witness does not have one term for each choice of the source"),
+        Some(Some(witnesses)) => u.attack(&witnesses, Aim::Prove, Effort::Full),
+    };
+    match attack {
+        Attack::Proved(shown) => Ok(shown),
+        Attack::Undecided(why) => Err(Rejection::Undecided(why)),
+        Attack::Nothing | Attack::Found(_) => wrong("its witnesses do not cover every input"),
+    }
+}
+
+/// Hints that are read from a certificate.
+struct Script<'c> {
+    keeps_poison: bool,
+    steps: FxHashMap<&'c Place, Vec<&'c Action>>,
+    loops: &'c [LoopRelation],
+    /// The target's steps and marks.
+    results: FxHashMap<Place, usize>,
+    marks: FxHashMap<Place, usize>,
+    namer: Namer,
+    /// The places that this encoding has passed.
+    passed: Vec<Place>,
+    takes_memory: bool,
+    compared: FxHashSet<(Mem, Mem)>,
+    /// The first thing in the certificate that names nothing.
+    error: Option<String>,
+}
+
+impl<'c> Script<'c> {
+    fn new(target: &TargetRun, keeps_poison: bool, steps: &'c [Step], loops: &'c [LoopRelation]) -> Script<'c> {
+        let mut by_place: FxHashMap<&Place, Vec<&Action>> = FxHashMap::default();
+        steps.iter().for_each(|step| by_place.entry(&step.at).or_default().push(&step.does));
+        Script {
+            keeps_poison,
+            steps: by_place,
+            loops,
+            results: places_of_steps(&target.run).into_iter().zip(0..).collect(),
+            marks: places_of_marks(target).into_iter().zip(0..).collect(),
+            namer: Namer::default(),
+            passed: Vec::new(),
+            takes_memory: false,
+            compared: FxHashSet::default(),
+            error: None,
+        }
+    }
+
+    /// What the certificate has the source do where it stands.
+    fn actions(&mut self, x: &Position) -> Vec<&'c Action> {
+        for visit in &x.trail[self.passed.len()..] {
+            self.passed.push(self.namer.next(*visit));
+        }
+        self.passed.last().and_then(|place| self.steps.get(place)).cloned().unwrap_or_default()
+    }
+
+    fn in_target(&mut self, place: &Place) -> Option<usize> {
+        let found = self.results.get(place).or(self.marks.get(place)).copied();
+        if found.is_none() {
+            self.error.get_or_insert_with(|| format!("a step names {place}, which the target does not have"));
+        }
+        found
+    }
+
+    fn candidates(&mut self, x: &Position, index: usize) -> Vec<Candidate> {
+        let actions = self.actions(x);
+        let candidate = |action: &Action| match action {
+            Action::TakeValue { lane, from } if *lane == index => Some(match *from {
+                Candidate::Argument { argument, lane } => Candidate::Argument { argument, lane },
+                Candidate::Result { ref step, lane } => Candidate::Result { step: self.in_target(step)?, lane },
+                Candidate::Stored { instance, invariant } => Candidate::Stored { instance, invariant },
+                Candidate::Branch { negated } => Candidate::Branch { negated },
+                Candidate::Constant(value) => Candidate::Constant(value),
+            }),
+            _ => None,
+        };
+        actions.into_iter().filter_map(candidate).collect()
+    }
+}
+
+/// A certificate's relation, with these terms for its formulas.
+fn resolve(w: &World, terms: &[Term], named: &LoopRelation) -> Option<Relation> {
+    let Relation { cells, links, apart, invariants } = &named.relation;
+    let term = |at: &usize| terms.get(*at).copied();
+    let region = |key: &Option<ObjectKey>| match key {
+        Some(key) => w.blocks.of(Role::Source).objects.iter().find(|(_, it)| it.key == *key).map(|(id, _)| Some(*id)),
+        None => Some(None),
+    };
+    let cell = |cell: &NamedCell| {
+        let at = Location { block: term(&cell.block)?, address: term(&cell.address)? };
+        let is_a_place = (w.t.width(at.block), w.t.width(at.address)) == (BLOCK_BITS, w.address_bits);
+        let resolved = Cell { region: region(&cell.region)?, at, size: cell.size, pointer: cell.pointer };
+        (is_a_place && (1..=LARGEST_CELL).contains(&cell.size)).then_some(resolved)
+    };
+    let link = |link: &Link<usize>| match link {
+        Link::Own => Some(Link::Own),
+        Link::Kept => Some(Link::Kept),
+        Link::Slot(slot) => Some(Link::Slot(*slot)),
+        Link::Formula(at) => term(at).map(Link::Formula),
+    };
+    let invariant = |invariant: &Invariant<usize, NamedCell>| match invariant {
+        Invariant::NotPoison(slot) => Some(Invariant::NotPoison(*slot)),
+        Invariant::NotUndef(slot) => Some(Invariant::NotUndef(*slot)),
+        Invariant::Holds { condition, unless } => {
+            Some(Invariant::Holds { condition: term(condition)?, unless: *unless })
+        }
+        Invariant::Stores { cell: place, slot } => Some(Invariant::Stores { cell: cell(place)?, slot: *slot }),
+    };
+    Some(Relation {
+        cells: cells.iter().map(cell).collect::<Option<_>>()?,
+        links: links.iter().map(link).collect::<Option<_>>()?,
+        apart: apart.iter().map(region).collect::<Option<_>>()?,
+        invariants: invariants.iter().map(invariant).collect::<Option<_>>()?,
+    })
+}
+
+impl<'a> Hints<'a> for Script<'_> {
+    fn begin(&mut self) {
+        (self.namer, self.passed, self.compared, self.error) = Default::default();
+    }
+
+    fn keeps_poison(&self) -> bool {
+        self.keeps_poison
+    }
+
+    fn lanes(&mut self, x: &mut Position<'_, 'a>, _: &Inst, index: usize, _: Lane, _: bool) -> Vec<Candidate> {
+        self.candidates(x, index)
+    }
+
+    fn conditions(&mut self, x: &mut Position<'_, 'a>, _: &Inst, _: Lane) -> Vec<Candidate> {
+        self.candidates(x, 0)
+    }
+
+    fn marks(&mut self, x: &mut Position<'_, 'a>, _: Junction) -> Vec<usize> {
+        let [Action::TakeState { from, memory }] = self.actions(x)[..] else { return Vec::new() };
+        self.takes_memory = *memory;
+        self.in_target(from).into_iter().collect()
+    }
+
+    fn compares(&mut self, source: Mem, target: Mem) -> bool {
+        self.takes_memory && self.compared.insert((source, target))
+    }
+
+    fn cut(&mut self, x: &mut Position<'_, 'a>, id: LoopId) -> BlockId {
+        let header = x.frame.nest.get(id).header;
+        let [Action::CutAt(name)] = self.actions(x)[..] else { return header };
+        x.frame.function.blocks.iter().position(|block| block.name == *name).map_or(header, |at| BlockId(at as u32))
+    }
+
+    fn next_move(&mut self, x: &mut Position<'_, 'a>, _: Site) -> Move {
+        if let [Action::Move(chosen)] = self.actions(x)[..] { *chosen } else { Move::Stop }
+    }
+
+    fn relation(&mut self, x: &mut Position<'_, 'a>, summary: &Summary<'a>, _: &Cut, _: &Point) -> Relation {
+        let mut read = || {
+            let named = self.loops.iter().find(|it| it.instance == summary.instance).ok_or("it has no relation")?;
+            let entering = Some(variables_key(Role::Source, summary.instance));
+            let terms = Reader { w: x.w.w, target: &x.target.run, source: x.run, entering }.read(&named.formulas)?;
+            resolve(&x.w, &terms, named).ok_or_else(|| "its relation names what is not there".to_owned())
+        };
+        read().unwrap_or_else(|why: String| {
+            self.error.get_or_insert(format!("in loop {} of the target, {why}", summary.instance));
+            Relation::default()
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! The current guesses, which are handed to the kernel as hints while it encodes the source.
+
+use super::links::{Sketch, first_sketch};
+use super::loops::Routes;
+use super::matching::Matcher;
+use llrefine_ir::analysis::LoopId;
+use llrefine_ir::{BlockId, Inst};
+use llrefine_kernel::{Candidate, Hints, Invariant, Junction, Move, Position, Relation, SessionView, Site, Summary};
+use llrefine_sem::{Cut, Lane, Mem, Point};
+use std::collections::BTreeMap;
+
+pub struct Guesses<'a> {
+    matcher: Matcher<'a>,
+    pub routes: Routes<'a>,
+    /// By loop instance.
+    pub sketches: BTreeMap<u32, Sketch>,
+    pub keeps_poison: bool,
+    /// The source is encoded only to see what its loops do, with the doubtful links left out.
+    pub surveys: bool,
+    /// Whether an encoding may turn into a survey, when a first sketch is plainly incomplete.
+    pub may_survey: bool,
+}
+
+impl<'a> Guesses<'a> {
+    pub fn new(session: &SessionView<'_, 'a>) -> Guesses<'a> {
+        Guesses {
+            matcher: Matcher::new(&session.w, session.target),
+            routes: Routes::new(super::align::origins(session.pair, session.target), session.target),
+            sketches: BTreeMap::new(),
+            keeps_poison: false,
+            surveys: false,
+            may_survey: true,
+        }
+    }
+
+    /// Values of the source that seemed to be the target's, and were not proved so.
+    pub fn lost(&self) -> impl Iterator<Item = llrefine_term::Term> {
+        self.matcher.lost.iter().copied()
+    }
+
+    /// The index of the first term that the target does not have.
+    pub fn first_own_term(&self) -> usize {
+        self.matcher.first_own_term()
+    }
+}
+
+impl<'a> Hints<'a> for Guesses<'a> {
+    fn begin(&mut self) {
+        self.matcher.begin();
+    }
+
+    fn keeps_poison(&self) -> bool {
+        self.keeps_poison
+    }
+
+    fn lanes(&mut self, x: &mut Position<'_, 'a>, inst: &Inst, _: usize, lane: Lane, chooses: bool) -> Vec<Candidate> {
+        if self.surveys { Vec::new() } else { self.matcher.lanes(x, inst, lane, chooses) }
+    }
+
+    fn conditions(&mut self, x: &mut Position<'_, 'a>, inst: &Inst, lane: Lane) -> Vec<Candidate> {
+        if self.surveys { Vec::new() } else { self.matcher.conditions(x, inst, lane) }
+    }
+
+    fn took(&mut self, own: Lane, taken: Lane) {
+        self.matcher.took(own, taken);
+    }
+
+    fn marks(&mut self, x: &mut Position<'_, 'a>, at: Junction) -> Vec<usize> {
+        if self.surveys { Vec::new() } else { self.matcher.marks(x, at) }
+    }
+
+    fn compares(&mut self, source: Mem, target: Mem) -> bool {
+        self.matcher.compares(source, target)
+    }
+
+    fn cut(&mut self, x: &mut Position<'_, 'a>, id: LoopId) -> BlockId {
+        self.routes.cut(x, id)
+    }
+
+    fn next_move(&mut self, x: &mut Position<'_, 'a>, site: Site) -> Move {
+        self.routes.next_move(x, site)
+    }
+
+    fn relation(&mut self, x: &mut Position<'_, 'a>, summary: &Summary<'a>, cut: &Cut, entry: &Point) -> Relation {
+        let sketch = self.sketches.entry(summary.instance).or_default();
+        if sketch.cut != Some((x.frame.function.name.clone(), cut.block)) {
+            *sketch = first_sketch(x, &mut self.matcher.samples, summary, cut, entry);
+            self.surveys |= sketch.leaves_out(summary) && std::mem::take(&mut self.may_survey);
+        }
+        for (position, invariant) in sketch.invariants.iter().enumerate() {
+            if let Invariant::Stores { cell, .. } = *invariant {
+                self.matcher.expect(cell, Candidate::Stored { instance: summary.instance, invariant: position });
+            }
+        }
+        sketch.relation(&mut x.w, summary, entry, self.surveys)
+    }
+}

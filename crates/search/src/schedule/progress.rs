@@ -1,0 +1,73 @@
+//! What the attempts so far have shown. The schedule goes by it, and so does the reason of an undecided result.
+
+use llrefine_kernel::Goal;
+
+#[derive(Clone, Debug, Default)]
+pub struct Progress {
+    /// The source's instructions.
+    pub(super) size: usize,
+    pub(super) has_loops: bool,
+    pub(super) has_atomics: bool,
+    pub(super) library_calls_differ: bool,
+    /// Whether some callee can be followed that the first attempts leave alone.
+    pub(super) has_more_callees: bool,
+    /// The coarse proof failed on a load that it does not follow.
+    pub(super) needs_bytes: bool,
+    /// The greatest depth at which a search without undef ran to its end, whatever it found.
+    pub(super) searched_to: u32,
+    /// Whether one with undef did, if any was tried.
+    pub(super) searched_with_undef: Option<bool>,
+    /// Unrolling has stopped at the limit on instructions, so a greater depth would show no more.
+    pub(super) ran_long: bool,
+    /// How many instructions of the target have been unrolled in all.
+    pub(super) executed: usize,
+    /// The line of the target at which the first proof failed.
+    pub(super) suspect: Option<u32>,
+    /// Why there is no proof.
+    pub failure: Option<String>,
+    /// The approximation that a possible counterexample rests on.
+    pub approximation: Option<String>,
+    /// Why a query on both functions was not decided.
+    pub undecided: Option<String>,
+    /// No input that is free of undef goes wrong within so many iterations; `u32::MAX` for any number.
+    pub holds_to: Option<u32>,
+    /// The same for all inputs.
+    pub holds_with_undef: u32,
+    /// The concrete runs that showed no difference.
+    pub tests: usize,
+}
+
+impl Progress {
+    pub(super) fn new(goal: &Goal) -> Progress {
+        let insts = |side: llrefine_sem::Side<'_>| llrefine_ir::edit::insts(side.function).count();
+        let has_atomics =
+            |side: llrefine_sem::Side<'_>| llrefine_ir::edit::insts(side.function).any(|it| it.op.is_atomic());
+        Progress {
+            size: insts(goal.source()),
+            has_loops: goal.has_loops(),
+            has_atomics: has_atomics(goal.source()) || has_atomics(goal.target()),
+            ..Progress::default()
+        }
+    }
+
+    pub(super) fn is_small(&self) -> bool {
+        self.size < 80
+    }
+
+    pub(super) fn is_huge(&self) -> bool {
+        self.size > 5_000
+    }
+
+    /// Whether refinement is proved for every input that is free of undef.
+    pub fn holds_without_undef(&self) -> bool {
+        self.holds_to == Some(u32::MAX)
+    }
+
+    pub(super) fn has_searched_first_depth(&self) -> bool {
+        self.searched_to >= if self.has_loops { super::table::FIRST_DEPTH } else { 1 }
+    }
+
+    pub(super) fn may_afford_undef(&self) -> bool {
+        self.searched_with_undef.is_none() && self.size < 400 && !self.ran_long
+    }
+}

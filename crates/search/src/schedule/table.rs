@@ -1,0 +1,72 @@
+//! The order in which proofs and counterexamples are sought: the cheap and likely first.
+
+use super::{Progress, Revisions, Strategy};
+use llrefine_sem::Threads;
+use llrefine_solver::Effort::{self, Brief, Full, Glance};
+use std::ops::Range;
+
+/// The iterations that are searched at first, and the most unless the user asks for more.
+pub const FIRST_DEPTH: u32 = 2;
+pub const LAST_DEPTH: u32 = 32;
+
+#[derive(Clone, Debug)]
+pub enum Attempt {
+    /// Matches the source with the target, going on from the strategy's last attempt if there was one.
+    Match(Strategy, Revisions),
+    /// Goes on with all effort, if the solver was what stopped the strategy.
+    Persist(Strategy),
+    /// Matches the two sides with their loops unrolled this often, for inputs that are not undef.
+    MatchUnrolled(u32),
+    /// Runs both sides on concrete inputs from these seeds, for about so many instructions each.
+    Test(Range<u64>, usize),
+    /// Unrolls both sides into one query, for inputs that are not undef.
+    Unroll(u32, Effort),
+    /// The same for all inputs.
+    UnrollWithUndef(u32, Effort),
+    /// The same, with other threads whose behaviour is known to be possible.
+    UnrollWithThreads(Threads),
+    /// Doubles the depth while that stays easy, and in any case up to what the user asked for.
+    Deepen,
+}
+
+/// An attempt; the share of the remaining time that it may take, as one part in so many; and when it is made.
+pub type Stage = (Attempt, u32, fn(&Progress) -> bool);
+
+use Attempt::{Deepen, Match, MatchUnrolled, Persist, Test, Unroll, UnrollWithThreads, UnrollWithUndef};
+use Revisions::{All, Cheap};
+use Strategy::{AllCallees, Coarse, Exact, WithoutLibrary};
+
+#[rustfmt::skip]
+pub const EVERY: &[Stage] = &[
+    (Match(Coarse, Cheap),                 3,  |p| !p.is_huge()),
+    (Match(Coarse, Cheap),                 1,  |p| p.is_huge()),
+    (Test(0..4, 500),                      1,  |p| !p.is_small()),
+    (Unroll(1, Glance),                    16, |_| true),
+    (Test(4..12, 500),                     16, |p| p.has_loops || p.searched_to == 0),
+    (Match(Coarse, All),                   4,  |p| !p.needs_bytes),
+    (Unroll(FIRST_DEPTH, Brief),           10, |p| p.is_small() && !p.has_searched_first_depth()),
+    (UnrollWithUndef(FIRST_DEPTH, Brief),  10, |p| p.is_small() && p.holds_without_undef()),
+    (Match(Exact, All),                    4,  |_| true),
+    // Calls that were only merged or duplicated match best as events.
+    (Match(WithoutLibrary, Cheap),         8,  |p| p.library_calls_differ),
+    (Match(AllCallees, All),               6,  |p| p.has_more_callees),
+    (MatchUnrolled(FIRST_DEPTH),           4,  |p| !p.has_searched_first_depth()),
+    (Unroll(FIRST_DEPTH, Brief),           10, |p| !p.is_small() && !p.has_searched_first_depth()),
+    (UnrollWithUndef(FIRST_DEPTH, Brief),  10, |p| p.has_searched_first_depth() && p.may_afford_undef()),
+    (UnrollWithThreads(Threads::Alone),    1,  |p| p.has_atomics),
+    (UnrollWithThreads(Threads::Witness),  1,  |p| p.has_atomics),
+    (Test(12..160, 6_000),                 6,  |p| p.has_loops || !p.has_searched_first_depth()),
+    (Persist(Coarse),                      4,  |_| true),
+    (MatchUnrolled(1),                     4,  |p| p.holds_to.is_none() && p.has_loops),
+    (Unroll(1, Full),                      2,  |p| p.holds_to.is_none()),
+    (Persist(Exact),                       2,  |_| true),
+    (UnrollWithUndef(FIRST_DEPTH, Full),   1,  |p| p.holds_without_undef() && p.searched_with_undef != Some(true)),
+    (Deepen,                               1,  |_| true),
+];
+
+/// Only queries on both whole functions, which `--cross-check` gives to another solver.
+#[rustfmt::skip]
+pub const PLAIN: &[Stage] = &[
+    (Unroll(FIRST_DEPTH, Full),            2,  |_| true),
+    (UnrollWithUndef(FIRST_DEPTH, Full),   1,  |_| true),
+];
