@@ -6,14 +6,14 @@ tools="${XDG_CACHE_HOME:-$HOME/.cache}/llrefine/tools"
 export PATH="$PATH:$tools/python/bin:$tools/conda/bin"
 
 have() {
-    command -v "$1" >/dev/null
+    command -v "$1" >/dev/null || [[ $1 == /* && -e $1 ]]
 }
 
 as_root() {
     if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }
 
-# need_debian COMMAND:PACKAGE...
+# need_debian COMMAND:PACKAGE..., with the whole path of a file in place of the command if the package has none
 need_debian() {
     local entry missing=()
     for entry in "$@"; do

@@ -1,5 +1,7 @@
 ; expect: incorrect
 ; Wrong: the noalias list covers only one of the load's two scopes in the domain: for q=p, *p=0 src returns 7 and tgt returns 0.
+; row: metadata alias.scope
+; row: metadata noalias
 define i32 @src(ptr noundef %p, ptr noundef %q) {
   store i32 7, ptr %q, align 4, !noalias !4
   %r = load i32, ptr %p, align 4, !alias.scope !3

@@ -1,5 +1,7 @@
 ; expect: correct
 ; Right: the store's noalias list covers every scope of the load, so the load may move above the store.
+; row: metadata alias.scope
+; row: metadata noalias
 define i32 @src(ptr noundef %p, ptr noundef %q) {
   store i32 7, ptr %q, align 4, !noalias !3
   %r = load i32, ptr %p, align 4, !alias.scope !3

@@ -1,5 +1,6 @@
 ; expect: correct
 ; A copy is split, and each half keeps the tag of its field.
+; row: metadata tbaa.struct
 define void @src(ptr noundef %p, ptr noundef %q, ptr noundef %r) {
   store float 0.0, ptr %r, align 4, !tbaa !5
   call void @llvm.memcpy.p0.p0.i64(ptr align 4 %p, ptr align 4 %q, i64 8, i1 false), !tbaa.struct !6

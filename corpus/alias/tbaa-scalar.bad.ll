@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; Wrong: the second store is tagged char, which aliases int: for q=p src returns 0 and tgt returns 1.
+; row: metadata tbaa
 define i32 @src(ptr noundef %p, ptr noundef %q) {
   store i32 1, ptr %p, align 4, !tbaa !4
   store float 0.0, ptr %q, align 4, !tbaa !5

@@ -1,5 +1,6 @@
 ; expect: correct
 ; Right: TBAA says a float store cannot alias an int access, so the stored 1 is forwarded.
+; row: metadata tbaa
 define i32 @src(ptr noundef %p, ptr noundef %q) {
   store i32 1, ptr %p, align 4, !tbaa !4
   store float 0.0, ptr %q, align 4, !tbaa !5

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; Either listed function may be called.
+; row: metadata callees
 declare i8 @other()
 declare i8 @get()
 

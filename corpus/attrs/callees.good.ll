@@ -1,5 +1,6 @@
 ; expect: correct
 ; The only listed function is the one that is called.
+; row: metadata callees
 declare i8 @other()
 declare i8 @get()
 

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; A stored pointer is captured.
+; row: attribute captures
 
 define void @src(ptr %p, ptr %q) {
   store ptr %q, ptr %p

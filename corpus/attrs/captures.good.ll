@@ -1,5 +1,6 @@
 ; expect: correct
 ; The place of a store is not captured.
+; row: attribute captures
 
 define void @src(ptr %p, ptr %q) {
   store ptr %q, ptr %p

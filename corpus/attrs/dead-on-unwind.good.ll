@@ -1,5 +1,6 @@
 ; expect: correct
 ; The first store shows only on unwinding, when it is dead.
+; row: attribute dead_on_unwind
 declare void @tick()
 
 define void @src(ptr noalias dead_on_unwind %p) {

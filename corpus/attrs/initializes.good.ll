@@ -1,5 +1,6 @@
 ; expect: correct
 ; Both bytes are written before anything else.
+; row: attribute initializes
 
 define void @src(ptr %p) {
   store i16 0, ptr %p

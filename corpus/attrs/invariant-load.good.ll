@@ -1,5 +1,6 @@
 ; expect: correct
 ; An invariant place is the same before a call.
+; row: metadata invariant.load
 declare void @tick()
 
 define i8 @src(ptr %p) {

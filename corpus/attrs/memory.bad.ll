@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; The function writes.
+; row: attribute memory
 
 define void @src(ptr %p, ptr %q) {
   %v = load i8, ptr %p

@@ -1,5 +1,6 @@
 ; expect: correct
 ; The function touches only its arguments.
+; row: attribute memory
 
 define void @src(ptr %p, ptr %q) {
   %v = load i8, ptr %p

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; The function frees memory of its caller.
+; row: attribute nofree
 declare void @free(ptr)
 
 define void @src(ptr %p) {

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; The function does not return its second argument.
+; row: attribute returned
 
 define i8 @src(i8 %x, i8 %y) {
   ret i8 %x

@@ -1,5 +1,6 @@
 ; expect: correct
 ; The function returns its first argument.
+; row: attribute returned
 
 define i8 @src(i8 %x, i8 %y) {
   ret i8 %x

@@ -1,5 +1,6 @@
 ; expect: correct
 ; A speculatable call can be hoisted.
+; row: attribute speculatable
 declare i8 @safe(i8) speculatable nounwind willreturn memory(none)
 declare i8 @pure(i8) nounwind willreturn memory(none)
 

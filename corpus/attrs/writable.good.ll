@@ -1,6 +1,7 @@
 ; expect: correct
 ; args: --disable-undef-input
 ; A writable byte can be written back.
+; row: attribute writable
 
 define void @src(ptr writable dereferenceable(1) %p, i1 %c) {
   br i1 %c, label %yes, label %no

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; When b alone is a NaN, src gives it and tgt gives a.
+; row: intrinsic maxnum
 define float @src(float %a, float %b) {
   %c = fcmp ogt float %a, %b
   %r = select nsz i1 %c, float %a, float %b

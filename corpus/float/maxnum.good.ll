@@ -1,5 +1,6 @@
 ; expect: correct
 ; A NaN is ignored, signalling or not.
+; row: intrinsic maxnum
 define float @src_select(float %a, float %b) {
   %c = fcmp ogt float %a, %b
   %r = select nnan nsz i1 %c, float %a, float %b

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; Downward, which the dynamic mode may be, 0 - 0 is -0.
+; row: intrinsic experimental.constrained.*
 define half @src_downward(half noundef %a) strictfp {
   %r = call half @llvm.experimental.constrained.fsub.f16(half %a, half 0.0, metadata !"round.downward", metadata !"fpexcept.ignore")
   ret half %r

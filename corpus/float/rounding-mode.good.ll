@@ -1,5 +1,6 @@
 ; expect: correct
 ; Sums in each rounding mode. Near 2048 the halves are two apart.
+; row: intrinsic experimental.constrained.*
 define half @src_zero(half noundef %a) strictfp {
   %r = call half @llvm.experimental.constrained.fsub.f16(half %a, half 0.0, metadata !"round.upward", metadata !"fpexcept.ignore")
   ret half %r

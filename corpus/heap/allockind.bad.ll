@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; The allocator gives zeros.
+; row: attribute allockind
 declare ptr @zeroed(i64) allockind("alloc,zeroed") allocsize(0)
 
 define i8 @src() {

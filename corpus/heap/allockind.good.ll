@@ -1,5 +1,6 @@
 ; expect: correct
 ; A function described as an allocator can be removed, and this one gives zeros.
+; row: attribute allockind
 declare ptr @zeroed(i64) allockind("alloc,zeroed") allocsize(0)
 
 define i8 @src() {

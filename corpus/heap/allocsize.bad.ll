@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; The result may have no more than was asked for.
+; row: attribute allocsize
 declare ptr @pool(i64) allocsize(0)
 
 define ptr @src() {

@@ -1,5 +1,6 @@
 ; expect: correct
 ; The result has the size that was asked for.
+; row: attribute allocsize
 declare ptr @pool(i64) allocsize(0)
 
 define ptr @src() {

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; Wrong: with *p=1 src leaves *p=1 (the callee changes a copy); tgt inlined without the copy and leaves *p=2.
+; row: attribute byval
 define internal i32 @bump(ptr byval(i32) align 4 %c) {
   %v = load i32, ptr %c, align 4
   %n = add i32 %v, 1

@@ -1,5 +1,6 @@
 ; expect: correct
 ; Right: the callee writes only its private byval copy, so after inlining and SROA no store is left.
+; row: attribute byval
 define internal i32 @bump(ptr byval(i32) align 4 %c) {
   %v = load i32, ptr %c, align 4
   %n = add i32 %v, 1

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; A lane that is masked off is the default.
+; row: intrinsic masked.gather
 
 define i8 @src(ptr %p) {
   %one = insertelement <2 x ptr> poison, ptr %p, i32 0

@@ -1,5 +1,6 @@
 ; expect: correct
 ; A selected lane is a load.
+; row: intrinsic masked.gather
 
 define i8 @src(ptr %p) {
   %one = insertelement <2 x ptr> poison, ptr %p, i32 0

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; The answer is well defined.
+; row: intrinsic is.constant
 
 define i1 @src(i8 %x) {
   %r = call i1 @llvm.is.constant.i8(i8 4)

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; The lane that is masked off need not be there.
+; row: intrinsic masked.load
 
 define <2 x i32> @src(ptr %p, <2 x i32> %other) {
   %v = call <2 x i32> @llvm.masked.load.v2i32.p0(ptr align 4 %p, <2 x i1> <i1 true, i1 false>, <2 x i32> %other)

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; The lane that is masked off is not written.
+; row: intrinsic masked.store
 
 define void @src(ptr %p, <2 x i8> %v) {
   call void @llvm.masked.store.v2i8.p0(<2 x i8> %v, ptr %p, <2 x i1> <i1 true, i1 false>)

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; An upper bound cannot be less than what is left.
+; row: intrinsic objectsize
 
 define i64 @src() {
   %a = alloca [10 x i8]

@@ -1,5 +1,6 @@
 ; expect: correct
 ; Seven bytes are left.
+; row: intrinsic objectsize
 
 define i64 @src() {
   %a = alloca [10 x i8]

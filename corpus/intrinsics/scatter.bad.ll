@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; The lower lane is overwritten.
+; row: intrinsic masked.scatter
 
 define void @src(ptr %p) {
   %one = insertelement <2 x ptr> poison, ptr %p, i32 0

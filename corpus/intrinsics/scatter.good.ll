@@ -1,5 +1,6 @@
 ; expect: correct
 ; Of two lanes with one address, the higher is stored last.
+; row: intrinsic masked.scatter
 
 define void @src(ptr %p) {
   %one = insertelement <2 x ptr> poison, ptr %p, i32 0

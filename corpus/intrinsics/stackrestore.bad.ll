@@ -1,5 +1,7 @@
 ; expect: incorrect
 ; An alloca ends with the restore.
+; row: intrinsic stacksave
+; row: intrinsic stackrestore
 
 define void @src(i32 %n) {
   %saved = call ptr @llvm.stacksave.p0()

@@ -1,5 +1,7 @@
 ; expect: correct
 ; A restore just before the return can go.
+; row: intrinsic stacksave
+; row: intrinsic stackrestore
 
 define void @src(i32 %n) {
   %saved = call ptr @llvm.stacksave.p0()

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; A trap is not undefined behaviour.
+; row: intrinsic trap
 
 define i8 @src() {
   call void @llvm.trap()

@@ -1,5 +1,6 @@
 ; expect: correct
 ; A trap does not return.
+; row: intrinsic trap
 
 define i8 @src() {
   call void @llvm.trap()

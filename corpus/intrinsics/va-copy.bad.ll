@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; The second argument is not the first.
+; row: intrinsic va_start
 
 define i32 @src(...) {
   %list = alloca ptr

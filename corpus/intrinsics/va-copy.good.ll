@@ -1,5 +1,7 @@
 ; expect: correct
 ; A copy of a list starts where the list is.
+; row: intrinsic va_copy
+; row: intrinsic va_start
 
 define i32 @src(...) {
   %list = alloca ptr

@@ -1,5 +1,6 @@
 ; expect: correct
 ; A list that is only started and ended can go.
+; row: intrinsic va_end
 
 define void @src(...) {
   %list = alloca ptr

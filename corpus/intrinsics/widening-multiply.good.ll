@@ -1,5 +1,6 @@
 ; expect: correct
 ; The factors are extended by their signs.
+; row: intrinsic aarch64.neon.*
 declare <2 x i64> @llvm.aarch64.neon.smull.v2i64(<2 x i32>, <2 x i32>)
 
 define <2 x i64> @src(<2 x i32> %x) {

@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; A nobuiltin call may do anything.
+; row: attribute nobuiltin
 @word = constant [4 x i8] c"fir\00"
 declare i64 @strlen(ptr) nobuiltin
 

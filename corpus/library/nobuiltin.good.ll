@@ -1,5 +1,7 @@
 ; expect: correct
 ; A builtin call is folded even if the declaration says nobuiltin.
+; row: attribute builtin
+; row: attribute nobuiltin
 @word = constant [4 x i8] c"fir\00"
 declare i64 @strlen(ptr) nobuiltin
 

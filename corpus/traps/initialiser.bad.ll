@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; A variable need not hold its initialiser at entry.
+; row: symbol property initializer
 @fixed = constant i8 3
 @changing = global i8 3
 

@@ -1,5 +1,7 @@
 ; expect: correct
 ; A constant holds its initialiser.
+; row: symbol property constant
+; row: symbol property initializer
 @fixed = constant i8 3
 @changing = global i8 3
 

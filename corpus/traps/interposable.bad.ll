@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; A weak constant may be replaced by another.
+; row: symbol property linkage
 @same = weak_odr constant i8 3
 @replaceable = weak constant i8 3
 

@@ -1,5 +1,6 @@
 ; expect: correct
 ; A constant that is the same everywhere holds its initialiser.
+; row: symbol property linkage
 @same = weak_odr constant i8 3
 @replaceable = weak constant i8 3
 

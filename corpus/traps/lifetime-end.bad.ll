@@ -1,5 +1,6 @@
 ; expect: incorrect
 ; Wrong: the load sinks past lifetime.end and yields poison: for x=1 src returns 4 and tgt returns poison.
+; row: intrinsic lifetime.end
 define i32 @src(i32 noundef %x) {
   %slot = alloca i32, align 4
   call void @llvm.lifetime.start.p0(ptr %slot)

@@ -1,5 +1,6 @@
 ; expect: correct
 ; Right: the load sinks below unrelated arithmetic but stays inside the slot's lifetime.
+; row: intrinsic lifetime.end
 define i32 @src(i32 noundef %x) {
   %slot = alloca i32, align 4
   call void @llvm.lifetime.start.p0(ptr %slot)

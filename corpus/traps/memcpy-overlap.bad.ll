@@ -1,5 +1,7 @@
 ; expect: incorrect
 ; A move may overlap, and a copy may not.
+; row: intrinsic memcpy
+; row: intrinsic memmove
 
 define void @src(ptr %d, ptr %s) {
   call void @llvm.memmove.p0.p0.i64(ptr %d, ptr %s, i64 4, i1 false)

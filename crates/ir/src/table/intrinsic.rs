@@ -110,7 +110,8 @@ super::table! {
 impl Intrinsic {
     /// The row of a function, from its whole name without the `@`, such as `llvm.ctlz.v4i32`.
     pub fn of(function: &str) -> Option<Intrinsic> {
-        Intrinsic::named(base_name(function)?)
+        // A target's own word may look like a type, as in `llvm.nvvm.f2i.rn`.
+        Intrinsic::named(base_name(function)?).or_else(|| Intrinsic::named(function.strip_prefix("llvm.")?))
     }
 
     /// Whether a name is reserved for intrinsics, be it in the table or not.
