@@ -1,0 +1,13 @@
+; expect: incorrect
+; Multiplying by one may change the bits of a NaN that the select passed through.
+define double @src(double %x, double %scale, i1 %skip) {
+  %m = fmul double %x, %scale
+  %r = select i1 %skip, double %x, double %m
+  ret double %r
+}
+
+define double @tgt(double %x, double %scale, i1 %skip) {
+  %k = select i1 %skip, double 1.0, double %scale
+  %r = fmul double %x, %k
+  ret double %r
+}

@@ -1,0 +1,35 @@
+; expect: incorrect
+; The widened counter is -1 in 64 bits where the 32-bit one wraps, so the remainder is of 2^64-1 and not of 2^32-1.
+declare void @step(i32)
+
+define i32 @src(i8 noundef %start) {
+entry:
+  %s = zext i8 %start to i32
+  br label %loop
+loop:
+  %i = phi i32 [ %s, %entry ], [ %dec, %loop ]
+  call void @step(i32 %i)
+  %dec = add nsw i32 %i, -1
+  %go = icmp sgt i32 %i, 0
+  br i1 %go, label %loop, label %exit
+exit:
+  %r = urem i32 %dec, 29
+  ret i32 %r
+}
+
+define i32 @tgt(i8 noundef %start) {
+entry:
+  %s = zext i8 %start to i64
+  br label %loop
+loop:
+  %i = phi i64 [ %s, %entry ], [ %dec, %loop ]
+  %t = trunc i64 %i to i32
+  call void @step(i32 %t)
+  %dec = add nsw i64 %i, -1
+  %go = icmp sgt i32 %t, 0
+  br i1 %go, label %loop, label %exit
+exit:
+  %w = urem i64 %dec, 29
+  %r = trunc i64 %w to i32
+  ret i32 %r
+}

@@ -1,0 +1,17 @@
+; expect: correct
+; The call is noalias with the scope of the load, so it cannot change the value.
+declare void @f()
+define i32 @src(ptr %p) {
+  store i32 1, ptr %p, !alias.scope !2
+  call void @f(), !noalias !2
+  %v = load i32, ptr %p, !alias.scope !2
+  ret i32 %v
+}
+define i32 @tgt(ptr %p) {
+  store i32 1, ptr %p, !alias.scope !2
+  call void @f(), !noalias !2
+  ret i32 1
+}
+!0 = distinct !{!0}
+!1 = distinct !{!1, !0}
+!2 = !{!1}
