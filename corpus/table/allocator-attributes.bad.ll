@@ -28,18 +28,14 @@ define void @tgt_allocptr(ptr %p) {
   ret void
 }
 
-; The target gives the block to another family.
+; The block goes to a function of another family, so the two calls do not cancel.
 ; row: string attribute alloc-family
-define void @src_alloc_family() {
-  %p = call ptr @take(i64 1)
-  call void @give(ptr %p)
-  ret void
+define i8 @src_alloc_family() {
+  ret i8 1
 }
 
-define void @tgt_alloc_family() {
+define i8 @tgt_alloc_family() {
   %p = call ptr @take(i64 1)
-  %q = call ptr @take(i64 1)
-  call void @give(ptr %q)
   call void @discard(ptr %p)
-  ret void
+  ret i8 1
 }

@@ -43,7 +43,7 @@ define i8 @tgt_dereferenceable_or_null(ptr %p) {
   ret i8 %v
 }
 
-; The mask 3 rules out NaNs, so the number is ordered.
+; The mask 3 rules out NaNs, so the number is ordered. LLVM 22 has only the attribute, whose meaning this takes.
 ; row: metadata nofpclass
 define i1 @src_nofpclass(ptr %p) {
   %x = load half, ptr %p, !nofpclass !3
