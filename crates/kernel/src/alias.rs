@@ -277,10 +277,11 @@ impl<'a> Accesses<'a> {
             );
             Undefined { guard: touch.guard, condition: w.t.and(covers, conflicts), why: WHY, span: touch.inst.span }
         };
-        for Tagged { touch, promise, .. } in self.tagged.iter().filter(|ours| ours.call.is_none()) {
+        for Tagged { touch, promise, call } in &self.tagged {
             let tags = &self.promises[*promise].tags;
             let implies = |theirs: &&Tagged| {
-                theirs.call.is_none() && source.promises[theirs.promise].tags.type_is_as_strict_as(tags)
+                theirs.call.is_some() == call.is_some()
+                    && source.promises[theirs.promise].tags.type_is_as_strict_as(tags)
             };
             let mut twins = by_place.get(&place(touch)).into_iter().flatten().copied().filter(implies);
             let Some(key) = tags.type_key().filter(|_| !twins.any(|it| w.guards.extends(touch.guard, it.touch.guard)))

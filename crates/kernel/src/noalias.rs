@@ -17,7 +17,9 @@ pub fn added_noalias(w: &mut World, pair: &Pair, run: &Run, summarised: bool) ->
         let based = || run.touches.iter().filter(|touch| touch.origin.is_only(at));
         let is_unclear = |touch: &Touch| touch.origin.may_be(at) && !touch.origin.is_only(at);
         let lets_others_run = |event: &&Event| matches!(event.kind, EventKind::Call | EventKind::Atomic { .. });
-        let others_run = run.events.iter().any(|event| lets_others_run(&event)) || !w.quiet_calls[0].is_empty();
+        let frees = !w.blocks.of(llrefine_sem::Role::Target).releases.is_empty();
+        let others_run =
+            frees || run.events.iter().any(|event| lets_others_run(&event)) || !w.quiet_calls[0].is_empty();
         if summarised || others_run || run.touches.iter().any(is_unclear) {
             let condition = w.in_instance(0, |w| w.var(Unknown::BreaksNoAlias, &[], 1));
             w.approximate_anywhere_if(condition, "a `noalias` that the target adds is not modelled exactly");

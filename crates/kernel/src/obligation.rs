@@ -4,6 +4,7 @@ use super::layout::{live_together, overlap};
 use llrefine_sem::Unknown;
 use llrefine_sem::exec;
 use llrefine_sem::{Difference, Event, Fault, Guard, ObjectId, Region, Role, Run, Undefined, World};
+use llrefine_sem::{EventKind, Location, Touch, memory};
 use llrefine_term::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -159,6 +160,45 @@ pub fn events(w: &mut World, source: &Run, target: &Run) -> Vec<Obligation> {
         }
     }
     obligations
+}
+
+/// LangRef "Atomic Memory Ordering Constraints" lets the target order more than the source, and lets a plain store move up
+/// past a release. Events do not, so no counterexample may rest on either.
+pub fn approximate_stronger_orderings(w: &mut World, source: &Run, target: &Run, obligations: &[Obligation]) {
+    for obligation in obligations {
+        let (Topic::Missing(at) | Topic::Differs { target: at, .. }) = obligation.topic else { continue };
+        let event = &target.events[at];
+        let EventKind::Atomic(strength) = event.kind else { continue };
+        let fails = obligation.term(w);
+        let may_be_legal = match &obligation.topic {
+            Topic::Differs { difference: Difference { place: Some(place), .. }, .. } => {
+                let written_later = |touch: &Touch| {
+                    let start = Location { block: touch.pointer.block, address: memory::address(w, touch.pointer) };
+                    let covers = exec::covers(w, start, touch.length, *place);
+                    let parts = [w.guards.term(touch.guard), w.t.ult(event.index, touch.index), covers];
+                    w.t.all(parts)
+                };
+                let ways: Vec<Term> = source.touches.iter().filter(|touch| touch.write).map(written_later).collect();
+                w.t.any(ways)
+            }
+            Topic::Differs { .. } => Term::FALSE,
+            _ => {
+                let is_stronger = |own: &&Event| matches!(own.kind, EventKind::Atomic(own) if own.exceeds(strength));
+                let instead = |own: &Event| {
+                    let same_number = w.t.eq(own.index, event.index);
+                    w.t.and(w.guards.term(own.guard), same_number)
+                };
+                let weakened: Vec<Term> = source.events.iter().filter(is_stronger).map(instead).collect();
+                let is_weakened = w.t.any(weakened);
+                w.t.not(is_weakened)
+            }
+        };
+        let condition = w.t.and(fails, may_be_legal);
+        w.approximate_anywhere_if(
+            condition,
+            "the target's atomics differ in a way that no other thread may be able to see",
+        );
+    }
 }
 
 /// The source's locals lie where the target's do. Where it looks at their addresses, that must be a legal layout.

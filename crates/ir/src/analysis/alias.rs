@@ -1,6 +1,8 @@
 //! Alias metadata: which pairs of accesses `!tbaa`, `!alias.scope` and `!noalias` forbid to overlap.
 
 use crate::{Inst, Metadata, MetadataId, MetadataKind, Module, Operand, Value};
+use rustc_hash::FxHashMap;
+use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,22 +55,38 @@ fn number(node: Option<&Metadata>) -> u64 {
     if let Some(Metadata::Value(Operand { value: Value::Bits(number), .. })) = node { *number } else { 0 }
 }
 
-/// A name that tells types apart across modules: their structure, to some depth.
-fn type_name(module: &Module, node: &Metadata, depth: u32) -> String {
-    let parts = items(module, node);
-    let part = |part: &Metadata| match part {
-        Metadata::Ref(_) if depth > 0 => type_name(module, part, depth - 1),
-        _ => number(Some(part)).to_string(),
-    };
-    format!("{}({})", text(parts), parts.iter().skip(1).map(part).collect::<Vec<_>>().join(","))
+/// A name that tells types apart across modules: their own, and a digest of their whole structure.
+fn type_name(module: &Module, node: &Metadata, digests: &mut FxHashMap<MetadataId, u64>) -> String {
+    format!("{}#{:x}", text(items(module, node)), digest(module, node, digests, 0))
+}
+
+fn digest(module: &Module, node: &Metadata, known: &mut FxHashMap<MetadataId, u64>, depth: u32) -> u64 {
+    /// No type is nested so deeply, unless its nodes form a cycle.
+    const DEEPEST: u32 = 256;
+    let Some(id) = id(node).filter(|_| depth < DEEPEST) else { return number(Some(node)) };
+    if let Some(digest) = known.get(&id) {
+        return *digest;
+    }
+    known.insert(id, 0);
+    let (parts, mut hasher) = (items(module, node), DefaultHasher::new());
+    text(parts).hash(&mut hasher);
+    parts.iter().for_each(|part| digest(module, part, known, depth + 1).hash(&mut hasher));
+    known.insert(id, hasher.finish());
+    hasher.finish()
+}
+
+/// Whether a tbaa tag is in a format that [`AliasTags`] does not read, such as that of `-new-struct-path-tbaa`.
+pub fn has_unread_type_tag(module: &Module, tag: &Metadata) -> bool {
+    let base = items(module, tag).first().filter(|base| matches!(base, Metadata::Ref(_))).unwrap_or(tag);
+    !matches!(items(module, base).first(), Some(Metadata::String(_)))
 }
 
 /// Follows a type down to the field at `offset`, and on through its parents.
 fn descend(module: &Module, node: &Metadata, mut offset: u64) -> Vec<(String, u64)> {
-    let mut path = Vec::new();
+    let (mut path, mut digests) = (Vec::new(), FxHashMap::default());
     let mut next = Some(node);
     while let Some(node) = next.filter(|_| path.len() < 64) {
-        path.push((type_name(module, node, 2), offset));
+        path.push((type_name(module, node, &mut digests), offset));
         let fields = items(module, node).get(1..).unwrap_or_default().chunks(2);
         let field = fields.take_while(|field| number(field.get(1)) <= offset).last();
         offset -= field.map_or(0, |field| number(field.get(1)));

@@ -4,6 +4,7 @@ use super::Rule;
 use super::rule;
 use crate::exec::Exec;
 use llrefine_ir::{Attr, Attribute, Attrs, Class, DataLayout, Function, Linkage, SymbolExtra};
+use llrefine_ir::{Inst, StringAttribute};
 use llrefine_term::Term;
 use std::collections::BTreeSet;
 
@@ -83,6 +84,25 @@ pub(super) fn keep_calling_convention(x: &mut Exec) {
         && passing(layout, &source.attrs) == passing(layout, attrs)
         && parameters().chain([(&source.ret_attrs, ret_attrs)]).all(|(old, new)| unlisted(old) == unlisted(new))
         && (gc.is_none() || *gc == extra.gc)
-        && (prefix, prologue) == (&extra.prefix, &extra.prologue);
+        && (prefix, prologue) == (&extra.prefix, &extra.prologue)
+        && !drops_a_restraint(x);
     rule::perhaps_undefined_if(x, x.w.t.bool(!is_compiled_alike), Rule::ChangedHead, &[]);
+}
+
+/// Whether the target has lost an attribute that keeps later passes, or its callers, from assuming something.
+fn drops_a_restraint(x: &Exec) -> bool {
+    let (source, target) = (x.source.function, x.target.function);
+    let calls_convergent = |inst: &Inst| {
+        let callee = llrefine_ir::edit::callee(inst).and_then(|name| x.target.module.function(name));
+        let is_marked_at_the_call = inst.call().is_some_and(|call| call.attrs.has(Attribute::Convergent));
+        callee.map_or(is_marked_at_the_call, |callee| {
+            callee.name != target.name && callee.attrs.has(Attribute::Convergent)
+        })
+    };
+    let restrains = |attr: &&Attr| match attr {
+        Attr::Text(key, _) => key.is(StringAttribute::NoBuiltins) || key.is(StringAttribute::NoBuiltinNamed),
+        Attr::Flag(Attribute::Convergent) => llrefine_ir::edit::insts(target).any(calls_convergent),
+        other => other.kind() == Some(Attribute::StrictFp),
+    };
+    source.attrs.0.iter().filter(|attr| !target.attrs.0.contains(attr)).any(|attr| restrains(&attr))
 }

@@ -4,6 +4,7 @@
 //! the target makes a new promise, any use that may break it stands in the way of a proof, and a counterexample needs
 //! the pointer to be seen to leave. If both sides make the promise, a use in the target is excused by one in the source.
 
+use super::Route;
 use super::provenance;
 use super::rule;
 use super::{Bounds, Rule, captures};
@@ -86,11 +87,17 @@ fn holds_parameter(x: &mut Exec, operand: &Operand, lanes: &[Lane], parameter: u
 }
 
 /// These parts of a parameter are captured where `captured` holds, though this side promises that some are not.
-fn break_capture_promise(x: &mut Exec, parameter: usize, (parts, by_result): (Capture, bool), captured: Bounds) {
+fn break_capture_promise(
+    x: &mut Exec,
+    parameter: usize,
+    route: Route,
+    (parts, by_result): (Capture, bool),
+    captured: Bounds,
+) {
     if is_newly_barred(x, parameter, parts, by_result) {
         rule::undefined_within(x, captured, BROKEN, Rule::Captures(parameter), &[]);
     } else {
-        rule::perhaps_undefined_if(x, captured.may, Rule::CapturesOnBothSides(parameter), &[]);
+        rule::perhaps_undefined_if(x, captured.may, Rule::CapturesOnBothSides(parameter, route), &[x.state.index]);
     }
 }
 
@@ -107,19 +114,26 @@ fn pointer_leaves(x: &mut Exec, parameter: usize, by_result: bool, when: Bounds)
     if !allowed.contains(Capture::ADDRESS) {
         approximate_sources_promise(x.w, when.may);
     }
-    break_capture_promise(x, parameter, (Capture::all(), by_result), when);
+    break_capture_promise(x, parameter, Route::Result, (Capture::all(), by_result), when);
     if allowed.is_empty() {
         x.undefined_if(when.sure, BROKEN);
     }
 }
 
 /// These parts of an operand are captured `when`, other than through the result.
-pub(crate) fn note_capture(x: &mut Exec, operand: &Operand, lanes: &[Lane], parts: Capture, when: Bounds) {
+pub(crate) fn note_capture(
+    x: &mut Exec,
+    operand: &Operand,
+    lanes: &[Lane],
+    route: Route,
+    parts: Capture,
+    when: Bounds,
+) {
     for parameter in barred(x, parts, false) {
         let based = holds_parameter(x, operand, lanes, parameter);
         let captured = rule::both(x.w, based, when);
         approximate_sources_promise(x.w, captured.sure);
-        break_capture_promise(x, parameter, (parts, false), captured);
+        break_capture_promise(x, parameter, route, (parts, false), captured);
     }
 }
 
@@ -129,7 +143,7 @@ pub(crate) fn note_stored(x: &mut Exec, operand: &Operand, lanes: &[Lane], place
     if barred.is_empty() || x.frame().is_private(place.0) && !x.frame().copies_memory() {
         return;
     }
-    note_capture(x, operand, lanes, Capture::all(), Bounds::at_most(active));
+    note_capture(x, operand, lanes, Route::Store, Capture::all(), Bounds::at_most(active));
     let is_callers = memory::objects_of(x.w, place.1.targets).is_empty();
     for parameter in
         barred.into_iter().filter(|_| operand.ty == Type::Ptr(0) && is_callers && x.w.instance == 0).collect::<Vec<_>>()
@@ -162,6 +176,15 @@ pub(crate) fn keep_capture_promises(x: &mut Exec, result: Option<(&Operand, &[La
         if is_newly_barred(x, parameter, Capture::all(), false) {
             x.undefined_if(revealed, BROKEN);
         }
+        let is_computed = barred(x, Capture::ADDRESS, false).contains(&parameter)
+            && lanes.iter().any(|lane| is_computed_from(x, lane.bits, parameter));
+        break_capture_promise(
+            x,
+            parameter,
+            Route::Result,
+            (Capture::ADDRESS, false),
+            Bounds::at_most(x.w.t.bool(is_computed)),
+        );
     }
     Ok(())
 }
@@ -189,6 +212,34 @@ fn reveals(x: &mut Exec, number: Lane, parameter: usize) -> Term {
     let conditions = [x.w.t.ne(number.bits, elsewhere), x.w.nonzero(address), x.w.nonzero(other)];
     let differs = x.w.t.all(conditions);
     x.w.and_not(differs, number.poison)
+}
+
+/// Whether a number is computed from a parameter's address, other than by a load or by a choice between two numbers.
+fn is_computed_from(x: &Exec, number: Term, parameter: usize) -> bool {
+    let (t, mut seen, mut pending) = (&x.w.t, rustc_hash::FxHashSet::default(), vec![number]);
+    while let Some(term) = pending.pop() {
+        if x.w.is(term, Unknown::Argument) && x.w.numbers_of(term).first() == Some(&(parameter as u32)) {
+            return true;
+        }
+        let operands = match t.node(term).kind {
+            Kind::App(_) => &[],
+            Kind::Ite => &t.node(term).args[1..],
+            _ => &t.node(term).args[..],
+        };
+        pending.extend(operands.iter().filter(|operand| seen.insert(**operand)));
+    }
+    false
+}
+
+/// A load of numbers from a private slot may read the bits of a pointer that was stored there.
+pub(crate) fn note_loaded(x: &mut Exec, load: &Inst, value: &[Lane]) {
+    let has_numbers = lane_types(&load.ty).iter().any(|ty| !matches!(ty, Type::Ptr(_)));
+    if let Some(result) = load.result.filter(|_| has_numbers && may_not_capture(x, Capture::all()))
+        && x.frame().is_private(&load.operands[0])
+    {
+        let loaded = Operand { ty: load.ty.clone(), value: Value::Local(result) };
+        note_capture(x, &loaded, value, Route::Store, Capture::all(), Bounds::at_most(Term::TRUE));
+    }
 }
 
 /// A comparison or a cast looks at an address. That captures it only if behaviour depends on it, and then the source's

@@ -1,5 +1,5 @@
-//! LangRef "initializes", where only the target promises it. One byte, which may be any in the ranges, must be written
-//! by a plain store before it is read and before the function returns.
+//! LangRef "initializes". One byte, which may be any in the ranges, must be written by a plain store before it is read
+//! and before the function returns. Where both sides make the promise, the target may break it only as the source does.
 
 use super::provenance;
 use super::rule;
@@ -21,11 +21,12 @@ pub(super) struct Watch {
     unwritten: Bounds,
 }
 
-/// Starts to follow a parameter of the target. False if the source makes the same promise.
-pub(super) fn watch_initialisation(x: &mut Exec, parameter: usize) -> bool {
-    let attrs = &x.target.function.param_attrs[parameter];
-    if initialised_ranges(attrs).eq(initialised_ranges(&x.source.function.param_attrs[parameter])) {
-        return false;
+/// Starts to follow a parameter of the outermost function.
+pub(super) fn watch_initialisation(x: &mut Exec, parameter: usize) {
+    let [old, attrs] = [x.source, x.target].map(|side| &side.function.param_attrs[parameter]);
+    let is_new = !initialised_ranges(attrs).eq(initialised_ranges(old));
+    if is_new && x.w.is_source() {
+        return;
     }
     let offset = x.w.in_instance(0, |w| w.var(Unknown::InitialisedByte, &[], w.address_bits));
     let within = |(low, high): (i64, i64)| {
@@ -36,9 +37,8 @@ pub(super) fn watch_initialisation(x: &mut Exec, parameter: usize) -> bool {
     let within: Vec<Term> = initialised_ranges(attrs).map(within).collect();
     let (start, may) = (memory::address(x.w, x.run.arguments[parameter][0]), x.w.t.any(within));
     // The summary of a loop does not show what its earlier iterations wrote.
-    let sure = if x.w.precision.expand && x.w.sampler.is_none() { may } else { Term::FALSE };
+    let sure = if is_new && x.w.precision.expand && x.w.sampler.is_none() { may } else { Term::FALSE };
     x.promises.watches.push(Watch { parameter, address: x.w.t.add(start, offset), unwritten: Bounds { sure, may } });
-    true
 }
 
 pub(crate) fn watches_initialisation(x: &Exec) -> bool {

@@ -1,21 +1,15 @@
-//! What the metadata of an instruction promises of its result, and the metadata that is not modelled.
+//! What the metadata of an instruction promises of its result.
 
-use super::Rule;
 use super::of_values;
-use super::rule;
 use crate::exec::{Exec, Res};
-use crate::value;
 use crate::value::Val;
-use llrefine_ir::{
-    Attr, Attribute, Attrs, Class, Inst, Intrinsic, Listed, LoopProperty, Metadata, MetadataKind, Module, Op, Operand,
-    Value,
-};
+use llrefine_ir::{Attr, Attribute, Attrs, Inst, Listed, LoopProperty, Metadata, MetadataKind, Module, Operand, Value};
 use llrefine_term::Term;
 
 /// How deep into a node its description goes. A distinct node refers to itself.
 const DESCRIBED: u32 = 3;
 
-fn items<'m>(module: &'m Module, node: &'m Metadata) -> &'m [Metadata] {
+pub(super) fn items<'m>(module: &'m Module, node: &'m Metadata) -> &'m [Metadata] {
     if let Metadata::Tuple { items, .. } = module.node(node) { items } else { &[] }
 }
 
@@ -50,49 +44,6 @@ pub(crate) fn describe(x: &Exec, node: &Metadata) -> String {
     describe_to_depth(x.module, node, DESCRIBED)
 }
 
-/// Metadata that is not modelled may promise anything of the instruction's operands.
-pub(crate) fn check_metadata(x: &mut Exec, inst: &Inst) -> Res<()> {
-    for (tag, node) in inst.metadata.iter().filter(|(tag, _)| matches!(tag.class(), Class::Opaque | Class::Unlisted)) {
-        let context = match tag.kind {
-            Some(MetadataKind::AccessGroup) => match parallel_loops(x, node) {
-                0 => continue,
-                loops => loops,
-            },
-            Some(MetadataKind::InvariantGroup) => inst.operands.last().map_or(0, |pointer| launderings(x, pointer)),
-            _ => 0,
-        };
-        let lanes = if matches!(inst.op, Op::Phi(_)) { Default::default() } else { x.operands(&inst.operands)? };
-        let operands: Vec<Term> = lanes.iter().flatten().map(|lane| value::known_defined(x.w, *lane).bits).collect();
-        let rule = Rule::Metadata(tag.clone(), format!("{} {context}", describe(x, node)));
-        // A pass may have relied on a promise that it knows, and the inputs are not held to it.
-        x.w.approximate_if(x.w.t.bool(x.w.is_source() && tag.kind.is_some()), format!("{rule} is not modelled"));
-        rule::perhaps_undefined_if(x, Term::TRUE, rule, &operands);
-    }
-    Ok(())
-}
-
-/// How many of the loops around this block call one of these access groups parallel.
-fn parallel_loops(x: &Exec, groups: &Metadata) -> usize {
-    let frame = x.frame();
-    let is_own = |group: &Metadata| group == groups || items(x.module, groups).contains(group);
-    let lists_it = |latch: llrefine_ir::BlockId| {
-        let branch = frame.function.blocks[latch.0 as usize].terminator();
-        loop_properties(x.module, branch, LoopProperty::ParallelAccesses).flatten().any(is_own)
-    };
-    frame.nest.loops_of(frame.block).filter(|id| frame.nest.latches(*id).any(lists_it)).count()
-}
-
-/// How often a pointer has been taken out of its invariant group.
-fn launderings(x: &Exec, pointer: &Operand) -> usize {
-    let launders = |inst: &Inst| {
-        matches!(inst.intrinsic(), Some(Intrinsic::LaunderInvariantGroup | Intrinsic::StripInvariantGroup))
-    };
-    let step = |pointer: &Operand| {
-        x.frame().definition(pointer).filter(|inst| launders(inst) || matches!(inst.op, Op::GetElementPtr { .. }))
-    };
-    std::iter::successors(step(pointer), |inst| step(&inst.operands[0])).take(16).filter(|inst| launders(inst)).count()
-}
-
 /// The constants in a node of metadata.
 pub(crate) fn constants_in(x: &Exec, node: &Metadata) -> Vec<Operand> {
     let Metadata::Tuple { items, .. } = x.module.node(node) else { return Vec::new() };
@@ -125,7 +76,7 @@ pub(crate) fn apply_metadata(x: &mut Exec, inst: &Inst, mut value: Val) -> Res<V
             Range => keep_in_ranges(x, node, &mut value, defined)?,
             // These speak of an access, a callee, a loop or a symbol, and are followed there.
             InvariantLoad | AliasScope | NoAlias | Tbaa | TbaaStruct | Callees | Loop | AbsoluteSymbol => {}
-            // `check_metadata` sees to these.
+            // `opaque` sees to these.
             AccessGroup | Captures | FpMath | InvariantGroup | Mmra | NoAliasAddrSpace | NoFree => {}
             ParallelLoopAccess | Callback => {}
             Debug | Profile | Instrumentation | Linking | Hint => {}

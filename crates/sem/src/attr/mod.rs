@@ -8,29 +8,37 @@ mod frame;
 mod initializes;
 mod metadata;
 mod of_values;
+mod opaque;
 mod permission;
 mod provenance;
 mod rule;
+mod unchecked;
 
 pub(crate) use abi::passing;
 pub(crate) use capture::Capture;
+pub(crate) use capture::note_loaded;
 pub(crate) use capture::{keep_capture_promises, may_not_capture, note_capture, note_inspection, note_stored};
 pub(crate) use effects::{allowed, captures, hidden, initialised_ranges, through_parameter};
-pub(crate) use frame::{
-    creates_no_poison, flags_in_frame, keep_call_site_promises, keep_entry_promises, keep_return_promises,
-};
+pub(crate) use frame::{creates_no_poison, flags_in_frame, keep_return_promises};
 pub(crate) use initializes::{note_initialisation, watches_initialisation};
 pub(crate) use metadata::loop_properties;
-pub(crate) use metadata::{apply_metadata, check_metadata, constants_in, describe, keep_in_ranges};
+pub(crate) use metadata::{apply_metadata, constants_in, describe, keep_in_ranges};
 pub(crate) use of_values::{apply_attrs, defined, dereferenced_bytes, promised_result};
+pub(crate) use opaque::{check_metadata, check_unread_alias_metadata};
 pub(crate) use permission::{is_newly_promised, keep_memory_promises, restricts_memory};
 pub(crate) use provenance::{local_origin, origins_in, outermost_origin};
+pub(crate) use rule::Route;
 pub(crate) use rule::perhaps_undefined_if;
 pub(crate) use rule::{Bounds, Rule};
+pub(crate) use unchecked::{Callee, describes_callee, keep_call_site_promises, keep_entry_promises};
 
 /// What is followed through a run for the sake of the outermost function's attributes.
 #[derive(Default)]
 pub(crate) struct Promises {
     stored: Vec<capture::Stored>,
     watches: Vec<initializes::Watch>,
+    /// For a kind of metadata that is not modelled and an opcode: whether the target has spread it.
+    spread: rustc_hash::FxHashMap<(llrefine_ir::Name, &'static str), bool>,
+    /// Whether a `va_list` in the caller's memory has been started, through which any callee can reach the arguments.
+    pub(crate) shares_variable_arguments: bool,
 }

@@ -36,8 +36,13 @@ pub(crate) fn keep_memory_promises(x: &mut Exec, operand: &Operand, pointer: Lan
             if !permits(access, write) {
                 let based = provenance::based_on(x, (depth, origin), pointer, parameter);
                 rules.push((Rule::Through { parameter, write }, access, based));
-            } else if write && depth == 0 && is_newly_promised(x, parameter, Attribute::DeadOnReturn) {
-                let based = provenance::based_on(x, (depth, origin), pointer, parameter);
+            } else if write && depth == 0 && attrs.has(Attribute::DeadOnReturn) {
+                let mut based = provenance::based_on(x, (depth, origin), pointer, parameter);
+                if !is_newly_promised(x, parameter, Attribute::DeadOnReturn) {
+                    // Both sides make the promise. With `noalias`, the memory is simply not compared.
+                    let is_exclusive = x.source.function.param_attrs[parameter].has(Attribute::NoAlias);
+                    based = Bounds::at_most(if is_exclusive { Term::FALSE } else { based.may });
+                }
                 let (lost, rule) =
                     (rule::both(x.w, based, Bounds::exactly(active)), Attr::Flag(Attribute::DeadOnReturn));
                 let why = "`dead_on_return` turns what is written here into poison";
@@ -122,12 +127,14 @@ fn based_on_any(x: &mut Exec, (depth, origin): (usize, Origin), pointer: Lane) -
 
 /// Whether the caller could observe the access. A function's own stack, and constants, are always allowed.
 fn is_outside(x: &mut Exec, depth: usize, pointer: Lane, write: bool) -> Term {
+    let first_allocation = x.frames[depth].first_allocation;
     let own: Vec<_> = x.frames[depth..].iter().flat_map(|frame| frame.stack.clone()).collect();
     memory::for_block(x.w, pointer, |w, object| {
         let is_exempt = |id| match memory::object(w, id).kind {
             ObjectKind::Exclusive | ObjectKind::Stack => own.contains(&id),
             ObjectKind::ByVal => !write || !memory::object(w, id).births.is_empty(),
-            ObjectKind::Heap | ObjectKind::Constant | ObjectKind::Function => true,
+            ObjectKind::Heap => !crate::library::was_allocated_before(w, id, first_allocation),
+            ObjectKind::Constant | ObjectKind::Function => true,
         };
         w.t.bool(!object.is_some_and(is_exempt))
     })

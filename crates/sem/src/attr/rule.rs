@@ -31,11 +31,21 @@ impl Bounds {
     }
 }
 
+/// The ways in which a pointer may be captured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Route {
+    Store,
+    Call,
+    Result,
+}
+
 /// Two sites share their unknown only if they name equal rules.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Rule {
-    /// An attribute of a running function, or of one of its parameters.
+    /// An attribute of the outermost function, or of one of its parameters.
     Own(Attr, Option<usize>),
+    /// The same of a callee whose body is followed.
+    OfCallee(Attr, Name, Option<usize>),
     /// An attribute of a call to this function, or of one of its arguments.
     AtCall(Attr, Name, Option<usize>),
     /// Metadata, with a description of its node and of the context that gives it meaning.
@@ -53,16 +63,19 @@ pub enum Rule {
     },
     /// What the target alone promises not to capture of a parameter, and what both sides do.
     Captures(usize),
-    CapturesOnBothSides(usize),
+    CapturesOnBothSides(usize, Route),
     Initializes(usize),
     InRange((i64, i64)),
     InvariantLocal,
     ChangedGlobal(Name),
     ChangedHead,
-    WrongConvention,
+    WrongConvention(Name),
+    /// The target has more stores than the source, and `llvm.invariant.start` forbids some.
+    InvariantRegion,
     Speculatable(Name),
     TailCall(Name),
-    FreshResult,
+    /// That of a followed callee, or with `None` of the outermost function.
+    FreshResult(Option<Name>),
     LibraryResult(Name),
     HeapUse,
     LifetimeMarker,
@@ -77,6 +90,7 @@ impl fmt::Display for Rule {
         match self {
             Rule::Own(attr, None) => write!(f, "`{attr}` on the function"),
             Rule::Own(attr, Some(at)) => write!(f, "`{attr}` on parameter {at}"),
+            Rule::OfCallee(attr, callee, _) => write!(f, "`{attr}` of {}", global_name(callee)),
             Rule::AtCall(attr, callee, _) => write!(f, "`{attr}` on a call to {}", global_name(callee)),
             Rule::Metadata(kind, _) => write!(f, "the metadata `!{kind}`"),
             Rule::Bundle(tag) => write!(f, "the assume bundle \"{tag}\""),
@@ -89,16 +103,17 @@ impl fmt::Display for Rule {
             Rule::Location { arguments: false, write } => {
                 write!(f, "the promise to {} only argument memory", verb(write))
             }
-            Rule::Captures(at) | Rule::CapturesOnBothSides(at) => write!(f, "`captures(...)` on parameter {at}"),
+            Rule::Captures(at) | Rule::CapturesOnBothSides(at, _) => write!(f, "`captures(...)` on parameter {at}"),
             Rule::Initializes(at) => write!(f, "`initializes(...)` on parameter {at}"),
             Rule::InRange(_) => f.write_str("`inrange`"),
             Rule::InvariantLocal => f.write_str("an invariant load from a local"),
             Rule::ChangedGlobal(name) => write!(f, "the change to {}", global_name(name)),
             Rule::ChangedHead => f.write_str("a change to how the function is called or compiled"),
-            Rule::WrongConvention => f.write_str("a call with the wrong calling convention"),
+            Rule::InvariantRegion => f.write_str("`llvm.invariant.start`"),
+            Rule::WrongConvention(_) => f.write_str("a call with the wrong calling convention"),
             Rule::Speculatable(callee) => write!(f, "`speculatable` on {}", global_name(callee)),
             Rule::TailCall(callee) => write!(f, "`tail` on a call to {}", global_name(callee)),
-            Rule::FreshResult => f.write_str("`noalias` on the result"),
+            Rule::FreshResult(_) => f.write_str("`noalias` on the result"),
             Rule::LibraryResult(callee) => write!(f, "an attribute of {}", global_name(callee)),
             Rule::HeapUse => f.write_str("`memory(...)` on a function that uses the heap"),
             Rule::LifetimeMarker => f.write_str("a lifetime marker on what is not an alloca"),
@@ -124,6 +139,17 @@ pub(crate) fn perhaps_undefined_if(x: &mut Exec, condition: Term, rule: Rule, op
     let broken = x.w.t.and(condition, is_broken);
     x.undefined_if(broken, "a promise may be broken");
     x.w.approximate_if(broken, why);
+}
+
+/// The same for a rule that depends on when it applies: on the events so far, and on what the caller's memory holds.
+pub(crate) fn perhaps_undefined_now(x: &mut Exec, rule: Rule, operands: &[Term]) {
+    let moment = [x.state.index, crate::memory::handle_of(x.w, x.state.memory.shared)];
+    perhaps_undefined_if(x, Term::TRUE, rule, &[operands, &moment].concat());
+}
+
+/// The operands of a rule that speaks of these values.
+pub(crate) fn plain_bits<'v>(w: &mut World, values: impl IntoIterator<Item = &'v crate::Val>) -> Vec<Term> {
+    values.into_iter().flatten().map(|lane| crate::value::known_defined(w, *lane).bits).collect()
 }
 
 /// Undefined behaviour that is known only between bounds.

@@ -29,6 +29,14 @@ bitflags::bitflags! {
         const WRITES_TARGET_0 = 1 << 13;
         const READS_TARGET_1 = 1 << 14;
         const WRITES_TARGET_1 = 1 << 15;
+        /// Objects that the caller has made and let escape. The caller's own attributes do not restrict what is done to them.
+        const READS_LOCALS = 1 << 16;
+        const WRITES_LOCALS = 1 << 17;
+        const FREES_LOCALS = 1 << 18;
+        /// It calls its caller, which then calls it again.
+        const REENTERS_CALLER = 1 << 19;
+        /// If it does not return, it has no effect either.
+        const SPINS = 1 << 20;
     }
 
     /// What it does with one pointer. Bits 3 to 6 say what it captures, and bits 7 to 10 what its result does.
@@ -50,6 +58,8 @@ fn unless<T: bitflags::Flags>(is_allowed: bool, flag: T) -> T {
 }
 
 impl Behaviour {
+    pub const ON_LOCALS: Behaviour =
+        Behaviour::READS_LOCALS.union(Behaviour::WRITES_LOCALS).union(Behaviour::FREES_LOCALS);
     pub const ACCESSES: Behaviour = Behaviour::READS.union(Behaviour::WRITES);
     /// State that no pointer of this module leads to. `errno` counts too, since the C library keeps it.
     pub const READS_STATE: Behaviour = Behaviour::READS_INACCESSIBLE
@@ -81,7 +91,7 @@ impl Behaviour {
         Behaviour::ruled_out_by(allowed(function.attrs.0.iter()))
             | unless(!function.attrs.has(Attribute::NoFree), Behaviour::FREES)
             | unless(!function.attrs.has(Attribute::NoSync), Behaviour::SYNCHRONISES)
-            | unless(!function.attrs.has(Attribute::NoRecurse), Behaviour::RECURSES)
+            | unless(!function.attrs.has(Attribute::NoRecurse), Behaviour::REENTERS_CALLER)
     }
 }
 
@@ -141,11 +151,17 @@ impl<'a> Effects<'a> {
         let may_communicate = memory != MemoryEffects::default() || writes || site.has(Attribute::Convergent);
         forbidden |= unless(writes && !site.has(Attribute::NoFree), Behaviour::FREES)
             | unless(may_communicate && !site.has(Attribute::NoSync), Behaviour::SYNCHRONISES)
-            | unless(!site.has(Attribute::NoRecurse), Behaviour::RECURSES)
+            | unless(!site.has(Attribute::NoRecurse), Behaviour::RECURSES | Behaviour::REENTERS_CALLER)
             | unless(!site.has(Attribute::NoCallback), Behaviour::CALLS_BACK)
             | unless(!site.result_attrs().has(Attribute::NoAlias), Behaviour::RETURNS_ALIAS);
-        // A call that writes nothing and surely returns has only its result to leave anything in.
-        let is_silent = !writes && site.has(Attribute::NoUnwind) && site.has(Attribute::WillReturn);
+        forbidden |= unless(memory.other.read, Behaviour::READS_LOCALS)
+            | unless(memory.other.write, Behaviour::WRITES_LOCALS)
+            | unless(!forbidden.contains(Behaviour::FREES), Behaviour::FREES_LOCALS);
+        // A call that writes nothing and surely returns has only its result to leave anything in. A number there may be turned
+        // into a pointer at any time, so it counts as kept.
+        let returns_numbers =
+            crate::lane_types(&site.inst.ty).iter().any(|ty| !matches!(ty, llrefine_ir::Type::Ptr(_)));
+        let is_silent = !writes && !returns_numbers && site.has(Attribute::NoUnwind) && site.has(Attribute::WillReturn);
         for pointer in &mut passed {
             pointer.forbidden |= unless(memory.argmem.read, Treatment::READS)
                 | unless(memory.argmem.write, Treatment::WRITES)
@@ -159,6 +175,10 @@ impl<'a> Effects<'a> {
     /// Whether any of these is allowed.
     pub(super) fn may(&self, behaviour: Behaviour) -> bool {
         !self.forbidden.contains(behaviour)
+    }
+
+    pub(super) fn reads_arguments(&self) -> bool {
+        self.passed.iter().any(|pointer| pointer.may(Treatment::READS))
     }
 
     pub(super) fn writes_arguments(&self) -> bool {

@@ -18,7 +18,7 @@ use crate::world::World;
 use llrefine_ir::{Attribute, Op};
 use llrefine_term::Term;
 
-const FLAG_BITS: u32 = 16;
+const FLAG_BITS: u32 = 24;
 
 /// Whether the call with this handle has any of `flags`. The subject is 0 for the call, and else names a pointer.
 pub(super) fn has_flags(w: &mut World, handle: Term, subject: usize, flags: u64) -> Term {
@@ -123,7 +123,9 @@ fn hide_initialised<'a>(
     view: &mut View,
 ) {
     let memory = x.state.memory.clone();
-    let (reaches_escaped, lands) = (effects.may(Behaviour::ACCESSES), matches!(site.inst.op, Op::Invoke(_)));
+    let lands =
+        x.frames.iter().filter_map(|frame| frame.call).chain([site.inst]).any(|it| matches!(it.op, Op::Invoke(_)));
+    let reaches_escaped = effects.may(Behaviour::ACCESSES);
     let dead_on_unwind =
         site.has(Attribute::NoUnwind) || site.argument_attrs(passed.position).has(Attribute::DeadOnUnwind);
     let mut visible = memory::for_block(x.w, passed.pointer, |w, object| {
@@ -149,8 +151,8 @@ pub(crate) fn take_effect<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: &Ef
     let (before, writable) = (x.state.memory.shared, x.state.memory.writable());
     take_captures(x, effects, handle);
     let everything = happens(x.w, handle, effects, Behaviour::WRITES);
-    let mut objects: Vec<(ObjectId, Term)> =
-        writable.iter().map(|(id, may)| (*id, x.w.t.and(*may, everything))).collect();
+    let locals = happens(x.w, handle, effects, Behaviour::WRITES | Behaviour::WRITES_LOCALS);
+    let mut objects: Vec<(ObjectId, Term)> = writable.iter().map(|(id, may)| (*id, x.w.t.and(*may, locals))).collect();
     let mut blocks = Vec::new();
     for passed in &effects.passed {
         let writes = happens_to(x.w, handle, passed, Treatment::WRITES);
@@ -206,6 +208,7 @@ fn take_frees<'a>(
     writable: Vec<(ObjectId, Term)>,
 ) {
     let frees = happens(x.w, handle, effects, Behaviour::FREES);
+    let frees_locals = happens(x.w, handle, effects, Behaviour::FREES | Behaviour::FREES_LOCALS);
     let synchronises = match effects.may(Behaviour::WRITES) {
         true => happens(x.w, handle, effects, Behaviour::SYNCHRONISES),
         false => Term::FALSE,
@@ -215,14 +218,21 @@ fn take_frees<'a>(
     if reaches_all {
         let frees_any = x.w.t.or(frees, synchronises);
         x.may_free_blocks(handle, frees_any, effects.may(Behaviour::ACCESSES));
-        x.may_free_objects(handle, frees_any, &writable);
+        let frees_escaped = x.w.t.or(frees_locals, synchronises);
+        x.may_free_objects(handle, frees_escaped, &writable);
+        if x.callers().any(|function| Behaviour::ruled_out_in(function).contains(Behaviour::WRITES)) {
+            x.w.approximate_if(
+                frees_any,
+                "what a callee may free, in a function that writes only its arguments, is not modelled",
+            );
+        }
         approximate_freeing_dereferenceable(x.w, site, effects, handle, synchronises);
     }
     for passed in effects.passed.iter().filter(|passed| passed.may(Treatment::FREES)) {
         approximate_powerless(x.w, passed.pointer, frees);
         let mut objects = Vec::new();
         add_objects(x, &mut objects, passed.pointer, Term::TRUE);
-        x.may_free_objects(handle, frees, &objects);
+        x.may_free_objects(handle, frees_locals, &objects);
         if !reaches_all && is_foreign(x.w, passed.pointer) {
             let (block, this) =
                 (passed.pointer.block, x.w.input(Unknown::Frees, &[handle, passed.pointer.block], 1, 0));

@@ -17,6 +17,7 @@ pub(crate) use site::Site;
 pub(crate) use varargs::va_arg;
 
 use crate::attr;
+use crate::attr::Callee;
 use crate::attr::Rule;
 use crate::exec;
 use crate::exec::Guard;
@@ -88,20 +89,34 @@ pub(crate) fn call_function<'a>(
     if named.is_some() && site.callee.is_none() {
         x.w.approximate_if(Term::TRUE, "a function is called with a type other than its own");
     }
-    if site.callee.is_some_and(|callee| callee.convention != call.convention && !callee.is_declaration()) {
-        attr::perhaps_undefined_if(x, Term::TRUE, Rule::WrongConvention, &[]);
+    if let Some(callee) = site.callee.filter(|callee| callee.convention != call.convention) {
+        // LLVM leaves alone a call to a declaration that does not match, as the definition may be in assembly.
+        let was_declared_so =
+            x.source.module.function(&callee.name).is_none_or(|old| old.convention == callee.convention);
+        if !callee.is_declaration() || !was_declared_so {
+            attr::perhaps_undefined_if(x, Term::TRUE, Rule::WrongConvention(callee.name.clone()), &[]);
+        }
+    }
+    if let Some((list, named)) = inst.attachment(llrefine_ir::MetadataKind::Callees).zip(named) {
+        let is_listed = attr::constants_in(x, list).iter().any(|it| it.value == Value::Global(named.name.clone()));
+        x.undefined_if(x.w.t.bool(!is_listed), "a call to a function that `!callees` does not list");
     }
     let mut args = Vec::new();
     for (at, operand) in inst.operands.iter().enumerate() {
         let value = x.operand(operand)?;
         args.push(attr::apply_attrs(x, &site.argument_attrs(at), &operand.ty, value)?);
     }
-    attr::keep_call_site_promises(x, site, &args, false);
     let mut result = match intrinsic::known_function(x, guide, site, &args)? {
-        Some(result) => result,
+        Some(result) => {
+            attr::keep_call_site_promises(x, site, &args, Callee::Modelled);
+            result
+        }
         None => match site.callee.filter(|callee| !site.has_bundles() && follows_into(x, callee)) {
             Some(callee) => inline(x, guide, site, callee, args.clone())?,
-            None => opaque::unknown_call(x, guide, site, &args)?,
+            None => {
+                attr::keep_call_site_promises(x, site, &args, Callee::Unknown);
+                opaque::unknown_call(x, guide, site, &args)?
+            }
         },
     };
     if site.has(Attribute::NoReturn) {
@@ -115,6 +130,9 @@ pub(crate) fn call_function<'a>(
     {
         result = attr::promised_result(x, &args[at], result);
     }
+    if call.attrs.has(Attribute::NoCreateUndefOrPoison) {
+        attr::creates_no_poison(x, &args.iter().flatten().copied().collect::<Vec<_>>(), &result);
+    }
     let attrs = site.result_attrs();
     for abi in [Attribute::ZeroExt, Attribute::SignExt].into_iter().filter(|abi| attrs.has(*abi)) {
         let is_new = x.source.module.function(site.name()).is_some_and(|old| !old.ret_attrs.has(abi));
@@ -127,14 +145,23 @@ pub(crate) fn call_function<'a>(
 }
 
 /// The source may as well call the target's definition of a function, with the attributes that were inferred for it:
-/// that it refines the source's is a verdict of its own. Only termination cannot be assumed around a cycle.
+/// that it refines the source's is a verdict of its own. Around a cycle, neither termination nor anything about the
+/// arguments can be assumed, as no step of the body comes before the promise is broken.
 fn refined<'a>(x: &Exec<'a, '_>, callee: &'a Function) -> &'a Function {
     let crate::Side { module, function: caller } = x.target;
     let is_usable = |new: &&Function| {
-        let ends = |flag| new.attrs.has(flag) && !callee.attrs.has(flag);
+        let is_new = |flag| new.attrs.has(flag) && !callee.attrs.has(flag);
+        let promises_to_end =
+            [Attribute::WillReturn, Attribute::MustProgress, Attribute::NoRecurse].into_iter().any(is_new);
+        let asks_more = |(old, new): (&Attrs, &Attrs)| {
+            new.0.iter().any(|attr| {
+                !old.0.contains(attr) && !attr::describes_callee(attr) && attr.kind() != Some(Attribute::Returned)
+            })
+        };
+        let is_circular = promises_to_end || callee.param_attrs.iter().zip(&new.param_attrs).any(asks_more);
         (&new.signature, &new.convention) == (&callee.signature, &callee.convention)
             && crate::has_exact_body(new)
-            && !((ends(Attribute::WillReturn) || ends(Attribute::NoRecurse)) && reaches(module, new, caller))
+            && !(is_circular && reaches(module, new, caller))
     };
     let is_opaque = x.w.is_source() && crate::has_exact_body(callee) && !x.inlined.contains(&callee.name);
     is_opaque.then(|| module.function(&callee.name).filter(is_usable)).flatten().unwrap_or(callee)
@@ -161,26 +188,18 @@ fn inline<'a>(
     mut args: Vec<Val>,
 ) -> Res<Val> {
     let span = x.span;
+    attr::keep_call_site_promises(x, site, &args, Callee::Followed);
     for (at, arg) in args.iter_mut().enumerate() {
         let attrs = site.argument_attrs(at);
         if let Some(ty) = attrs.ty(Attribute::ByVal) {
             arg[0] = copy_by_value(x, site, at, arg[0], ty, &attrs)?;
         }
-        // The source's promise can be ignored. The target's is excused by the same promise in the source.
-        if attrs.has(Attribute::NoAlias) {
-            attr::perhaps_undefined_if(
-                x,
-                Term::TRUE,
-                Rule::AtCall(Attr::Flag(Attribute::NoAlias), callee.name.clone(), Some(at)),
-                &[],
-            );
-        }
     }
-    attr::keep_call_site_promises(x, site, &args, true);
     let passed = site.inst.operands.iter().map(|operand| attr::local_origin(x, operand)).collect();
     x.frames.push(Frame::new(callee, Rc::new(Nest::new(callee)), passed));
     x.frame_mut().call = Some(site.inst);
-    attr::keep_entry_promises(x);
+    x.frame_mut().first_allocation = memory::side(x.w).allocations.len();
+    attr::keep_entry_promises(x, &args);
     x.run_body(guide, args)?;
     let Some(frame) = x.frames.pop() else { return Err(Stop::GaveUp("a frame was lost".into())) };
     x.span = span;

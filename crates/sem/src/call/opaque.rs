@@ -54,15 +54,24 @@ pub(super) fn unknown_call<'a>(
         } else if crate::value::lane_types(&operand.ty).iter().any(|ty| matches!(ty, Type::Ptr(_))) {
             passed.extend(arg.iter().map(|lane| Passed::new(at, operand, *lane, &attrs)));
         } else {
-            attr::note_capture(x, operand, &arg, Capture::all(), Bounds::at_most(Term::TRUE));
+            attr::note_capture(x, operand, &arg, attr::Route::Call, Capture::all(), Bounds::at_most(Term::TRUE));
         }
         lanes.extend(arg);
     }
     for operand in site.call.bundles.iter().flat_map(|bundle| &bundle.operands) {
         let value = x.operand(operand)?;
         value.iter().for_each(|lane| memory::escape(x, *lane, Term::TRUE));
-        attr::note_capture(x, operand, &value, Capture::all(), Bounds::at_most(Term::TRUE));
+        attr::note_capture(x, operand, &value, attr::Route::Call, Capture::all(), Bounds::at_most(Term::TRUE));
         lanes.extend(value);
+    }
+    // LangRef "noalias": the promise is only about memory that is modified.
+    let is_constant = |id: &u32| memory::object(x.w, *id).kind.is_constant();
+    for passed in &mut passed {
+        let objects = memory::objects_of(x.w, passed.pointer.targets);
+        if objects.len() == x.w.sets.len(passed.pointer.targets) && objects.iter().all(is_constant) && !x.w.is_source()
+        {
+            passed.forbidden -= super::behaviour::Treatment::ALIASES;
+        }
     }
     let effects = Effects::of(site, passed);
     let view = effects::call_view(x, site, &effects);
@@ -71,6 +80,15 @@ pub(super) fn unknown_call<'a>(
     let is_recursive = site.callee.is_some_and(|callee| std::ptr::eq(callee, x.frames[0].function));
     event.callee = site.callee.map(|callee| if is_recursive { x.source.function } else { callee }.name.clone());
     event.convergent = site.has(Attribute::Convergent);
+    let stores = |side: crate::Side| {
+        llrefine_ir::edit::insts(side.function).filter(|it| matches!(it.op, llrefine_ir::Op::Store(_))).count()
+    };
+    if site.intrinsic == Some(llrefine_ir::Intrinsic::Invariant)
+        && !x.w.is_source()
+        && stores(x.target) > stores(x.source)
+    {
+        attr::perhaps_undefined_if(x, Term::TRUE, Rule::InvariantRegion, &[]);
+    }
     if site.call.bundles.iter().any(|bundle| bundle.tag.kind.is_some()) && library::usage(x).differs(site.name()) {
         x.w.approximate_if(Term::TRUE, "what an operand bundle means is not modelled");
     }
@@ -83,6 +101,11 @@ pub(super) fn unknown_call<'a>(
         }
     }
     let quiet = is_quiet(x, site, &effects);
+    let reads_nothing = !effects.may(Behaviour::READS | Behaviour::READS_STATE) && !effects.reads_arguments();
+    if reads_nothing && library::usage(x).count_differs(site.name()) && library::usage(x).is_called_by_both(site.name())
+    {
+        x.w.approximate_if(x.w.t.bool(!quiet), "a call that only writes may be repeated to no effect");
+    }
     if !quiet
         && effects.is_idempotent()
         && library::usage(x).count_differs(site.name())
@@ -93,6 +116,7 @@ pub(super) fn unknown_call<'a>(
     let handle = if quiet { quiet_handle(x, event, effects.may(Behaviour::READS_STATE)) } else { x.emit(guide, event) };
     if quiet && !effects.writes_arguments() && is_speculatable(x, site) {
         effects::take_captures(x, &effects, handle);
+        promises::check_promises_of_callers(x, &effects, handle);
     } else {
         effects::take_effect(x, site, &effects, handle);
         come_back(x, guide, site, handle, quiet)?;
@@ -116,6 +140,7 @@ fn is_quiet<'a>(x: &Exec<'a, '_>, site: Site<'a>, effects: &Effects) -> bool {
     !is_ordered
         && !effects.may(Behaviour::WRITES | Behaviour::WRITES_STATE)
         && (!effects.writes_arguments() || may_move())
+        && !library::usage(x).differs_in_footprints(site.name())
 }
 
 /// A call that does not read what it writes has no further effect right after the same call.
@@ -135,6 +160,10 @@ fn repeated_call<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, event: &Event) -> Opt
 /// LangRef Attribute::Speculatable: the callee returns, and has no undefined behaviour. The source's word for it is taken.
 fn is_speculatable<'a>(x: &mut Exec<'a, '_>, site: Site<'a>) -> bool {
     let Some(callee) = site.callee.filter(|callee| callee.attrs.has(Attribute::Speculatable)) else { return false };
+    let mut at_the_call = site.call.arg_attrs.iter().chain([&site.call.attrs]).flat_map(|attrs| &attrs.0);
+    if at_the_call.any(attr::describes_callee) || site.call.ret_attrs.has(Attribute::NoAlias) {
+        return false;
+    }
     let vouched = x
         .source
         .module
@@ -157,6 +186,11 @@ pub(crate) fn come_back<'a>(
     if site.has(Attribute::WillReturn) || x.frames.iter().any(|frame| frame.function.attrs.has(Attribute::WillReturn)) {
         x.undefined_if(diverges, "a call that was promised to return does not");
     } else {
+        if !quiet && site.has(Attribute::MustProgress) {
+            let spins = effects::behaves(x.w, handle, Behaviour::SPINS);
+            let is_stuck = x.w.t.and(diverges, spins);
+            x.undefined_if(is_stuck, "a `mustprogress` function runs for ever without an effect");
+        }
         if quiet {
             let going_on = x.state_if(ends);
             x.continue_if(diverges);

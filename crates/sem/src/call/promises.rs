@@ -29,10 +29,16 @@ pub(crate) fn keep_frame_promises(x: &mut Exec, handle: Term, possible: Behaviou
 
 pub(super) fn check_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: &Effects<'a>, handle: Term) {
     let mut ruled_out: Behaviour = x.callers().map(Behaviour::ruled_out_in).collect();
-    if site.has(Attribute::NoCallback) {
-        ruled_out -= Behaviour::RECURSES;
+    // LangRef "nocallback": it has no effect on a function that the module defines.
+    if site.has(Attribute::NoCallback) && site.callee.is_none_or(|callee| callee.is_declaration()) {
+        ruled_out -= Behaviour::REENTERS_CALLER;
     }
-    let mut broken = effects::behaves(x.w, handle, effects.forbidden | ruled_out);
+
+    ruled_out |= effects.forbidden;
+    if !x.w.is_source() && x.state.memory.objects().all(|(id, _)| !x.w.blocks.of(x.w.role).shown.contains(&id)) {
+        ruled_out -= Behaviour::ON_LOCALS;
+    }
+    let mut broken = effects::behaves(x.w, handle, ruled_out);
     if matches!(site.call.tail, Tail::Tail | Tail::MustTail) {
         keep_off_the_stack(x, effects, handle);
     }
@@ -58,6 +64,16 @@ pub(super) fn check_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: 
     }
 }
 
+/// A `speculatable` callee keeps the promises of its declaration wherever it is called. Those of the running functions
+/// may ask for more.
+pub(super) fn check_promises_of_callers(x: &mut Exec, effects: &Effects, handle: Term) {
+    let ruled_out: Behaviour = x.callers().map(Behaviour::ruled_out_in).collect();
+    let broken =
+        effects::behaves(x.w, handle, ruled_out & (Behaviour::ACCESSES | Behaviour::READS_STATE) & !effects.forbidden);
+    x.undefined_if(broken, RULED_OUT);
+    effects.passed.iter().for_each(|passed| keep_promises_of_caller(x, passed, handle));
+}
+
 /// LangRef "call": a `tail` call does not access the allocas or the `byval` arguments of its caller.
 fn keep_off_the_stack<'a>(x: &mut Exec<'a, '_>, effects: &Effects<'a>, handle: Term) {
     let mut reachable = if effects.may(Behaviour::ACCESSES) { x.state.memory.escaped().to_vec() } else { Vec::new() };
@@ -65,6 +81,9 @@ fn keep_off_the_stack<'a>(x: &mut Exec<'a, '_>, effects: &Effects<'a>, handle: T
         effects::add_objects(x, &mut reachable, passed.pointer, x.w.t.bool(passed.may(Treatment::ACCESSES)));
     }
     let uses_stack = effects::behaves(x.w, handle, Behaviour::USES_STACK);
+    if x.promises.shares_variable_arguments && effects.may(Behaviour::ACCESSES) {
+        x.undefined_if(uses_stack, "a `tail` call uses its caller's variable arguments");
+    }
     for (id, visible) in reachable {
         if matches!(memory::object(x.w, id).kind, ObjectKind::Stack | ObjectKind::ByVal) {
             let live = x.state.memory.object(id).map_or(Term::FALSE, |state| state.live);
@@ -91,7 +110,14 @@ fn keep_promises_of_caller(x: &mut Exec, passed: &Passed, handle: Term) {
         let keeps = Bounds::exactly(effects::treats(x.w, handle, passed, Treatment::keeps(part)));
         let is_one_pointer = matches!(operand.ty, Type::Ptr(_));
         let lanes = if is_one_pointer { Val::from_elem(pointer, 1) } else { x.operand(operand).unwrap_or_default() };
-        attr::note_capture(x, operand, &lanes, part, if is_one_pointer { keeps } else { Bounds::at_most(keeps.may) });
+        attr::note_capture(
+            x,
+            operand,
+            &lanes,
+            attr::Route::Call,
+            part,
+            if is_one_pointer { keeps } else { Bounds::at_most(keeps.may) },
+        );
     }
     if attr::watches_initialisation(x) {
         for (low, high) in &passed.initialised {
@@ -189,7 +215,7 @@ pub(super) fn record_footprint<'a>(
 
 /// LangRef "allocalign", "nocreateundeforpoison": what they say of the result of an unknown function.
 pub(super) fn keep_promises_of_result<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, args: &[Val], result: &[Lane]) {
-    if site.has(Attribute::NoCreateUndefOrPoison) {
+    if site.callee.is_some_and(|callee| callee.attrs.has(Attribute::NoCreateUndefOrPoison)) {
         attr::creates_no_poison(x, &args.iter().flatten().copied().collect::<Vec<_>>(), result);
     }
     let is_alignment = |at: &usize| site.argument_attrs(*at).has(Attribute::AllocAlign);

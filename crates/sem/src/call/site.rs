@@ -65,7 +65,12 @@ pub(super) fn call_shape<'a>(x: &Exec<'a, '_>, site: Site<'a>) -> String {
     let old = agreed.and_then(|callee| x.source.module.function(&callee.name)).filter(is_internal);
     let mut shape = format!("{:?} {}", old.map_or(convention, |old| &old.convention), signature.ret);
     if signature.variadic {
-        let _ = write!(shape, " {} fixed, forwards: {}", signature.params.len(), *tail == Tail::MustTail);
+        let _ = write!(shape, " {} fixed", signature.params.len());
+    }
+    // A call in a followed body is the function's last only if the calls that lead to it are.
+    let is_last = |call: &Inst| call.call().is_some_and(|call| call.tail == Tail::MustTail);
+    if *tail == Tail::MustTail && x.frames.iter().filter_map(|frame| frame.call).all(is_last) {
+        shape += " musttail";
     }
     if let Value::Asm(asm) = &callee.value {
         let _ = write!(shape, " {asm:?}");
@@ -82,7 +87,8 @@ pub(super) fn call_shape<'a>(x: &Exec<'a, '_>, site: Site<'a>) -> String {
         passing(layout, &site.argument_attrs(at)).iter().for_each(|attr| _ = write!(shape, " {attr}"));
     }
     for Bundle { tag, operands } in bundles {
-        let _ = write!(shape, " [{tag} {}]", operands.len());
+        let _ = write!(shape, " [{tag}]");
+        operands.iter().for_each(|operand| _ = write!(shape, " {}", operand.ty));
     }
     shape
 }

@@ -35,6 +35,7 @@ fn va_list_length(x: &mut Exec) -> Term {
 pub(super) fn va_start<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, list: Lane) {
     let length = va_list_length(x);
     memory::check_range(x, site, (0, list), length, true);
+    x.promises.shares_variable_arguments |= x.w.sets.contains(list.targets, crate::FOREIGN);
     for word in 0..va_list_words(x) {
         let key = x.w.t.int(8, word);
         let bits = x.w.input(Unknown::VaList, &[key], x.w.address_bits, 0);

@@ -33,7 +33,7 @@ impl Exec<'_, '_> {
             let value = lanes.map(|(lane, ty)| self.argument(at, lane, ty)).collect();
             self.run.arguments.push(value);
         }
-        attr::keep_entry_promises(self);
+        attr::keep_entry_promises(self, &[]);
         self.keep_library_contract();
         let mut arguments = Vec::new();
         for (at, (ty, attrs)) in function.signature.params.iter().zip(&function.param_attrs).enumerate() {
@@ -62,7 +62,7 @@ impl Exec<'_, '_> {
         {
             if let Some(size) = size {
                 let length = self.w.t.int(self.w.address_bits, size);
-                memory::check_writable(self, pointer, length, active);
+                memory::check_writable(self, pointer, length, memory::Manner::PLAIN, active);
                 memory::check_ownership(self, pointer, length, active);
             }
         }

@@ -19,14 +19,28 @@ use llrefine_term::Term;
 pub enum EventKind {
     Call,
     Volatile,
-    Atomic {
-        acquires: bool,
-        releases: bool,
-    },
+    Atomic(Strength),
     Return,
     Unwind,
     /// A call that writes nothing never returns.
     Diverge,
+}
+
+/// What an atomic operation or a fence guarantees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Strength {
+    pub acquires: bool,
+    pub releases: bool,
+    pub is_sequential: bool,
+    pub is_system_wide: bool,
+}
+
+impl Strength {
+    /// Whether it guarantees something that `other` does not.
+    pub fn exceeds(self, other: Strength) -> bool {
+        let parts = |it: Strength| [it.acquires, it.releases, it.is_sequential, it.is_system_wide];
+        parts(self).into_iter().zip(parts(other)).any(|(own, others)| own && !others)
+    }
 }
 
 /// The memory that the environment sees at an event.

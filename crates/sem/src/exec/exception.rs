@@ -75,6 +75,8 @@ impl<'a> Exec<'a, '_> {
         self.continue_if(entered);
         let block = self.w.input(Unknown::ExceptionBlock, &[thrown], BLOCK_BITS, STATIC_BLOCKS);
         let pointer = self.w.number(thrown);
-        Ok([memory::with_unknown_block(self.w, pointer, block, &[]), self.w.number(selector)].into_iter().collect())
+        Ok([memory::with_unknown_block(self.w, pointer, block, &self.state.memory.escaped()), self.w.number(selector)]
+            .into_iter()
+            .collect())
     }
 }

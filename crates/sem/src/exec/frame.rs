@@ -22,6 +22,8 @@ pub struct Frame<'a> {
     definitions: OnceCell<Vec<Option<&'a Inst>>>,
     /// The call that made it, unless it is the outermost.
     pub(crate) call: Option<&'a Inst>,
+    /// How many blocks of the heap its side had allocated before it began.
+    pub(crate) first_allocation: usize,
     pub(crate) env: Vec<Option<Val>>,
     pub(crate) block: BlockId,
     pub(crate) pending: Vec<Vec<Edge>>,
@@ -45,6 +47,7 @@ impl<'a> Frame<'a> {
             private: OnceCell::new(),
             definitions: OnceCell::new(),
             call: None,
+            first_allocation: 0,
             env: vec![None; function.values.len()],
             block: BlockId(0),
             pending: vec![Vec::new(); function.blocks.len()],
@@ -61,6 +64,10 @@ impl<'a> Frame<'a> {
     pub fn lane_owners(&self, values: &[ValueId]) -> Vec<ValueId> {
         let lanes = |value: &ValueId| lane_count(&self.function.values[value.0 as usize].ty) as usize;
         values.iter().flat_map(|value| std::iter::repeat_n(*value, lanes(value))).collect()
+    }
+
+    pub(crate) fn is_in_a_loop(&self) -> bool {
+        self.nest.loops_of(self.block).next().is_some()
     }
 
     /// The instruction that defines an operand.

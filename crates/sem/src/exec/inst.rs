@@ -91,6 +91,8 @@ impl<'a> Exec<'a, '_> {
                 let Some(&pointer) = self.operand(&inst.operands[0])?.first() else {
                     return self.unsupported("resuming a value with no exception in it");
                 };
+                let (whole, leaves) = (self.operand(&inst.operands[0])?, attr::Bounds::at_most(Term::TRUE));
+                attr::note_capture(self, &inst.operands[0], &whole, attr::Route::Result, attr::Capture::all(), leaves);
                 let exception = Val::from_elem(self.w.as_number(pointer), 1);
                 done(self.unwind(guide, inst, Term::TRUE, exception))
             }
@@ -155,7 +157,18 @@ impl<'a> Exec<'a, '_> {
                 let value: Val = lanes
                     .map(|at| memory::element_pointer(self, source, *flags, operands, &args, at))
                     .collect::<Res<_>>()?;
-                if let Some(range) = in_range {
+                // The range binds the pointers that are derived from the result too.
+                let inherited = match &operands[0].value {
+                    Value::Expr(base) => {
+                        if let Op::GetElementPtr { in_range, .. } = &base.op {
+                            *in_range
+                        } else {
+                            None
+                        }
+                    }
+                    _ => None,
+                };
+                for range in in_range.iter().chain(&inherited) {
                     attr::perhaps_undefined_if(self, Term::TRUE, Rule::InRange(*range), &[value[0].bits]);
                 }
                 Ok(value)

@@ -16,7 +16,7 @@ mod sample;
 pub use control::{Cut, Progress};
 pub use entry::is_defined;
 pub(crate) use event::entry_state;
-pub use event::{Event, EventKind, View};
+pub use event::{Event, EventKind, Strength, View};
 pub use frame::Frame;
 pub use guard::Guard;
 pub(crate) use guard::Guards;
@@ -216,7 +216,7 @@ impl<'a, 'w> Exec<'a, 'w> {
             target: target.side(),
             usage: OnceCell::new(),
             promises: Promises::default(),
-            accesses: Accesses::new(source.module, source.function),
+            accesses: Accesses::new(source.module, source.function, &source.inlined),
             globals: Globals::default(),
             inlined: program.inlined.clone(),
             run: Run::default(),

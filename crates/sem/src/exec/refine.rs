@@ -64,7 +64,10 @@ fn provenance_differs(w: &mut World, source: Lane, target: Lane, whole: bool) ->
     let mut reaches_it = w.t.and(target.wild, is_exposed);
     let mut null = Term::FALSE;
     if whole {
-        null = w.t.is_zero(source.bits);
+        // Where null may be memory, only the constant is sure to reach the block that lies there.
+        if !w.blocks.null_is_mapped || w.t.as_const(target.bits).is_some() {
+            null = w.t.is_zero(source.bits);
+        }
         if source.wild != Term::FALSE {
             let one = w.t.int(w.address_bits, 1);
             let inside = w.as_role(Role::Target, |w| memory::in_bounds(w, target, one));
@@ -267,7 +270,8 @@ pub fn event_differences(w: &mut World, source: &Event, target: &Event, probe: u
         let condition = w.t.ne(called, tgt);
         found.push(Difference { fault: Fault::Domain, condition, lanes: None, argument: None, place: None });
     }
-    if source.convergent && source.guard != target.guard {
+    let may_be_moved = !target.convergent && target.callee.is_none();
+    if source.convergent && (source.guard != target.guard || may_be_moved) {
         // LangRef "convergent": the threads that make the call together are those that take the same branches.
         let guards = [source.guard, target.guard].map(|guard| w.guards.term(guard));
         let condition = w.var_of(Unknown::Diverges, &guards, 0, 1);

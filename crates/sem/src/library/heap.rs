@@ -32,6 +32,8 @@ pub struct Allocation {
     size: Term,
     /// Whether the allocator turns it down. `None` for the `noalias` result of an unknown function.
     refused: Option<Term>,
+    /// Whether it is in a loop or in a callee, so that its instruction may run again.
+    may_repeat: bool,
 }
 
 /// The target's allocation that the source's is: that of the same name, or else the likeliest that is left.
@@ -53,8 +55,12 @@ fn counterpart(
         (theirs.objects[&tgt.id].key.name != key.name, tgt.guard != own.guard, tgt.size != own.size)
     };
     let tgt = candidates.min_by_key(rank).copied();
-    let is_sure =
-        tgt.is_some_and(|tgt| theirs.objects[&tgt.id].key == *key && (key.occurrence == 0 || tgt.guard == own.guard));
+    let namesakes = theirs.allocations.iter().filter(|it| theirs.objects[&it.id].key.name == key.name);
+    let has_namesakes = namesakes.count() > 1;
+    let is_sure = tgt.is_some_and(|tgt| {
+        theirs.objects[&tgt.id].key == *key
+            && (key.occurrence == 0 && !has_namesakes || tgt.guard == own.guard && own.may_repeat)
+    });
     let others = theirs.allocations.iter().filter(|other| tgt.is_none_or(|tgt| tgt.id != other.id));
     let others: Vec<Term> = others.map(|other| w.guards.term(other.guard)).collect();
     let is_alone = tgt.is_some() && ours.allocations.is_empty() && theirs.allocations.len() == 1;
@@ -63,6 +69,11 @@ fn counterpart(
     let unsure = w.t.or(unborn, guessed);
     w.approximate_if(unsure, "it is not clear which allocations of the two sides are the same");
     tgt.filter(|tgt| value::may_adopt(w, w.blocks.of(Role::Target).objects[&tgt.id].base))
+}
+
+/// Whether an object is among the first `count` blocks that this side has allocated.
+pub(crate) fn was_allocated_before(w: &World, id: ObjectId, count: usize) -> bool {
+    w.blocks.of(w.role).allocations[..count].iter().any(|allocation| allocation.id == id)
 }
 
 /// A summary of a loop cannot hold a block that one iteration leaves to the next.
@@ -203,7 +214,8 @@ fn new_block<'a>(
 ) -> (ObjectId, Term) {
     let name = memory::object_name(x, site.inst, Term::FALSE);
     let key = memory::next_key(x.w, &format!("heap {name}").into());
-    let mut own = Allocation { id: 0, guard: x.state.guard, family, size, refused: outcome.err() };
+    let may_repeat = x.frames.len() > 1 || x.frame().is_in_a_loop();
+    let mut own = Allocation { may_repeat, id: 0, guard: x.state.guard, family, size, refused: outcome.err() };
     let values = &x.frame().function.values;
     let named = |name: &Name| values.iter().any(|value| name.strip_prefix("heap ") == Some(&value.name));
     let partner = x.w.is_source().then(|| counterpart(x.w, &key, own, align, named)).flatten();
@@ -266,14 +278,17 @@ fn deallocate<'a>(
     let frees = x.w.t.and(some, active);
     let denied = site.has(Attribute::NoFree)
         || site.argument_attrs(at).has(Attribute::NoFree)
-        || !allowed(site.attrs()).argmem.write;
+        || !allowed(site.attrs()).argmem.write
+        || !attr::through_parameter(&site.argument_attrs(at)).write;
+    attr::check_unread_alias_metadata(x, site.inst, &[pointer.bits]);
     let broken = x.w.t.and(frees, x.w.t.bool(denied));
     x.undefined_if(broken, "a call does what an attribute rules out");
     attr::keep_memory_promises(x, &site.inst.operands[at], pointer, true, frees);
-    let is_callers = memory::for_block(x.w, pointer, |w, it| {
-        w.t.bool(it.is_none_or(|id| memory::object(w, id).kind != ObjectKind::Heap))
-    });
-    if x.frames[0].function.attrs.has(Attribute::NoFree) {
+    if let Some(frame) = x.frames.iter().rfind(|frame| frame.function.attrs.has(Attribute::NoFree)) {
+        let first = frame.first_allocation;
+        let is_own =
+            |w: &World, id| memory::object(w, id).kind == ObjectKind::Heap && !was_allocated_before(w, id, first);
+        let is_callers = memory::for_block(x.w, pointer, |w, object| w.t.bool(!object.is_some_and(|id| is_own(w, id))));
         let broken = x.w.t.and(frees, is_callers);
         x.undefined_if(broken, "a `nofree` function frees its caller's memory");
     }

@@ -11,7 +11,7 @@ mod usage;
 mod write;
 
 pub use heap::Allocation;
-pub(crate) use heap::allocated_result;
+pub(crate) use heap::{allocated_result, was_allocated_before};
 pub(crate) use table::Implied;
 pub(crate) use usage::Usage;
 

@@ -18,6 +18,7 @@ pub struct Usage<'a> {
     /// The globals that each side names.
     named: OnceCell<[BTreeSet<&'a Name>; 2]>,
     moved: OnceCell<bool>,
+    returns_twice: OnceCell<bool>,
 }
 
 impl<'a> Usage<'a> {
@@ -35,6 +36,7 @@ impl<'a> Usage<'a> {
             functions: sides.map(|side| side.1),
             named: OnceCell::new(),
             moved: OnceCell::new(),
+            returns_twice: OnceCell::new(),
         }
     }
 
@@ -85,6 +87,34 @@ impl<'a> Usage<'a> {
 
     pub fn target_calls(&self, name: &str) -> bool {
         self.calls.get(name).is_some_and(|[_, target]| !target.is_empty())
+    }
+
+    pub fn is_called_by_both(&self, name: &str) -> bool {
+        self.calls.get(name).is_some_and(|sides| sides.iter().all(|calls| !calls.is_empty()))
+    }
+
+    /// Whether the sides make as many calls to a function, and say different things there of what it may write.
+    pub fn differs_in_footprints(&self, name: &str) -> bool {
+        let footprint = |call: &&'a Call| {
+            let writes =
+                call.arg_attrs.iter().enumerate().filter(|(_, attrs)| !crate::attr::through_parameter(attrs).write);
+            (crate::attr::allowed(call.attrs.0.iter()), writes.map(|(at, _)| at).collect::<Vec<_>>())
+        };
+        self.calls
+            .get(name)
+            .is_some_and(|[a, b]| a.len() == b.len() && !a.iter().map(footprint).eq(b.iter().map(footprint)))
+    }
+
+    /// Whether either side calls a function that may return twice.
+    pub fn returns_twice(&self) -> bool {
+        let is_declared_so = |name: &str| {
+            self.modules.iter().filter_map(|it| it.function(name)).any(|it| it.attrs.has(Attribute::ReturnsTwice))
+        };
+        let is_marked =
+            |calls: &[Vec<&Call>; 2]| calls.iter().flatten().any(|call| call.attrs.has(Attribute::ReturnsTwice));
+        *self
+            .returns_twice
+            .get_or_init(|| self.calls.iter().any(|(name, calls)| is_declared_so(name) || is_marked(calls)))
     }
 
     pub fn count_differs(&self, name: &str) -> bool {

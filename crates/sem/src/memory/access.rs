@@ -100,9 +100,11 @@ pub(crate) struct Accesses<'a> {
 }
 
 impl Accesses<'_> {
-    pub fn new(module: &Module, source: &Function) -> Self {
+    /// `followed` are the callees whose bodies are part of the source.
+    pub fn new(module: &Module, source: &Function, followed: &std::collections::BTreeSet<llrefine_ir::Name>) -> Self {
+        let bodies = followed.iter().filter_map(|name| module.function(name)).chain([source]);
         Accesses {
-            races: race::Races::of(module, source),
+            races: race::Races::of(module, bodies),
             loads: invariant::log_for(module, source),
             pointer_stores: Vec::new(),
         }
@@ -123,7 +125,7 @@ pub(crate) fn check_access<'a>(x: &mut Exec<'a, '_>, reach: Reach<'a>, write: bo
     let mut hidden = Term::FALSE;
     if manner.volatile {
         // LangRef "Volatile Memory Accesses": the address need not be memory. "Pointer Capture": it is captured.
-        attr::note_capture(x, operand, &[pointer], Capture::all(), Bounds::exactly(active));
+        attr::note_capture(x, operand, &[pointer], attr::Route::Store, Capture::all(), Bounds::exactly(active));
     } else {
         check_is_memory(x, Reach { pointer, ..reach }, write, active);
         hidden = race::check_race(x, Reach { pointer, ..reach }, manner, write, active);
@@ -172,7 +174,7 @@ pub(super) fn is_dead(x: &mut Exec, pointer: Lane, write: bool) -> Term {
 /// The bytes must lie in a live block, which for a write must be writable.
 fn check_is_memory<'a>(
     x: &mut Exec<'a, '_>,
-    Reach { operand, pointer, length, .. }: Reach<'a>,
+    Reach { inst, operand, pointer, length, .. }: Reach<'a>,
     write: bool,
     active: Term,
 ) {
@@ -187,7 +189,7 @@ fn check_is_memory<'a>(
             w.t.bool(object.is_some_and(|id| blocks::object(w, id).kind.is_constant()))
         });
         undefined_where(x, active, constant, "a write to a constant");
-        permission::check_writable(x, pointer, length, active);
+        permission::check_writable(x, pointer, length, Manner::of(x.module, inst), active);
     }
 }
 
@@ -243,6 +245,7 @@ pub(crate) fn load_inst<'a>(
         race::raced(x, reach, value)
     };
     value.iter_mut().for_each(|lane| *lane = x.w.poison_if(*lane, hidden));
+    attr::note_loaded(x, inst, &value);
     attr::apply_metadata(x, inst, value)
 }
 

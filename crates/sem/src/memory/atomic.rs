@@ -73,6 +73,12 @@ pub(super) fn announce<'a>(
     let (reads, writes) = (!matches!(inst.op, Op::Store(_)), !matches!(inst.op, Op::Load(_)));
     let handle = match atomic.as_ref().filter(|_| is_ordered) {
         Some(atomic) => {
+            let memory = x.state.memory.clone();
+            let is_private = blocks::for_block(x.w, reach.pointer, |w, object| {
+                let local = object.filter(|id| blocks::object(w, *id).kind.is_local()).and_then(|id| memory.object(id));
+                local.map_or(Term::FALSE, |state| w.t.not(state.escaped))
+            });
+            x.w.approximate_if(is_private, "no other thread can see an atomic access to a local that has not escaped");
             escape::escape(x, reach.pointer, Term::TRUE);
             let place = if *volatile { x.w.as_number(reach.pointer) } else { reach.pointer };
             let on_failure = failure.is_some_and(|(ordering, _)| acquires(ordering));
@@ -81,6 +87,10 @@ pub(super) fn announce<'a>(
         }
         None => volatile::volatile_event(x, guide, reach, ty, &shape, values)?,
     };
+    if *volatile && crate::library::usage(x).returns_twice() {
+        // After a `longjmp`, which any later call may make, a volatile local holds what was last stored in it.
+        escape::escape(x, reach.pointer, Term::TRUE);
+    }
     if *volatile {
         volatile::after_volatile(x, handle, !reads);
     }
@@ -107,10 +117,17 @@ fn barrier<'a>(
     } else {
         x.w.approximate_if(Term::TRUE, "no interleaving of threads was found that shows the difference");
     }
-    let event = x.new_event(EventKind::Atomic { acquires, releases }, shape, args, Some(view));
+    let (is_sequential, is_system_wide, is_a_fence) =
+        (atomic.ordering == Ordering::SeqCst, atomic.scope.is_none(), args.is_empty());
+    let strength = crate::exec::Strength { acquires: orders.0, releases: orders.1, is_sequential, is_system_wide };
+    let event = x.new_event(EventKind::Atomic(strength), shape, args, Some(view));
     let handle = x.emit(guide, event);
     if (orders.0 || orders.1) && atomic.scope.as_deref() != Some("singlethread") {
         call::keep_frame_promises(x, handle, Behaviour::SYNCHRONISES);
+    }
+    if is_a_fence {
+        // LLVM may move or delete a call that accesses no memory, or only its arguments, and a fence forbids that.
+        call::keep_frame_promises(x, handle, Behaviour::ACCESSES);
     }
     if witness {
         let written = [(witness_block(x.w, true), x.w.t.bool(acquires))];
@@ -172,7 +189,14 @@ pub(crate) fn update_inst<'a>(
     let (written, mut writes) = (values[values.len() - result.len()..].to_vec(), Term::TRUE);
     if let Op::CmpXchg { weak, .. } = inst.op {
         let compared = crate::attr::Capture::IS_NULL | crate::attr::Capture::ADDRESS;
-        attr::note_capture(x, &inst.operands[1], &values[..1], compared, crate::attr::Bounds::at_most(Term::TRUE));
+        attr::note_capture(
+            x,
+            &inst.operands[1],
+            &values[..1],
+            attr::Route::Store,
+            compared,
+            crate::attr::Bounds::at_most(Term::TRUE),
+        );
         let flag = exchange_succeeds(x.w, result[0], values[0], weak, handle);
         writes = flag.bits;
         x.w.approximate_if(flag.poison, "`cmpxchg` of poison is not modelled");

@@ -103,6 +103,8 @@ pub struct SideBlocks {
     pub addressed: Vec<Lane>,
     /// Objects in the order in which the environment first could see them.
     pub shown: Vec<ObjectId>,
+    /// The allocas that are in a loop.
+    pub(super) repeated: Vec<ObjectId>,
     occurrences: FxHashMap<Name, u32>,
 }
 

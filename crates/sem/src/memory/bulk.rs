@@ -111,9 +111,15 @@ pub(super) fn check_argument_access<'a>(
         crate::attr::Rule::AtCall(llrefine_ir::Attr::Flag(Attribute::DeadOnReturn), site.name().into(), Some(at));
     attr::perhaps_undefined_if(x, if is_lost { active } else { Term::FALSE }, rule, &[reach.pointer.bits]);
     let accesses = [allowed(site.attrs()).argmem, through_parameter(&site.argument_attrs(at))];
-    let denied = accesses.iter().any(|access| if write { !access.write } else { !access.read });
-    let broken = x.w.t.and(active, x.w.t.bool(denied));
-    x.undefined_if(broken, "a call does what an attribute rules out");
+    let is_denied = accesses.iter().any(|access| !access.write && (write || !access.read));
+    x.undefined_if(if is_denied { active } else { Term::FALSE }, "a call does what an attribute rules out");
+    if !write && accesses.iter().any(|access| !access.read) {
+        // LangRef "writeonly": what is read is then poison.
+        let rule =
+            crate::attr::Rule::AtCall(llrefine_ir::Attr::Flag(Attribute::WriteOnly), site.name().into(), Some(at));
+        x.w.approximate_if(active, format!("{rule} is not modelled exactly"));
+        attr::perhaps_undefined_if(x, active, rule, &[reach.pointer.bits]);
+    }
     if site.call.tail == llrefine_ir::Tail::Tail {
         let (own, is_outermost) = (x.frame().stack.clone(), x.frames.len() == 1);
         let on_stack = blocks::for_block(x.w, reach.pointer, |w, object| {

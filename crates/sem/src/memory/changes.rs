@@ -1,10 +1,11 @@
-//! A global that the two modules describe differently. Only its alignment may grow, and its linkage change.
+//! A symbol that the two modules describe differently.
 
 use super::globals::{MAX_TABLE, align_of, fixed_contents, size_of};
 use crate::attr;
 use crate::attr::Rule;
 use crate::exec;
 use crate::exec::{Exec, Res};
+use llrefine_ir::Symbol;
 use llrefine_ir::analysis::each_global;
 use llrefine_ir::{Global, Linkage, Name, Operand, UnnamedAddr, Value};
 use llrefine_term::Term;
@@ -39,7 +40,7 @@ pub(super) fn compare_global(x: &mut Exec, name: &Name, is_reached: bool) -> Res
     let changed = || format!("a change to the global @{name}");
     let (old, new) = match (old_module.global(name), new_module.global(name)) {
         (Some(old), Some(new)) => (old, new),
-        (None, None) => return Ok(()),
+        (None, None) => return compare_other_symbol(x, name, is_reached),
         _ if [old_module, new_module].iter().all(|module| module.symbols.contains_key(name)) => {
             return x.unsupported(changed());
         }
@@ -66,9 +67,8 @@ pub(super) fn compare_global(x: &mut Exec, name: &Name, is_reached: bool) -> Res
     if !is_placed_alike || align_of(layout, new) < align_of(layout, old) && new.align.is_some() {
         return x.unsupported(changed());
     }
-    if align_of(layout, new) > align_of(layout, old) {
-        x.w.assume("a global's alignment is as the target declares it");
-    }
+    let alignments = [old, new].map(|global| align_of(layout, global));
+    compare_linking(x, name, [old, new].map(|it| (it.linkage, it.init.is_some())), alignments);
     if old.unnamed_addr == UnnamedAddr::None && *unnamed_addr != UnnamedAddr::None && *constant {
         x.w.assume("nothing depends on the address of a constant that the target marks `unnamed_addr`");
     }
@@ -80,7 +80,17 @@ pub(super) fn compare_global(x: &mut Exec, name: &Name, is_reached: bool) -> Res
             Some(false)
         }
         (None, Some(_)) => None,
-        (None, None) => Some(false),
+        (None, None) => {
+            if old
+                .init
+                .as_ref()
+                .zip(new.init.as_ref())
+                .is_some_and(|(old, new)| !is_same_constant(&old.value, &new.value))
+            {
+                x.w.assume(&format!("the change to the initializer of @{name} is right, which only `--module` checks"));
+            }
+            Some(false)
+        }
     };
     match differs {
         Some(false) => {}
@@ -91,6 +101,47 @@ pub(super) fn compare_global(x: &mut Exec, name: &Name, is_reached: bool) -> Res
             );
         }
         _ => return x.unsupported(changed()),
+    }
+    Ok(())
+}
+
+/// What the linker makes of a symbol, given each side's linkage and whether it has a definition, and each side's alignment.
+fn compare_linking(x: &mut Exec, name: &Name, linkages: [(Linkage, bool); 2], [old_align, new_align]: [u64; 2]) {
+    let [was_settled, is_settled] =
+        linkages.map(|(linkage, is_defined)| is_defined && !super::is_interposable(linkage));
+    // The source's may be another module's, and the target's is its own. Only a definition can be aligned further.
+    let may_be_another = is_settled && !was_settled && linkages[1].0 != Linkage::AvailableExternally;
+    let may_be_misaligned = new_align < old_align || new_align > old_align && !is_settled;
+    if (may_be_another || may_be_misaligned) && !x.w.is_source() {
+        attr::perhaps_undefined_if(x, Term::TRUE, Rule::ChangedGlobal(name.clone()), &[]);
+    } else if new_align > old_align {
+        x.w.assume("a global's alignment is as the target declares it");
+    }
+}
+
+/// Compares a function, apart from its body and its attributes, or an alias.
+fn compare_other_symbol(x: &mut Exec, name: &Name, is_reached: bool) -> Res<()> {
+    let (old_module, new_module) = (x.source.module, x.target.module);
+    match (old_module.symbols.get(name), new_module.symbols.get(name)) {
+        (Some(Symbol::Function(old)), Some(Symbol::Function(new))) => {
+            let both = [&old_module.functions[*old], &new_module.functions[*new]];
+            let alignments = both.map(|function| x.module.layout.function_pointer_align(function.align));
+            compare_linking(x, name, both.map(|function| (function.linkage, !function.is_declaration())), alignments);
+            if both[0].unnamed_addr != UnnamedAddr::Global && both[1].unnamed_addr == UnnamedAddr::Global {
+                x.w.assume("nothing depends on the address of a function that the target marks `unnamed_addr`");
+            }
+        }
+        (Some(Symbol::Alias(old)), Some(Symbol::Alias(new))) => {
+            let (old, new) = (&old_module.aliases[*old], &new_module.aliases[*new]);
+            if (&old.target, old.ifunc) != (&new.target, new.ifunc) {
+                return x.unsupported(format!("a change to the alias @{name}"));
+            }
+            let mut named = Vec::new();
+            each_global(&old.target.value, &mut |name| named.push(name));
+            named.into_iter().try_for_each(|name| compare_global(x, name, is_reached))?;
+        }
+        (Some(_), Some(_)) => return x.unsupported(format!("a change to what kind of symbol @{name} is")),
+        (None, _) | (_, None) => {}
     }
     Ok(())
 }

@@ -142,6 +142,9 @@ pub(crate) fn global(x: &mut Exec, name: &Name, width: u32) -> Res<Lane> {
         }
         Some(Symbol::Function(index)) => {
             let function = &module.functions[*index];
+            if x.source.module.function(name).is_some() && x.target.module.function(name).is_some() {
+                changes::compare_global(x, name, false)?;
+            }
             let (one, align) = (x.w.t.int(x.w.address_bits, 1), module.layout.function_pointer_align(function.align));
             let mergeable = function.unnamed_addr == UnnamedAddr::Global;
             let pointer = read_only(x, name, ObjectKind::Function, one, align, mergeable);

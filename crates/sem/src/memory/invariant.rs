@@ -63,7 +63,13 @@ pub(super) fn keep_constant<'a>(x: &mut Exec<'a, '_>, reach: Reach<'a>) {
     let is_local = blocks::for_block(x.w, pointer, |w, object| {
         w.t.bool(object.is_some_and(|id| blocks::object(w, id).kind.is_local()))
     });
-    attr::perhaps_undefined_if(x, is_local, Rule::InvariantLocal, &[pointer.bits]);
+    if is_local != Term::FALSE {
+        let contents = blocks::objects_of(x.w, pointer.targets).into_iter().filter_map(|id| x.state.memory.object(id));
+        let contents: Vec<_> = contents.map(|state| state.contents).collect();
+        let operands: Vec<Term> =
+            contents.into_iter().map(|it| super::handle_of(x.w, it)).chain([pointer.bits]).collect();
+        attr::perhaps_undefined_if(x, is_local, Rule::InvariantLocal, &operands);
+    }
 }
 
 pub(super) fn keep_invariant<'a>(x: &mut Exec<'a, '_>, reach: Reach<'a>, value: &Val) -> Res<()> {

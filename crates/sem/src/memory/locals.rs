@@ -38,10 +38,25 @@ pub(crate) fn alloca<'a>(x: &mut Exec<'a, '_>, inst: &'a Inst) -> Res<Val> {
     if inst.ty == Type::Ptr(0) {
         blocks::keep_from_null(x.w, id);
     }
+    check_repeated_alike(x, id)?;
     x.frame_mut().stack.push(id);
     let starts_dead = inst.result.is_some_and(|result| x.frame().starts_dead(result));
     set_lifetime(x, id, Term::TRUE, !starts_dead);
     Ok(Val::from_elem(blocks::pointer_to(x.w, id), 1))
+}
+
+/// An alloca in a loop makes a new object in each iteration. One arbitrary iteration does not show that, so the target's
+/// counterpart must be in a loop too.
+fn check_repeated_alike(x: &mut Exec, id: ObjectId) -> Res<()> {
+    let is_repeated = x.frame().is_in_a_loop() && !x.w.precision.expand;
+    let of_target = x.w.blocks.of(crate::Role::Target);
+    if is_repeated && x.w.is_source() && of_target.objects.contains_key(&id) && !of_target.repeated.contains(&id) {
+        return Err(crate::Stop::GaveUp(
+            "the target has one object for those that the source allocates in a loop".into(),
+        ));
+    }
+    blocks::side(x.w).repeated.extend(is_repeated.then_some(id));
+    Ok(())
 }
 
 fn pointer_width(x: &Exec, ty: &Type) -> u32 {

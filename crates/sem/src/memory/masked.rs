@@ -33,6 +33,7 @@ pub(crate) fn masked_access<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, args: &[Va
             x,
             &site.inst.operands[data],
             &args[data],
+            attr::Route::Store,
             Capture::all(),
             Bounds::at_most(llrefine_term::Term::TRUE),
         );

@@ -68,7 +68,8 @@ pub(crate) fn check_ownership(x: &mut Exec, pointer: Lane, length: Term, active:
 
 /// A byte that the source does not write may be read-only. One that it writes only before or after some
 /// synchronisation may be another thread's in between, unless a `noalias` parameter keeps it for the function.
-pub(crate) fn check_writable(x: &mut Exec, pointer: Lane, length: Term, active: Term) {
+/// An atomic write may be made even then.
+pub(crate) fn check_writable(x: &mut Exec, pointer: Lane, length: Term, manner: super::Manner, active: Term) {
     let covers = covers_watched_byte(x.w, pointer, length);
     if covers == Term::FALSE {
         return;
@@ -76,7 +77,7 @@ pub(crate) fn check_writable(x: &mut Exec, pointer: Lane, length: Term, active: 
     let period = x.w.in_instance(0, |w| w.var(Unknown::ReadOnlyPeriod, &[], HANDLE_BITS));
     let (sometimes, always) = watched_byte_is_read_only(x.w);
     let is_shared = blocks::for_block(x.w, pointer, |w, object| w.t.bool(object.is_none()));
-    let now = [sometimes, is_shared, x.w.t.eq(period, x.state.synchronised)];
+    let now = [sometimes, is_shared, x.w.t.bool(manner.atomic.is_none()), x.w.t.eq(period, x.state.synchronised)];
     let now = x.w.t.all(now);
     let read_only = x.w.t.or(always, now);
     let forbidden = x.w.t.all([active, covers, read_only]);

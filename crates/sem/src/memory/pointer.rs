@@ -247,7 +247,8 @@ pub(crate) fn compare_addresses(w: &mut World, a: Lane, b: Lane) {
 pub(crate) fn pointer_from_integer(x: &mut Exec, lane: Lane, space: u32) -> Lane {
     let is_null = x.w.t.is_zero(lane.bits);
     let null = x.w.null_based(lane);
-    if is_null == Term::TRUE && !null_is_valid(x, space) {
+    // Null may be passed on to a function in which it is valid.
+    if is_null == Term::TRUE && space == 0 && !x.w.blocks.null_is_mapped {
         return null;
     }
     let address = blocks::address(x.w, lane);

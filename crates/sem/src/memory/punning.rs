@@ -77,13 +77,17 @@ pub(super) fn punned<'a>(x: &mut Exec<'a, '_>, reach: Reach<'a>, value: Val) -> 
     Ok(value)
 }
 
-/// Whether the latest write is a store of another width, to the very place of a load.
+/// Whether the latest write that may reach its block is a store of another width, to the very place of a load.
 fn was_just_stored_as_another(x: &Exec, load: Reach) -> bool {
     let bits = |ty| x.module.layout.size_bits(ty);
-    x.run.touches.iter().rfind(|touch| touch.write).is_some_and(|touch| {
-        let is_plain = |ty: &&Type| !matches!(ty, Type::Struct(_) | Type::Array { .. });
-        stored_type(touch).filter(is_plain).is_some_and(|ty| bits(ty) != bits(&load.inst.ty))
-            && (touch.pointer, touch.index, touch.instance) == (load.pointer, x.state.index, x.w.instance)
-            && x.w.guards.extends(x.state.guard, touch.guard)
-    })
+    x.run
+        .touches
+        .iter()
+        .rfind(|touch| touch.write && x.w.sets.meet(touch.pointer.targets, load.pointer.targets))
+        .is_some_and(|touch| {
+            let is_plain = |ty: &&Type| !matches!(ty, Type::Struct(_) | Type::Array { .. });
+            stored_type(touch).filter(is_plain).is_some_and(|ty| bits(ty) != bits(&load.inst.ty))
+                && (touch.pointer, touch.index, touch.instance) == (load.pointer, x.state.index, x.w.instance)
+                && x.w.guards.extends(x.state.guard, touch.guard)
+        })
 }

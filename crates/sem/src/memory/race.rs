@@ -24,7 +24,7 @@ pub(super) struct Races {
 }
 
 impl Races {
-    pub fn of(module: &Module, source: &Function) -> Races {
+    pub fn of<'a>(module: &Module, bodies: impl Iterator<Item = &'a Function>) -> Races {
         let is_unordered = |inst: &Inst| match &inst.op {
             Op::Load(access) | Op::Store(access) => {
                 access.atomic.as_ref().is_some_and(|it| it.ordering == Ordering::Unordered)
@@ -32,7 +32,7 @@ impl Races {
             Op::Call(_) => inst.operands.len() == 4 && Manner::of(module, inst).atomic.is_some(),
             _ => false,
         };
-        Races { possible: llrefine_ir::edit::insts(source).any(is_unordered), claimed: Term::FALSE }
+        Races { possible: bodies.flat_map(llrefine_ir::edit::insts).any(is_unordered), claimed: Term::FALSE }
     }
 }
 
@@ -71,6 +71,7 @@ pub(super) fn check_race<'a>(
         x.undefined_if(torn, "another thread may see part of a write that was atomic in the source");
     } else if !matches!(reach.inst.op, Op::Load(_)) {
         attr::perhaps_undefined_if(x, torn, Rule::Race, &[]);
+        x.w.approximate_if(torn, "what a copy reads during a race is not modelled");
     }
     torn
 }
