@@ -94,6 +94,7 @@ fn test_pair(args: &Args, unit: &Unit, pair: &Pair, stop: &Stop) -> Entry {
     let settings = Settings {
         trials: args.trials,
         seed: args.seed,
+        simplifying_trials: 300,
         undef_inputs: !args.disable_undef_input && !args.allow.contains(&Habit::Undef),
         poison_in_memory: !args.allow.contains(&Habit::PoisonInMemory),
         poison_inputs: !args.disable_poison_input,

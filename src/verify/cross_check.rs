@@ -31,7 +31,7 @@ fn summary(Tally { trials, agreed, undefined, obstacle }: Tally) -> String {
 }
 
 fn refutation(difference: Difference) -> Outcome {
-    let Difference { mismatch, mut explanation, place, violated, inputs, environment, source, target } = difference;
+    let Difference { mismatch, mut explanation, place, violated, inputs, environment, source, target, .. } = difference;
     let reason = match mismatch {
         Mismatch::UndefinedBehaviour | Mismatch::Event => "Source is more defined than target",
         Mismatch::Ending => "Source and target don't have the same return domain",

@@ -2,7 +2,7 @@
 
 use crate::llvm::output_of;
 use crate::seeds::seeds;
-use llrefine_fuzzer::{Findings, Fuzzer, generated};
+use llrefine_fuzzer::{Files, Findings, Fuzzer, generated};
 use std::os::unix::fs::PermissionsExt;
 
 fn fuzz(llrefine: impl Into<std::path::PathBuf>, seeds: std::ops::Range<u64>) -> Findings {
@@ -49,6 +49,9 @@ echo '{}]}'
 #[test]
 fn llvm_accepts_the_generated_pairs() {
     for seed in seeds(40, 5000) {
-        output_of("opt-22", &["-passes=verify", "-disable-output"], &generated(seed));
+        let Files { source, target } = generated(seed);
+        for module in [source].into_iter().chain(target) {
+            output_of("opt-22", &["-passes=verify", "-disable-output"], &module);
+        }
     }
 }

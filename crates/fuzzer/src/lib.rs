@@ -11,7 +11,7 @@ mod vocabulary;
 pub use prover::Files;
 
 use llrefine_ir::{Attribute, BundleTag, Class, Listed, LoopProperty, MetadataKind};
-use llrefine_oracle::{Difference, Rule, Settings, Side};
+use llrefine_oracle::{Difference, Rule};
 use pair::{Pair, read};
 use std::collections::BTreeMap;
 use std::fmt;
@@ -33,7 +33,7 @@ const PASSES: [&str; 8] = [
 const OPT_PERIOD: u64 = 32;
 /// The environments that a pair gets; and that a counterexample gets, before it counts as not confirmed.
 const TRIALS: u64 = 150;
-const CONFIRMING_TRIALS: u64 = 2000;
+const CONFIRMING_TRIALS: u64 = 1000;
 
 pub struct Fuzzer {
     pub llrefine: PathBuf,
@@ -51,8 +51,8 @@ pub struct Kind {
 #[derive(Default)]
 pub struct Findings {
     pub verdicts: BTreeMap<String, u64>,
-    /// The `correct` pairs of which the interpreter could compare no run.
-    pub untested: u64,
+    /// By their verdict, the pairs on which the interpreter has no opinion, as it could judge too few runs.
+    pub unjudged: BTreeMap<String, u64>,
     /// For each row, the pairs that the interpreter refuted with a run that violates it.
     pub violations: BTreeMap<Rule, u64>,
     /// By their change, the pairs that are called `correct` and that the interpreter refutes.
@@ -61,6 +61,14 @@ pub struct Findings {
     pub unconfirmed: BTreeMap<String, Kind>,
     /// Those that get no verdict, or an internal error.
     pub broken: BTreeMap<String, Kind>,
+}
+
+/// What the interpreter makes of a pair.
+enum Opinion {
+    Wrong(Box<Difference>),
+    /// It found no difference, and could judge three quarters of the environments.
+    Right,
+    None,
 }
 
 struct Case {
@@ -84,24 +92,25 @@ pub fn violable_rows() -> Vec<Rule> {
         .collect()
 }
 
-/// The text of the pair that a seed gives when `opt` is not used.
-pub fn generated(seed: u64) -> String {
-    Pair::generate(seed).text()
+/// The pair that a seed gives when `opt` is not used.
+pub fn generated(seed: u64) -> Files {
+    Pair::generate(seed).files()
 }
 
-/// The number of runs that agreed, or a difference.
-fn interpret(files: &Files, trials: u64) -> std::result::Result<u64, Box<Difference>> {
-    let (source, other) = (read(&files.source), files.target.as_deref().map(read));
-    let (target, name) = other.as_ref().map_or((&source, "tgt"), |module| (module, "src"));
-    let side = |module, name| Some(Side { module, function: llrefine_ir::Module::function(module, name)? });
-    let sides = source.as_ref().zip(target.as_ref()).and_then(|(a, b)| side(a, "src").zip(side(b, name)));
-    let Some((source, target)) = sides else { return Ok(0) };
-    let settings = Settings { trials, steps: 400, ..Settings::default() };
-    llrefine_oracle::test(source, target, settings, &|| true).map(|tally| tally.agreed)
-}
+impl Opinion {
+    fn of(files: &Files, trials: u64) -> Opinion {
+        match files.interpret(trials) {
+            Some(Err(difference)) => Opinion::Wrong(difference),
+            Some(Ok(tally)) if tally.agreed > 0 && 4 * (tally.agreed + tally.undefined) > 3 * tally.trials => {
+                Opinion::Right
+            }
+            _ => Opinion::None,
+        }
+    }
 
-fn files_of(pair: &Pair) -> Files {
-    Files { source: pair.text(), target: None }
+    fn contradicts(&self, verdict: &str) -> bool {
+        matches!((verdict, self), ("correct", Opinion::Wrong(_)) | ("incorrect", Opinion::Right) | ("broken", _))
+    }
 }
 
 impl Fuzzer {
@@ -110,25 +119,28 @@ impl Fuzzer {
         let cases = seeds.map(|seed| self.case(seed)).collect::<Result<Vec<_>>>()?;
         let all: Vec<Files> = cases.iter().map(|case| case.files.clone()).collect();
         for (case, verdict) in cases.into_iter().zip(prover::verdicts(&self.llrefine, &all)?) {
-            let tested = interpret(&case.files, if verdict == "incorrect" { CONFIRMING_TRIALS } else { TRIALS });
-            for rule in tested.as_ref().err().iter().flat_map(|difference| &difference.violated) {
-                *findings.violations.entry(*rule).or_default() += 1;
+            let opinion = Opinion::of(&case.files, if verdict == "incorrect" { CONFIRMING_TRIALS } else { TRIALS });
+            match &opinion {
+                Opinion::Wrong(difference) => {
+                    difference.violated.iter().for_each(|rule| *findings.violations.entry(*rule).or_default() += 1)
+                }
+                Opinion::Right => {}
+                Opinion::None => *findings.unjudged.entry(verdict.clone()).or_default() += 1,
             }
-            findings.untested += u64::from(verdict == "correct" && matches!(tested, Ok(0)));
             *findings.verdicts.entry(verdict.clone()).or_default() += 1;
-            let kinds = match (verdict.as_str(), &tested) {
-                ("correct", Err(_)) => &mut findings.wrongly_correct,
-                ("incorrect", Ok(_)) => &mut findings.unconfirmed,
-                ("broken", _) => &mut findings.broken,
-                _ => continue,
+            let kinds = match verdict.as_str() {
+                _ if !opinion.contradicts(&verdict) => continue,
+                "correct" => &mut findings.wrongly_correct,
+                "incorrect" => &mut findings.unconfirmed,
+                _ => &mut findings.broken,
             };
             if !kinds.contains_key(&case.change) {
                 let files = match case.pair {
-                    Some(pair) => files_of(&self.shrink(pair, &verdict)?),
+                    Some(pair) => self.shrink(pair, &verdict)?.files(),
                     None => case.files,
                 };
-                let explanation =
-                    interpret(&files, CONFIRMING_TRIALS).err().map(|it| it.explanation).unwrap_or_default();
+                let difference = files.interpret(CONFIRMING_TRIALS).and_then(|tested| tested.err());
+                let explanation = difference.map(|it| it.explanation).unwrap_or_default();
                 kinds.insert(case.change.clone(), Kind { count: 0, seed: case.seed, files, explanation });
             }
             kinds.entry(case.change).and_modify(|kind| kind.count += 1);
@@ -145,17 +157,15 @@ impl Fuzzer {
                 return Ok(Case { seed, change, files: Files { source, target: Some(target) }, pair: None });
             }
         }
-        Ok(Case { seed, change: pair.change.clone(), files: files_of(&pair), pair: Some(pair) })
+        Ok(Case { seed, change: pair.change.clone(), files: pair.files(), pair: Some(pair) })
     }
 
     /// Simplifies a pair for as long as it gets the same verdict, and the interpreter still has another opinion.
     fn shrink(&self, mut pair: Pair, verdict: &str) -> Result<Pair> {
-        let disagrees = |pair: &Pair| {
-            verdict == "broken" || interpret(&files_of(pair), CONFIRMING_TRIALS).is_err() == (verdict == "correct")
-        };
+        let disagrees = |pair: &Pair| Opinion::of(&pair.files(), CONFIRMING_TRIALS).contradicts(verdict);
         loop {
             let smaller = pair.simplifications();
-            let verdicts = prover::verdicts(&self.llrefine, &smaller.iter().map(files_of).collect::<Vec<_>>())?;
+            let verdicts = prover::verdicts(&self.llrefine, &smaller.iter().map(Pair::files).collect::<Vec<_>>())?;
             match smaller.into_iter().zip(verdicts).find(|(pair, own)| own == verdict && disagrees(pair)) {
                 Some((simpler, _)) => pair = simpler,
                 None => return Ok(pair),
@@ -180,9 +190,10 @@ impl Findings {
 
 impl fmt::Display for Findings {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let verdicts: Vec<_> = self.verdicts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
-        writeln!(f, "{} pairs: {}", self.verdicts.values().sum::<u64>(), verdicts.join(", "))?;
-        writeln!(f, "{} correct pairs had no run to compare", self.untested)?;
+        for (title, counts) in [("pairs", &self.verdicts), ("could not be judged", &self.unjudged)] {
+            let verdicts: Vec<_> = counts.iter().map(|(verdict, count)| format!("{count} {verdict}")).collect();
+            writeln!(f, "{} {title}: {}", counts.values().sum::<u64>(), verdicts.join(", "))?;
+        }
         let (rows, missed) = (violable_rows().len(), self.never_violated());
         let names: String = missed.iter().map(|rule| format!(" {rule}")).collect();
         writeln!(

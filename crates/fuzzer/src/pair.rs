@@ -1,14 +1,20 @@
 //! Pairs: a generated function, and the same with one change.
 
-use crate::program::{Line, Piece, Program, Symbols, Writer, module};
+use crate::program::{Line, Piece, Program, Symbols, Writer, module, names};
+use crate::prover::Files;
 use crate::vocabulary::row_of;
 use llrefine_ir::Module;
+use llrefine_oracle::{Difference, Settings, Side, Tally};
+
+/// A pair is dropped if none of this many environments gives a run to compare.
+const LIVELY_TRIALS: u64 = 12;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Pair {
     pub source: Program,
     pub target: Program,
-    pub symbols: Symbols,
+    /// The source's and the target's. If they differ, the pair is two modules.
+    pub symbols: [Symbols; 2],
     /// What makes the target, as in `add noalias`.
     pub change: String,
 }
@@ -25,35 +31,61 @@ pub fn read(text: &str) -> Option<Module> {
     llrefine_ir::parse::parse(text).ok().filter(|parsed| parsed.ill_formed.is_empty()).map(|parsed| parsed.module)
 }
 
+impl Files {
+    /// `None` if a text is ill-formed.
+    pub fn interpret(&self, trials: u64) -> Option<Result<Tally, Box<Difference>>> {
+        let source = read(&self.source)?;
+        let other = match &self.target {
+            Some(text) => Some(read(text)?),
+            None => None,
+        };
+        let (target, name) = other.as_ref().map_or((&source, "tgt"), |module| (module, "src"));
+        let side = |module, name| Some(Side { module, function: Module::function(module, name)? });
+        let settings = Settings { trials, steps: 400, ..Settings::default() };
+        Some(llrefine_oracle::test(side(&source, "src")?, side(target, name)?, settings, &|| true))
+    }
+}
+
 impl Pair {
-    /// The same seed always gives the same pair, which is well-formed.
+    /// The same seed always gives the same pair. It is well-formed, and its source has a run that is defined.
     pub fn generate(seed: u64) -> Pair {
         let mut seeds = llrefine_num::Rng::new(seed);
         loop {
             let mut writer = Writer::new(seeds.next());
             let (source, symbols) = (writer.program(), writer.symbols());
-            let mut target = source.clone();
-            let Some([forwards, backwards]) = mutate(&mut writer, &mut target) else { continue };
-            let pair = match writer.below(4) {
-                0 => Pair { source: target, target: source, symbols, change: backwards },
-                _ => Pair { source, target, symbols, change: forwards },
+            let (mut target, mut other) = (source.clone(), symbols.clone());
+            let change = match writer.below(16) {
+                0 => mutate_symbol(&mut writer, &source, &mut other),
+                _ => mutate(&mut writer, &mut target),
             };
-            if pair.differs() && read(&pair.text()).is_some() {
+            let Some([forwards, backwards]) = change else { continue };
+            let pair = match writer.below(4) {
+                0 => Pair { source: target, target: source, symbols: [other, symbols], change: backwards },
+                _ => Pair { source, target, symbols: [symbols, other], change: forwards },
+            };
+            let is_lively = |tested: Result<Tally, _>| tested.ok().is_none_or(|tally| tally.agreed > 0);
+            if pair.differs() && pair.files().interpret(LIVELY_TRIALS).is_some_and(is_lively) {
                 return pair;
             }
         }
     }
 
     fn differs(&self) -> bool {
-        !self.source.lines.iter().map(Line::text).eq(self.target.lines.iter().map(Line::text))
+        self.source_text() != module(&[("src", &self.target)], &self.symbols[1])
     }
 
-    pub fn text(&self) -> String {
-        module(&[("src", &self.source), ("tgt", &self.target)], &self.symbols)
+    pub fn files(&self) -> Files {
+        if self.symbols[0] == self.symbols[1] {
+            return Files {
+                source: module(&[("src", &self.source), ("tgt", &self.target)], &self.symbols[0]),
+                target: None,
+            };
+        }
+        Files { source: self.source_text(), target: Some(module(&[("src", &self.target)], &self.symbols[1])) }
     }
 
     pub fn source_text(&self) -> String {
-        module(&[("src", &self.source)], &self.symbols)
+        module(&[("src", &self.source)], &self.symbols[0])
     }
 
     /// The pairs that lack one statement, guard or annotation of this one, on both sides.
@@ -61,7 +93,7 @@ impl Pair {
         let on_both = |edit: &dyn Fn(&mut Vec<Line>)| {
             let mut pair = self.clone();
             [&mut pair.source, &mut pair.target].into_iter().for_each(|program| edit(&mut program.lines));
-            pair.symbols.0.iter_mut().for_each(|(_, lines)| edit(lines));
+            pair.symbols.iter_mut().flat_map(|symbols| &mut symbols.0).for_each(|(_, lines)| edit(lines));
             pair
         };
         let mut smaller = Vec::new();
@@ -75,7 +107,7 @@ impl Pair {
                 }));
             }
         }
-        let all = self.source.lines.iter().chain(self.symbols.0.iter().flat_map(|(_, lines)| lines));
+        let all = self.source.lines.iter().chain(self.symbols[0].0.iter().flat_map(|(_, lines)| lines));
         for (line, (place, annotation)) in all.flat_map(|line| annotations(line).into_iter().map(move |it| (line, it)))
         {
             smaller.push(on_both(&|lines| {
@@ -86,8 +118,8 @@ impl Pair {
                 }
             }));
         }
-        let mut texts = std::collections::BTreeSet::from([self.text()]);
-        smaller.retain(|pair| pair.differs() && texts.insert(pair.text()) && read(&pair.text()).is_some());
+        let mut seen = std::collections::BTreeSet::from([self.files()]);
+        smaller.retain(|pair| pair.differs() && seen.insert(pair.files()) && pair.files().interpret(0).is_some());
         smaller
     }
 }
@@ -122,6 +154,18 @@ fn mutate(writer: &mut Writer, program: &mut Program) -> Option<Change> {
         10..=12 => change_choice(writer, program),
         _ => edit_line(writer, program),
     }
+}
+
+/// Changes a variable or a declaration that the function names. A changed body would be a pair of its own.
+fn mutate_symbol(writer: &mut Writer, function: &Program, symbols: &mut Symbols) -> Option<Change> {
+    let is_named = |name: &str| function.lines.iter().any(|line| names(&line.text(), name));
+    let mut named: Vec<_> = symbols.0.iter_mut().filter(|(name, lines)| lines.len() == 1 && is_named(name)).collect();
+    let index = writer.below(named.len());
+    let (_, lines) = named.get_mut(index)?;
+    let mut symbol = Program { result: function.result, lines: lines.clone() };
+    let change = add_annotation(writer, &mut symbol).or_else(|| change_choice(writer, &mut symbol))?;
+    *lines = symbol.lines;
+    Some(change.map(|change| format!("{change} in the module")))
 }
 
 /// The line and the index of a piece that is of the kind wanted.
@@ -169,7 +213,7 @@ fn edit_line(writer: &mut Writer, program: &mut Program) -> Option<Change> {
         let text = lines[*at].text();
         lines[*at].statement > 0
             && !text.ends_with(':')
-            && !["br ", "invoke ", "resume "].iter().any(|word| text.starts_with(word))
+            && !["br ", "invoke ", "resume ", "landingpad "].iter().any(|word| text.contains(word))
     };
     let places: Vec<usize> = (0..lines.len()).filter(is_movable).collect();
     let at = *places.get(writer.below(places.len()))?;

@@ -230,7 +230,7 @@ fn print(lines: &[Line]) -> String {
     lines.iter().map(Line::text).map(indented).collect()
 }
 
-fn names(text: &str, word: &str) -> bool {
+pub fn names(text: &str, word: &str) -> bool {
     text.match_indices(word).any(|(at, _)| !text[at + word.len()..].starts_with(|c: char| c.is_alphanumeric()))
 }
 
@@ -245,9 +245,12 @@ pub fn module(functions: &[(&str, &Program)], symbols: &Symbols) -> String {
         text = text.replace("  %a = alloca [4 x i32], align 8\n", "");
     }
     // A callee needs something to call back.
-    let is_needed = |name: &str| names(&text, name) || (name == "@back" && text.contains("nocallback"));
-    let mut text =
-        symbols.0.iter().filter(|(name, _)| is_needed(name)).map(|(_, lines)| print(lines)).collect::<String>() + &text;
+    let is_needed = |text: &str, name: &str| names(text, name) || (name == "@back" && text.contains("nocallback"));
+    let (bodies, others): (Vec<_>, Vec<_>) = symbols.0.iter().partition(|(_, lines)| lines.len() > 1);
+    for group in [bodies, others] {
+        let needed = group.iter().filter(|(name, _)| is_needed(&text, name));
+        text = needed.map(|(_, lines)| print(lines)).collect::<String>() + &text;
+    }
     for (name, node) in METADATA {
         if names(&text, name) {
             text += &format!("{name} = {node}\n");

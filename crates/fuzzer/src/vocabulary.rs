@@ -117,15 +117,16 @@ pub const STATEMENTS: &[Template] = &[
     ),
     template("defined callee", 2, "‹tail›call void @set(ptr‹argument› $p)‹call›‹call access›"),
     template("defined callee", 2, "^p = call‹result› ptr @same(ptr‹returned argument› $p)‹call›"),
+    template("defined callee", 3, "^p = call‹result› ptr @body(ptr‹argument› $p, ptr‹argument› $p)‹call›‹call access›"),
     template("defined callee", 1, "^i = call i32 @replaceable()"),
     template(
         "recursion",
         1,
         "br i1 %c, label %again#, label %next#\nagain#:\ncall $R @$N(ptr %p, i32 %x, i1 false, ptr %q)\nbr label %next#\nnext#:",
     ),
-    template("heap", 2, "^p = call‹result› ptr @malloc(i64 «8¦16»)"),
+    template("heap", 2, "^p = call‹result› ptr @malloc(i64 «8¦16»)‹call›"),
     template("heap", 1, "^p = call ptr @«calloc(i64 1, ¦realloc(ptr %q, »i64 «8¦16»)"),
-    template("heap", 2, "call void @«free¦free¦_ZdlPv»(ptr $p)"),
+    template("heap", 2, "call void @«free¦free¦_ZdlPv»(ptr‹argument› $p)‹call access›"),
     template("lifetime", 2, "call void @llvm.lifetime.«start¦end».p0(ptr %a)"),
     template("offset", 3, "^p = getelementptr‹offset› i8, ptr $p, i64 «4¦4¦8¦1¦-4¦0»"),
     template("select", 2, "^p = select i1 $c, ptr $p, ptr $p"),
@@ -164,11 +165,14 @@ pub const GUARDS: [[&str; 2]; 2] = [
 pub const HEADER: &str = "define‹own result› $R @$N(ptr‹parameter› %p, i32‹integer argument› %x, i1 noundef %c, ptr‹last parameter› %q)\
     ‹function› personality ptr @personality {\nentry:\n%a = alloca [4 x i32], align 8";
 
-/// Each is in the module only if the pair names it. Both sides share them, so they are never mutated.
+/// Each is in the module only if the pair names it.
 pub const SYMBOLS: &[(&str, &str)] = &[
-    ("@g", "@g = «global [2 x i32] zeroinitializer¦external global i32¦global i64 0», align 8"),
+    (
+        "@g",
+        "@g = «global [2 x i32] zeroinitializer¦external global i32¦global i64 0¦internal global i64 0¦extern_weak global i64», align «8¦8¦16»",
+    ),
     ("@slot", "@slot = global ptr null, align 8"),
-    ("@fixed", "@fixed = «¦weak »constant [2 x i32] [i32 1, i32 2], align 8"),
+    ("@fixed", "@fixed = «¦weak ¦unnamed_addr »constant [2 x i32] [i32 1, i32 «2¦2¦3»], align 8"),
     ("@personality", "declare i32 @personality(...)"),
     ("@run", "declare void @run()‹declaration›"),
     ("@use", "declare void @use(ptr‹argument›)‹declaration›"),
@@ -182,10 +186,16 @@ pub const SYMBOLS: &[(&str, &str)] = &[
     ),
     ("@real", "declare float @real(float)‹declaration›"),
     ("@take", "declare void @take(ptr byval(i32))‹declaration›"),
-    ("@set", "define void @set(ptr %to) {\nstore i32 2, ptr %to, align 4‹access›\nret void\n}"),
+    ("@set", "define void @set(ptr‹argument› %to)‹function› {\nstore i32 2, ptr %to, align 4‹access›\nret void\n}"),
     (
         "@same",
         "define ptr @same(ptr %it)«¦ memory(none) nounwind willreturn¦ speculatable memory(none) nounwind willreturn» {\nret ptr %it\n}",
+    ),
+    (
+        "@body",
+        "define ptr @body(ptr‹argument› %from, ptr‹argument› %to)‹function› {\n%old = load ptr, ptr %from, align 8\n\
+         «store ptr %from, ptr %to¦store i32 1, ptr %to¦fence release¦store volatile i32 1, ptr %to¦call void @run()¦call void @free(ptr %to)»\n\
+         ret ptr «%old¦%from¦null»\n}",
     ),
     ("@replaceable", "define «weak ¦linkonce_odr ¦»i32 @replaceable() {\nret i32 1\n}"),
     ("@back", "define void @back() {\nret void\n}"),

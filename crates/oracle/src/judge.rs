@@ -2,7 +2,7 @@
 
 use crate::environment::{Event, Scenario};
 use crate::machine::Machine;
-use crate::memory::{Byte, Kind, ObjectId, Place};
+use crate::memory::{Byte, Cell, Kind, Object, ObjectId, Place};
 use crate::stop::{Step, Stop};
 use crate::value::{Lane, Scalar, Value};
 use rustc_hash::FxHashSet;
@@ -78,9 +78,14 @@ impl<'j, 'm> Judge<'j, 'm> {
         }
         let kept = self.source.kept.iter().zip(&self.target.kept);
         self.pending.extend(kept.filter_map(|(ours, theirs)| Some((ours.one()?.clone(), theirs.one()?.clone()))));
-        for check in
-            [Self::compare_memory, Self::follow_pointers, Self::find_new_store, Self::observe_from_other_thread]
-        {
+        for check in [
+            Self::compare_memory,
+            Self::follow_pointers,
+            Self::find_new_store,
+            Self::write_from_caller,
+            Self::observe_from_other_thread,
+            Self::rely_on_fences,
+        ] {
             if let Some(found) = check(self)? {
                 return Ok(Some(found));
             }
@@ -162,7 +167,12 @@ impl<'j, 'm> Judge<'j, 'm> {
         let is_in_use = object.offset_of(ours.address(), 1).is_some();
         let is_taken = match theirs.object() {
             Some(id) => {
-                is_on_stack && self.on(|target| target.object(id).map(|it| it.is_alive && it.kind == Kind::Caller))?
+                let is_fixed = matches!(id, ObjectId::Shared(_)) && !self.source.is_movable(id);
+                let is_there = |it: &mut Object| {
+                    let is_writable = matches!(it.kind, Kind::Caller | Kind::Variable { .. });
+                    is_writable && it.is_alive && it.offset_of(theirs.address(), 1).is_some()
+                };
+                is_on_stack && is_fixed && self.on(|target| target.object(id).map(is_there))?
             }
             None => theirs.bits.is_zero() && !self.scenario().has_other_address_spaces,
         };
@@ -304,6 +314,40 @@ impl<'j, 'm> Judge<'j, 'm> {
             }
         }
         Ok(None)
+    }
+
+    /// LangRef "tbaa" and "load": types and invariance bind the caller too, which goes on to write what it passed.
+    fn write_from_caller(&mut self) -> Step<Option<Finding>> {
+        for id in self.visible_objects() {
+            self.on(|target| target.object(id).map(drop))?;
+            let (ours, theirs) = (self.source.object(id)?, self.target.object(id)?);
+            if !ours.is_alive || !matches!(ours.kind, Kind::Caller | Kind::Variable { .. }) {
+                continue;
+            }
+            let broken = |(offset, cell): (&u64, &Cell)| {
+                Some((*offset, cell.forbids_write_allowed_by(ours.cells.get(offset)?)?))
+            };
+            if let Some((offset, kind)) = theirs.cells.iter().filter_map(broken).min() {
+                self.target.note_violation(kind);
+                let object = self.scenario().describe_object(id);
+                let why =
+                    format!("the caller then writes byte {offset} of {object}, which the target's metadata forbids");
+                return finding(Mismatch::UndefinedBehaviour, why);
+            }
+        }
+        Ok(None)
+    }
+
+    /// LangRef "fence": a fence also orders the caller's monotonic accesses, before the call and after it.
+    fn rely_on_fences(&mut self) -> Step<Option<Finding>> {
+        let (ours, theirs) = (&self.source.threads, &self.target.threads);
+        if ours.has_acquire_fence && !theirs.has_acquire_fence {
+            finding(Mismatch::Memory, "only the source has a fence that makes the caller's earlier load acquire")
+        } else if ours.last_release_fence > 0 && theirs.last_release_fence == 0 {
+            finding(Mismatch::Memory, "only the source has a fence that makes the caller's later store release")
+        } else {
+            Ok(None)
+        }
     }
 
     /// Whether the source writes a byte at its last, with a well-defined value that was not there at entry.

@@ -46,7 +46,7 @@ pub struct Machine<'m> {
     /// The instruction that is running.
     pub place: Span,
     pub violated: Vec<Rule>,
-    /// The last place where the target was given the benefit of the doubt.
+    /// The last place where LangRef is loose, and the source was taken at its worst or the target at its best.
     pub doubt: Option<&'static str>,
     /// A volatile `memcpy`, `memmove` or `memset` ran, which LangRef lets become other volatile accesses.
     pub had_volatile_bulk: bool,

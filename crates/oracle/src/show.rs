@@ -96,7 +96,7 @@ impl Scenario<'_> {
         if value.len() > 1 { format!("< {lanes} >") } else { lanes }
     }
 
-    /// A pointer is named once, in place of its bytes. `..` is a byte that nothing depends on.
+    /// A pointer is named once, in place of its bytes. `..` stands for bytes that nothing depends on.
     fn describe_bytes<'b>(&self, bytes: impl IntoIterator<Item = &'b Byte>) -> String {
         let word = |byte: &Byte| match self.known(byte) {
             Byte::Poison => Some("poison".into()),
@@ -108,7 +108,12 @@ impl Scenario<'_> {
                 is_last.then(|| format!("[{}]", self.describe_lane(lane)))
             }
         };
-        listed(bytes.into_iter().filter_map(word), " ")
+        let words: Vec<String> = bytes.into_iter().filter_map(word).collect();
+        let shortened = |run: &[String]| match run {
+            [word, _, _, ..] if word == ".." || run.len() > 8 => format!("{word}×{}", run.len()),
+            _ => run.join(" "),
+        };
+        listed(words.chunk_by(PartialEq::eq).map(shortened), " ")
     }
 
     pub fn describe_arguments(&self) -> Vec<Fact> {
@@ -213,7 +218,8 @@ impl Scenario<'_> {
             Action::LendToOtherThread { pointer, size } => {
                 format!("has another thread write {size} bytes at ${pointer} from now on")
             }
-            Action::CallBack(name) => format!("calls {}", global_name(name)),
+            Action::CallBack(Some(name)) => format!("calls {}", global_name(name)),
+            Action::CallBack(None) => "calls the function again, with the same arguments".into(),
             Action::Return(value) => format!("returns {}", self.describe_value(value)).trim_end().into(),
             Action::ReturnSlot(slot) => format!("returns ${slot}"),
             Action::Unwind(_) => "unwinds".into(),

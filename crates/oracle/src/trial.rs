@@ -23,6 +23,8 @@ pub struct Settings {
     /// How many instructions the source may run in one. The target gets four times as many.
     pub steps: u64,
     pub seed: u64,
+    /// How many more to try after a difference is found, for one that is shorter to tell.
+    pub simplifying_trials: u64,
     /// Whether an argument, or the result of a call, may be poison.
     pub poison_inputs: bool,
     pub undef_inputs: bool,
@@ -40,6 +42,7 @@ impl Default for Settings {
             trials: 2000,
             steps: 20_000,
             seed: 0,
+            simplifying_trials: 0,
             poison_inputs: true,
             undef_inputs: true,
             partial_undef: true,
@@ -59,6 +62,8 @@ pub struct Difference {
     /// The rows of the table that the target's run violates and the source's does not.
     pub violated: Vec<Rule>,
     pub inputs: Vec<Fact>,
+    /// Some argument, byte of memory or result of a call is poison or undef.
+    pub has_ill_defined_input: bool,
     /// The caller's memory, the callees and the other threads.
     pub environment: Vec<Fact>,
     pub source: Story,
@@ -91,7 +96,7 @@ struct Trial<'m> {
 /// Looks for a difference, for as long as `may_go_on` says. The two functions must have one type.
 ///
 /// # Errors
-/// The first difference that is found.
+/// A difference.
 pub fn test<'m>(
     source: Side<'m>,
     target: Side<'m>,
@@ -102,19 +107,31 @@ pub fn test<'m>(
     if let Some(obstacle) = obstacle(sides, settings) {
         return Ok(Tally { obstacle: Some(obstacle), ..tally });
     }
-    let mut notes = Notes::of(sides);
+    let (mut notes, mut found, mut end) = (Notes::of(sides), None::<Box<Difference>>, settings.trials);
     let is_hopeless = |tally: &Tally| tally.trials >= HOPELESS && tally.agreed + tally.undefined == 0;
-    while tally.trials < settings.trials && !is_hopeless(&tally) && may_go_on() {
+    while tally.trials < end && !is_hopeless(&tally) && may_go_on() {
         let mut trial = Trial { scenario: Scenario::new(sides, settings, notes, tally.trials), seed: tally.trials };
-        match trial.judge() {
-            Ok(None) => tally.agreed += 1,
-            Ok(Some(difference)) => return Err(difference),
-            Err(Stop::Unsure(why)) => tally.obstacle = Some(why),
-            Err(_) => tally.undefined += 1,
+        match (trial.judge(), &found) {
+            (Ok(None), _) => tally.agreed += 1,
+            (Ok(Some(difference)), None) => {
+                (found, end) = (Some(difference), tally.trials + 1 + settings.simplifying_trials);
+            }
+            (Ok(Some(new)), Some(old)) if new.complexity() < old.complexity() => found = Some(new),
+            (Ok(Some(_)), Some(_)) => {}
+            (Err(Stop::Unsure(why)), _) => tally.obstacle = Some(why),
+            (Err(_), _) => tally.undefined += 1,
         }
         (notes, tally.trials) = (trial.scenario.notes, tally.trials + 1);
     }
-    Ok(tally)
+    found.map_or(Ok(tally), Err)
+}
+
+impl Difference {
+    /// Well-defined inputs convince more than others, and then a short story more than a long one.
+    fn complexity(&self) -> (bool, usize) {
+        let facts = [&self.inputs, &self.environment, &self.source.events, &self.target.events].into_iter().flatten();
+        (self.has_ill_defined_input, facts.map(|fact| fact.value.len()).sum())
+    }
 }
 
 fn obstacle([source, target]: [Side; 2], settings: Settings) -> Option<&'static str> {
@@ -153,7 +170,7 @@ impl<'m> Trial<'m> {
         let (side, steps) = if is_source { (sides[0], settings.steps) } else { (sides[1], 4 * settings.steps) };
         let mut machine = Machine::new(side, role, Scenario::new(sides, settings, Notes::default(), 0), steps);
         std::mem::swap(&mut machine.scenario, &mut self.scenario);
-        let ending = machine.call_from_outside(side.function, machine.scenario.arguments.clone());
+        let ending = machine.call_tested();
         std::mem::swap(&mut machine.scenario, &mut self.scenario);
         self.scenario.is_first_run = false;
         Run { machine, ending }
@@ -162,7 +179,11 @@ impl<'m> Trial<'m> {
     /// A source with undefined behaviour allows anything, so it ends the trial.
     fn run_source(&mut self, path: Vec<Choice>) -> Step<Run<'m>> {
         let run = self.run(Role::Source { path, made: 0 });
-        if let Err(stop @ (Stop::Undefined(_) | Stop::Unsure(_))) = run.ending { Err(stop) } else { Ok(run) }
+        match (&run.ending, run.machine.doubt) {
+            (Err(Stop::Undefined(_)), Some(why)) => Err(Stop::Unsure(why)),
+            (Err(stop @ (Stop::Undefined(_) | Stop::Unsure(_))), _) => Err(stop.clone()),
+            _ => Ok(run),
+        }
     }
 
     fn run_target(&mut self) -> Step<Run<'m>> {
@@ -181,7 +202,7 @@ impl<'m> Trial<'m> {
         self.scenario.invent_arguments()?;
         let (mut source, mut target) = (self.run_source(Vec::new())?, self.run_target()?);
         if self.compare(&mut source, &mut target)?.is_none() {
-            return target.machine.doubt.map_or(Ok(None), |why| Err(Stop::Unsure(why)));
+            return target.machine.doubt.or(source.machine.doubt).map_or(Ok(None), |why| Err(Stop::Unsure(why)));
         }
         self.confirm()
     }
@@ -219,6 +240,7 @@ impl<'m> Trial<'m> {
                 .copied()
                 .filter(|rule| !source.machine.violated.contains(rule))
                 .collect(),
+            has_ill_defined_input: scenario.has_ill_defined_input,
             inputs: scenario.describe_arguments(),
             environment: scenario.describe_environment(),
             source: scenario.describe_run(&source.machine.events, &source.ending),

@@ -7,7 +7,7 @@ pub mod library;
 
 pub use attributes::Promises;
 
-use crate::constant::{is_interposable, items};
+use crate::constant::{is_internal, is_interposable, items};
 use crate::control::Body;
 use crate::environment::{Callee, Origin};
 use crate::machine::{Machine, well_defined};
@@ -75,6 +75,24 @@ impl<'m> Machine<'m> {
     pub fn call_from_outside(&mut self, function: &'m Function, arguments: Vec<Value>) -> Step<Value> {
         let site = Site { inst: None, function: Some(function), signature: &function.signature };
         self.call(site, Action::Body(function), arguments)
+    }
+
+    /// LangRef "Parameter Attributes": callers pass arguments as the source's ABI attributes say, and those must match.
+    pub fn call_tested(&mut self) -> Step<Value> {
+        use Attribute::{ByRef, ByVal, InAlloca, StructRet};
+        let [source, target] = self.scenario.sides.map(|side| side.function);
+        let function = if self.is_source() { source } else { target };
+        for (passed, expected) in source.param_attrs.iter().zip(&function.param_attrs) {
+            let differs = |kind: &Attribute| passed.has(*kind) != expected.has(*kind);
+            match [ByRef, ByVal, InAlloca, StructRet].into_iter().find(differs) {
+                Some(_) if is_internal(source.linkage) => {
+                    return Err(Stop::Unsure("an internal function's ABI changes"));
+                }
+                Some(kind) => return Err(self.violation(kind, "the caller passes an argument in another way")),
+                None => {}
+            }
+        }
+        self.call_from_outside(function, self.scenario.arguments.clone())
     }
 
     pub fn call_instruction(&mut self, body: &Body<'m>, inst: &'m Inst, call: &'m Call) -> Step<Value> {
@@ -215,7 +233,7 @@ impl<'m> Machine<'m> {
     fn enter(&mut self, site: Site<'m>, body: Option<&'m Function>, start: u64, arguments: &mut [Value]) -> Step<()> {
         let is_running = |frame: &Frame| frame.body.zip(body).is_some_and(|(a, b)| std::ptr::eq(a, b));
         if let Some(first) = self.frames.iter().position(is_running)
-            && self.frames[first..].iter().any(|frame| frame.body.is_some_and(|it| it.attrs.has(Attribute::NoRecurse)))
+            && self.frames[first..].iter().any(|frame| frame.promises.has(Attribute::NoRecurse))
         {
             return Err(self.violation(Attribute::NoRecurse, "a `norecurse` function is part of a recursion"));
         }

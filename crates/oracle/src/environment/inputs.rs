@@ -13,28 +13,24 @@ const AMPLE: u64 = 4096;
 
 impl Scenario<'_> {
     pub fn invent_arguments(&mut self) -> Step<()> {
-        let [source, target] = self.sides.map(|side| side.function);
+        let source = self.sides[0].function;
         for (index, ty) in source.signature.params.iter().enumerate() {
             let promises = Promises([source.param_attrs.get(index), None]);
-            // The caller knows how many bytes either side copies.
-            let copied = target.param_attrs[index]
-                .ty(Attribute::ByVal)
-                .map_or(0, |ty| self.sides[0].module.layout.alloc_size(ty));
-            let value = self.invent_value(ty, promises, copied)?;
+            let value = self.invent_value(ty, promises)?;
             self.arguments.push(value);
         }
         Ok(())
     }
 
-    /// A value that is likely to keep its promises. A pointer has at least `least` bytes.
-    pub fn invent_value(&mut self, ty: &Type, promises: Promises, least: u64) -> Step<Value> {
+    /// A value that is likely to keep its promises.
+    pub fn invent_value(&mut self, ty: &Type, promises: Promises) -> Step<Value> {
         let may_be_ill_defined = !promises.has(Attribute::NoUndef) && !promises.has(Attribute::Dereferenceable);
         let lane = |scalar: &Type| {
             let width = width_of(&self.sides[0].module.layout, scalar)?;
             if may_be_ill_defined && let Some(lane) = self.invent_ill_defined(scalar, width, false) {
                 return Ok(lane);
             }
-            Ok(Lane::One(self.invent_scalar(scalar, width, promises, least)?))
+            Ok(Lane::One(self.invent_scalar(scalar, width, promises)?))
         };
         lane_types(ty)?.into_iter().map(lane).collect()
     }
@@ -45,7 +41,7 @@ impl Scenario<'_> {
         }
         let poison = if is_in_memory { self.settings.poison_in_memory } else { self.settings.poison_inputs };
         let undef = self.settings.undef_inputs;
-        match self.below(4) {
+        let lane = match self.below(4) {
             0 | 1 => poison.then_some(Lane::Poison),
             2 => undef.then(|| Lane::undef(width)),
             _ if undef && self.settings.partial_undef && matches!(ty, Type::Int(_)) => {
@@ -53,16 +49,18 @@ impl Scenario<'_> {
                 Some(Lane::any_of((0..count).map(|_| self.invent_integer(width).into())))
             }
             _ => undef.then(|| Lane::undef(width)),
-        }
+        };
+        self.has_ill_defined_input |= lane.is_some();
+        lane
     }
 
-    fn invent_scalar(&mut self, ty: &Type, width: u32, promises: Promises, least: u64) -> Step<Scalar> {
+    fn invent_scalar(&mut self, ty: &Type, width: u32, promises: Promises) -> Step<Scalar> {
         let range = promises.iter().find_map(|attr| match attr {
             Attr::Range { width, low, high } => Some((Bits::from_big(*width, low), Bits::from_big(*width, high))),
             _ => None,
         });
         Ok(match (ty, range) {
-            (Type::Ptr(_), _) => self.invent_pointer(width, promises, least)?,
+            (Type::Ptr(_), _) => self.invent_pointer(width, promises)?,
             (Type::Float(kind), _) => {
                 kind.format().map_or(Bits::zero(width), |format| self.invent_float(format)).into()
             }
@@ -99,8 +97,8 @@ impl Scenario<'_> {
         if self.one_in(3) { magnitude.xor(&Bits::min_signed(width)) } else { magnitude }
     }
 
-    fn invent_pointer(&mut self, width: u32, promises: Promises, least: u64) -> Step<Scalar> {
-        let size = promises.known_size(&self.sides[0].module.layout).max(least);
+    fn invent_pointer(&mut self, width: u32, promises: Promises) -> Step<Scalar> {
+        let size = promises.known_size(&self.sides[0].module.layout);
         let align = promises.int(Attribute::Align).unwrap_or(1);
         let (mut origin, mut before, mut after, mut aligned) = (Origin::Caller, 0, AMPLE.max(size), align.max(64));
         if self.one_in(2) && !self.is_odd() {
@@ -108,14 +106,14 @@ impl Scenario<'_> {
         }
         if self.is_odd() || self.is_odd() {
             match self.below(10) {
-                0 if least == 0 && !promises.has(Attribute::Dereferenceable) => return Ok(Bits::zero(width).into()),
+                0 if !promises.has(Attribute::Dereferenceable) => return Ok(Bits::zero(width).into()),
                 1..=4 => {
                     if let Some(pointer) = self.existing_pointer(width)? {
                         return Ok(pointer);
                     }
                 }
                 5 => aligned = align.max(1 << self.below(4)),
-                6 if self.notes.has_volatile && size == 0 => origin = Origin::Device,
+                6 if (self.notes.has_volatile || self.notes.has_bulk) && size == 0 => origin = Origin::Device,
                 _ => after = size.max(self.pick(&[0, 1, 2, 4, 4, 8, 8, 12, 16, 32]).unwrap_or(0)),
             }
         }
@@ -157,7 +155,7 @@ impl Scenario<'_> {
             let width = width_of(layout, ty)?;
             let lane = match self.invent_ill_defined(ty, width, true) {
                 Some(lane) => lane,
-                None => Lane::One(self.invent_scalar(ty, width, Promises([None; 2]), 0)?),
+                None => Lane::One(self.invent_scalar(ty, width, Promises([None; 2]))?),
             };
             for (byte, decided) in bytes.iter().zip(encode_scalar(layout, &lane, width, matches!(ty, Type::Ptr(_)))) {
                 if let Byte::Unknown(blob, offset) = byte {

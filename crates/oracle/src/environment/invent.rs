@@ -4,6 +4,8 @@
 //! attributes and metadata around it, and this file need not know what they mean.
 
 use super::script::{Action, Part, Slot, Visit};
+use crate::call::Frame;
+use crate::constant::is_internal;
 use crate::machine::Machine;
 use crate::memory::{Byte, Kind, ObjectId};
 use crate::stop::{Step, Stop};
@@ -152,10 +154,8 @@ impl<'m> Machine<'m> {
             return Ok(());
         }
         let remembers = draft.visit.remembers;
-        if remembers && self.scenario.is_odd() {
-            self.attempt(Action::Synchronize, draft);
-            let name = self.scenario.pick(&self.scenario.notes.callbacks.clone());
-            name.map(|name| self.attempt(Action::CallBack(name.clone()), draft));
+        if self.scenario.is_odd() {
+            self.invent_contact(draft);
         }
         for slot in 0..draft.visit.slots.len() {
             let Some(reach) = self.reach(draft, slot)? else { continue };
@@ -179,6 +179,22 @@ impl<'m> Machine<'m> {
             }
         }
         Ok(())
+    }
+
+    /// A callee synchronises with another thread, which takes a write, and calls back into the module.
+    fn invent_contact(&mut self, draft: &mut Draft<'_, 'm>) {
+        let remembers = draft.visit.remembers;
+        let may_write = |frame: &Frame| frame.effects.is_none_or(|effects| effects.other.write);
+        if remembers || self.frames.iter().all(may_write) {
+            self.attempt(Action::Synchronize, draft);
+        }
+        if let Some(name) = self.scenario.pick(&self.scenario.notes.callbacks.clone()) {
+            self.attempt(Action::CallBack(Some(name.clone())), draft);
+        }
+        let is_visible = !is_internal(self.scenario.sides[0].function.linkage);
+        if remembers && is_visible && self.frames.len() == 2 && self.scenario.one_in(4) {
+            self.attempt(Action::CallBack(None), draft);
+        }
     }
 
     fn invent_rare_effect(&mut self, draft: &mut Draft<'_, 'm>, slot: Slot, reach: &Reach) -> Step<()> {
@@ -263,7 +279,7 @@ impl<'m> Machine<'m> {
             results.extend(slot.filter(|_| self.scenario.one_in(2)).map(Action::ReturnSlot));
         }
         for _ in 0..if lane_count(ty) == 0 { 1 } else { 3 } {
-            results.push(Action::Return(self.scenario.invent_value(ty, promises, 0)?));
+            results.push(Action::Return(self.scenario.invent_value(ty, promises)?));
         }
         results.push(Action::Return(filled(self.layout, ty, |width| Lane::from(Bits::zero(width)))?));
         Ok(results)

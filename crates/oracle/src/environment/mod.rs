@@ -12,7 +12,7 @@ pub use notes::Notes;
 pub use script::{Action, Callee, Moment, Part, Slot};
 
 use crate::constant::{is_internal, is_interposable};
-use crate::memory::{Blob, Byte, FIRST_OWN_ADDRESS, MOST_BYTES, ObjectId, OtherThreads, Tags};
+use crate::memory::{Blob, Byte, FIRST_OWN_ADDRESS, MOST_BYTES, ObjectId, OtherThreads};
 use crate::stop::{Step, Stop};
 use crate::value::{Lane, Scalar, Value};
 use crate::{Settings, Side};
@@ -67,6 +67,7 @@ pub struct Scenario<'m> {
     /// The source runs for the first time.
     pub is_first_run: bool,
     pub has_other_address_spaces: bool,
+    pub has_ill_defined_input: bool,
     pub arguments: Vec<Value>,
     pub objects: Vec<SharedObject>,
     /// `None` is an `extern_weak` symbol that is null.
@@ -78,12 +79,13 @@ pub struct Scenario<'m> {
     pub remembers: FxHashMap<Callee, bool>,
     pub signatures: FxHashMap<Callee, &'m FunctionType>,
     pub families: FxHashMap<ObjectId, Name>,
-    pub stored_types: FxHashMap<(ObjectId, u64), Rc<Tags>>,
     pub threads: OtherThreads,
     /// The address of `errno`, once a callee needs one.
     pub errno: Option<Scalar>,
     /// If a volatile store brings the events to this many, it does not return.
     pub last_event: Option<usize>,
+    /// A volatile load gives other bytes than memory holds, as a device register does.
+    pub is_volatile_fickle: bool,
     /// Allocations fail.
     pub is_memory_short: bool,
 }
@@ -94,7 +96,10 @@ impl<'m> Scenario<'m> {
         let (oddness, scale) = ([0, 1, 4, 2, 8, 4][trial as usize % 6], [4, 9, 3, 20, 80][trial as usize % 5]);
         let last_event = (rng.below(16) < oddness).then(|| 1 + rng.below(3) as usize);
         let is_memory_short = rng.below(32) < oddness;
+        // LangRef lets a volatile `memcpy` become other volatile accesses, which would not see the same bytes.
+        let is_volatile_fickle = !notes.has_bulk && rng.below(16) < oddness;
         Box::new(Scenario {
+            is_volatile_fickle,
             is_memory_short,
             sides,
             settings,
@@ -104,6 +109,7 @@ impl<'m> Scenario<'m> {
             oddness,
             scale,
             is_first_run: true,
+            has_ill_defined_input: false,
             arguments: Vec::new(),
             objects: Vec::new(),
             symbols: FxHashMap::default(),
@@ -113,7 +119,6 @@ impl<'m> Scenario<'m> {
             remembers: FxHashMap::default(),
             signatures: FxHashMap::default(),
             families: FxHashMap::default(),
-            stored_types: FxHashMap::default(),
             threads: OtherThreads::default(),
             errno: None,
             last_event,

@@ -21,6 +21,8 @@ pub struct Notes<'m> {
     /// The functions of no arguments that a callee may call back.
     pub callbacks: Vec<&'m Name>,
     pub has_volatile: bool,
+    /// It has a `memcpy`, a `memmove` or a `memset`.
+    pub has_bulk: bool,
     pub has_other_address_spaces: bool,
     tags: FxHashMap<*const Inst, Option<Rc<Tags>>>,
     intrinsics: FxHashMap<*const Inst, Option<Intrinsic>>,
@@ -45,7 +47,10 @@ impl<'m> Notes<'m> {
                         notes.selectors.extend(inst.operands.iter().map(|it| Bits::new(32, selector_of(it))))
                     }
                     Op::Load(access) | Op::Store(access) => notes.has_volatile |= access.volatile,
-                    _ => notes.has_volatile |= matches!(inst.intrinsic(), Some(Intrinsic::MemCpy | Intrinsic::MemSet)),
+                    _ => {
+                        use Intrinsic::{MemCpy, MemMove, MemSet};
+                        notes.has_bulk |= matches!(inst.intrinsic(), Some(MemCpy | MemMove | MemSet))
+                    }
                 }
             }
         }

@@ -82,7 +82,8 @@ pub enum Action {
         pointer: Slot,
         size: u64,
     },
-    CallBack(Name),
+    /// Calls a function of no arguments, or with `None` the function under test with the arguments that it first had.
+    CallBack(Option<Name>),
     Return(Value),
     /// Returns the slots from this one on, as many as the result has lanes.
     ReturnSlot(Slot),
@@ -223,9 +224,13 @@ impl<'m> Machine<'m> {
                 if since_body.into_iter().any(|frame| frame.promises.has(Attribute::NoCallback)) {
                     return Err(self.violation(Attribute::NoCallback, "a `nocallback` function calls back"));
                 }
-                let (function, place) =
-                    (self.module.function(name).ok_or(Stop::Unsure("a missing function"))?, self.place);
-                self.call_from_outside(function, Vec::new())?;
+                let place = self.place;
+                match name.as_ref().map(|name| self.module.function(name)) {
+                    Some(function) => {
+                        self.call_from_outside(function.ok_or(Stop::Unsure("a missing function"))?, Vec::new())?
+                    }
+                    None => self.call_tested()?,
+                };
                 self.place = place;
             }
             Action::Return(value) => return Ok(Some(value.clone())),

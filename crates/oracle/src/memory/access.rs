@@ -47,7 +47,11 @@ impl Machine<'_> {
         match pointer.object() {
             Some(object) => Some(object),
             None if address < 64 && self.is_null_valid() => Some(self.scenario.object_at_null()),
-            None if self.is_source() || address < 64 => None,
+            None if address < 64 => None,
+            None if self.is_source() => {
+                self.doubt = Some("a pointer that is made from a number");
+                None
+            }
             None => {
                 let own = self.memory.own.iter().position(|object| object.offset_of(address, 0).is_some());
                 own.map(|index| ObjectId::Own(index as u32)).or_else(|| self.scenario.object_at(address))
@@ -92,19 +96,22 @@ impl Machine<'_> {
     pub fn read(&mut self, pointer: &Scalar, size: u64, access: &Access) -> Step<Vec<Byte>> {
         let place = self.locate(pointer, size, access)?;
         let number = self.volatile_event(pointer, size, None, access)?;
-        let Some(place) = place else {
-            return Ok((0..size).map(|offset| Byte::Unknown(Blob::Device(number), offset)).collect());
-        };
+        let from_device = || (0..size).map(|offset| Byte::Unknown(Blob::Device(number), offset)).collect();
+        let Some(place) = place else { return self.check_device(pointer).map(|()| from_device()) };
         let object = self.object(place.object)?;
         match (object.is_alive, &object.kind) {
             (true, _) => {}
             // LangRef "Object Lifetime".
             (false, Kind::Stack { .. }) => return Ok(vec![Byte::Poison; size as usize]),
+            (false, _) if access.is_volatile => return Err(Stop::Unsure("a volatile load of freed memory")),
             (false, _) => return Err(Stop::Undefined("a read of freed memory")),
         }
         let hidden_before = self.check_frames(pointer, place, false)?.max(self.check_loans(pointer, false)?);
         let racing = self.read_among_threads(pointer, place, access)?;
         self.check_aliasing(pointer, place, false, access)?;
+        if access.is_volatile && self.scenario.is_volatile_fickle && self.object(place.object)?.kind != Kind::Constant {
+            return Ok(from_device());
+        }
         let mut bytes = Vec::with_capacity(size as usize);
         for (index, offset) in place.offsets().enumerate() {
             let is_hidden = self.object(place.object)?.written_at(offset) < hidden_before;
@@ -122,7 +129,7 @@ impl Machine<'_> {
     pub fn write(&mut self, pointer: &Scalar, bytes: &[Byte], access: &Access) -> Step<()> {
         let place = self.locate(pointer, bytes.len() as u64, access)?;
         self.volatile_event(pointer, bytes.len() as u64, Some(bytes), access)?;
-        let Some(place) = place else { return Ok(()) };
+        let Some(place) = place else { return self.check_device(pointer) };
         self.check_write(pointer, place, access)?;
         self.check_invariance(place, bytes)?;
         self.write_through_loans(pointer, place, bytes, access)?;
@@ -135,7 +142,9 @@ impl Machine<'_> {
     /// All that a write and a deallocation have in common.
     pub fn check_write(&mut self, pointer: &Scalar, place: Place, access: &Access) -> Step<()> {
         let object = self.object(place.object)?;
-        if !object.is_alive {
+        if access.is_volatile && (!object.is_alive || object.kind == Kind::Constant) {
+            return Err(Stop::Unsure("a volatile store where a plain one is undefined"));
+        } else if !object.is_alive {
             return Err(Stop::Undefined("a write to an object that is not alive"));
         } else if object.kind == Kind::Constant {
             return Err(Stop::Undefined("a write to a constant"));
@@ -144,6 +153,14 @@ impl Machine<'_> {
         self.check_loans(pointer, true)?;
         self.write_among_threads(pointer, place, access)?;
         self.check_aliasing(pointer, place, true, access)
+    }
+
+    /// LangRef does not say whether a promise about memory covers a volatile access to what is not memory.
+    fn check_device(&mut self, pointer: &Scalar) -> Step<()> {
+        if !pointer.loans().is_empty() || self.frames.iter().any(|frame| frame.effects.is_some()) {
+            self.perhaps_undefined("a volatile access to a device, under a promise about memory")?;
+        }
+        Ok(())
     }
 
     /// LangRef "Volatile Memory Accesses". Returns how many came before.
@@ -185,6 +202,8 @@ impl Machine<'_> {
         let object = self.object(place.object)?;
         let (kind, born) = (object.kind.clone(), object.born);
         let is_errno = self.scenario.errno.as_ref().is_some_and(|errno| errno.bits == pointer.bits) && place.size <= 4;
+        // LangRef does not say where `errno` lies.
+        let may_be_errno = place.size <= 4 && !matches!(kind, Kind::Stack { .. });
         let mut hidden_before = 0;
         for index in 0..self.frames.len() {
             let frame = &self.frames[index];
@@ -204,7 +223,7 @@ impl Machine<'_> {
             }
             match kind {
                 Kind::Stack { frame, is_argument, .. } if is_local && !(is_argument && frame == start) => {}
-                _ if is_local || pointer.provenance.is_none() => {
+                _ if is_local || pointer.provenance.is_none() || allows(effects.errno) && may_be_errno => {
                     self.perhaps_undefined("an access that `memory(...)` may rule out")?
                 }
                 _ if write => return Err(self.violation(Attribute::Memory, "a write that `memory(...)` rules out")),

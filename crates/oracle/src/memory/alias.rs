@@ -154,6 +154,29 @@ impl Touch {
     }
 }
 
+impl Cell {
+    fn type_tags(&self) -> impl Iterator<Item = (&TypeTag, MetadataKind)> {
+        self.history.iter().flat_map(|touch| &touch.tags).filter_map(|(tags, _)| {
+            Some((tags.tbaa.as_ref()?, if tags.is_field { MetadataKind::TbaaStruct } else { MetadataKind::Tbaa }))
+        })
+    }
+
+    /// The metadata of the target's that the caller can break by writing this byte, in a way that the source allows.
+    /// It may write with a tag that the source used, and with any tag at all if the source used none.
+    pub fn forbids_write_allowed_by(&self, source: &Cell) -> Option<MetadataKind> {
+        if source.invariant.is_some() || source.history.is_empty() {
+            return None;
+        }
+        let is_allowed = |tag: &&TypeTag| source.type_tags().all(|(own, _)| !own.is_apart_from(tag));
+        let usable: Vec<&TypeTag> = source.type_tags().map(|(tag, _)| tag).filter(is_allowed).collect();
+        let is_untyped = source.type_tags().next().is_none();
+        // Every type is apart from some other, unless it is the root.
+        let conflicts =
+            |tag: &TypeTag| (is_untyped && tag.0.len() > 1) || usable.iter().any(|it| it.is_apart_from(tag));
+        self.invariant.or(self.type_tags().find(|(tag, _)| conflicts(tag)).map(|(_, kind)| kind))
+    }
+}
+
 impl Machine<'_> {
     /// Changes whenever a function is entered, or a scope is declared.
     pub fn scope_instance(&self) -> u64 {
@@ -179,7 +202,6 @@ impl Machine<'_> {
             active.filter(|id| self.loans[*id].is_noalias).map(|id| (id, self.loans[id].frame)).collect();
         let invariant = touch.tags.iter().find_map(|(tags, _)| tags.invariant);
         for offset in place.offsets() {
-            self.check_callers_type(place.object, offset, &touch)?;
             let Some(cell) = self.object(place.object)?.cells.get(&offset) else { continue };
             let (has_changed, is_written) = (cell.has_changed, cell.written > 0);
             if exclusive.iter().any(|(loan, since)| touch.breaks_noalias(&cell.history, *loan, *since)) {
@@ -212,26 +234,6 @@ impl Machine<'_> {
             cell.history.push(touch.clone());
         }
         Ok(())
-    }
-
-    /// The caller stored a byte with the tag that the source first reads it with.
-    fn check_callers_type(&mut self, object: ObjectId, offset: u64, touch: &Touch) -> Step<()> {
-        let Some((tags, _)) = touch.tags.last().filter(|(tags, _)| tags.tbaa.is_some() && !touch.is_write) else {
-            return Ok(());
-        };
-        if self.object(object)?.kind != super::Kind::Caller || self.object(object)?.written_at(offset) > 0 {
-            return Ok(());
-        }
-        if self.scenario.is_first_run {
-            self.scenario.stored_types.entry((object, offset)).or_insert_with(|| tags.clone());
-        }
-        match self.scenario.stored_types.get(&(object, offset)) {
-            Some(stored) if stored.differs_in_type_from(tags) => {
-                Err(self
-                    .violation(MetadataKind::Tbaa, "the caller stored the bytes with a `!tbaa` tag of another type"))
-            }
-            _ => Ok(()),
-        }
     }
 
     /// LangRef "load": a place that `!invariant.load` has read always holds the same value.

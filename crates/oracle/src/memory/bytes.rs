@@ -158,6 +158,7 @@ impl Machine<'_> {
             Byte::Poison | Byte::Unknown(..) => false,
         };
         if self.is_source() && bytes.iter().any(is_punned) {
+            self.doubt = Some("a pointer that is loaded as a number, or the reverse");
             return Ok(Lane::Poison);
         }
         if let Byte::Part { lane: first, .. } = &bytes[0] {

@@ -22,8 +22,8 @@ pub struct Loan {
     pub is_active: bool,
     pub is_noalias: bool,
     pub is_nofree: bool,
-    /// `readnone`, `readonly` or `writeonly`.
-    limit: Option<Attribute>,
+    /// Any of `readnone`, `readonly` and `writeonly`.
+    limits: Vec<Attribute>,
     captures: Captures,
     /// The row that `captures` comes from.
     captures_rule: Rule,
@@ -54,7 +54,7 @@ impl Loan {
             is_active: false,
             is_noalias: false,
             is_nofree: false,
-            limit: None,
+            limits: Vec::new(),
             captures: Captures { ret: rights, other: rights },
             captures_rule,
             death: None,
@@ -75,8 +75,7 @@ impl Loan {
                     loan.captures.other = both(loan.captures.other, own.other, |a, b| a && b);
                 }
                 (_, Some(kind @ (Attribute::ReadNone | Attribute::ReadOnly | Attribute::WriteOnly))) => {
-                    loan.limit =
-                        Some(if loan.limit.is_some_and(|old| old != kind) { Attribute::ReadNone } else { kind });
+                    loan.limits.push(kind)
                 }
                 (_, Some(Attribute::DeadOnReturn)) => loan.death = Some(Attribute::DeadOnReturn),
                 (_, Some(Attribute::DeadOnUnwind)) => loan.death = loan.death.or(Some(Attribute::DeadOnUnwind)),
@@ -160,24 +159,19 @@ impl Machine<'_> {
     pub(super) fn check_loans(&mut self, pointer: &Scalar, write: bool) -> Step<u64> {
         let mut hidden_before = 0;
         for id in pointer.loans() {
-            let Loan { frame, is_active, limit, captures: Captures { other, .. }, captures_rule, .. } = self.loans[*id];
-            match limit {
-                _ if !is_active && !(if write { other.provenance } else { other.read_provenance }) => {
-                    return Err(self
-                        .violation(captures_rule, "an access through a pointer whose provenance may not be captured"));
-                }
-                _ if !is_active => {}
-                Some(kind @ Attribute::ReadNone) => {
-                    return Err(self.violation(kind, "an access through a `readnone` argument"));
-                }
-                Some(kind @ Attribute::ReadOnly) if write => {
-                    return Err(self.violation(kind, "a write through a `readonly` argument"));
-                }
-                Some(kind @ Attribute::WriteOnly) if !write => {
-                    self.note_violation(kind);
-                    hidden_before = hidden_before.max(frame);
-                }
-                _ => {}
+            let Loan { frame, is_active, captures: Captures { other, .. }, captures_rule, .. } = self.loans[*id];
+            let has = |kind| is_active && self.loans[*id].limits.contains(&kind);
+            let may_outlive = if write { other.provenance } else { other.read_provenance };
+            if !is_active && !may_outlive {
+                let why = "an access through a pointer whose provenance may not be captured";
+                return Err(self.violation(captures_rule, why));
+            } else if has(Attribute::ReadNone) {
+                return Err(self.violation(Attribute::ReadNone, "an access through a `readnone` argument"));
+            } else if write && has(Attribute::ReadOnly) {
+                return Err(self.violation(Attribute::ReadOnly, "a write through a `readonly` argument"));
+            } else if !write && has(Attribute::WriteOnly) {
+                self.note_violation(Attribute::WriteOnly);
+                hidden_before = hidden_before.max(frame);
             }
         }
         Ok(hidden_before)

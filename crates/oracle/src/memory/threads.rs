@@ -27,7 +27,9 @@ pub struct OtherThreads {
 pub struct Threads {
     has_seen_flag: bool,
     has_acquired_flag: bool,
-    last_release_fence: u64,
+    pub has_acquire_fence: bool,
+    /// When the last fence that releases ran, or 0.
+    pub last_release_fence: u64,
     pub borrowed: FxHashSet<(ObjectId, u64)>,
     /// Each atomic write, and the time up to which it releases this thread's writes.
     pub publications: Vec<(Place, u64)>,
@@ -94,6 +96,7 @@ impl Machine<'_> {
         }
         self.order(atomic.ordering, false)?;
         if self.is_between_threads(atomic) {
+            self.threads.has_acquire_fence |= acquires(atomic.ordering);
             self.threads.has_acquired_flag |= acquires(atomic.ordering) && self.threads.has_seen_flag;
             if releases(atomic.ordering) {
                 self.threads.last_release_fence = self.tick();

@@ -124,6 +124,8 @@ impl Machine<'_> {
             |lane: &Lane| if self.is_source() { lane.members(MOST_COMBINATIONS) } else { Some(lane.samples()) };
         match (a, b, members(a).zip(members(b))) {
             (Lane::Poison, ..) | (_, Lane::Poison, _) => Lane::Poison,
+            // Two pointers to one address are a well-defined value, and the target may always take the first.
+            (Lane::One(first), Lane::One(second), _) if first.bits == second.bits && !self.is_source() => a.clone(),
             (_, _, Some((a, b))) => Lane::any_of(a.into_iter().chain(b)),
             (_, _, None) => Lane::undef(a.samples()[0].bits.width()),
         }
