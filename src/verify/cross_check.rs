@@ -19,7 +19,7 @@ pub fn test(source: Side, target: Side, settings: Settings, may_go_on: &dyn Fn()
     Outcome { method: METHOD.into(), ..outcome }
 }
 
-fn summary(Tally { trials, agreed, undefined, obstacle }: Tally) -> String {
+fn summary(Tally { trials, agreed, undefined, obstacle, .. }: Tally) -> String {
     let mut text = match agreed {
         0 => "no run could be compared".into(),
         _ => format!("no difference in {agreed} of {trials} environments"),

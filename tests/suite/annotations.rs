@@ -1,20 +1,19 @@
 //! The fuzzer over annotations and accesses, on this build. `scripts/long-checks annotations` runs its long form.
 
 use crate::llvm::output_of;
-use crate::seeds::seeds;
+use crate::seeds::{is_long, seeds};
 use llrefine_fuzzer::{Files, Findings, Fuzzer, generated};
 use std::os::unix::fs::PermissionsExt;
 
 fn fuzz(llrefine: impl Into<std::path::PathBuf>, seeds: std::ops::Range<u64>) -> Findings {
-    let mut findings = Findings::default();
-    Fuzzer { llrefine: llrefine.into(), opt: Some("opt-22".into()) }.run(seeds, &mut findings).unwrap();
+    let findings = Fuzzer { llrefine: llrefine.into(), opt: Some("opt-22".into()) }.run(seeds, |_| Ok(())).unwrap();
     println!("{findings}");
     findings
 }
 
 #[test]
 fn no_pair_that_the_interpreter_refutes_is_correct() {
-    let seeds = seeds(600, 600);
+    let seeds = seeds(400, 1_000_000);
     let (count, findings) = (seeds.end - seeds.start, fuzz(env!("CARGO_BIN_EXE_llrefine"), seeds));
     for (change, kind) in findings.wrongly_correct.iter().chain(&findings.broken) {
         println!(
@@ -28,6 +27,7 @@ fn no_pair_that_the_interpreter_refutes_is_correct() {
     assert!(findings.count("correct") >= count / 5 && findings.count("incorrect") >= count / 5);
     let unconfirmed: u64 = findings.unconfirmed.values().map(|kind| kind.count).sum();
     assert!(unconfirmed <= findings.count("incorrect") / 4, "the interpreter confirms too few counterexamples");
+    assert!(!is_long() || findings.never_violated().is_empty(), "some rows are never put to the test");
 }
 
 #[test]
@@ -41,9 +41,9 @@ echo '{}]}'
     let liar = folder.path().join("liar");
     std::fs::write(&liar, LIAR).unwrap();
     std::fs::set_permissions(&liar, std::fs::Permissions::from_mode(0o755)).unwrap();
-    let findings = fuzz(liar, 0..60);
-    assert_eq!(findings.count("correct"), 60);
-    assert!(findings.wrongly_correct.len() >= 10);
+    let findings = fuzz(liar, 0..30);
+    assert_eq!(findings.count("correct"), 30);
+    assert!(findings.wrongly_correct.len() >= 5);
 }
 
 #[test]

@@ -29,6 +29,8 @@ const PASSES: [&str; 8] = [
     "early-cse<memssa>,simplifycfg",
     "inline",
 ];
+/// How many pairs one run of the binary gets.
+const BATCH: u64 = 1000;
 /// One seed in this many takes its target from `opt`.
 const OPT_PERIOD: u64 = 32;
 /// The environments that a pair gets; and that a counterexample gets, before it counts as not confirmed.
@@ -66,7 +68,7 @@ pub struct Findings {
 /// What the interpreter makes of a pair.
 enum Opinion {
     Wrong(Box<Difference>),
-    /// It found no difference, and could judge three quarters of the environments.
+    /// It found no difference, and was unsure in under a twentieth of the environments.
     Right,
     None,
 }
@@ -101,9 +103,7 @@ impl Opinion {
     fn of(files: &Files, trials: u64) -> Opinion {
         match files.interpret(trials) {
             Some(Err(difference)) => Opinion::Wrong(difference),
-            Some(Ok(tally)) if tally.agreed > 0 && 4 * (tally.agreed + tally.undefined) > 3 * tally.trials => {
-                Opinion::Right
-            }
+            Some(Ok(tally)) if tally.agreed > 0 && 20 * tally.unsure < tally.trials => Opinion::Right,
             _ => Opinion::None,
         }
     }
@@ -114,8 +114,17 @@ impl Opinion {
 }
 
 impl Fuzzer {
-    /// Tries the pairs of these seeds, with one run of the binary for them all.
-    pub fn run(&self, seeds: Range<u64>, findings: &mut Findings) -> Result<()> {
+    /// Tries the pairs of these seeds, and shows `report` the findings so far after each batch.
+    pub fn run(&self, seeds: Range<u64>, mut report: impl FnMut(&Findings) -> Result<()>) -> Result<Findings> {
+        let mut findings = Findings::default();
+        for first in seeds.clone().step_by(BATCH as usize) {
+            self.run_batch(first..seeds.end.min(first.saturating_add(BATCH)), &mut findings)?;
+            report(&findings)?;
+        }
+        Ok(findings)
+    }
+
+    fn run_batch(&self, seeds: Range<u64>, findings: &mut Findings) -> Result<()> {
         let cases = seeds.map(|seed| self.case(seed)).collect::<Result<Vec<_>>>()?;
         let all: Vec<Files> = cases.iter().map(|case| case.files.clone()).collect();
         for (case, verdict) in cases.into_iter().zip(prover::verdicts(&self.llrefine, &all)?) {

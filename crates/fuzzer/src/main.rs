@@ -5,9 +5,6 @@ use llrefine_fuzzer::{Findings, Fuzzer};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-/// How many pairs one run of the binary gets.
-const BATCH: u64 = 1000;
-
 /// Holds the verdicts of an llrefine binary against the reference interpreter. Exits with 1 if it calls a wrong pair
 /// correct, or breaks.
 #[derive(Parser)]
@@ -38,18 +35,10 @@ fn save(findings: &Findings, folder: &std::path::Path) -> std::io::Result<()> {
     std::fs::write(folder.join("summary.txt"), findings.to_string())
 }
 
-fn fuzz(args: Args) -> std::io::Result<Findings> {
-    let (fuzzer, mut findings) = (Fuzzer { llrefine: args.llrefine, opt: args.opt }, Findings::default());
-    let end = args.seed.saturating_add(args.pairs);
-    for first in (args.seed..end).step_by(BATCH as usize) {
-        fuzzer.run(first..end.min(first.saturating_add(BATCH)), &mut findings)?;
-        args.save.iter().try_for_each(|folder| save(&findings, folder))?;
-    }
-    Ok(findings)
-}
-
 fn main() -> ExitCode {
-    match fuzz(Args::parse()) {
+    let Args { llrefine, pairs, seed, opt, save: folder } = Args::parse();
+    let report = |findings: &Findings| folder.iter().try_for_each(|folder| save(findings, folder));
+    match (Fuzzer { llrefine, opt }).run(seed..seed.saturating_add(pairs), report) {
         Ok(findings) => {
             print!("{findings}");
             ExitCode::from(u8::from(!findings.wrongly_correct.is_empty() || !findings.broken.is_empty()))

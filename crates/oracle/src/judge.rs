@@ -324,9 +324,8 @@ impl<'j, 'm> Judge<'j, 'm> {
             if !ours.is_alive || !matches!(ours.kind, Kind::Caller | Kind::Variable { .. }) {
                 continue;
             }
-            let broken = |(offset, cell): (&u64, &Cell)| {
-                Some((*offset, cell.forbids_write_allowed_by(ours.cells.get(offset)?)?))
-            };
+            let broken =
+                |(offset, cell): (&u64, &Cell)| Some((*offset, cell.forbids_write_allowed_by(ours.cells.get(offset))?));
             if let Some((offset, kind)) = theirs.cells.iter().filter_map(broken).min() {
                 self.target.note_violation(kind);
                 let object = self.scenario().describe_object(id);

@@ -78,7 +78,9 @@ pub struct Tally {
     pub agreed: u64,
     /// Those in which the source had undefined behaviour.
     pub undefined: u64,
-    /// What kept the last of the rest from showing anything.
+    /// The rest, and those that agreed only because LangRef was read in the target's favour.
+    pub unsure: u64,
+    /// What was in the way in the last of those.
     pub obstacle: Option<&'static str>,
 }
 
@@ -91,6 +93,8 @@ struct Run<'m> {
 struct Trial<'m> {
     scenario: Box<Scenario<'m>>,
     seed: u64,
+    /// The doubt of a run that showed no difference.
+    doubt: Option<&'static str>,
 }
 
 /// Looks for a difference, for as long as `may_go_on` says. The two functions must have one type.
@@ -110,7 +114,8 @@ pub fn test<'m>(
     let (mut notes, mut found, mut end) = (Notes::of(sides), None::<Box<Difference>>, settings.trials);
     let is_hopeless = |tally: &Tally| tally.trials >= HOPELESS && tally.agreed + tally.undefined == 0;
     while tally.trials < end && !is_hopeless(&tally) && may_go_on() {
-        let mut trial = Trial { scenario: Scenario::new(sides, settings, notes, tally.trials), seed: tally.trials };
+        let mut trial =
+            Trial { scenario: Scenario::new(sides, settings, notes, tally.trials), seed: tally.trials, doubt: None };
         match (trial.judge(), &found) {
             (Ok(None), _) => tally.agreed += 1,
             (Ok(Some(difference)), None) => {
@@ -118,9 +123,11 @@ pub fn test<'m>(
             }
             (Ok(Some(new)), Some(old)) if new.complexity() < old.complexity() => found = Some(new),
             (Ok(Some(_)), Some(_)) => {}
-            (Err(Stop::Unsure(why)), _) => tally.obstacle = Some(why),
+            (Err(Stop::Unsure(why)), _) => trial.doubt = Some(why),
             (Err(_), _) => tally.undefined += 1,
         }
+        tally.unsure += u64::from(trial.doubt.is_some());
+        tally.obstacle = trial.doubt.or(tally.obstacle);
         (notes, tally.trials) = (trial.scenario.notes, tally.trials + 1);
     }
     found.map_or(Ok(tally), Err)
@@ -202,7 +209,8 @@ impl<'m> Trial<'m> {
         self.scenario.invent_arguments()?;
         let (mut source, mut target) = (self.run_source(Vec::new())?, self.run_target()?);
         if self.compare(&mut source, &mut target)?.is_none() {
-            return target.machine.doubt.or(source.machine.doubt).map_or(Ok(None), |why| Err(Stop::Unsure(why)));
+            self.doubt = target.machine.doubt.or(source.machine.doubt);
+            return Ok(None);
         }
         self.confirm()
     }
@@ -256,7 +264,7 @@ impl<'m> Trial<'m> {
 /// Why the run is not the only one, or does not return.
 pub fn calls_made(side: Side, arguments: &[Bits], steps: u64) -> Result<Vec<Option<Bits>>, &'static str> {
     let settings = Settings { steps, ..Settings::default() };
-    let mut trial = Trial { scenario: Scenario::new([side; 2], settings, Notes::default(), 0), seed: 0 };
+    let mut trial = Trial { scenario: Scenario::new([side; 2], settings, Notes::default(), 0), seed: 0, doubt: None };
     trial.scenario.arguments = arguments.iter().cloned().map(single).collect();
     let declared = side.module.functions.iter().filter(|function| function.is_declaration());
     trial

@@ -15,7 +15,10 @@ impl<'m> Machine<'m> {
         let size = well_defined(&arguments[2], "a length is poison or undef")?.address();
         let is_atomic = matches!(kind, AtomicMemCpy | AtomicMemMove | AtomicMemSet);
         let is_volatile = !is_atomic && arguments[3][0].one().is_some_and(|flag| flag.bits.is_one());
-        self.had_volatile_bulk |= is_volatile;
+        if is_volatile {
+            self.had_volatile_bulk = true;
+            self.doubt = Some("which accesses a volatile `memcpy`, `memmove` or `memset` makes");
+        }
         if size == 0 {
             return Ok(Value::new());
         }

@@ -168,7 +168,12 @@ impl Scenario<'_> {
 
     pub fn decide_byte(&mut self, byte: &Byte) -> Byte {
         let Byte::Unknown(blob, offset) = byte else { return byte.clone() };
-        let invent = || Byte::Data { value: self.rng.next() as u8, undef: 0 };
-        self.decided.entry((*blob, *offset)).or_insert_with(invent).clone()
+        if !self.decided.contains_key(&(*blob, *offset)) {
+            let is_poison = self.settings.poison_in_memory && self.is_odd() && self.one_in(32);
+            self.has_ill_defined_input |= is_poison;
+            let byte = if is_poison { Byte::Poison } else { Byte::Data { value: self.rng.next() as u8, undef: 0 } };
+            self.decided.insert((*blob, *offset), byte);
+        }
+        self.decided[&(*blob, *offset)].clone()
     }
 }

@@ -202,7 +202,7 @@ impl<'m> Machine<'m> {
         let is_on_heap = matches!(self.object(reach.object)?.kind, Kind::Caller | Kind::Heap { .. });
         let can_be_stored = self.reach(draft, other)?.is_some_and(|it| self.rights(&it.pointer).address);
         let action = match self.scenario.below(6) {
-            0 if remembers && is_on_heap => Action::Free(slot),
+            0 if is_on_heap => Action::Free(slot),
             1 if remembers && is_on_heap => Action::FreeInOtherThread(slot),
             2 if remembers => Action::LendToOtherThread { pointer: slot, size: reach.after.min(4) },
             _ if can_be_stored => Action::WritePointer { to: slot, pointer: other },
@@ -264,8 +264,11 @@ impl<'m> Machine<'m> {
                     promises.known_size(self.layout).max(site.promises().allocated_size(arguments).unwrap_or(0));
                 let (size, contents) =
                     (least.max(if self.scenario.is_odd() { 1 } else { 256 }), self.scenario.new_blob());
-                let align =
-                    promises.int(Attribute::Align).unwrap_or(1).max(if self.scenario.is_odd() { 1 } else { 64 });
+                let align = promises.int(Attribute::Align).unwrap_or(1).max(if self.scenario.is_odd() {
+                    1 << self.scenario.below(4)
+                } else {
+                    64
+                });
                 if self.attempt(Action::Allocate { size, align, contents }, draft) {
                     results.push(Action::ReturnSlot(draft.visit.slots.len() - 1));
                 }

@@ -5,7 +5,7 @@ use crate::call::library;
 use crate::constant::is_internal;
 use crate::control::selector_of;
 use crate::memory::Tags;
-use llrefine_ir::{self as ir, Function, Inst, Intrinsic, Module, Name, Op, Operand, Type, ValueId};
+use llrefine_ir::{self as ir, Attribute, Function, Inst, Intrinsic, Module, Name, Op, Operand, Type, ValueId};
 use llrefine_num::Bits;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -14,7 +14,7 @@ use std::rc::Rc;
 pub struct Notes<'m> {
     /// The pair's integer constants. Inputs near them take the rare branches.
     pub numbers: Vec<u64>,
-    /// The symbols that the pair names and that other modules can name too.
+    /// The symbols that the pair uses as operands and that other modules can name too.
     pub symbols: Vec<Name>,
     /// The selectors of the exceptions that the pair catches.
     pub selectors: Vec<Bits>,
@@ -24,6 +24,8 @@ pub struct Notes<'m> {
     /// It has a `memcpy`, a `memmove` or a `memset`.
     pub has_bulk: bool,
     pub has_other_address_spaces: bool,
+    /// Some function is `null_pointer_is_valid`, so there is memory at address zero.
+    pub has_memory_at_null: bool,
     tags: FxHashMap<*const Inst, Option<Rc<Tags>>>,
     intrinsics: FxHashMap<*const Inst, Option<Intrinsic>>,
     libraries: FxHashMap<*const Function, bool>,
@@ -40,8 +42,9 @@ impl<'m> Notes<'m> {
         for Side { module, function } in sides {
             notes.has_other_address_spaces |=
                 function.signature.params.iter().any(|ty| matches!(ty.scalar(), Type::Ptr(1..)));
+            notes.has_memory_at_null |= module.functions.iter().any(|it| it.attrs.has(Attribute::NullPointerIsValid));
             for inst in instructions(function) {
-                inst.uses().for_each(|operand| notes.add_operand(module, operand));
+                inst.operands.iter().for_each(|operand| notes.add_operand(module, operand));
                 match &inst.op {
                     Op::LandingPad { .. } => {
                         notes.selectors.extend(inst.operands.iter().map(|it| Bits::new(32, selector_of(it))))

@@ -73,7 +73,8 @@ impl Machine<'_> {
         if !self.is_aligned(pointer, access.align) {
             return Err(Stop::Undefined("a misaligned access"));
         }
-        let Some(id) = self.object_of(pointer) else {
+        let reaches_null = access.is_volatile && pointer.address() < 64 && self.scenario.notes.has_memory_at_null;
+        let Some(id) = self.object_of(pointer).or_else(|| reaches_null.then(|| self.scenario.object_at_null())) else {
             return match access.is_volatile {
                 true if self.is_source() && pointer.address() >= self.scenario.first_address() => {
                     Err(Stop::Unsure("a volatile access through a pointer that is made from a number"))

@@ -163,8 +163,10 @@ impl Cell {
 
     /// The metadata of the target's that the caller can break by writing this byte, in a way that the source allows.
     /// It may write with a tag that the source used, and with any tag at all if the source used none.
-    pub fn forbids_write_allowed_by(&self, source: &Cell) -> Option<MetadataKind> {
-        if source.invariant.is_some() || source.history.is_empty() {
+    pub fn forbids_write_allowed_by(&self, source: Option<&Cell>) -> Option<MetadataKind> {
+        // LLVM speculates loads, so the type of one that the source does not make is not held against the target.
+        let Some(source) = source.filter(|cell| !cell.history.is_empty()) else { return self.invariant };
+        if source.invariant.is_some() {
             return None;
         }
         let is_allowed = |tag: &&TypeTag| source.type_tags().all(|(own, _)| !own.is_apart_from(tag));

@@ -171,7 +171,7 @@ impl Machine<'_> {
             return Err(Stop::Unsure("a global whose initialiser only one side knows"));
         }
         // Only its module can change an internal variable, so no other value is sure to occur.
-        let is_fresh = is_internal(global.linkage);
+        let is_fresh = self.scenario.globals(name).any(|it| is_internal(it.linkage));
         let is_known = has_definite_initializer(global) && (global.constant || is_fresh);
         let fill =
             if is_known && self.module.global(name).is_some() { Fill::Initializer(name.clone()) } else { unknown };
