@@ -251,7 +251,7 @@ impl<'m> Machine<'m> {
         for attr in promises.iter() {
             match (attr, lent.one()) {
                 (Attr::Initializes(ranges), Some(pointer)) => self.expect_initialization(pointer, ranges)?,
-                (Attr::Captures(_), None) if self.frames.is_empty() => {
+                (Attr::Captures(_), None) if self.is_source() && self.frames.is_empty() => {
                     self.perhaps_undefined("`captures` on poison or undef")?
                 }
                 (Attr::Initializes(_), None) => self.perhaps_undefined("`initializes` on poison or undef")?,

@@ -86,6 +86,8 @@ pub struct Scenario<'m> {
     pub last_event: Option<usize>,
     /// A volatile load gives other bytes than memory holds, as a device register does.
     pub is_volatile_fickle: bool,
+    /// Blocks are only as aligned as the declaration of their allocator says.
+    pub is_allocator_careless: bool,
     /// Allocations fail.
     pub is_memory_short: bool,
 }
@@ -100,6 +102,7 @@ impl<'m> Scenario<'m> {
         let is_volatile_fickle = !notes.has_bulk && rng.below(16) < oddness;
         Box::new(Scenario {
             is_volatile_fickle,
+            is_allocator_careless: rng.below(16) < oddness,
             is_memory_short,
             sides,
             settings,

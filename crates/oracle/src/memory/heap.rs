@@ -138,6 +138,9 @@ impl Machine<'_> {
         } else {
             16
         };
+        // An allocator of the user's need not do what one of its call sites says of it.
+        let promised_align =
+            if !allocator.is_standard && self.scenario.is_allocator_careless { 1 } else { promised_align };
         let (kind, width) = (Kind::Heap { family: allocator.family.clone() }, width_of(self.layout, ty)?);
         let block = self.allocate(
             kind,
@@ -197,7 +200,13 @@ impl Machine<'_> {
             self.perhaps_undefined("memory is freed that was said to be `dereferenceable`")?;
         }
         self.spend(touched / 16)?;
-        self.check_write(pointer, Place { object: id, offset: 0, size: touched }, &Access::default())?;
+        let place = Place { object: id, offset: 0, size: touched };
+        if self.is_read_only(pointer) {
+            // LLVM counts freeing as writing, but LangRef does not say so.
+            self.perhaps_undefined("memory is freed through a `readonly` argument")?;
+        } else {
+            self.check_write(pointer, place, &Access::default())?;
+        }
         self.progress += 1;
         self.object(id)?.is_alive = false;
         Ok(())

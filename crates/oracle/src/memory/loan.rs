@@ -155,6 +155,11 @@ impl Machine<'_> {
         Ok(())
     }
 
+    pub(super) fn is_read_only(&self, pointer: &Scalar) -> bool {
+        let mut loans = pointer.loans().iter().map(|id| &self.loans[*id]);
+        loans.any(|loan| loan.is_active && loan.limits.contains(&Attribute::ReadOnly))
+    }
+
     /// Returns the time before which writes are hidden from a read; see `check_frames`.
     pub(super) fn check_loans(&mut self, pointer: &Scalar, write: bool) -> Step<u64> {
         let mut hidden_before = 0;
