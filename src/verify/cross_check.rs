@@ -19,7 +19,7 @@ pub fn test(source: Side, target: Side, settings: Settings, may_go_on: &dyn Fn()
     Outcome { method: METHOD.into(), ..outcome }
 }
 
-fn summary(Tally { trials, agreed, undefined, obstacle }: Tally) -> String {
+fn summary(Tally { trials, agreed, undefined, obstacle, .. }: Tally) -> String {
     let mut text = match agreed {
         0 => "no run could be compared".into(),
         _ => format!("no difference in {agreed} of {trials} environments"),
@@ -31,7 +31,7 @@ fn summary(Tally { trials, agreed, undefined, obstacle }: Tally) -> String {
 }
 
 fn refutation(difference: Difference) -> Outcome {
-    let Difference { mismatch, mut explanation, place, violated, inputs, environment, source, target } = difference;
+    let Difference { mismatch, mut explanation, place, violated, inputs, environment, source, target, .. } = difference;
     let reason = match mismatch {
         Mismatch::UndefinedBehaviour | Mismatch::Event => "Source is more defined than target",
         Mismatch::Ending => "Source and target don't have the same return domain",
