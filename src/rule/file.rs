@@ -6,7 +6,7 @@ use super::lower::{self, Parameter};
 use super::read::{self, Draft};
 use super::scope::{self, Scoped};
 use super::typing::{Typing, Typings};
-use super::{Family, Result, Widths};
+use super::{Family, Result, Widths, readings};
 use crate::driver::Selection;
 use crate::report::{Entry, Listing, Listings, Location, Problem};
 use crate::verify::{Counterexample, Options, Outcome, Place, Verdict};
@@ -142,7 +142,10 @@ impl Family for RuleFamily {
     fn verify(&self, member: usize, edit: Option<&Edit>, options: &Options) -> Outcome {
         let typing = self.typings.get(member);
         let divisions = cases::divisions(&self.scoped, &typing, edit.map(|edit| edit.place.span));
-        cases::decide(&divisions, options, &|cases, options| self.decide(&typing, cases, edit, options))
+        let mut outcome =
+            cases::decide(&divisions, options, &|cases, options| self.decide(&typing, cases, edit, options));
+        outcome.assumptions.extend(readings::of(&self.scoped, &typing));
+        outcome
     }
 
     fn edits(&self) -> Vec<Edit> {

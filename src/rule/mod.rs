@@ -8,6 +8,7 @@ mod file;
 mod lower;
 mod pair;
 mod read;
+mod readings;
 mod resize;
 mod scope;
 mod syntax;

@@ -30,7 +30,7 @@ pub fn resolve(mut rule: Rule, root_only: bool) -> Result<Scoped> {
     Ok(Scoped { rule, inputs, compared })
 }
 
-fn mentions(expr: &Expr) -> Vec<&Expr> {
+pub fn mentions(expr: &Expr) -> Vec<&Expr> {
     if expr.name().is_some() { vec![expr] } else { expr.args.iter().flat_map(mentions).collect() }
 }
 

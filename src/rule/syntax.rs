@@ -4,6 +4,9 @@ use llrefine_ir::span::Span;
 use llrefine_ir::{BinaryOp, CastOp, FloatPredicate, IntPredicate, Type};
 use num_bigint::BigInt;
 
+/// A hexadecimal float of this many digits is a double, as in IR. Any other is its type's own bits, as in Alive2.
+pub const DOUBLE_DIGITS: usize = 16;
+
 /// Numbers the expressions and statements of one rule, so that a typing is a list.
 pub type Id = usize;
 
@@ -19,6 +22,8 @@ pub struct Rule {
     pub arrow: Span,
     /// One more than the last `Id`.
     pub ids: usize,
+    /// Each place that is not taken as it was written, and how it is taken. A result lists them.
+    pub readings: Vec<(Span, String)>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,6 +60,8 @@ pub enum Operation {
     Intrinsic {
         name: String,
         pattern: &'static str,
+        /// The types that its name ends in, as in `@llvm.ctpop.i8`.
+        suffixes: Vec<Written>,
     },
     Call {
         callee: String,
@@ -64,7 +71,7 @@ pub enum Operation {
     Ret,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Written {
     Scalar(Type),
     /// A name such as `Ty`, which is one type throughout the rule.
@@ -90,7 +97,9 @@ pub enum Kind {
     Integer(BigInt),
     /// The digits after `0x`. Of a float, they are its bits.
     Hex(String),
-    Float(f64),
+    /// In decimal, since each type rounds it in its own way.
+    Float(String),
+    Limit(Limit),
     Bool(bool),
     /// `undef`, `poison`, `zeroinitializer` or `null`.
     Keyword(&'static str),
@@ -99,6 +108,14 @@ pub enum Kind {
     Struct,
     Number(Function),
     Condition(Predicate),
+}
+
+/// An integer that has a name, since its digits depend on the width.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Limit {
+    SignedMin,
+    SignedMax,
+    UnsignedMax,
 }
 
 /// The operators and functions that give an integer.

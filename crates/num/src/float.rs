@@ -5,7 +5,7 @@
 use super::Bits;
 use num_bigint::BigUint;
 use num_traits::Zero;
-use rustc_apfloat::{Float, Round, ieee};
+use rustc_apfloat::{Float, Round, Status, ieee};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum FloatFormat {
@@ -96,6 +96,15 @@ impl FloatFormat {
 
     pub fn from_f64(self, value: f64) -> Bits {
         FloatFormat::Double.convert(&Bits::new(64, value.to_bits()), self)
+    }
+
+    /// The nearest value to a decimal number. `None` if that is infinite, or is zero although the number is not.
+    pub fn from_decimal(self, text: &str) -> Option<Bits> {
+        with_type!(self, F => {
+            let read = F::from_str_r(text, Round::NearestTiesToEven).ok()?;
+            let vanishes = read.value.is_zero() && read.status.contains(Status::INEXACT);
+            (read.value.is_finite() && !vanishes).then(|| self.store(read.value))
+        })
     }
 
     pub fn to_decimal(self, a: &Bits) -> String {

@@ -2,7 +2,7 @@
 //! shifts every bit out, and the only thing undefined is division by zero.
 
 use super::{Value, Writer, list, precondition};
-use crate::rule::syntax::{Expr, Function, Kind};
+use crate::rule::syntax::{DOUBLE_DIGITS, Expr, Function, Kind, Limit};
 use crate::rule::typing::bits;
 use llrefine_ir::BinaryOp::{self, *};
 use llrefine_ir::{FloatKind, IntPredicate, Type};
@@ -15,6 +15,10 @@ pub(super) fn integer(ty: &Type, value: impl Into<BigInt>) -> Value {
     Value { ty: ty.clone(), text: (value.into() & mask).to_string() }
 }
 
+pub(super) fn least(ty: &Type) -> Value {
+    integer(ty, BigInt::from(1) << (bits(ty) - 1))
+}
+
 pub(super) fn boolean(value: bool) -> Value {
     Value { ty: Type::Int(1), text: value.to_string() }
 }
@@ -24,15 +28,17 @@ fn literal(kind: &Kind, ty: &Type) -> String {
     let hex = |digits: &str| BigInt::parse_bytes(digits.as_bytes(), 16).unwrap_or_default();
     match (kind, ty) {
         (Kind::Bool(value), _) => value.to_string(),
-        // Sixteen digits are a double, as in IR. Otherwise they are the type's own bits, as in Alive2.
-        (Kind::Hex(digits), Type::Float(_)) if digits.len() == 16 => format!("0x{digits}"),
+        (Kind::Limit(Limit::SignedMin), _) => least(ty).text,
+        (Kind::Limit(Limit::SignedMax), _) => integer(ty, (BigInt::from(1) << (bits(ty) - 1)) - 1).text,
+        (Kind::Limit(Limit::UnsignedMax), _) => integer(ty, -1).text,
+        (Kind::Hex(digits), Type::Float(_)) if digits.len() == DOUBLE_DIGITS => format!("0x{digits}"),
         (Kind::Hex(digits), Type::Float(kind)) => float(*kind, hex(digits).to_u128().unwrap_or(u128::MAX)),
         (Kind::Hex(digits), _) => hex(digits).to_string(),
-        (Kind::Integer(value), Type::Float(_)) => literal(&Kind::Float(value.to_f64().unwrap_or(f64::NAN)), ty),
+        (Kind::Integer(value), Type::Float(_)) => literal(&Kind::Float(value.to_string()), ty),
         (Kind::Integer(value), _) => value.to_string(),
         (Kind::Float(value), Type::Float(kind)) => {
-            let rounded = kind.format().and_then(|format| format.from_f64(*value).to_u128());
-            float(*kind, rounded.expect("rules have only the IEEE formats"))
+            let rounded = kind.format().and_then(|format| format.from_decimal(value)?.to_u128());
+            float(*kind, rounded.expect("typing leaves out the formats that it does not fit"))
         }
         _ => unreachable!("typing gives each literal a type of its kind"),
     }

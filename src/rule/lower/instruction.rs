@@ -41,13 +41,13 @@ impl Writer<'_> {
                     list(mask.iter().map(lane))
                 )
             }
-            Operation::Intrinsic { name, pattern } => {
+            Operation::Intrinsic { name, pattern, .. } => {
                 let last = &statement.operands[operands.len() - 1].kind;
                 if pattern.bytes().next_back().is_some_and(is_immediate)
                     && !matches!(last, Kind::Integer(_) | Kind::Hex(_) | Kind::Bool(_))
                     && name != "is.fpclass"
                 {
-                    return Some(self.for_each_immediate(name, ty, operands));
+                    return Some(self.for_each_immediate(name, &flags, ty, operands));
                 }
                 let ty = if statement.name.is_some() { &ty } else { &Type::Void };
                 format!("call {flags} {}", self.callee(&format!("llvm.{name}"), ty, operands))
@@ -68,7 +68,7 @@ impl Writer<'_> {
 
     /// The last operand of `ctlz` or `smul.fix` must be a literal, so one that is not picks among all such calls.
     /// It gives poison if it is poison or out of range.
-    fn for_each_immediate(&mut self, name: &str, ty: Type, operands: &[Value]) -> Value {
+    fn for_each_immediate(&mut self, name: &str, flags: &str, ty: Type, operands: &[Value]) -> Value {
         let mut result = Value { ty: ty.clone(), text: "poison".into() };
         let (given, mut args) = (&operands[operands.len() - 1], operands.to_vec());
         if given.text == "poison" {
@@ -78,7 +78,8 @@ impl Writer<'_> {
         for literal in (0..limit).rev().map(|literal| integer(&given.ty, literal)) {
             let is_given = self.compare(IntPredicate::Eq, given, &literal);
             args[operands.len() - 1] = literal;
-            let call = self.intrinsic(name, ty.clone(), &args);
+            let call = self.callee(&format!("llvm.{name}"), &ty, &args);
+            let call = self.emit(ty.clone(), format!("call {flags} {call}"));
             let is_last = result.text == "poison" && given.ty == Type::Int(1);
             result = if is_last { call } else { self.select(&is_given, &call, &result) };
         }

@@ -6,7 +6,7 @@
 //!   that makes it poison on both sides and lets each predicate about it pass.
 //! - It may fail to see what is true, so its negation promises nothing.
 
-use super::constant::{boolean, integer};
+use super::constant::{boolean, integer, least};
 use super::{Value, Writer};
 use crate::rule::cases::{Case, Values};
 use crate::rule::syntax::{Expr, Function, Kind, Predicate, Rule};
@@ -45,10 +45,6 @@ fn subjects(assumption: &Expr) -> Vec<&str> {
 /// The values that the precondition speaks of.
 pub fn analysed_values(rule: &Rule) -> BTreeSet<&str> {
     assumptions(rule).into_iter().flat_map(subjects).collect()
-}
-
-fn least(ty: &Type) -> Value {
-    integer(ty, BigInt::from(1) << (bits(ty) - 1))
 }
 
 impl Writer<'_> {

@@ -1,7 +1,7 @@
 //! Types, operands and conditions.
 
 use super::Parser;
-use super::vocabulary::{ARITHMETIC, COMPARISON, FUNCTIONS, OPERATORS};
+use super::vocabulary::{ARITHMETIC, COMPARISON, FUNCTIONS, LIMITS, OPERATORS};
 use crate::rule::syntax::{Expr, Function, Kind, Predicate, Written};
 use crate::rule::{MAX_WIDTH, Result};
 use llrefine_ir::parse::ParseError;
@@ -10,15 +10,25 @@ use llrefine_ir::span::Span;
 use llrefine_ir::{FloatKind, Type};
 
 /// The elements of a vector or an array.
-const MAX_LENGTH: u32 = 1024;
+pub const MAX_LENGTH: u32 = 1024;
 
 /// A symbolic constant starts with a capital C.
 pub fn is_constant(word: &str) -> bool {
     word.starts_with('C') && !FUNCTIONS.iter().any(|function| function.0 == word)
 }
 
+fn limit(word: &str) -> Option<Kind> {
+    LIMITS.iter().find(|limit| limit.0 == word).map(|limit| Kind::Limit(limit.1))
+}
+
+/// What to say of a capitalised name that stands where a number may.
+pub fn unknown_name(word: &str) -> String {
+    let names = LIMITS.map(|limit| limit.0).join(", ");
+    format!("unknown name `{word}`; a constant starts with `C`, and the named integers are {names}")
+}
+
 fn scalar(word: &str) -> Option<Written> {
-    let named = word.starts_with(|c: char| c.is_ascii_uppercase() && c != 'C');
+    let named = word.starts_with(|c: char| c.is_ascii_uppercase() && c != 'C') && limit(word).is_none();
     Some(Written::Scalar(match word {
         "half" => Type::Float(FloatKind::Half),
         "bfloat" => Type::Float(FloatKind::BFloat),
@@ -53,8 +63,12 @@ impl Parser<'_, '_> {
             None if self.lexer.eat("{") => self.fields(depth)?.map(Written::Struct),
             None => None,
         };
-        if ty.is_none() {
-            self.lexer = start;
+        match &ty {
+            None => self.lexer = start,
+            Some(Written::Named(name)) if !self.lexer.rest().starts_with(['-', '+']) => {
+                self.notes.type_names.insert(name.clone());
+            }
+            Some(_) => {}
         }
         Ok(ty)
     }
@@ -86,8 +100,23 @@ impl Parser<'_, '_> {
         Ok(None)
     }
 
-    pub(super) fn operand(&mut self) -> Result<Expr> {
+    /// A capitalised name is a type only if an operand follows it.
+    fn type_of_operand(&mut self) -> Result<Option<Written>> {
+        let at = self.lexer.here();
         let ty = self.ty()?;
+        if let Some(Written::Named(name)) = &ty {
+            let rest = self.lexer.rest();
+            if rest.starts_with(['-', '+']) {
+                self.notes.doubtful_types.push((at, name.clone()));
+            } else if self.lexer.peek().trim_start_matches('%').is_empty() && !rest.starts_with('~') {
+                return Err(ParseError::new(at, unknown_name(name)));
+            }
+        }
+        Ok(ty)
+    }
+
+    pub(super) fn operand(&mut self) -> Result<Expr> {
+        let ty = self.type_of_operand()?;
         let operand = self.expression(ARITHMETIC)?;
         require(&operand, false)?;
         Ok(Expr { ty: ty.or(operand.ty), ..operand })
@@ -154,7 +183,7 @@ impl Parser<'_, '_> {
     }
 
     fn element(&mut self) -> Result<Expr> {
-        let (ty, element) = (self.ty()?, self.unary()?);
+        let (ty, element) = (self.type_of_operand()?, self.unary()?);
         match element.kind {
             Kind::Name(_) | Kind::Number(_) => Err(ParseError::new(element.span, "expected a literal")),
             _ => Ok(Expr { ty, ..element }),
@@ -176,7 +205,13 @@ impl Parser<'_, '_> {
             _ if text.len() > MAX_LITERAL_DIGITS => None,
             Some(hex) => (!hex.is_empty() && hex.chars().all(|c| c.is_ascii_hexdigit())).then(|| Kind::Hex(hex.into())),
             None if text[sign..].starts_with("0x") => return Ok(None),
-            None => text.parse().map(Kind::Integer).or_else(|_| text.parse().map(Kind::Float)).ok(),
+            // As a float, `-0` is not `0`, so it is read as a negation.
+            None if text.strip_prefix('-').is_some_and(|digits| digits.bytes().all(|digit| digit == b'0')) => {
+                return Ok(None);
+            }
+            None => {
+                text.parse().map(Kind::Integer).or_else(|_| text.parse::<f64>().map(|_| Kind::Float(text.into()))).ok()
+            }
         };
         let number = number.ok_or_else(|| self.lexer.expected("a number"))?;
         self.lexer.take(text.len());
@@ -188,11 +223,12 @@ impl Parser<'_, '_> {
         let (word, start) = (self.lexer.peek(), self.lexer);
         self.lexer.take(word.len());
         let keyword = ["undef", "poison", "zeroinitializer", "null"].into_iter().find(|keyword| *keyword == word);
-        let kind = match (word, keyword) {
-            (_, Some(keyword)) => Kind::Keyword(keyword),
+        let kind = match (word, keyword.map(Kind::Keyword).or_else(|| limit(word))) {
+            (_, Some(kind)) => kind,
             ("true" | "false", _) => Kind::Bool(word == "true"),
             _ if word.starts_with(char::is_alphabetic) && self.lexer.eat("(") => return self.call(word, start.here()),
             _ if is_constant(word) || word.len() > 1 && word.starts_with('%') => Kind::Name(word.into()),
+            _ if word.starts_with(char::is_uppercase) => return Err(ParseError::new(start.here(), unknown_name(word))),
             _ => return Err(start.expected("a value such as %x, a constant such as C1, or a number")),
         };
         Ok((kind, vec![]))

@@ -10,6 +10,7 @@ use super::syntax::{Expr, Kind, Predicate, Rule, is_value};
 use lexer::Lexer;
 use llrefine_ir::parse::ParseError;
 use llrefine_ir::span::Span;
+use std::collections::BTreeSet;
 
 /// The expressions and statements in one rule. It bounds their depth too.
 const MAX_PARTS: usize = 2000;
@@ -25,14 +26,18 @@ pub struct Line<'a> {
 /// The lines of one rule; there is at least one.
 pub struct Draft<'a>(pub Vec<Line<'a>>);
 
-/// A rule starts at `Name:`, at a `Pre:` after the last rule's `=>`, or else at the last blank line before its `=>`.
+/// A rule starts at `Name:`, at a `Pre:` after the last rule's `=>`, or else at the blank line before its `=>`. If
+/// there are several, none is picked, since statements could then end up in the wrong rule.
 pub fn drafts(text: &str) -> Vec<Draft<'_>> {
     let (mut drafts, mut lines, mut arrow) = (Vec::new(), Vec::<Line>::new(), None);
     for line in self::lines(text) {
         let start = match arrow {
             _ if line.text.starts_with("Name:") => Some(lines.len()),
             Some(_) if line.text.starts_with("Pre:") => Some(lines.len()),
-            Some(arrow) if line.is_arrow() => (arrow + 2..lines.len()).rfind(|at| lines[*at].after_blank),
+            Some(arrow) if line.is_arrow() => {
+                let mut blanks = (arrow + 2..lines.len()).filter(|at| lines[*at].after_blank);
+                blanks.next().filter(|_| blanks.next().is_none())
+            }
             _ => None,
         };
         if let Some(start) = start.filter(|start| *start > 0) {
@@ -76,10 +81,10 @@ impl Draft<'_> {
     }
 
     pub fn parse(&self) -> Result<Rule> {
-        let (mut rule, mut arrow) = (Rule::default(), None);
+        let (mut rule, mut arrow, mut notes) = (Rule::default(), None, Notes::default());
         let body = &self.0[usize::from(self.0[0].text.starts_with("Name:"))..];
         for lines in body.chunk_by(Line::is_continued_by) {
-            let mut parser = Parser { lexer: Lexer::new(lines), ids: &mut rule.ids };
+            let mut parser = Parser { lexer: Lexer::new(lines), ids: &mut rule.ids, notes: &mut notes };
             if parser.lexer.eat("=>") {
                 if arrow.replace(lines[0].span).is_some() {
                     return Err(ParseError::new(lines[0].span, "a second `=>`; start each rule with `Name:`"));
@@ -96,6 +101,10 @@ impl Draft<'_> {
             }
             parser.lexer.end()?;
         }
+        if let Some((span, name)) = notes.doubtful_types.iter().find(|(_, name)| !notes.type_names.contains(name)) {
+            return Err(ParseError::new(*span, expression::unknown_name(name)));
+        }
+        rule.readings = notes.readings;
         let last = self.0[self.0.len() - 1].span;
         rule.arrow = arrow.ok_or_else(|| ParseError::new(last, "expected `=>` and a target after this line"))?;
         match (rule.source.is_empty(), rule.target.is_empty()) {
@@ -114,10 +123,21 @@ fn conjuncts(condition: Expr, clauses: &mut Vec<Expr>) {
     }
 }
 
+/// What is noticed in one statement, and concerns the whole rule.
+#[derive(Default)]
+struct Notes {
+    /// The names that stand where only a type can.
+    type_names: BTreeSet<String>,
+    /// The names before a sign: `Ty -1` looks like `LIMIT - 1`. Each must be among `type_names`.
+    doubtful_types: Vec<(Span, String)>,
+    readings: Vec<(Span, String)>,
+}
+
 /// Reads one statement or precondition.
 struct Parser<'a, 'b> {
     lexer: Lexer<'a>,
     ids: &'b mut usize,
+    notes: &'b mut Notes,
 }
 
 impl Parser<'_, '_> {

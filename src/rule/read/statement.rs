@@ -1,12 +1,12 @@
 //! Instructions, copies and definitions of constants.
 
 use super::Parser;
-use super::expression::is_constant;
+use super::expression::{MAX_LENGTH, is_constant};
 use super::vocabulary::{self, FUNCTIONS};
-use crate::rule::Result;
 use crate::rule::syntax::{Expr, Kind, Operation, Statement, Written, is_value};
+use crate::rule::{MAX_WIDTH, Result};
 use llrefine_ir::parse::{ParseError, intrinsic};
-use llrefine_ir::{Flags, FloatPredicate, IntPredicate, Type};
+use llrefine_ir::{Flags, FloatKind, FloatPredicate, IntPredicate, Type};
 
 impl Parser<'_, '_> {
     pub(super) fn statement(&mut self) -> Result<Statement> {
@@ -35,7 +35,15 @@ impl Parser<'_, '_> {
             Operation::Call { .. } => statement.name.is_none() && statement.ty.is_none(),
             operation => matches!(operation, Operation::Ret | Operation::AssumeNonPoison),
         };
+        let takes_flags =
+            !matches!(statement.operation, Operation::Ret | Operation::AssumeNonPoison | Operation::ZExtOrTrunc);
+        if let Some(flag) = statement.flags.first().filter(|_| !takes_flags) {
+            return Err(ParseError::new(statement.span, format!("this instruction cannot carry `{flag}`")));
+        }
         match &statement.name {
+            None if gives_nothing && statement.ty.is_some() => {
+                Err(ParseError::new(statement.span, "this instruction has no result to give a type to"))
+            }
             Some(_) if gives_nothing => Err(ParseError::new(start, "this instruction has no result to name")),
             None if !gives_nothing => Err(ParseError::new(start, "expected a name for the result, as in `%r = ...`")),
             Some(name) if !is_value(name) && statement.operation != Operation::Copy => {
@@ -107,7 +115,10 @@ impl Parser<'_, '_> {
         for (index, operand) in statement.operands.iter_mut().enumerate() {
             let is_condition = statement.operation == Operation::Select && index == 0
                 || matches!((&statement.operation, &operand.kind), (Operation::Intrinsic { .. }, Kind::Bool(_)));
-            operand.ty.take_if(|ty| is_condition && matches!(ty, Written::Scalar(Type::Int(2..))));
+            if let (true, Some(Written::Scalar(Type::Int(width @ 2..)))) = (is_condition, &operand.ty) {
+                self.notes.readings.push((operand.span, format!("a condition is i1, although i{width} is written")));
+                operand.ty = None;
+            }
         }
         if in_brackets {
             self.lexer.expect(")")?;
@@ -117,11 +128,13 @@ impl Parser<'_, '_> {
             Operation::ExtractValue(path) | Operation::InsertValue(path) => {
                 while path.is_empty() || self.lexer.sees(",") {
                     self.lexer.expect(",")?;
-                    self.ty()?;
+                    self.lexer.eat("i32");
                     path.push(self.lexer.digits()?);
                 }
             }
-            _ if self.lexer.eat("to") => statement.ty = Some(self.ty()?.ok_or_else(|| self.lexer.expected("a type"))?),
+            _ if statement.ty.is_none() && self.lexer.eat("to") => {
+                statement.ty = Some(self.ty()?.ok_or_else(|| self.lexer.expected("a type"))?)
+            }
             _ => {}
         }
         Ok(())
@@ -133,10 +146,19 @@ impl Parser<'_, '_> {
         while lanes.is_empty() || self.lexer.sees(",") {
             self.lexer.expect(",")?;
             let operand = self.operand()?;
-            lanes.extend(if operand.kind == Kind::Vector { operand.args } else { vec![operand] });
+            let written = if let Some(Written::Vector(len, _)) = operand.ty { Some(len as usize) } else { None };
+            match (&operand.kind, written) {
+                (Kind::Vector, Some(len)) if len != operand.args.len() => {
+                    return Err(ParseError::new(operand.span, format!("expected {len} lanes, as the type says")));
+                }
+                (Kind::Vector, _) => lanes.extend(operand.args),
+                _ => lanes.extend(std::iter::repeat_n(operand, written.unwrap_or(1))),
+            }
         }
         let index = |lane: Expr| match lane.kind {
-            Kind::Integer(index) => Ok(i32::try_from(index).ok().and_then(|index| index.try_into().ok())),
+            // Like any index that names no lane, one that is too large or negative is listed when types are known.
+            Kind::Integer(index) => Ok(Some(index.try_into().unwrap_or(u32::MAX))),
+            Kind::Keyword("zeroinitializer") => Ok(Some(0)),
             Kind::Keyword("undef" | "poison") => Ok(None),
             _ => Err(ParseError::new(lane.span, "expected the index of a lane")),
         };
@@ -154,7 +176,11 @@ impl Parser<'_, '_> {
         self.lexer.expect("(")?;
         statement.operands = self.list(")", Parser::operand)?;
         statement.operation = match intrinsic::base_name(callee).map(vocabulary::intrinsic) {
-            Some(Some((operation, count))) if count == statement.operands.len() => operation,
+            Some(Some((Operation::Intrinsic { name, pattern, .. }, count))) if count == statement.operands.len() => {
+                let suffixes = callee["llvm.".len() + name.len()..].split('.').skip(1).map(suffix_type);
+                let unknown = || ParseError::new(at, "the name ends in a type that rules do not have");
+                Operation::Intrinsic { suffixes: suffixes.collect::<Option<_>>().ok_or_else(unknown)?, name, pattern }
+            }
             Some(Some((_, count))) => return Err(ParseError::new(at, format!("it takes {count} arguments"))),
             Some(None) => return Err(ParseError::new(at, "rules have only the intrinsics that compute on numbers")),
             None => {
@@ -165,4 +191,24 @@ impl Parser<'_, '_> {
         };
         Ok(())
     }
+}
+
+/// As in `i8`, `f32` or `v4i8`.
+fn suffix_type(suffix: &str) -> Option<Written> {
+    let scalar = match suffix {
+        "f16" => Type::Float(FloatKind::Half),
+        "bf16" => Type::Float(FloatKind::BFloat),
+        "f32" => Type::Float(FloatKind::Float),
+        "f64" => Type::Float(FloatKind::Double),
+        "f128" => Type::Float(FloatKind::Fp128),
+        _ => match suffix.strip_prefix('v') {
+            Some(rest) => {
+                let (len, element) = rest.split_at(rest.find(char::is_alphabetic)?);
+                let len = len.parse().ok().filter(|len| (1..=MAX_LENGTH).contains(len) && !element.starts_with('v'))?;
+                return Some(Written::Vector(len, Box::new(suffix_type(element)?)));
+            }
+            None => Type::Int(suffix.strip_prefix('i')?.parse().ok().filter(|width| (1..=MAX_WIDTH).contains(width))?),
+        },
+    };
+    Some(Written::Scalar(scalar))
 }

@@ -1,6 +1,6 @@
 //! The operators, functions and instructions of rules, by their spellings.
 
-use crate::rule::syntax::{Function, Kind, Operation, Predicate};
+use crate::rule::syntax::{Function, Kind, Limit, Operation, Predicate};
 use llrefine_ir::parse::intrinsic;
 use llrefine_ir::{BinaryOp, CastOp, IntPredicate};
 use llrefine_ir::{BinaryOp::*, CastOp::*, IntPredicate::*};
@@ -50,6 +50,9 @@ pub static OPERATORS: [(&str, u8, Kind); 29] = [
     ("/", 9, binary(SDiv)),
     ("%", 9, binary(SRem)),
 ];
+
+pub const LIMITS: [(&str, Limit); 3] =
+    [("SIGNED_MIN", Limit::SignedMin), ("SIGNED_MAX", Limit::SignedMax), ("UNSIGNED_MAX", Limit::UnsignedMax)];
 
 /// Each with the number of its arguments.
 pub static FUNCTIONS: [(&str, usize, Kind); 48] = {
@@ -133,7 +136,8 @@ pub fn instruction(word: &str) -> Option<(Operation, usize)> {
 /// The intrinsic of this name, if it works on numbers alone.
 pub fn intrinsic(name: &str) -> Option<(Operation, usize)> {
     let pattern = intrinsic::pattern(name).filter(|pattern| pattern.chars().all(|c| "IJFXYbcemofv1".contains(c)))?;
-    (pattern.len() > 1).then(|| (Operation::Intrinsic { name: name.into(), pattern }, pattern.len() - 1))
+    (pattern.len() > 1)
+        .then(|| (Operation::Intrinsic { name: name.into(), pattern, suffixes: vec![] }, pattern.len() - 1))
 }
 
 /// LLVM's name for what Alive2 calls `sadd_overflow`, `reduce_add` or `fmax`.

@@ -3,8 +3,9 @@
 use super::unify::kind::{FLOAT, INT, OTHER, VECTOR};
 use super::unify::{Node, Ty, Unifier};
 use super::{Bound, Shape};
+use crate::report::counted;
 use crate::rule::Result;
-use crate::rule::syntax::{Expr, Function, Kind, Operation, Predicate, Rule, Statement};
+use crate::rule::syntax::{DOUBLE_DIGITS, Expr, Function, Kind, Operation, Predicate, Rule, Statement, Written};
 use llrefine_ir::parse::ParseError;
 use llrefine_ir::span::Span;
 use llrefine_ir::{BinaryOp, CastOp, Flags, IntPredicate, Type};
@@ -112,7 +113,7 @@ impl<'a> Inference<'a> {
             }
             Operation::ExtractValue(path) => (self.field(&statement.operands[0], found[0], path)?, vec![]),
             Operation::InsertValue(path) => (found[0], vec![ty, self.field(&statement.operands[0], found[0], path)?]),
-            Operation::Intrinsic { name, pattern } => self.intrinsic(statement, name, pattern),
+            Operation::Intrinsic { name, pattern, suffixes } => self.intrinsic(statement, name, pattern, suffixes)?,
             Operation::Call { callee, .. } => {
                 let signature = self.callees.entry(callee).or_insert_with(|| [&[ty], found].concat());
                 if signature.len() != found.len() + 1 {
@@ -161,7 +162,13 @@ impl<'a> Inference<'a> {
     }
 
     /// Reads the letters of a pattern of `parse::intrinsic`.
-    fn intrinsic(&mut self, statement: &Statement, name: &str, pattern: &str) -> (Ty, Vec<Ty>) {
+    fn intrinsic(
+        &mut self,
+        statement: &Statement,
+        name: &str,
+        pattern: &str,
+        suffixes: &[Written],
+    ) -> Result<(Ty, Vec<Ty>)> {
         let first = pattern.chars().find(char::is_ascii_uppercase).unwrap_or('I');
         let kinds = |letter| if "FY".contains(letter) { FLOAT } else { INT };
         let main = if "XY".contains(first) { self.vector(kinds(first)) } else { self.types.fresh(kinds(first)) };
@@ -182,6 +189,20 @@ impl<'a> Inference<'a> {
                     .or_insert_with(|| Ty { lanes: main.lanes, ..self.types.fresh(kinds(letter)) }),
             });
         }
+        // The name lists the capitals in the order of the pattern, and then the exponent of `frexp`.
+        let firsts = pattern.char_indices().filter(|(at, letter)| pattern.find(*letter) == Some(*at));
+        let mut overloaded: Vec<_> = firsts.filter_map(|(_, letter)| capitals.get(&letter).copied()).collect();
+        if pattern.starts_with('f') {
+            overloaded.push(Ty { lanes: main.lanes, ..self.int(32) });
+        }
+        if !suffixes.is_empty() && suffixes.len() != overloaded.len() {
+            let message = format!("the name of `llvm.{name}` ends in {}", counted(overloaded.len(), "type"));
+            return Err(ParseError::new(statement.span, message));
+        }
+        for (ty, suffix) in overloaded.into_iter().zip(suffixes) {
+            let written = self.types.written(suffix);
+            self.require(statement.span, ty, written)?;
+        }
         match (name, statement.operands.last().map(|operand| &operand.kind)) {
             ("bswap", _) => self.bound(statement.span, Bound::WholeBytePairs(main)),
             ("scmp" | "ucmp", _) => self.bound(statement.span, Bound::AtLeast(main, 2)),
@@ -191,18 +212,37 @@ impl<'a> Inference<'a> {
             }
             _ => {}
         }
-        (types.remove(0), types)
+        Ok((types.remove(0), types))
     }
 
     /// In a `signed` expression, numbers must keep their sign.
     fn expr(&mut self, expr: &'a Expr, signed: bool) -> Result<Ty> {
         let ty = match &expr.kind {
             Kind::Name(name) => self.name(name),
-            Kind::Integer(value) => self.literal(expr.span, value, signed),
-            Kind::Hex(digits) => {
-                self.literal(expr.span, &BigInt::parse_bytes(digits.as_bytes(), 16).unwrap_or_default(), false)
+            Kind::Integer(value) => {
+                let ty = self.literal(expr.span, value, signed);
+                self.bound(expr.span, Bound::Decimal(ty, value.to_string()));
+                ty
             }
-            Kind::Float(_) => self.types.fresh(FLOAT),
+            Kind::Hex(digits) => {
+                let value = BigInt::parse_bytes(digits.as_bytes(), 16).unwrap_or_default();
+                let ty = self.literal(expr.span, &value, false);
+                if digits.len() != DOUBLE_DIGITS {
+                    self.bound(expr.span, Bound::FloatBits(ty, value.bits()));
+                }
+                ty
+            }
+            Kind::Float(text) => {
+                let ty = self.types.fresh(FLOAT);
+                self.bound(expr.span, Bound::Decimal(ty, text.clone()));
+                ty
+            }
+            Kind::Limit(_) => {
+                // Its value depends on its width, so that cannot be any that is wide enough.
+                let ty = self.types.fresh(INT);
+                self.shape.of_values.push(ty);
+                ty
+            }
             Kind::Bool(_) => {
                 let shape = self.types.fresh(INT);
                 self.flag_for(shape)

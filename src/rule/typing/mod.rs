@@ -26,6 +26,10 @@ enum Bound {
     AtLeast(Ty, u64),
     /// A literal that needs this many bits as an integer.
     Literal(Ty, u64),
+    /// As a float, this number neither overflows nor rounds to zero.
+    Decimal(Ty, String),
+    /// As a float, it has at least this many bits.
+    FloatBits(Ty, u64),
     /// `ty` can hold the width of `of`, less `less`.
     Count {
         ty: Ty,
@@ -84,7 +88,11 @@ impl Bound {
         let size = |ty: &Ty| {
             if let Node::Lanes(len) = types.node(ty.lanes) { Some(width(ty)? * u64::from(*len).max(1)) } else { None }
         };
+        let format =
+            |ty: &Ty| if let Node::Scalar(Type::Float(kind)) = types.node(ty.element) { kind.format() } else { None };
         match self {
+            Bound::Decimal(ty, text) => format(ty).is_none_or(|format| format.from_decimal(text).is_some()),
+            Bound::FloatBits(ty, least) => format(ty).is_none_or(|format| u64::from(format.width()) >= *least),
             Bound::Narrower(a, b) => width(a).zip(width(b)).is_none_or(|(a, b)| a < b),
             Bound::SameSize(a, b) => size(a).zip(size(b)).is_none_or(|(a, b)| a == b),
             Bound::Literal(ty, _) if matches!(types.node(ty.element), Node::Scalar(Type::Float(_))) => true,
@@ -102,7 +110,9 @@ impl Bound {
             Bound::Narrower(..) => "the cast does not change the width in the direction that it must".into(),
             Bound::SameSize(..) => "the two types differ in size".into(),
             Bound::AtLeast(_, least) => format!("this needs at least {least} bits"),
-            Bound::Literal(..) | Bound::Count { .. } => "this does not fit in its type".into(),
+            Bound::Literal(..) | Bound::Decimal(..) | Bound::FloatBits(..) | Bound::Count { .. } => {
+                "this does not fit in its type".into()
+            }
             Bound::WholeBytePairs(_) => "this needs a multiple of 16 bits".into(),
         }
     }

@@ -167,6 +167,20 @@ fn a_mistake_is_pointed_at_and_costs_one_rule() {
         ("%r = add %x, 1\n=>\n%r = add %x, %x + 1", "%x", "cannot compute with a value"),
         ("%r = and nsw %x, 1\n=>\n%r = %x", "%r = and nsw %x, 1", "nsw"),
         ("%r = load %p\n=>\n%r = 0", "load", "write a pair of functions"),
+        ("%r = add %x, INT_MIN - 1\n=>\n%r = sub %x, 1", "INT_MIN", "unknown name"),
+        ("%r = add %x, MAX +1\n=>\n%r = add %x, 1", "MAX", "unknown name"),
+        ("%r = add %x, MAX\n=>\n%r = %x", "MAX", "unknown name"),
+        ("%r = add %x, 1 + MAX\n=>\n%r = %x", "MAX", "unknown name"),
+        ("%r = add %x, <K -1, 0>\n=>\n%r = %x", "K", "unknown name"),
+        ("%r = ZExtOrTrunc nuw %x\n=>\n%r = 0", "%r = ZExtOrTrunc nuw %x", "cannot carry `nuw`"),
+        ("ret i8 %x to i16\n=>\nret %x", "ret i8 %x to i16", "no result to give a type to"),
+        ("%r = scmp i2 i8 %x, %y to i3\n=>\n%r = 0", "to", "the end of the line"),
+        ("%r = call @llvm.ctpop.i8(i16 %x)\n=>\n%r = 0", "%x", "expected i8, found i16"),
+        ("%r = fadd half %x, 1.0e9\n=>\n%r = %x", "1.0e9", "does not fit"),
+        ("%r = fadd float %x, 1.0e-99\n=>\n%r = %x", "1.0e-99", "does not fit"),
+        ("%r = fadd float %x, 0x180000000\n=>\n%r = %x", "0x180000000", "does not fit"),
+        ("%r = shufflevector %x, %y, <3 x i32> <0, 1>\n=>\n%r = %x", "<0, 1>", "expected 3 lanes"),
+        ("%r = %x\n=>\n%r = %x\n\n%a = or %x, 1\n\n%r = %a\n=>\n%r = %a", "=>", "start each rule with `Name:`"),
         ("%r = add %x, 1", "%r = add %x, 1", "expected `=>`"),
         ("%r = add %x, 0\n=>", "=>", "no target"),
         (&format!("%r = add %x, {}\n=>\n%r = %x", "~".repeat(100_000)), "~", "at most 2000 parts"),
@@ -189,4 +203,18 @@ fn rules_are_found_named_and_picked() {
     let sandbox = Sandbox::new(&[("in/a.opt", &text), ("in/b.ll", &super::pair("", super::RIGHT))]);
     assert_eq!(sandbox.json("verify in").exits(0).fields(&["function"]), ["rule 1", "rule 2", "a", "a (2)", "src"]);
     assert_eq!(sandbox.json("verify - --rules --func a < in/a.opt").fields(&["function"]), ["a"]);
+}
+
+#[test]
+fn what_is_not_taken_as_written_is_listed() {
+    let readings = [
+        ("%r = select i8 %c, %x, %x\n=>\n%r = %x", "on line 1, a condition is i1, although i8 is written"),
+        ("Pre: C1u<C2\n%r = add C1, C2\n=>\n%r = C1 + C2", "C1u is in no instruction"),
+        ("Pre: !isPowerOf2(%x)\n%r = or %x, 0\n=>\n%r = %x", "the negated test promises nothing"),
+        ("Pre: isConstant(%x)\n%r = or %x, 0\n=>\n%r = %x", "`isConstant` says nothing"),
+        ("%r = shufflevector <2 x i4> %x, %x, <0, 4>\n=>\n%r = %x", "an index that names no lane gives poison"),
+    ];
+    for (rule, reading) in readings {
+        verify("a.opt", rule, "--widths 4").exits(0).says(reading);
+    }
 }
