@@ -12,6 +12,10 @@ pub mod cli;
 #[doc(hidden)]
 pub mod driver;
 #[doc(hidden)]
+pub mod generalize;
+#[doc(hidden)]
+pub mod infer;
+#[doc(hidden)]
 pub mod lit;
 #[doc(hidden)]
 pub mod passes;

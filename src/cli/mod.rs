@@ -2,6 +2,7 @@
 
 mod args;
 mod audit;
+mod author;
 mod follow;
 mod lint;
 mod lit;
@@ -59,6 +60,10 @@ enum Command {
     Lint(lint::Args),
     /// Shrink an incorrect pair, or the input of a pass that miscompiles it
     Reduce(reduce::Args),
+    /// Find the weakest precondition on a rule's constants, and the strongest flags for its target
+    Infer(author::InferArgs),
+    /// Turn an example with literal constants into a proved rule with symbolic ones
+    Generalize(author::GeneralizeArgs),
     /// Execute a function on given arguments and memory, and trace poison, undef and undefined behaviour
     Run(run::Args),
     /// Look for a difference with the reference interpreter alone, without a solver
@@ -95,6 +100,8 @@ fn run(command: Command) -> Result<Exit, Problem> {
         Command::Audit(args) => audit::run(args),
         Command::Lint(args) => lint::run(args),
         Command::Reduce(args) => reduce::run(args),
+        Command::Infer(args) => author::infer(args),
+        Command::Generalize(args) => author::generalize(args),
         Command::Run(args) => run::run(args),
         Command::Test(args) => test::run(args),
         Command::Parse(args) => parse::run(args),

@@ -15,6 +15,16 @@ pub struct Coverage {
     pub refuted: Option<u32>,
 }
 
+/// How far an inferred precondition is known to admit all the constants for which its rule is right.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Weakest {
+    /// At every width of the rule.
+    pub proved: bool,
+    pub proved_at: Vec<u32>,
+    /// Constants for which the rule is right, and which it does not admit.
+    pub left_out: Option<String>,
+}
+
 /// As in `1-8, 16, 32 bits`.
 pub fn width_list(widths: &[u32]) -> String {
     let run = |run: &[u32]| match run {
@@ -40,5 +50,18 @@ impl fmt::Display for Coverage {
             write!(f, " ({} typings)", self.typings)?;
         }
         Ok(())
+    }
+}
+
+impl fmt::Display for Weakest {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let at = (!self.proved_at.is_empty()).then(|| width_list(&self.proved_at));
+        match (&self.left_out, at) {
+            _ if self.proved => f.write_str("proved"),
+            (Some(constants), Some(at)) => write!(f, "proved at {at}, but it leaves out {constants}"),
+            (Some(constants), None) => write!(f, "no, it leaves out {constants}"),
+            (None, Some(at)) => write!(f, "proved at {at}; elsewhere no right constants were found that it leaves out"),
+            (None, None) => f.write_str("not proved, but no right constants were found that it leaves out"),
+        }
     }
 }

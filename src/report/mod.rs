@@ -19,7 +19,7 @@ pub mod text;
 
 pub use baseline::Baseline;
 pub use behaviour::BehaviourChange;
-pub use coverage::{Coverage, width_list};
+pub use coverage::{Coverage, Weakest, width_list};
 pub use document::{Document, Repair};
 pub use escape::{global_name, printable, shell_word};
 pub use finding::{Finding, Findings, Origin, Versioned};
@@ -117,6 +117,13 @@ pub struct Entry {
     /// From `--suggest`: changes that were each proved by itself.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub suggestions: Option<Vec<Problem>>,
+    /// From `infer` and `generalize`: the rule that the verdict is about, and its precondition.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule_text: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub precondition: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub weakest: Option<Weakest>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Standing>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -238,6 +245,9 @@ impl Entry {
             widths: None,
             rule: false,
             suggestions: None,
+            rule_text: None,
+            precondition: None,
+            weakest: None,
             baseline: None,
             listing: None,
             stats: Some(outcome.stats),

@@ -13,6 +13,9 @@ pub struct Location {
     pub file: String,
     /// From 1; 0 stands for the whole file.
     pub line: u32,
+    /// In bytes, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub column: Option<u32>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub excerpt: Option<Excerpt>,
 }
@@ -33,7 +36,7 @@ pub struct Problem {
 
 impl Location {
     pub fn line(file: &str, line: u32) -> Location {
-        Location { file: file.into(), line, excerpt: None }
+        Location { file: file.into(), line, column: None, excerpt: None }
     }
 
     /// `line` is the text of the span's line.
@@ -44,7 +47,8 @@ impl Location {
         let end = boundary(start + span.len as usize).min(last);
         let part = |from: usize, to: usize| line[from..to].to_string();
         let excerpt = Excerpt { before: part(first, start), marked: part(start, end), after: part(end, last) };
-        Location { file: file.into(), line: span.line, excerpt: (span.line > 0).then_some(excerpt) }
+        let column = (span.line > 0).then_some(start as u32 + 1);
+        Location { file: file.into(), line: span.line, column, excerpt: (span.line > 0).then_some(excerpt) }
     }
 
     /// The line, and under it carets and `label`. Empty without an excerpt.
@@ -62,7 +66,7 @@ impl Location {
 impl fmt::Display for Location {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         f.write_str(&printable(&self.file))?;
-        if self.line > 0 { write!(f, ":{}", self.line) } else { Ok(()) }
+        [self.line].into_iter().chain(self.column).filter(|number| *number > 0).try_for_each(|at| write!(f, ":{at}"))
     }
 }
 

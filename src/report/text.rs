@@ -80,6 +80,10 @@ pub fn body(entry: &Entry, style: Style) -> String {
     if entry.vacuous {
         out += &format!("  vacuous: {}, so any target refines it\n", entry.why_vacuous());
     }
+    if let Some(rule) = &entry.rule_text {
+        out += &format!("\n{}\n", rule.lines().map(|line| printable(line) + "\n").collect::<String>());
+    }
+    out += &field("weakest", &entry.weakest.as_ref().map(|weakest| weakest.to_string()));
     out += &field("widths", &entry.widths.as_ref().map(|widths| widths.to_string()).filter(|text| !text.is_empty()));
     match entry.suggestions.as_deref() {
         Some([]) => out += "  suggestion: none\n",

@@ -1,6 +1,7 @@
 //! Takes a hard typing apart by the values of its constants. Shifts and divisions by known numbers are easy, and a
 //! shift amount or a power of two has few values.
 
+use super::read::conjuncts;
 use super::scope::Scoped;
 use super::syntax::{Expr, Kind, Operation, Predicate, Rule, Statement, is_value};
 use super::tally;
@@ -14,7 +15,7 @@ use num_bigint::BigInt;
 use std::time::Duration;
 
 /// How long the whole is tried before it is taken apart, and how long a part is.
-const PATIENCE: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(25)];
+pub const PATIENCE: [Duration; 2] = [Duration::from_millis(200), Duration::from_millis(25)];
 /// A factor or a divisor of at most this many bits is tried at every value.
 const NARROW: u32 = 10;
 
@@ -67,9 +68,33 @@ fn values_of(constant: &str, width: u32, rule: &Rule, dropped: Option<Span>) -> 
     }
 }
 
+/// If a clause about constants has `||`: the rule with each alternative in the place of the clause, which together
+/// admit what the rule does. A clause about a value is left whole, since each reading of undef may meet another part.
+pub fn alternatives(scoped: &Scoped, dropped: Option<Span>) -> Vec<Scoped> {
+    fn parts(condition: &Expr) -> Vec<&Expr> {
+        if condition.kind == Kind::Condition(Predicate::Or) {
+            condition.args.iter().flat_map(parts).collect()
+        } else {
+            vec![condition]
+        }
+    }
+    let is_choice = |clause: &Expr| {
+        let is_about_values = clause.evaluated().iter().any(|part| part.value().is_some());
+        parts(clause).len() > 1 && !is_about_values && Some(clause.span) != dropped
+    };
+    let Some(index) = scoped.rule.clauses.iter().position(is_choice) else { return vec![] };
+    let with_only = |part: &Expr| {
+        let mut scoped = scoped.clone();
+        scoped.rule.clauses.remove(index);
+        conjuncts(part.clone(), &mut scoped.rule.clauses);
+        scoped
+    };
+    parts(&scoped.rule.clauses[index]).into_iter().map(with_only).collect()
+}
+
 type Verify<'v> = &'v dyn Fn(&[Case], &Options) -> Outcome;
 
-fn is_timeout(outcome: &Outcome) -> bool {
+pub fn is_timeout(outcome: &Outcome) -> bool {
     outcome.verdict == Verdict::Unknown && outcome.reason.starts_with("Timeout")
 }
 

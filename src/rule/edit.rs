@@ -21,6 +21,10 @@ pub struct Edit {
 }
 
 impl Edit {
+    pub fn added_flag(&self) -> Option<&'static str> {
+        self.flag.filter(|_| self.place.side == Which::Target).map(|(word, _)| word)
+    }
+
     /// What it shows, if the transform is still correct with it.
     pub fn finding(&self) -> String {
         match (self.flag, self.place.side) {

@@ -1,23 +1,29 @@
 //! A rule as a family of pairs, one for each typing, with results in the rule's own words.
 
-use super::cases::{self, Case};
+use super::cases::{self, Case, Values};
 use super::edit::{Edit, Member};
 use super::lower::{self, Parameter};
 use super::read::{self, Draft};
 use super::scope::{self, Scoped};
+use super::syntax::{Expr, Id, Rule};
 use super::typing::{Typing, Typings};
-use super::{Family, Result, Widths, readings};
+use super::{Family, Result, Sketch, Widths, readings, tally};
 use crate::driver::Selection;
 use crate::report::{Entry, Listing, Listings, Location, Problem};
 use crate::verify::{Counterexample, Options, Outcome, Place, Verdict};
+use llrefine_ir::Type;
 use llrefine_ir::parse::ParseError;
 use llrefine_ir::span::Span;
+use num_bigint::BigInt;
 use std::collections::BTreeMap;
 use std::rc::Rc;
+use std::time::Instant;
 
 struct File {
     name: String,
     lines: Vec<String>,
+    widths: Widths,
+    root_only: bool,
 }
 
 pub struct RuleFamily {
@@ -37,7 +43,12 @@ pub fn read_rules(
     root_only: bool,
     selection: &Selection,
 ) -> Vec<std::result::Result<RuleFamily, Problem>> {
-    let file = Rc::new(File { name: name.into(), lines: text.lines().map(String::from).collect() });
+    let file = Rc::new(File {
+        name: name.into(),
+        lines: text.lines().map(String::from).collect(),
+        widths: widths.clone(),
+        root_only,
+    });
     let mut taken = BTreeMap::<String, usize>::new();
     let family = |(draft, number): (Draft, usize)| {
         let mut name = draft.name().map_or_else(|| format!("rule {number}"), String::from);
@@ -49,7 +60,7 @@ pub fn read_rules(
         let problem = |ParseError { span, message }| {
             Problem::at(file.locate(if span.line == 0 { draft.0[0].span } else { span }), message)
         };
-        selection.wants(&name).then(|| RuleFamily::new(&file, name, &draft, widths, root_only).map_err(problem))
+        selection.wants(&name).then(|| RuleFamily::new(&file, name, &draft).map_err(problem))
     };
     read::drafts(text).into_iter().zip(1..).filter_map(family).collect()
 }
@@ -65,30 +76,126 @@ impl File {
 }
 
 impl RuleFamily {
-    fn new(file: &Rc<File>, name: String, draft: &Draft, widths: &Widths, root_only: bool) -> Result<RuleFamily> {
-        let scoped = scope::resolve(draft.parse()?, root_only)?;
-        let typings = Typings::of(&scoped.rule, widths)?;
+    fn new(file: &Rc<File>, name: String, draft: &Draft) -> Result<RuleFamily> {
+        let scoped = scope::resolve(draft.parse()?, file.root_only)?;
+        let typings = Typings::of(&scoped.rule, &file.widths)?;
         let lines = [draft.0[0].span.line, scoped.rule.arrow.line, draft.0[draft.0.len() - 1].span.line];
         let family = RuleFamily { file: file.clone(), name, lines, scoped, typings };
         // The IR parser finds what is left, such as a flag on an instruction that has none.
-        family.member(&family.typings.get(0), &[], &[])?;
+        member(&family.scoped, &family.typings.get(0), &[], &[])?;
         Ok(family)
     }
 
-    fn member(&self, typing: &Typing, guarded: &[&str], cases: &[Case]) -> Result<(Member, Vec<Parameter>)> {
-        let lowered = lower::lower(&self.scoped, typing, guarded, cases)?;
-        let functions = lower::FUNCTIONS.map(|name| (0, name.into()));
-        Ok((Member { modules: vec![lowered.module], functions }, lowered.parameters))
+    pub fn rule(&self) -> &Rule {
+        &self.scoped.rule
+    }
+
+    /// The first mention of each value and constant that the rule does not define.
+    pub fn inputs(&self) -> &[Expr] {
+        &self.scoped.inputs
+    }
+
+    /// The inputs and then the values of the source, each with a part of the rule that has its type.
+    pub fn names(&self) -> impl Iterator<Item = (&str, Id)> {
+        let inputs = self.inputs().iter().filter_map(|input| Some((input.name()?, input.id)));
+        inputs.chain(self.rule().source.iter().filter_map(|statement| Some((statement.name.as_deref()?, statement.id))))
+    }
+
+    pub fn typing(&self, member: usize) -> Typing<'_> {
+        self.typings.get(member)
+    }
+
+    /// `None` unless it is one of `names`, and a scalar integer.
+    pub fn width_of(&self, name: &str, member: usize) -> Option<u32> {
+        let (_, id) = self.names().find(|(other, _)| *other == name)?;
+        if let Type::Int(width) = self.typing(member).try_of(id)? { Some(width) } else { None }
+    }
+
+    pub fn sketch(&self) -> Sketch {
+        let rule = self.rule();
+        let mut spans: Vec<_> = rule.statements().map(|statement| statement.span).chain([rule.arrow]).collect();
+        spans.sort_by_key(|span| span.line);
+        spans.dedup();
+        let text = |span: Span| {
+            let line = &self.file.lines[span.line as usize - 1][span.column as usize - 1..];
+            (span, line.get(..span.len as usize).unwrap_or(line).to_string())
+        };
+        let clauses = rule.clauses.iter().map(Expr::spelled).collect();
+        Sketch { name: self.name.clone(), clauses, lines: spans.into_iter().map(text).collect() }
+    }
+
+    /// Reads a changed rule as this one was read.
+    pub fn reread(&self, sketch: &Sketch) -> std::result::Result<RuleFamily, Problem> {
+        self.reread_at(sketch, &self.file.widths)
+    }
+
+    pub fn reread_at(&self, sketch: &Sketch, widths: &Widths) -> std::result::Result<RuleFamily, Problem> {
+        let File { name, root_only, .. } = &*self.file;
+        read_rules(name, &sketch.to_string(), widths, *root_only, &Selection::default()).swap_remove(0)
+    }
+
+    /// Verifies one typing with these values of its constants.
+    pub fn verify_at(&self, member: usize, values: &[(&str, BigInt)], options: &Options) -> Outcome {
+        let cases = values.iter().map(|(constant, value)| Case { constant, values: Values::Only(value.clone()) });
+        self.decide(&self.scoped, &self.typing(member), &cases.collect::<Vec<_>>(), None, options)
+    }
+
+    /// Verifies the typings up to a width in this process, until one is refuted or `options.timeout` is over.
+    /// There is an outcome for each typing, and `None` for those that were not tried.
+    pub fn verify_up_to(&self, widest: u32, options: &Options) -> Vec<Option<Outcome>> {
+        let (start, mut is_refuted) = (Instant::now(), false);
+        let verify = |(member, width): (usize, u32)| {
+            let timeout = options.timeout.saturating_sub(start.elapsed());
+            let is_wanted = width <= widest && !is_refuted && !timeout.is_zero();
+            let outcome = is_wanted.then(|| self.verify(member, None, &Options { timeout, ..options.clone() }))?;
+            is_refuted = outcome.verdict == Verdict::Incorrect;
+            Some(outcome)
+        };
+        self.widths().into_iter().enumerate().map(verify).collect()
+    }
+
+    /// Tries the whole briefly, and then each alternative of the precondition by itself.
+    fn by_alternatives(&self, scoped: &Scoped, typing: &Typing, edit: Option<&Edit>, options: &Options) -> Outcome {
+        let (start, dropped) = (Instant::now(), edit.map(|edit| edit.place.span));
+        let decide = |cases: &[Case], options: &Options| self.decide(scoped, typing, cases, edit, options);
+        let alternatives = cases::alternatives(scoped, dropped);
+        if alternatives.is_empty() {
+            return cases::decide(&cases::divisions(scoped, typing, dropped), options, &decide);
+        }
+        let whole = decide(&[], &Options { timeout: options.timeout.min(cases::PATIENCE[0]), ..options.clone() });
+        if !cases::is_timeout(&whole) {
+            return whole;
+        }
+        let mut outcomes = Vec::new();
+        for alternative in &alternatives {
+            let timeout = options.timeout.saturating_sub(start.elapsed());
+            if timeout.is_zero() {
+                return whole;
+            }
+            let outcome = self.by_alternatives(alternative, typing, edit, &Options { timeout, ..options.clone() });
+            if outcome.verdict != Verdict::Correct {
+                return outcome;
+            }
+            outcomes.push(outcome);
+        }
+        Outcome { method: "cases on the constants".into(), ..tally::join(outcomes) }
     }
 
     fn is_input(&self, name: &str) -> bool {
         self.scoped.inputs.iter().any(|input| input.name() == Some(name))
     }
 
-    fn decide(&self, typing: &Typing, cases: &[Case], edit: Option<&Edit>, options: &Options) -> Outcome {
+    fn decide(
+        &self,
+        scoped: &Scoped,
+        typing: &Typing,
+        cases: &[Case],
+        edit: Option<&Edit>,
+        options: &Options,
+    ) -> Outcome {
         // Also gives a computed value that the counterexample took to be poison.
         let attempt = |guarded: &[&str]| {
-            let (member, parameters) = match self.member(typing, guarded, cases) {
+            let (member, parameters) = match member(scoped, typing, guarded, cases) {
                 Ok(member) => member,
                 Err(error) => return (Outcome::new(Verdict::Unsupported, error.message), None),
             };
@@ -98,7 +205,7 @@ impl RuleFamily {
             let poisoned = outcome.counterexample.as_mut().map(|example| reword(example, &parameters));
             (outcome, poisoned.unwrap_or_default().into_iter().find(|name| !self.is_input(name)))
         };
-        let mut guarded = Vec::from_iter(lower::analysed_values(&self.scoped.rule));
+        let mut guarded = Vec::from_iter(lower::analysed_values(&scoped.rule));
         guarded.retain(|name| options.poison_inputs || !self.is_input(name));
         let (outcome, computed) = attempt(&guarded);
         let Some(computed) = computed else { return outcome };
@@ -108,6 +215,12 @@ impl RuleFamily {
         let doubt = format!("it may be wrong when {computed} is poison, which no analysis rules out");
         if outcome.verdict == Verdict::Correct { Outcome::new(Verdict::Unknown, doubt) } else { outcome }
     }
+}
+
+fn member(scoped: &Scoped, typing: &Typing, guarded: &[&str], cases: &[Case]) -> Result<(Member, Vec<Parameter>)> {
+    let lowered = lower::lower(scoped, typing, guarded, cases)?;
+    let functions = lower::FUNCTIONS.map(|name| (0, name.into()));
+    Ok((Member { modules: vec![lowered.module], functions }, lowered.parameters))
 }
 
 /// Puts a counterexample in the rule's names, and gives the values that its guards made poison.
@@ -141,15 +254,13 @@ impl Family for RuleFamily {
 
     fn verify(&self, member: usize, edit: Option<&Edit>, options: &Options) -> Outcome {
         let typing = self.typings.get(member);
-        let divisions = cases::divisions(&self.scoped, &typing, edit.map(|edit| edit.place.span));
-        let mut outcome =
-            cases::decide(&divisions, options, &|cases, options| self.decide(&typing, cases, edit, options));
+        let mut outcome = self.by_alternatives(&self.scoped, &typing, edit, options);
         outcome.assumptions.extend(readings::of(&self.scoped, &typing));
         outcome
     }
 
     fn edits(&self) -> Vec<Edit> {
-        self.member(&self.typings.get(0), &[], &[]).map(|(member, _)| member.edits()).unwrap_or_default()
+        member(&self.scoped, &self.typings.get(0), &[], &[]).map(|(member, _)| member.edits()).unwrap_or_default()
     }
 
     fn entry(&self, outcome: Outcome) -> Entry {

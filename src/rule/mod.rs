@@ -11,13 +11,17 @@ mod read;
 mod readings;
 mod resize;
 mod scope;
-mod syntax;
+mod sketch;
+mod spell;
+pub mod syntax;
 mod tally;
 mod typing;
 
 pub use edit::Edit;
-pub use file::read_rules;
+pub use file::{RuleFamily, read_rules};
 pub use pair::PairFamily;
+pub use sketch::Sketch;
+pub use spell::Spelled;
 pub use tally::conclude;
 
 use crate::report::{Entry, Location};
@@ -53,6 +57,12 @@ pub struct Widths(Option<Vec<u32>>);
 impl Widths {
     fn list(&self) -> &[u32] {
         self.0.as_deref().unwrap_or(&[1, 2, 3, 4, 5, 6, 7, 8, 16, 32, 64])
+    }
+
+    /// With these too.
+    pub fn with(&self, more: impl Iterator<Item = u32>) -> Widths {
+        let all: std::collections::BTreeSet<_> = self.list().iter().copied().chain(more).collect();
+        Widths(Some(all.into_iter().collect()))
     }
 
     fn is_default(&self) -> bool {

@@ -6,6 +6,7 @@ use llrefine_ir::parse::ParseError;
 use std::collections::BTreeSet;
 
 /// A rule whose names are checked. Its target stands alone: it has copies of the source's statements that it needs.
+#[derive(Clone)]
 pub struct Scoped {
     pub rule: Rule,
     /// The first mention of each value and constant that the rule does not define.

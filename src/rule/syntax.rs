@@ -56,6 +56,8 @@ pub enum Operation {
     Shuffle(Vec<Option<u32>>),
     ExtractValue(Vec<u32>),
     InsertValue(Vec<u32>),
+    /// The type that it steps over, once that is read, and an `Id` for that type.
+    GetElementPtr(Option<(Id, Written)>),
     /// The pattern is that of `parse::intrinsic`.
     Intrinsic {
         name: String,
@@ -118,7 +120,7 @@ pub enum Limit {
     UnsignedMax,
 }
 
-/// The operators and functions that give an integer.
+/// The operators and functions that give a number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Function {
     Binary(BinaryOp),
@@ -156,6 +158,8 @@ pub enum Predicate {
     NoOverflow(&'static str),
     /// By the shift that undoes it.
     NoShiftOverflow(BinaryOp),
+    /// By its mask for `llvm.is.fpclass`.
+    FloatClass(u32),
     OneUse,
     IsConstant,
 }

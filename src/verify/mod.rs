@@ -3,6 +3,7 @@
 mod blame;
 mod conclude;
 mod cross_check;
+mod datum;
 mod explain;
 mod habit;
 mod options;
@@ -11,6 +12,7 @@ mod run;
 mod show;
 
 pub use cross_check::test;
+pub use datum::Datum;
 pub use habit::Habit;
 pub use llrefine_sem::Side;
 pub use options::*;

@@ -72,6 +72,7 @@ pub struct Trace {
 
 /// Shown as `i8 %x = #x80 (128, -128)`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(into = "super::datum::WithDatum")]
 pub struct Binding {
     #[serde(rename = "type")]
     pub ty: String,

@@ -3,12 +3,14 @@
 use std::path::{Path, PathBuf};
 
 /// From the lowest up.
-const LEVELS: [&[&str]; 6] = [
+const LEVELS: [&[&str]; 8] = [
     &["verify"],
     &["report", "worker"],
     &["driver"],
     &["passes", "reduce", "lint"],
     &["lit", "audit", "rule"],
+    &["infer"],
+    &["generalize"],
     &["cli", "main", "lib"],
 ];
 

@@ -89,6 +89,8 @@ impl Writer<'_> {
         } else if expr.analysed().is_some() {
             let answer = self.seen[&precondition::question(expr)].clone();
             return self.resize(&answer, &ty);
+        } else if let Type::Float(kind) = ty {
+            return self.float_function(expr, function, kind);
         }
         let reads_twice =
             matches!(function, Function::Binary(Shl | LShr | AShr | UDiv | SDiv | URem | SRem) | Function::SignBits);
@@ -122,12 +124,41 @@ impl Writer<'_> {
         }
     }
 
+    /// Arithmetic rounds to nearest, as `APFloat` is told to. A constant is one value, so a NaN that comes of it is the
+    /// preferred quiet one, and not any that the instruction may give.
+    fn float_function(&mut self, expr: &Expr, function: Function, kind: FloatKind) -> Value {
+        let (ty, args): (_, Vec<_>) = (Type::Float(kind), expr.args.iter().map(|arg| self.fixed(arg)).collect());
+        let x = &args[0];
+        let result = match function {
+            Function::Negate => return self.emit(ty, format!("fneg {x}")),
+            Function::Abs => return self.intrinsic("fabs", ty, &args),
+            Function::Cast(op) => self.emit(ty.clone(), format!("{} {x} to {ty}", op.keyword())),
+            Function::Binary(Add) => self.binary(FAdd, x, &args[1]),
+            Function::Binary(Sub) => self.binary(FSub, x, &args[1]),
+            Function::Binary(Mul) => self.binary(FMul, x, &args[1]),
+            Function::Binary(SDiv) => self.binary(FDiv, x, &args[1]),
+            Function::Binary(SRem) => self.binary(FRem, x, &args[1]),
+            _ => unreachable!("typing gives the other functions integers"),
+        };
+        let nan = kind.format().and_then(|format| format.from_f64(f64::from_bits(0x7ff8 << 48)).to_u128());
+        let nan = Value { ty, text: float(kind, nan.expect("rules have only the IEEE formats")) };
+        let is_nan = self.emit(Type::Int(1), format!("fcmp uno {result}, {}", result.text));
+        self.select(&is_nan, &nan, &result)
+    }
+
     pub(super) fn binary(&mut self, op: BinaryOp, x: &Value, y: &Value) -> Value {
         self.emit(x.ty.clone(), format!("{} {x}, {}", op.keyword(), y.text))
     }
 
     pub(super) fn compare(&mut self, predicate: IntPredicate, x: &Value, y: &Value) -> Value {
-        self.emit(Type::Int(1), format!("icmp {} {x}, {}", predicate.keyword(), y.text))
+        // Floats compare as in C: only `!=` holds of a NaN, and the two zeros are equal.
+        let instruction = match (&x.ty, predicate) {
+            (Type::Float(_), IntPredicate::Eq) => "fcmp oeq".into(),
+            (Type::Float(_), IntPredicate::Ne) => "fcmp une".into(),
+            (Type::Float(_), signed) => signed.keyword().replacen('s', "fcmp o", 1),
+            _ => format!("icmp {}", predicate.keyword()),
+        };
+        self.emit(Type::Int(1), format!("{instruction} {x}, {}", y.text))
     }
 
     pub(super) fn compare_to(&mut self, predicate: IntPredicate, x: &Value, literal: impl Into<BigInt>) -> Value {

@@ -29,6 +29,10 @@ impl Writer<'_> {
             Operation::InsertElement => format!("insertelement {flags} {}", list(operands)),
             Operation::ExtractValue(path) => format!("extractvalue {flags} {}, {}", list(operands), list(path)),
             Operation::InsertValue(path) => format!("insertvalue {flags} {}, {}", list(operands), list(path)),
+            Operation::GetElementPtr(element) => {
+                let element = list(element.iter().map(|(id, _)| self.typing.of(*id)));
+                format!("getelementptr {flags} {element}, {}", list(operands))
+            }
             Operation::Shuffle(mask) => {
                 let lanes = if let Type::Vector { len, .. } = operands[0].ty { 2 * len } else { 0 };
                 let lane = |at: &Option<u32>| {

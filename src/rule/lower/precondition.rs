@@ -149,6 +149,9 @@ impl Writer<'_> {
                 let overflows = self.emit(Type::Int(1), format!("extractvalue {both}, 1"));
                 self.binary(Xor, &overflows, &boolean(true))
             }
+            Predicate::FloatClass(mask) => {
+                self.intrinsic("is.fpclass", Type::Int(1), &[x.clone(), integer(&Type::Int(32), mask)])
+            }
             Predicate::NoShiftOverflow(back) => self.shifts_back(back, x, y),
             Predicate::And | Predicate::Or | Predicate::Not | Predicate::OneUse | Predicate::IsConstant => {
                 unreachable!("`condition` takes these")

@@ -3,7 +3,7 @@
 mod expression;
 mod lexer;
 mod statement;
-mod vocabulary;
+pub mod vocabulary;
 
 use super::Result;
 use super::syntax::{Expr, Kind, Predicate, Rule, is_value};
@@ -115,7 +115,7 @@ impl Draft<'_> {
     }
 }
 
-fn conjuncts(condition: Expr, clauses: &mut Vec<Expr>) {
+pub fn conjuncts(condition: Expr, clauses: &mut Vec<Expr>) {
     if condition.kind == Kind::Condition(Predicate::And) {
         condition.args.into_iter().for_each(|part| conjuncts(part, clauses));
     } else {

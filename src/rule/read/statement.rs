@@ -64,7 +64,7 @@ impl Parser<'_, '_> {
         if opcode.is_none() && !is_call && word.starts_with(char::is_lowercase) {
             let is_operand = self.ty()?.is_some() || self.operand().is_ok();
             self.lexer = start;
-            if ["load", "store", "alloca", "getelementptr", "br", "switch", "phi"].contains(&word) {
+            if ["load", "store", "alloca", "br", "switch", "phi"].contains(&word) {
                 let advice = "write a pair of functions for memory and control flow";
                 return Err(ParseError::new(start.here(), format!("rules have no `{word}`; {advice}")));
             } else if !is_operand {
@@ -89,6 +89,10 @@ impl Parser<'_, '_> {
             }
             Operation::FCmp(predicate) => {
                 *predicate = self.lexer.word(FloatPredicate::from_keyword).ok_or(no_predicate)?
+            }
+            Operation::GetElementPtr(element) => {
+                *element = Some((self.next_id()?, self.ty()?.ok_or_else(|| self.lexer.expected("a type"))?));
+                self.lexer.expect(",")?;
             }
             // `scmp i2 i8 %x, %y` gives the result's type first.
             Operation::Intrinsic { pattern: "IJJ", .. } => {
@@ -125,6 +129,11 @@ impl Parser<'_, '_> {
         }
         match &mut statement.operation {
             Operation::Shuffle(mask) => *mask = self.mask()?,
+            Operation::GetElementPtr(_) => {
+                while self.lexer.eat(",") {
+                    statement.operands.push(self.operand()?);
+                }
+            }
             Operation::ExtractValue(path) | Operation::InsertValue(path) => {
                 while path.is_empty() || self.lexer.sees(",") {
                     self.lexer.expect(",")?;

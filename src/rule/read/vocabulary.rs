@@ -9,6 +9,8 @@ use llrefine_ir::{BinaryOp::*, CastOp::*, IntPredicate::*};
 pub const ARITHMETIC: u8 = 4;
 /// The precedence of comparisons, which is what `!` applies to. Unlike in C, `a & b == 0` compares `a & b`.
 pub const COMPARISON: u8 = 3;
+/// The precedence of `+` and `-`.
+pub const SUM: u8 = 8;
 
 const fn binary(op: BinaryOp) -> Kind {
     Kind::Number(Function::Binary(op))
@@ -55,7 +57,7 @@ pub const LIMITS: [(&str, Limit); 3] =
     [("SIGNED_MIN", Limit::SignedMin), ("SIGNED_MAX", Limit::SignedMax), ("UNSIGNED_MAX", Limit::UnsignedMax)];
 
 /// Each with the number of its arguments.
-pub static FUNCTIONS: [(&str, usize, Kind); 48] = {
+pub static FUNCTIONS: [(&str, usize, Kind); 56] = {
     use {Function::*, Kind::*, Predicate::*};
     [
         ("abs", 1, Number(Abs)),
@@ -72,6 +74,8 @@ pub static FUNCTIONS: [(&str, usize, Kind); 48] = {
         ("zext", 1, Number(Cast(ZExt))),
         ("sext", 1, Number(Cast(SExt))),
         ("trunc", 1, Number(Cast(Trunc))),
+        ("fpext", 1, Number(Cast(FpExt))),
+        ("fptrunc", 1, Number(Cast(FpTrunc))),
         ("ZExtOrTrunc", 1, Number(ZExtOrTrunc)),
         ("width", 1, Number(Width)),
         ("log2", 1, Number(Log2)),
@@ -104,6 +108,12 @@ pub static FUNCTIONS: [(&str, usize, Kind); 48] = {
         ("WillNotOverflowUnsignedSub", 2, Condition(NoOverflow("usub.with.overflow"))),
         ("WillNotOverflowUnsignedMul", 2, Condition(NoOverflow("umul.with.overflow"))),
         ("WillNotOverflowUnsignedShl", 2, Condition(NoShiftOverflow(LShr))),
+        ("isNaN", 1, Condition(FloatClass(0x003))),
+        ("isInfinity", 1, Condition(FloatClass(0x204))),
+        ("isFinite", 1, Condition(FloatClass(0x1f8))),
+        ("isNormal", 1, Condition(FloatClass(0x108))),
+        ("isNegZero", 1, Condition(FloatClass(0x020))),
+        ("isPosZero", 1, Condition(FloatClass(0x040))),
         ("hasOneUse", 1, Condition(OneUse)),
         ("isConstant", 1, Condition(IsConstant)),
     ]
@@ -124,6 +134,7 @@ pub fn instruction(word: &str) -> Option<(Operation, usize)> {
         "extractvalue" => (Operation::ExtractValue(vec![]), 1),
         "insertvalue" => (Operation::InsertValue(vec![]), 2),
         "assume_non_poison" => (Operation::AssumeNonPoison, 1),
+        "getelementptr" => (Operation::GetElementPtr(None), 1),
         "ret" => (Operation::Ret, 1),
         _ => match (BinaryOp::from_keyword(word), CastOp::from_keyword(word)) {
             (Some(op), _) => (Operation::Binary(op), 2),

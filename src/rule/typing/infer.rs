@@ -113,6 +113,16 @@ impl<'a> Inference<'a> {
             }
             Operation::ExtractValue(path) => (self.field(&statement.operands[0], found[0], path)?, vec![]),
             Operation::InsertValue(path) => (found[0], vec![ty, self.field(&statement.operands[0], found[0], path)?]),
+            Operation::GetElementPtr(element) => {
+                if let Some((id, written)) = element {
+                    let element = self.types.written(written);
+                    self.shape.of[*id] = Some(element);
+                    self.shape.of_values.push(element);
+                }
+                let pointer = self.types.scalar(Node::Scalar(Type::Ptr(0)));
+                let indices = found[1..].iter().map(|_| self.types.scalar(Node::Hole(INT)));
+                (pointer, std::iter::once(pointer).chain(indices).collect())
+            }
             Operation::Intrinsic { name, pattern, suffixes } => self.intrinsic(statement, name, pattern, suffixes)?,
             Operation::Call { callee, .. } => {
                 let signature = self.callees.entry(callee).or_insert_with(|| [&[ty], found].concat());
@@ -270,6 +280,8 @@ impl<'a> Inference<'a> {
                 use IntPredicate::*;
                 let ty = match predicate {
                     Predicate::OneUse | Predicate::IsConstant => self.types.fresh(ANY),
+                    Predicate::Compare(Eq | Ne | Slt | Sle | Sgt | Sge) => self.types.scalar(Node::Hole(INT | FLOAT)),
+                    Predicate::FloatClass(_) => self.types.scalar(Node::Hole(FLOAT)),
                     _ => self.types.scalar(Node::Hole(INT)),
                 };
                 self.all(&expr.args, ty, matches!(predicate, Predicate::Compare(Slt | Sle | Sgt | Sge)))?;
@@ -300,15 +312,22 @@ impl<'a> Inference<'a> {
     }
 
     fn function(&mut self, expr: &'a Expr, function: Function, signed: bool) -> Result<Ty> {
-        let result = self.types.scalar(Node::Hole(INT));
-        let own = self.types.scalar(Node::Hole(if function == Function::Width { INT | FLOAT } else { INT }));
+        use BinaryOp::{Add, Mul, SDiv, SRem, Sub};
+        let kinds = match function {
+            Function::Binary(Add | Sub | Mul | SDiv | SRem) | Function::Negate | Function::Abs => INT | FLOAT,
+            Function::Cast(CastOp::FpExt | CastOp::FpTrunc) => FLOAT,
+            _ => INT,
+        };
+        let result = self.types.scalar(Node::Hole(kinds));
+        let own = self.types.scalar(Node::Hole(if function == Function::Width { INT | FLOAT } else { kinds }));
         let (operand, signed_operands) = match function {
-            Function::Binary(BinaryOp::SDiv | BinaryOp::SRem) | Function::MinMax("smax" | "smin") => (result, true),
-            Function::Binary(BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul) | Function::Negate => (result, signed),
+            Function::Binary(SDiv | SRem) | Function::MinMax("smax" | "smin") => (result, true),
+            Function::Binary(Add | Sub | Mul) | Function::Negate => (result, signed),
             Function::Cast(op) => {
+                let narrows = matches!(op, CastOp::Trunc | CastOp::FpTrunc);
                 self.bound(
                     expr.span,
-                    if op == CastOp::Trunc { Bound::Narrower(result, own) } else { Bound::Narrower(own, result) },
+                    if narrows { Bound::Narrower(result, own) } else { Bound::Narrower(own, result) },
                 );
                 (own, false)
             }

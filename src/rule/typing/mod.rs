@@ -67,7 +67,11 @@ pub struct Typing<'a> {
 
 impl Typing<'_> {
     pub fn of(&self, id: Id) -> Type {
-        self.shape.of[id].and_then(|ty| self.types.resolve(ty)).expect("a typing leaves no hole in what is evaluated")
+        self.try_of(id).expect("a typing leaves no hole in what is evaluated")
+    }
+
+    pub fn try_of(&self, id: Id) -> Option<Type> {
+        self.shape.of[id].and_then(|ty| self.types.resolve(ty))
     }
 }
 
