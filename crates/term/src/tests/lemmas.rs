@@ -1,6 +1,5 @@
-//! Each rule has examples in `examples.txt`, and a lemma in `smt/lemmas` saying that they equal what they become.
-//!
-//! `UPDATE_LEMMAS=1 cargo test --lib term::tests::lemmas` writes the lemmas anew.
+//! Each rule has a lemma in `smt/lemmas`, which states it with symbolic constants, widths and positions. It also has
+//! examples in `examples.txt`, which hold its code to what the lemma says. Z3 checks both.
 
 use super::read::Reader;
 use crate::{Kind, Term, Terms, smtlib};
@@ -8,6 +7,8 @@ use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
+
+const DEFINITION: &str = "\n(define-fun ";
 
 fn examples() -> BTreeMap<&'static str, Vec<&'static str>> {
     let mut examples: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -32,18 +33,45 @@ fn copy(from: &Terms, root: Term, to: &mut Reader) -> Term {
     copies[&root]
 }
 
-fn lemma(rule: &str, examples: &[&str]) -> String {
-    let mut text = format!("; Generated from the examples of the rule {rule}. Expected: unsat.\n");
+/// A query that has no model if each example equals what the rewriter makes of it.
+fn rewriting_changes_nothing(examples: &[&str]) -> String {
     let (mut plain, mut differs) = (Reader::new(false), Term::FALSE);
     for example in examples {
         let mut normal = Reader::new(true);
         let (before, after) = (plain.read(example), normal.read(example));
-        text += &format!("; {example}\n;   = {}\n", normal.terms.show(after, 8));
         let after = copy(&normal.terms, after, &mut plain);
         let unequal = plain.terms.ne(before, after);
         differs = plain.terms.or(differs, unequal);
     }
-    text + &smtlib::script(&plain.terms, &[differs])
+    smtlib::script(&plain.terms, &[differs])
+}
+
+/// Each lemma by its name, with the definitions up to its own.
+fn lemmas() -> BTreeMap<String, String> {
+    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../smt/lemmas");
+    let (prelude, mut lemmas) = (std::fs::read_to_string(folder.join("prelude.smt2")).unwrap(), BTreeMap::new());
+    for file in folder.read_dir().unwrap() {
+        let mut known = prelude.clone();
+        for (index, part) in std::fs::read_to_string(file.unwrap().path()).unwrap().split(DEFINITION).enumerate() {
+            known += &format!("{}{part}", if index == 0 { "" } else { DEFINITION });
+            let name = part.split(' ').next().filter(|name| index > 0 && name.contains('.'));
+            lemmas.extend(name.map(|name| (name.to_string(), known.clone())));
+        }
+    }
+    lemmas
+}
+
+/// Each query has a name, and must get the answer `expected`.
+fn ask_z3(queries: Vec<(String, String)>, expected: &str) {
+    let script: String = queries.iter().map(|(_, query)| format!("{query}(reset)\n")).collect();
+    let solver = Command::new("z3").arg("-in").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+    let mut solver = solver.expect("the tests need the z3 program");
+    solver.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
+    let output = String::from_utf8(solver.wait_with_output().unwrap().stdout).unwrap();
+    let mut answers = output.lines();
+    for (name, _) in queries {
+        assert_eq!(answers.next(), Some(expected), "{name}");
+    }
 }
 
 #[test]
@@ -60,27 +88,32 @@ fn every_rule_fires_on_its_examples() {
 }
 
 #[test]
-fn the_committed_lemmas_are_current() {
-    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../../smt/lemmas");
-    for (rule, examples) in examples() {
-        let (path, lemma) = (folder.join(format!("{rule}.smt2")), lemma(rule, &examples));
-        if std::env::var_os("UPDATE_LEMMAS").is_some() {
-            std::fs::write(&path, &lemma).unwrap();
-        }
-        assert_eq!(std::fs::read_to_string(&path).unwrap_or_default(), lemma, "set UPDATE_LEMMAS=1 to renew {rule}");
-    }
-    assert_eq!(folder.read_dir().unwrap().count(), examples().len(), "a lemma has outlived its rule");
+fn every_example_keeps_its_value() {
+    let query = |(rule, examples): (&str, Vec<&str>)| (rule.to_string(), rewriting_changes_nothing(&examples));
+    ask_z3(examples().into_iter().map(query).collect(), "unsat");
 }
 
 #[test]
-fn a_solver_proves_every_lemma() {
-    let script: String = examples().iter().map(|(rule, examples)| lemma(rule, examples) + "(reset)\n").collect();
-    let solver = Command::new("z3").arg("-in").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
-    let mut solver = solver.expect("the tests need the z3 program");
-    solver.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
-    let output = String::from_utf8(solver.wait_with_output().unwrap().stdout).unwrap();
-    let mut answers = output.lines();
-    for rule in examples().keys() {
-        assert_eq!(answers.next(), Some("unsat"), "{rule}");
-    }
+fn every_rule_has_a_lemma() {
+    let lemmas = lemmas();
+    let mut rules: Vec<_> =
+        lemmas.keys().map(|name| name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.')).collect();
+    rules.dedup();
+    assert_eq!(rules, Terms::rule_names());
+}
+
+#[test]
+fn z3_proves_every_lemma() {
+    let query = |(name, text): (String, String)| (name.clone(), format!("{text}\n(assert (not {name}))(check-sat)\n"));
+    ask_z3(lemmas().into_iter().map(query).collect(), "unsat");
+}
+
+#[test]
+fn the_premise_of_every_lemma_can_hold() {
+    let query = |(name, text): (String, String)| {
+        let (earlier, own) = text.rsplit_once(DEFINITION)?;
+        let both = own.contains("(=> ").then(|| own.replacen("(=> ", "(and ", 1))?;
+        Some((name.clone(), format!("{earlier}{DEFINITION}{both}\n(assert {name})(check-sat)\n")))
+    };
+    ask_z3(lemmas().into_iter().filter_map(query).collect(), "sat");
 }
