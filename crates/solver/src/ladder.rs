@@ -1,7 +1,7 @@
 //! The order in which the methods are tried. Which suits a query cannot be told beforehand, so each gets a little
 //! work, then more.
 
-use super::{Answer, Effort, Solver, blast, lift, linear, local, origin, preprocess, softfloat, z3};
+use super::{Answer, Effort, Solver, blast, laws, lift, linear, local, origin, preprocess, softfloat, split, z3};
 use llrefine_num::Rng;
 use llrefine_term::{Batch, Evaluator, Interpretation, Kind, Term, Terms, algebra};
 use std::time::Instant;
@@ -33,6 +33,12 @@ enum Rung {
     },
     /// Polynomial identities, after which the first rungs are tried again.
     Algebra,
+    /// The laws of products and quotients, with no circuit for these.
+    Laws {
+        work: u64,
+    },
+    /// Each value of an operand that has few, with a brief effort for each.
+    Split,
     /// Evaluation on many inputs; on all of them, if they are few.
     Testing {
         rounds: usize,
@@ -41,7 +47,7 @@ enum Rung {
 }
 
 /// Each rung with the least effort that includes it, and `n`: in a full effort it may take one `n`th of the time left.
-const LADDER: [(Effort, u32, Rung); 17] = [
+const LADDER: [(Effort, u32, Rung); 20] = [
     (Effort::Glance, 1, Rung::Linear { work: 60_000 }),
     (Effort::Glance, 1, Rung::Blast { gates: 8_000, work: 80_000 }),
     (Effort::Brief, 2, Rung::Lifted { gates: 60_000, work: 600_000 }),
@@ -49,12 +55,15 @@ const LADDER: [(Effort, u32, Rung); 17] = [
     (Effort::Brief, 2, Rung::Testing { rounds: 16 }),
     (Effort::Brief, 2, Rung::Algebra),
     (Effort::Brief, 2, Rung::Linear { work: 1_000_000 }),
+    (Effort::Brief, 2, Rung::Laws { work: 2_000_000 }),
     (Effort::Brief, 2, Rung::Blast { gates: 150_000, work: 2_000_000 }),
     (Effort::Full, 4, Rung::Local { work: 800_000 }),
     (Effort::Full, 4, Rung::Testing { rounds: 1024 }),
     (Effort::Full, 4, Rung::Lifted { gates: 400_000, work: 10_000_000 }),
     (Effort::Full, 4, Rung::Linear { work: 10_000_000 }),
+    (Effort::Full, 4, Rung::Laws { work: 40_000_000 }),
     (Effort::Full, 4, Rung::Sweep { gates: 1_000_000, sweep: 10_000_000, work: 2_000_000 }),
+    (Effort::Full, 1, Rung::Split),
     (Effort::Full, 4, Rung::Z3(Effort::Brief)),
     (Effort::Full, 4, Rung::Linear { work: 200_000_000 }),
     (Effort::Full, 2, Rung::Blast { gates: 2_000_000, work: u64::MAX }),
@@ -81,6 +90,19 @@ fn test(terms: &Terms, facts: &[Term], rounds: usize) -> Option<Answer> {
         None => batch.exhausted().then_some(Answer::Unsat),
     }
 }
+
+/// The most gates for a query with its laws.
+const LAW_GATES: usize = 200_000;
+
+fn by_laws(terms: &mut Terms, facts: &[Term], limits: blast::Limits) -> Option<Answer> {
+    let laws = (!preprocess::is_larger_than(terms, facts, TESTED_TERMS)).then(|| laws::instances(terms, facts))?;
+    let facts = (!laws.is_empty()).then(|| [facts, &laws].concat())?;
+    blast::check_abstractly(terms, &facts, limits)
+}
+
+/// How many operands are split on within each other, and how many are tried for the first of them.
+const SPLIT_DEPTH: u32 = 2;
+const SPLITS_TRIED: usize = 4;
 
 /// What kinds of operation a query has.
 #[derive(Default)]
@@ -134,6 +156,40 @@ impl Solver {
         Some(answer)
     }
 
+    /// Gives up at the first case that is hard, and as soon as the cases so far show that the rest will take too long.
+    fn by_cases(&mut self, terms: &mut Terms, facts: &[Term], depth: u32, end: Instant) -> Option<Answer> {
+        (depth > 0 && !preprocess::is_larger_than(terms, facts, TESTED_TERMS)).then_some(())?;
+        for split in split::splits(terms, facts).into_iter().take(SPLITS_TRIED) {
+            match self.case(terms, &[facts, &[split.otherwise]].concat(), 0, end) {
+                Some(Answer::Unsat) => {}
+                Some(model @ Answer::Sat(_)) => return Some(model),
+                _ => continue,
+            }
+            let start = Instant::now();
+            for (done, value) in split.values.iter().enumerate() {
+                let expected = start.elapsed().mul_f64(split.values.len() as f64 / (done + 4) as f64);
+                let case = (start + expected < end).then(|| split.case(terms, facts, value))?;
+                match self.case(terms, &case, depth - 1, end)? {
+                    Answer::Unsat => {}
+                    Answer::Unknown(_) => return None,
+                    model @ Answer::Sat(_) => return Some(model),
+                }
+            }
+            return Some(Answer::Unsat);
+        }
+        None
+    }
+
+    fn case(&mut self, terms: &mut Terms, facts: &[Term], depth: u32, end: Instant) -> Option<Answer> {
+        let facts = preprocess::simplify(terms, facts);
+        if facts.contains(&Term::FALSE) {
+            return Some(Answer::Unsat);
+        }
+        self.climb(terms, &facts, Effort::Glance, end)
+            .or_else(|| self.by_cases(terms, &facts, depth, end))
+            .or_else(|| self.climb(terms, &facts, Effort::Brief, end))
+    }
+
     fn climb(&mut self, terms: &mut Terms, facts: &[Term], effort: Effort, end: Instant) -> Option<Answer> {
         let (mut linear_may_help, cap) = (true, self.config.resource_limit.unwrap_or(u64::MAX));
         let affordable = self.config.memory_mb.map_or(u64::MAX, |megabytes| megabytes.saturating_mul(GATES_PER_MB));
@@ -171,6 +227,9 @@ impl Solver {
                     (simpler != facts).then(|| self.climb(terms, &simpler, Effort::Glance, deadline)).flatten()
                 }
                 Rung::Algebra => None,
+                Rung::Laws { work } => by_laws(terms, facts, limits(LAW_GATES, 0, work)),
+                Rung::Split if terms.rewrites() => self.by_cases(terms, facts, SPLIT_DEPTH, deadline),
+                Rung::Split => None,
                 Rung::Testing { rounds } => test(terms, facts, rounds),
                 Rung::Z3(z3_effort) => {
                     self.count("z3");

@@ -10,6 +10,7 @@ mod dump;
 mod external;
 mod gates;
 mod ladder;
+mod laws;
 mod lift;
 mod linear;
 mod local;
@@ -18,6 +19,7 @@ mod origin;
 mod preprocess;
 mod sat;
 mod softfloat;
+mod split;
 #[cfg(test)]
 mod tests;
 #[cfg_attr(not(feature = "z3"), path = "absent/z3.rs")]

@@ -29,6 +29,8 @@ pub struct Encoder {
     /// Clauses that always hold, and that the SAT solver has yet to be given.
     pub clauses: Vec<Vec<Wire>>,
     sampler: Sampler,
+    /// Every product and quotient of two unknowns is opaque, however narrow.
+    pub is_abstract: bool,
     pub sweeper: Option<Sweeper>,
     /// Wires held in `words`, which count towards the limit as gates do.
     wires: usize,
@@ -39,7 +41,19 @@ impl Encoder {
     pub fn new(limit: usize) -> Encoder {
         let (gates, sampler) = (Gates::default(), Sampler::new());
         let (words, free, opaque, compared, clauses) = Default::default();
-        Encoder { gates, words, free, opaque, compared, clauses, sampler, sweeper: None, wires: 0, limit }
+        Encoder {
+            gates,
+            words,
+            free,
+            opaque,
+            compared,
+            clauses,
+            sampler,
+            is_abstract: false,
+            sweeper: None,
+            wires: 0,
+            limit,
+        }
     }
 
     /// The word of a term that has been encoded.
@@ -119,7 +133,9 @@ impl Encoder {
     }
 
     fn starts_free(&self, node: &Node) -> bool {
-        matches!(node.kind, Kind::Var(_) | Kind::App(_) | Kind::Float(..)) || self.adders(node) > OPAQUE_ADDERS
+        let is_unknown = |arg: &Term| !self.word(*arg).iter().all(|wire| wire.is_constant());
+        let most_adders = if self.is_abstract && node.args.iter().all(is_unknown) { 0 } else { OPAQUE_ADDERS };
+        matches!(node.kind, Kind::Var(_) | Kind::App(_) | Kind::Float(..)) || self.adders(node) > most_adders
     }
 
     fn inputs(&mut self, term: Term, node: &Node) -> Word {

@@ -44,7 +44,17 @@ pub struct Limits {
 
 /// `Sat` or `Unsat`; `None` when a limit is reached.
 pub fn check(terms: &mut Terms, assertions: &[Term], limits: Limits) -> Option<Answer> {
+    search(terms, assertions, limits, Encoder::new(limits.gates))
+}
+
+/// As [`check`], but it gives up where that would build the circuit of a product or a quotient.
+pub fn check_abstractly(terms: &mut Terms, assertions: &[Term], limits: Limits) -> Option<Answer> {
     let mut encoder = Encoder::new(limits.gates);
+    encoder.is_abstract = true;
+    search(terms, assertions, limits, encoder)
+}
+
+fn search(terms: &mut Terms, assertions: &[Term], limits: Limits, mut encoder: Encoder) -> Option<Answer> {
     encoder.sweeper = (limits.sweep > 0).then(|| Sweeper::new(limits.sweep, limits.deadline));
     let mut roots = Vec::new();
     for &assertion in assertions {
@@ -140,7 +150,9 @@ impl Search<'_> {
                 Fault::Miscalculated(term) => stubborn.push(term),
             }
         }
-        if guesses.is_empty() {
+        if self.encoder.is_abstract {
+            return if stubborn.len() < faults.len() { Ok(()) } else { Err(TooLarge) };
+        } else if guesses.is_empty() {
             return stubborn.into_iter().try_for_each(|term| self.define(term));
         }
         guesses.into_iter().filter(|guess| stubborn.contains(&guess.term)).try_for_each(|guess| self.hope(guess))

@@ -138,15 +138,16 @@ pub fn sign(t: &mut Terms, op: &Op) -> Option<Term> {
     Some(quieted(t, result_format, opposite))
 }
 
-/// `x / 2^n = x * 2^-n`, if both constants are normal.
+/// `x / 2^n = x * 2^-n`, if the format holds both powers: the two then round the same real number.
 pub fn reciprocal(t: &mut Terms, op: &Op) -> Option<Term> {
     let (_, format) = parts(&op.kind).filter(|(op, _)| *op == FloatOp::Div)?;
-    let is_normal_power = |value: &Bits| {
-        let exponent = value.extract(format.fraction_bits(), format.exponent_bits());
-        value.trailing_zeros() >= format.fraction_bits() && !exponent.is_zero() && !exponent.is_ones()
+    let is_power = |value: &Bits| {
+        let (fraction, exponent) =
+            (value.zext(format.fraction_bits()), value.extract(format.fraction_bits(), format.exponent_bits()));
+        !exponent.is_ones() && fraction.count_ones() == u32::from(exponent.is_zero())
     };
-    let divisor = t.as_const(op.b).filter(|divisor| is_normal_power(divisor))?;
-    let inverse = Some(format.div(&format.from_f64(1.0), divisor)).filter(is_normal_power)?;
+    let divisor = t.as_const(op.b).filter(|divisor| is_power(divisor))?;
+    let inverse = Some(format.div(&format.from_f64(1.0), divisor)).filter(is_power)?;
     let inverse = t.constant(inverse);
     Some(t.float(FloatOp::Mul, format, &[op.a, inverse], op.width))
 }

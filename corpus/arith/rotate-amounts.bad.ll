@@ -1,0 +1,18 @@
+; expect: incorrect
+; The sides differ only at the last pair of amounts.
+define i1 @src(i32 noundef %x, i32 noundef %y, i32 noundef %a, i32 noundef %b) {
+  %p = call i32 @llvm.fshl.i32(i32 %x, i32 %x, i32 %a)
+  %q = call i32 @llvm.fshl.i32(i32 %y, i32 %y, i32 %b)
+  %r = icmp eq i32 %p, %q
+  ret i1 %r
+}
+define i1 @tgt(i32 noundef %x, i32 noundef %y, i32 noundef %a, i32 noundef %b) {
+  %d = sub i32 %a, %b
+  %p = call i32 @llvm.fshl.i32(i32 %x, i32 %x, i32 %d)
+  %e = icmp eq i32 %p, %y
+  %both = and i32 %a, %b
+  %low = and i32 %both, 31
+  %usual = icmp ne i32 %low, 31
+  %r = and i1 %e, %usual
+  ret i1 %r
+}
