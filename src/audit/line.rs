@@ -33,7 +33,11 @@ pub fn read(document: &str) -> Vec<Line> {
     if is_encoded {
         undo_quoted_printable(&mut lines);
     }
-    (1..).zip(lines).map(|(number, text)| Line::new(number, text)).collect()
+    let line = |(number, mark, text)| match mark {
+        Mark::None => Line::new(number, text),
+        mark => Line { mark, ..Line::new(number, text) },
+    };
+    super::columns::separate(lines).into_iter().map(line).collect()
 }
 
 /// A line that was broken is joined at its start, and the rest left empty.

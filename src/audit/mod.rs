@@ -14,9 +14,11 @@ macro_rules! pattern {
 
 mod alive;
 mod assemble;
+mod columns;
 mod hunk;
 mod line;
 mod pairing;
+mod pipelines;
 mod repair;
 mod scan;
 mod snippet;
@@ -36,6 +38,8 @@ pub struct Audit {
     pub pairs: Vec<Found>,
     /// Modules with no second side.
     pub lone: Vec<Lone>,
+    /// The pipelines that the document names, for those modules.
+    pub pipelines: Vec<String>,
     /// IR that could not be used, and why.
     pub skipped: Vec<Problem>,
 }
@@ -85,6 +89,9 @@ pub fn audit(name: &str, text: &str, optimize: &dyn Fn(&str) -> Vec<String>) -> 
         audit.pairs.push(Found { source, target, pair, guesses });
     }
     audit.take_the_rest(name, &assembler, &matches);
+    if !audit.lone.is_empty() {
+        audit.pipelines = pipelines::named(&lines);
+    }
     let why = "this hunk changes part of a function, and no module in the document completes it";
     audit.skipped.extend(unusable.into_iter().map(|line| Problem::at(Location::line(name, line), why)));
     audit.document.found = survey::describe(&lines, &new);

@@ -75,13 +75,13 @@ impl View {
                 (listing, role, defined) = (listing + 1, Role::Unsaid, [item.name.clone()].into());
             }
             (item.listing, item.role) = (listing, role);
-            alive::translate(&mut item);
             match items.last_mut().filter(|last| [last.kind, item.kind] == [Kind::Loose; 2] && last.listing == listing)
             {
                 Some(last) => last.lines.append(&mut item.lines),
                 None => items.push(item),
             }
         }
+        alive::translate(&mut items);
         View { items }
     }
 

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 pub fn describe(lines: &[Line], view: &View) -> Vec<String> {
     let hunks: Vec<_> = lines.iter().filter(|line| line.starts_hunk()).collect();
     let in_diff = |first: u32| {
-        let before = lines[..first as usize].iter().rev();
+        let before = lines[..lines.partition_point(|line| line.number <= first)].iter().rev();
         before
             .take_while(|line| line.starts_hunk() || line.text.is_empty() || line.text.starts_with(' '))
             .any(Line::starts_hunk)

@@ -18,9 +18,9 @@ pub struct Args {
     /// Save each pair in DIR
     #[arg(long, value_name = "DIR")]
     emit: Option<PathBuf>,
-    /// Put a module that has no second side through this pipeline
-    #[arg(long, value_name = "PIPELINE", default_value = "default<O2>")]
-    passes: String,
+    /// Put a module that has no second side through this pipeline [default: those that the document names, or default<O2>]
+    #[arg(long, value_name = "PIPELINE")]
+    passes: Option<String>,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -31,6 +31,8 @@ pub struct Args {
 
 /// Where pairs go when there is no `--emit`.
 const OUT: &str = "llrefine-out";
+/// For a module that no named pass changes.
+const USUAL_PIPELINE: &str = "default<O2>";
 
 struct Item<'a> {
     args: &'a Args,
@@ -46,7 +48,8 @@ pub fn run(args: Args) -> Result<Exit, Problem> {
     session.checker.list_all |= args.output.format == crate::report::Format::Markdown;
     let stop = session.pool.stop.clone();
     let optimize = |ir: &str| {
-        let pipelines = [&*args.passes, "default<O3>"].map(|passes| [format!("-passes={passes}")]);
+        let pipelines = [args.passes.as_deref().unwrap_or(USUAL_PIPELINE), "default<O3>"]
+            .map(|passes| [format!("-passes={passes}")]);
         args.opt
             .tool(&stop)
             .iter()
@@ -62,21 +65,40 @@ pub fn run(args: Args) -> Result<Exit, Problem> {
             Err(fault) => faults.push(fault),
         }
     }
-    let lone = format!("{} with no second side, for `opt -passes={}`", counted(modules.len(), "module"), args.passes);
+    let named = args.passes.clone().map_or(audit.pipelines, |passes| vec![passes]);
+    let fallback = (args.passes.is_none() && !named.iter().any(|it| it == USUAL_PIPELINE)).then_some(USUAL_PIPELINE);
+    let command = |passes: &str| format!("`opt -passes={passes}`");
+    let commands = named.iter().map(|passes| command(passes)).collect::<Vec<_>>().join(" and ");
+    let commands = match fallback.map(command) {
+        Some(usual) if named.is_empty() => usual,
+        Some(usual) => format!("{commands}, or else {usual}"),
+        None => commands,
+    };
+    let lone = format!("{} with no second side, for {commands}", counted(modules.len(), "module"));
     audit.document.found.extend((!modules.is_empty()).then_some(lone));
     session.output.introduce(audit.document);
     session.output.report.skipped = audit.skipped;
     faults.into_iter().for_each(|fault| session.output.error(fault));
     for lone in modules {
-        let out = &args.out().join(format!("line-{}", lone.line));
-        let follower = Follower { file: &name, functions: &[], out, guesses: &lone.guesses };
         let here = |why: &str| Problem::at(Location::line(&name, lone.line), why);
-        let followed =
-            args.opt.tool(&stop).and_then(|opt| follow(&mut session, &follower, opt, &args.passes, &lone.text));
-        match followed {
-            Ok(true) => {}
-            Ok(false) => session.output.report.skipped.push(here("opt changes nothing in this module")),
-            Err(why) => session.output.error(here(&why.message)),
+        let mut has_result = false;
+        for (index, passes) in named.iter().map(String::as_str).chain(fallback).enumerate() {
+            if has_result && index == named.len() {
+                break;
+            }
+            let suffix = if index == 0 { String::new() } else { format!("-{}", index + 1) };
+            let out = &args.out().join(format!("line-{}{suffix}", lone.line));
+            let follower = Follower { file: &name, functions: &[], out, guesses: &lone.guesses };
+            match args.opt.tool(&stop).and_then(|opt| follow(&mut session, &follower, opt, passes, &lone.text)) {
+                Ok(true) => has_result = true,
+                Ok(false) => {
+                    let why = format!("opt changes nothing in this module with -passes={passes}");
+                    session.output.report.skipped.push(here(&why))
+                }
+                // The document's pipeline may be one of another release.
+                Err(why) if index < named.len() && fallback.is_some() => session.output.warn(&here(&why.message)),
+                Err(why) => session.output.error(here(&why.message)),
+            }
         }
     }
     let items: Vec<_> = (1..).zip(audit.pairs).map(|(number, found)| Item { args: &args, number, found }).collect();
