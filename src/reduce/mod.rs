@@ -1,22 +1,27 @@
 //! Shrinks a failing case while it keeps failing.
 //!
 //! Almost any edit to one side of a pair makes it fail, for a reason of the edit's own. So an edit is made to matching
-//! instructions of both sides, or to one side if it is proved that the new failure implies the old.
+//! instructions of both sides, or to one side if it is proved that the new failure implies the old. An edit to both
+//! can still take away what made another change right. So if one instruction mends the pair, it must mend each candidate.
 //!
 //! Invariant: every candidate is well-formed, and smaller than the case that it came from.
 
 mod align;
 mod case;
 mod change;
+mod mend;
 mod merge;
+mod older;
 mod step;
 mod width;
 
 pub use case::Case;
 pub use change::{Change, families};
 pub use merge::merge;
+pub use older::text_for;
 
 use crate::verify::Side;
+use mend::Mend;
 
 pub trait Judge {
     /// Does it fail as the first case did?
@@ -28,13 +33,17 @@ pub trait Judge {
 }
 
 pub fn reduce(mut case: Case, judge: &mut dyn Judge) -> Case {
-    if let Some(tidy) = case.changed(&[]).filter(|tidy| judge.fails(tidy)) {
+    if let Some(tidy) = case.changed(&[]).filter(|tidy| !judge.is_done() && judge.fails(tidy)) {
         case = tidy;
     }
+    let mend = (!judge.is_done()).then(|| Mend::of(&case, judge)).flatten();
     loop {
         let before = case.size();
         for family in families() {
-            case = shrink_by(case, &family, judge);
+            if judge.is_done() {
+                return case;
+            }
+            case = shrink_by(case, &family, mend.as_ref(), judge);
         }
         if case.size() == before {
             return case;
@@ -43,7 +52,12 @@ pub fn reduce(mut case: Case, judge: &mut dyn Judge) -> Case {
 }
 
 /// Tries all of a family's changes at once, then each half, and so on down to each by itself, from the last.
-fn shrink_by(mut case: Case, family: &dyn Fn(&Case) -> Vec<Change>, judge: &mut dyn Judge) -> Case {
+fn shrink_by(
+    mut case: Case,
+    family: &dyn Fn(&Case) -> Vec<Change>,
+    mend: Option<&Mend>,
+    judge: &mut dyn Judge,
+) -> Case {
     let mut changes = family(&case);
     let mut chunk = if changes.iter().all(Change::combines) { changes.len() } else { 1 };
     while chunk > 0 {
@@ -56,7 +70,10 @@ fn shrink_by(mut case: Case, family: &dyn Fn(&Case) -> Vec<Change>, judge: &mut 
                 Some(side) => !judge.refines(case.side(side), new.side(side)),
                 None => false,
             };
-            if let Some(new) = smaller.filter(|new| !unproved(new, judge) && judge.fails(new)) {
+            let keeps_the_fault = |new: &Case| {
+                !unproved(new, judge) && judge.fails(new) && mend.is_none_or(|mend| mend.mends(new, judge))
+            };
+            if let Some(new) = smaller.filter(keeps_the_fault) {
                 changes = family(&new);
                 case = new;
             }

@@ -2,7 +2,7 @@
 
 use super::Case;
 use llrefine_ir::edit::{each_part, index_symbols, insts, insts_mut, integer, uses_mut};
-use llrefine_ir::{FunctionType, Module, Name, Op, Operand, Type, Value};
+use llrefine_ir::{Function, FunctionType, Module, Name, Op, Operand, Type, Value};
 use llrefine_num::Bits;
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -14,8 +14,11 @@ pub fn widths(case: &Case) -> BTreeSet<u32> {
         .collect()
 }
 
-/// `None` if two intrinsics would get one name.
+/// `None` if two intrinsics would get one name, or if a mask of a pointer would lose the width of its index.
 pub fn narrow(module: &mut Module, from: u32, to: u32) -> Option<()> {
+    let is_mask = |function: &&Function| function.name.starts_with("llvm.ptrmask");
+    let mut masks = module.functions.iter().filter(is_mask).flat_map(|function| &function.signature.params);
+    masks.all(|ty| *ty.scalar() != Type::Int(from)).then_some(())?;
     let narrowing = Narrowing { from, to };
     for function in &mut module.functions {
         function.name = narrowing.name(&function.name);

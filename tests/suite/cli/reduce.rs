@@ -99,3 +99,46 @@ fn every_candidate_is_well_formed() {
     let with_repeats = seen.iter().filter(|text| text.lines().any(|line| line.matches(", %entry ]").count() > 1));
     assert!(seen.len() > 80 && with_repeats.count() > 20, "{} candidates", seen.len());
 }
+
+#[test]
+fn an_innocent_change_does_not_become_the_fault() {
+    let side = |name: &str, predicate: &str, division: &str| {
+        format!(
+            "define i8 @{name}(i8 noundef %x, i8 noundef %y) {{\n  %c = icmp {predicate} i8 %x, %y\n  %b = zext i1 %c to i8\n  \
+             %a = add i8 %x, %b\n  %n = lshr i8 %a, 1\n  %r = {division} i8 %n, 3\n  ret i8 %r\n}}\n"
+        )
+    };
+    let at = Sandbox::new(&[("a.ll", &(side("src", "ult", "sdiv") + &side("tgt", "ule", "udiv")))]);
+    let small = at.run("reduce a.ll").exits(0).out;
+    assert!(instructions(&small) == 4 && small.contains("icmp ule"), "{small}");
+}
+
+/// Plants a fault in what InstCombine makes.
+const FAULTY_OPT: &str = "#!/bin/sh\nopt-19 \"$@\" | sed 's/= shl i/= shl nsw i/'\n";
+
+#[test]
+fn an_older_opt_gets_ir_that_it_reads() {
+    let module = "define i8 @f(ptr nocapture %p, i8 %x) {\n  %s = alloca i8\n  call void @llvm.lifetime.start.p0(i64 1, ptr %s)\n  \
+                  %r = mul i8 %x, 2\n  store i8 %r, ptr %p\n  ret i8 0\n}\n";
+    let at = Sandbox::new(&[("a.ll", module), ("opt", FAULTY_OPT)]);
+    let ran = at.run("reduce a.ll --opt ./opt --passes instcombine -o small.ll").exits(0);
+    assert!(!ran.err.contains("warning"), "{}", ran.err);
+    at.sh("opt-19 -disable-output small.ll").exits(0);
+}
+
+#[test]
+fn the_error_of_opt_is_shown() {
+    let opt = "#!/bin/sh\n[ \"$1\" = --version ] && exit 0\n[ -e ran ] && echo 'error: tired' >&2 && exit 1\n: > ran\n\
+               opt-22 \"$@\" | sed 's/= shl i/= shl nsw i/'\n";
+    let at = Sandbox::new(&[("a.ll", &super::function("f", RIGHT)), ("opt", opt)]);
+    at.run("reduce a.ll --opt ./opt --passes verify").exits(2).says("error: tired");
+}
+
+#[test]
+fn a_c_file_is_reduced_to_the_pass_to_blame() {
+    let c = "char *f(char *__attribute__((align_value(8))) p, int *n) { ++*n; return __builtin_align_down(p - 1, 8); }";
+    let at = Sandbox::new(&[("a.c", c), ("right.c", "int f(int x) { return x * 2; }")]);
+    let ran = at.run("reduce a.c --clang clang-22 --opt opt-22").exits(0).says("the pass to blame is instcombine");
+    assert!(instructions(&ran.out) <= 8 && ran.out.contains("ptrmask.p0.i64"), "{}", ran.out);
+    at.run("reduce right.c --clang clang-22 --opt opt-22").exits(2).says("no change is incorrect");
+}
