@@ -210,7 +210,13 @@ impl Task<'_> {
             let reason = "the target lacks this function, which other modules may call";
             return self.plan.unit.entry(&self.pair, false, Outcome::new(Verdict::Unknown, reason));
         }
-        checker.check(&self.plan.unit, &self.pair, self.reversed)
+        let mut entry = checker.check(&self.plan.unit, &self.pair, self.reversed);
+        if checker.hints && !self.reversed && entry.verdict == Verdict::Unknown && entry.reason.starts_with("Timeout") {
+            // The verifier stops with a twentieth of its time to spare.
+            entry.hint =
+                crate::rule::narrow(&self.plan.unit, &self.pair, &checker.options, checker.options.timeout / 25);
+        }
+        entry
     }
 
     /// Nothing, if the user asked to stop before it.

@@ -7,10 +7,10 @@ use super::read::{self, Draft};
 use super::scope::{self, Scoped};
 use super::syntax::{Expr, Id, Rule};
 use super::typing::{Typing, Typings};
-use super::{Family, Result, Sketch, Widths, readings, tally};
+use super::{Family, Result, Sketch, Widths, advice, readings, tally};
 use crate::driver::Selection;
 use crate::report::{Entry, Listing, Listings, Location, Problem};
-use crate::verify::{Counterexample, Options, Outcome, Place, Verdict};
+use crate::verify::{Counterexample, Options, Outcome, Place, Verdict, Which};
 use llrefine_ir::Type;
 use llrefine_ir::parse::ParseError;
 use llrefine_ir::span::Span;
@@ -261,6 +261,11 @@ impl Family for RuleFamily {
 
     fn edits(&self) -> Vec<Edit> {
         member(&self.scoped, &self.typings.get(0), &[], &[]).map(|(member, _)| member.edits()).unwrap_or_default()
+    }
+
+    fn suspect(&self) -> String {
+        let Ok((member, _)) = member(&self.scoped, &self.typings.get(0), &[], &[]) else { return String::new() };
+        advice::suspect([Which::Source, Which::Target].map(|which| member.side(which).function))
     }
 
     fn entry(&self, outcome: Outcome) -> Entry {

@@ -2,6 +2,7 @@
 //!
 //! Invariant: there is no semantics here. Each width is a pair of ordinary functions, which `verify` decides.
 
+mod advice;
 mod cases;
 mod edit;
 mod file;
@@ -17,6 +18,8 @@ pub mod syntax;
 mod tally;
 mod typing;
 
+pub use advice::narrow;
+pub use cases::is_timeout;
 pub use edit::Edit;
 pub use file::{RuleFamily, read_rules};
 pub use pair::PairFamily;
@@ -43,6 +46,9 @@ pub trait Family {
 
     /// The changes that `--suggest` tries.
     fn edits(&self) -> Vec<Edit>;
+
+    /// The words that name its hardest instruction, after "timed out".
+    fn suspect(&self) -> String;
 
     /// The result for the whole, given as the outcome of one pair.
     fn entry(&self, outcome: Outcome) -> Entry;

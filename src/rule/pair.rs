@@ -2,7 +2,7 @@
 
 use super::edit::{Edit, Member};
 use super::resize::Generic;
-use super::{Family, Widths};
+use super::{Family, Widths, advice};
 use crate::driver::{Pair, Unit};
 use crate::report::{Entry, Listings, Location, Problem};
 use crate::verify::{Options, Outcome, Place, Verdict, Which};
@@ -31,7 +31,7 @@ impl<'a> PairFamily<'a> {
         Ok(PairFamily { generic: Some((generic, widths)), ..family })
     }
 
-    fn written(&self) -> Member {
+    pub(super) fn written(&self) -> Member {
         let modules: Vec<_> =
             std::iter::once(&self.unit.source).chain(&self.unit.target).map(|input| input.module.clone()).collect();
         Member { functions: [(0, self.pair.source.clone()), (modules.len() - 1, self.pair.target.clone())], modules }
@@ -54,6 +54,11 @@ impl Family for PairFamily<'_> {
 
     fn edits(&self) -> Vec<Edit> {
         self.written().edits()
+    }
+
+    fn suspect(&self) -> String {
+        let written = self.written();
+        advice::suspect([Which::Source, Which::Target].map(|which| written.side(which).function))
     }
 
     fn entry(&self, outcome: Outcome) -> Entry {

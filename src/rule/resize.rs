@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 /// A pair with one width besides `i1`.
 pub struct Generic {
-    width: u32,
+    pub width: u32,
     /// How the literals that depend on the width are read.
     readings: BTreeSet<String>,
 }

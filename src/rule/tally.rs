@@ -1,6 +1,6 @@
 //! Joins the outcomes of a family's members into one result.
 
-use super::Family;
+use super::{Family, advice, is_timeout};
 use crate::report::{Coverage, Entry, width_list};
 use crate::verify::{Options, Outcome, Stats, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
@@ -12,13 +12,15 @@ pub fn conclude(family: &dyn Family, outcomes: Vec<Option<Outcome>>, options: &O
     let coverage = coverage(&widths, &outcomes);
     let untried = || Outcome::new(Verdict::Unknown, "Timeout");
     let mut outcome = join(outcomes.into_iter().map(|outcome| outcome.unwrap_or_else(untried)).collect());
+    let hard = coverage.undecided.first().filter(|width| **width > 0 && is_timeout(&outcome));
+    let hint = hard.map(|hard| advice::after_timeout(&coverage.proved, *hard, &family.suspect()));
     if outcome.verdict == Verdict::Unknown && !coverage.proved.is_empty() {
         outcome.reason += &format!("; proved at {}", width_list(&coverage.proved));
     }
     if outcome.vacuous && options.fail_src_ub {
         (outcome.verdict, outcome.reason) = (Verdict::Incorrect, "Source function is always UB".into());
     }
-    Entry { widths: (widths != [0]).then_some(coverage), ..family.entry(outcome) }
+    Entry { widths: (widths != [0]).then_some(coverage), hint, ..family.entry(outcome) }
 }
 
 /// The first of the worst outcomes, with what all of them assumed and cost.

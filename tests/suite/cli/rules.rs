@@ -37,9 +37,13 @@ fn the_guide_runs_as_written() {
     let blocks: Vec<_> = guide.split("```").skip(1).step_by(2).collect();
     let rules = blocks.iter().filter_map(|block| block.strip_prefix("opt\n"));
     let codes: Vec<_> = rules.map(|rule| verify("fold.opt", rule, "--widths 1-6").code).collect();
-    assert_eq!(codes, [1, 0]);
-    let pair = blocks.iter().find_map(|block| block.strip_prefix("llvm\n")).unwrap();
-    verify("fold.ll", pair, "--widths 1-6").exits(0);
+    assert_eq!(codes, [0, 1, 0]);
+    let pairs: Vec<_> = blocks.iter().filter_map(|block| block.strip_prefix("llvm\n")).collect();
+    verify("fold.ll", pairs[1], "--widths 1-6").exits(0);
+    let rules: Vec<_> = blocks.iter().filter_map(|block| block.strip_prefix("opt\n")).collect();
+    let at = Sandbox::new(&[("example.ll", pairs[0]), ("fold.opt", rules[1])]);
+    assert_eq!(at.json("generalize example.ll --timeout 10m").fields(&["rule_text"]), [rules[0]]);
+    assert_eq!(at.json("infer fold.opt --timeout 10m").fields(&["rule_text"]), [rules[2]]);
 }
 
 #[test]
@@ -97,6 +101,15 @@ fn a_rule_out_of_time_says_how_far_it_got() {
     let found = result("a.opt", rule, "--widths 1,2,256 --resource-limit 20000 --timeout 5s");
     assert_eq!((&found["verdict"], &found["widths"]["undecided"]), (&json!("unknown"), &json!([256])));
     assert!(found["reason"].as_str().unwrap().ends_with("proved at 1-2 bits"), "{found}");
+    let hint = found["hint"].as_str().unwrap();
+    assert!(hint.contains("i256 timed out, most likely in the `udiv` of %d") && hint.ends_with("--widths 1,2"), "{hint}");
+}
+
+#[test]
+fn a_pair_out_of_time_is_narrowed() {
+    let [source, target] = [["%y", "%z"], ["%z", "%y"]].map(|[a, b]| format!("%d = udiv i8 %x, {a}\n%r = udiv i8 %d, {b}"));
+    let wide = pair("i8 %x, i8 %y, i8 %z", &source, &target).replace("i8", "i256");
+    verify("a.ll", &wide, "--resource-limit 20000 --timeout 1m").exits(3).says("hint: proved at 4").says("i256 timed out");
 }
 
 #[test]
