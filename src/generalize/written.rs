@@ -1,6 +1,7 @@
 //! Writes a pair of functions as a rule, with its types and its literals.
 
 use crate::verify::{Place, Side, Which};
+use llrefine_ir::MetadataKind;
 use llrefine_ir::{Function, Inst, Op, Tail, Value, ValueId, print_inst};
 use std::collections::BTreeSet;
 
@@ -66,7 +67,7 @@ fn plain(function: &Function, side: Which) -> Result<Function, (Place, String)> 
         return Err((Place { side, span: last.span }, "a rule is one block that returns a value".into()));
     }
     for inst in &mut function.blocks[0].insts {
-        inst.metadata.retain(|(kind, _)| &**kind != "dbg");
+        inst.metadata.retain(|(kind, _)| !kind.is(MetadataKind::Debug));
         if let Op::Call(call) = &mut inst.op {
             call.tail = Tail::None;
         }

@@ -11,8 +11,9 @@ use std::time::{Duration, Instant};
 
 /// For one sample. What takes longer teaches less than the samples that fit in that time.
 const PATIENCE: Duration = Duration::from_millis(400);
-/// A typing is given up when so many of its samples were undecided.
-const MOST_UNDECIDED: usize = 2;
+/// A typing is given up at this debt. An undecided sample adds `UNDECIDED_DEBT` to it, and any other takes one away.
+const MOST_DEBT: usize = 16;
+const UNDECIDED_DEBT: usize = 8;
 /// The samples of a typing are gone through only if its constants have at most this many bits.
 const MOST_SWEPT_BITS: u32 = 16;
 
@@ -24,7 +25,7 @@ pub struct Evidence<'a> {
     drawer: Drawer<'a>,
     /// The widths that samples are drawn at, the narrowest first.
     drawn: Vec<Vec<u32>>,
-    /// A typing for each list of widths, and how many of its samples were undecided.
+    /// A typing for each list of widths, and its debt.
     typings: BTreeMap<Vec<u32>, (usize, usize)>,
     /// Only added to.
     pub samples: Vec<Sample>,
@@ -58,7 +59,7 @@ impl<'a> Evidence<'a> {
     }
 
     pub fn record(&mut self, sample: Sample, label: Label) {
-        if self.labels.insert(sample.clone(), label).is_none() && matches!(label, Label::Right | Label::Wrong) {
+        if self.labels.insert(sample.clone(), label).is_none() && (label == Label::Right || label.is_banned()) {
             self.samples.push(sample);
         }
     }
@@ -75,12 +76,12 @@ impl<'a> Evidence<'a> {
 
     /// The wanted samples and the wrong ones.
     pub fn sets(&self) -> [Set; 2] {
-        let is_wrong = |sample| self.labels[sample] == Label::Wrong;
+        let is_wrong = |sample: &Sample| self.labels[sample].is_banned();
         [set_of(self.samples.iter().map(|sample| self.is_wanted(sample))), set_of(self.samples.iter().map(is_wrong))]
     }
 
     pub fn refutes(&self, condition: &Condition) -> bool {
-        self.labels.iter().any(|(sample, label)| *label == Label::Wrong && condition.holds(sample))
+        self.labels.iter().any(|(sample, label)| label.is_banned() && condition.holds(sample))
     }
 
     /// The narrowest right sample that `condition` does not admit, at usual widths if there is one.
@@ -90,10 +91,10 @@ impl<'a> Evidence<'a> {
     }
 
     fn ask(&mut self, sample: Sample) {
-        let Some((member, undecided)) = self.typings.get_mut(&sample.widths) else { return };
-        if *undecided < MOST_UNDECIDED && !self.labels.contains_key(&sample) && Instant::now() < self.deadline {
+        let Some((member, debt)) = self.typings.get_mut(&sample.widths) else { return };
+        if *debt < MOST_DEBT && !self.labels.contains_key(&sample) && Instant::now() < self.deadline {
             let label = self.space.label(self.family, *member, &sample, &self.options);
-            *undecided += usize::from(label == Label::Undecided);
+            *debt = if label == Label::Undecided { *debt + UNDECIDED_DEBT } else { debt.saturating_sub(1) };
             self.record(sample, label);
         }
     }

@@ -137,7 +137,8 @@ fn compounds(space: &Space, ty: usize) -> Vec<Number> {
     let [one, ones] = [1, -1].map(|value| Number::integer(ty, value));
     let width = Number::leaf(ty, Form::Width(ty));
     // A neighbour is as easy to read as a negation.
-    let neighbours = |x: &Number| [Add, Sub].map(|op| Number { cost: x.cost + 1, ..x.binary(op, &one) });
+    let neighbours =
+        |x: &Number| [Add, Sub].map(|op| Number { cost: x.cost + 1, ..x.binary(op, &Number::integer(x.ty, 1)) });
     let is_amount = |x: &Number| matches!(x.form, Form::Constant(index) if space.constants[index].is_shift_amount);
     let (own, mut all) = (constants(space, ty), vec![neighbours(&width)[1].clone()]);
     for x in &own {

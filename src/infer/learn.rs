@@ -14,7 +14,7 @@ const MOST_ROUNDS: usize = 24;
 /// The most that one test may cost, in each attempt to learn. Simple tests are tried first.
 const STAGES: [u32; 3] = [5, 7, u32::MAX];
 /// The most that a precondition may cost. A comparison of two constants costs 4.
-const MOST_COST: u32 = 64;
+const MOST_COST: u32 = 56;
 /// A condition that admits every right sample at this cost is not worth improving on.
 const SHORT: u32 = 14;
 /// For one attempt to refute an alternative at the narrow widths.
@@ -63,7 +63,7 @@ impl Learner<'_> {
             let word = |at: usize| chosen.iter().fold(0, |any, part| any | admitted[*part][at]).count_ones() as usize;
             let left_out = wanted.len() - (0..wanted.len().div_ceil(64)).map(word).sum::<usize>();
             let has_example = self.example.is_none_or(|example| chosen.iter().any(|it| survivors[*it].holds(example)));
-            fault(chosen.iter().map(|part| survivors[*part].cost()).sum(), left_out, has_example)
+            fault(chosen.iter().map(|part| survivors[*part].cost()).sum(), left_out, wanted.len(), has_example)
         };
         // A local search: add one, drop one, or both, for as long as that helps.
         let improve = |mut chosen: Vec<usize>| loop {
@@ -130,7 +130,7 @@ impl Learner<'_> {
             guesses.extend((!self.evidence.refutes(&clauses)).then_some(clauses));
             for guess in guesses {
                 let has_example = self.example.is_none_or(|example| guess.holds(example));
-                let fault = fault(guess.cost(), self.left_out(&guess), has_example);
+                let fault = fault(guess.cost(), self.left_out(&guess), self.evidence.wanted().count(), has_example);
                 if fault < best.0 {
                     best = (fault, guess);
                 }
@@ -158,8 +158,8 @@ impl Learner<'_> {
 }
 
 /// Weighs the length of a condition against the right samples that it leaves out. The last few of them count most.
-fn fault(cost: u32, left_out: usize, has_example: bool) -> u32 {
+fn fault(cost: u32, left_out: usize, wanted: usize, has_example: bool) -> u32 {
     const UNACCEPTABLE: u32 = 100_000;
-    let incomplete = if left_out == 0 { 0 } else { 8 + (100 * left_out).isqrt() as u32 };
+    let incomplete = if left_out == 0 { 0 } else { 16 + (100 * 100 * left_out / wanted).isqrt() as u32 };
     cost + incomplete + UNACCEPTABLE * (u32::from(cost > MOST_COST) + u32::from(!has_example))
 }

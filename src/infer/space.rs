@@ -1,7 +1,7 @@
 //! The constants of a rule, their types, and one choice of both.
 
 use crate::rule::syntax::{Expr, Id, Operation, is_value};
-use crate::rule::{Family, RuleFamily};
+use crate::rule::{Family, RuleFamily, is_timeout};
 use crate::verify::{Counterexample, Datum, Options, Verdict};
 use llrefine_ir::{BinaryOp, Type};
 use llrefine_num::Bits;
@@ -47,7 +47,16 @@ pub enum Label {
     Wrong,
     /// The source is always undefined, so a precondition may admit the sample or not.
     Vacuous,
+    /// It cannot be proved, although no counterexample is certain. So a precondition must not admit it.
+    Doubtful,
+    /// The time ran out.
     Undecided,
+}
+
+impl Label {
+    pub fn is_banned(self) -> bool {
+        matches!(self, Label::Wrong | Label::Doubtful)
+    }
 }
 
 impl Space {
@@ -135,7 +144,8 @@ impl Space {
             Verdict::Correct if outcome.vacuous => Label::Vacuous,
             Verdict::Correct => Label::Right,
             Verdict::Incorrect => Label::Wrong,
-            _ => Label::Undecided,
+            _ if is_timeout(&outcome) => Label::Undecided,
+            _ => Label::Doubtful,
         }
     }
 

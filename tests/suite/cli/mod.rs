@@ -1,6 +1,7 @@
 //! The command line, run as users run it.
 
 mod audit;
+mod author;
 mod formats;
 mod gate;
 mod limits;
