@@ -31,11 +31,11 @@ pub fn describe(lines: &[Line], view: &View) -> Vec<String> {
     if !instructions.is_empty() {
         let undefined =
             instructions.iter().filter(|line| pattern!(r"\b(?:undef|poison)\b").is_match(&line.text)).count();
-        let advice = format!(
+        let hint = format!(
             ", {undefined} with an undef or poison operand (`llrefine lint` says of a whole function which can be read)"
         );
         let count = counted(instructions.len(), "instruction");
-        found.push(format!("{count} outside any whole function{}", if undefined > 0 { &advice } else { "" }));
+        found.push(format!("{count} outside any whole function{}", if undefined > 0 { &hint } else { "" }));
     }
     let is_cpp = |line: &&Line| {
         pattern!(r"^\s*[^;\s].*(?:\w::\w|\w->\w|\);$|\) \{$|= .*;$)").is_match(&line.text)

@@ -29,7 +29,7 @@ pub struct RuleArgs {
 }
 
 /// A family, or a change to one, with a time limit of its own.
-struct Claim<'a> {
+struct Goal<'a> {
     family: &'a dyn Family,
     edit: Option<&'a Edit>,
     /// When its first member started, as time since the run did.
@@ -38,7 +38,7 @@ struct Claim<'a> {
     settled: Cell<bool>,
 }
 
-/// What the members of a claim came to.
+/// What the members of a goal came to.
 struct Answers {
     outcomes: Vec<Option<Outcome>>,
     seconds: f64,
@@ -91,10 +91,10 @@ impl RuleArgs {
         output.expect(mine.len());
         // Workers cannot be started from within a run of workers, so suggestions are made between runs.
         for batch in mine.chunks(if self.suggest { 1 } else { usize::MAX }) {
-            let claims: Vec<_> = batch.iter().map(|(_, family)| Claim::new(family, None)).collect();
+            let goals: Vec<_> = batch.iter().map(|(_, family)| Goal::new(family, None)).collect();
             let mut held = None;
-            decide(pool, &checker.options, &claims, |claim, answers| {
-                let (index, family) = &batch[claim];
+            decide(pool, &checker.options, &goals, |goal, answers| {
+                let (index, family) = &batch[goal];
                 let mut entry = conclude(family, answers.outcomes, &checker.options);
                 (entry.seconds, entry.order) = (answers.seconds, Some((file, *index)));
                 if self.suggest && entry.verdict == Verdict::Correct && !entry.vacuous {
@@ -113,10 +113,10 @@ impl RuleArgs {
 
 fn suggestions(pool: &Pool, options: &Options, family: &dyn Family, output: &Output) -> Vec<Problem> {
     let edits = family.edits();
-    let claims: Vec<_> = edits.iter().map(|edit| Claim::new(family, Some(edit))).collect();
+    let goals: Vec<_> = edits.iter().map(|edit| Goal::new(family, Some(edit))).collect();
     let mut found = Vec::new();
-    decide(pool, options, &claims, |claim, answers| {
-        let (location, finding) = (family.locate(edits[claim].place), edits[claim].finding());
+    decide(pool, options, &goals, |goal, answers| {
+        let (location, finding) = (family.locate(edits[goal].place), edits[goal].finding());
         let verdict = |outcome: &Option<Outcome>| outcome.as_ref().map_or(Verdict::Unknown, |outcome| outcome.verdict);
         match answers.outcomes.iter().map(verdict).max() {
             Some(Verdict::Correct) => found.push(Problem::at(location, finding)),
@@ -127,51 +127,51 @@ fn suggestions(pool: &Pool, options: &Options, family: &dyn Family, output: &Out
     found
 }
 
-impl<'a> Claim<'a> {
-    fn new(family: &'a dyn Family, edit: Option<&'a Edit>) -> Claim<'a> {
-        Claim { family, edit, started: Cell::new(None), settled: Cell::new(false) }
+impl<'a> Goal<'a> {
+    fn new(family: &'a dyn Family, edit: Option<&'a Edit>) -> Goal<'a> {
+        Goal { family, edit, started: Cell::new(None), settled: Cell::new(false) }
     }
 }
 
-/// Verifies the members of each claim in workers, narrowest first, until one is refuted or the claim's time is up.
-/// `deliver` gets the claims in their order.
-fn decide(pool: &Pool, options: &Options, claims: &[Claim], mut deliver: impl FnMut(usize, Answers)) {
+/// Verifies the members of each goal in workers, narrowest first, until one is refuted or the goal's time is up.
+/// `deliver` gets the goals in their order.
+fn decide(pool: &Pool, options: &Options, goals: &[Goal], mut deliver: impl FnMut(usize, Answers)) {
     let clock = Instant::now();
-    let sizes: Vec<_> = claims.iter().map(|claim| claim.family.widths().len()).collect();
-    let members = (0..claims.len()).flat_map(|claim| (0..sizes[claim]).map(move |member| (claim, member)));
+    let sizes: Vec<_> = goals.iter().map(|goal| goal.family.widths().len()).collect();
+    let members = (0..goals.len()).flat_map(|goal| (0..sizes[goal]).map(move |member| (goal, member)));
     let jobs = members.filter_map(|(index, member)| {
-        let deadline = claims[index].started.get().map(|started| started + options.timeout);
-        let wanted = !claims[index].settled.get() && deadline.is_none_or(|deadline| clock.elapsed() < deadline);
+        let deadline = goals[index].started.get().map(|started| started + options.timeout);
+        let wanted = !goals[index].settled.get() && deadline.is_none_or(|deadline| clock.elapsed() < deadline);
         wanted.then_some((index, member, deadline))
     });
     let work = |(index, member, deadline): (usize, usize, Option<Duration>)| {
         let started = clock.elapsed();
         let timeout = deadline.map_or(options.timeout, |deadline| deadline.saturating_sub(started));
-        let Claim { family, edit, .. } = &claims[index];
+        let Goal { family, edit, .. } = &goals[index];
         let options = Options { timeout, ..options.clone() };
         (started, (!timeout.is_zero()).then(|| family.verify(member, *edit, &options)))
     };
     let finish = |(index, member, _): (usize, usize, _), result: Result<(Duration, Option<Outcome>), Failure>| {
-        let (claim, now) = (&claims[index], clock.elapsed());
+        let (goal, now) = (&goals[index], clock.elapsed());
         let (started, outcome) = result.unwrap_or_else(|failure| {
             let started = if failure == Failure::Timeout { now.saturating_sub(pool.time) } else { now };
             (started, Some(Outcome::new(Verdict::Unknown, failure.to_string())))
         });
-        let started = claim.started.get().unwrap_or(started);
-        claim.started.set(Some(started));
+        let started = goal.started.get().unwrap_or(started);
+        goal.started.set(Some(started));
         let ends =
-            |o: &Outcome| o.verdict == Verdict::Incorrect || claim.edit.is_some() && o.verdict != Verdict::Correct;
-        claim.settled.set(claim.settled.get() || outcome.as_ref().is_some_and(ends));
+            |o: &Outcome| o.verdict == Verdict::Incorrect || goal.edit.is_some() && o.verdict != Verdict::Correct;
+        goal.settled.set(goal.settled.get() || outcome.as_ref().is_some_and(ends));
         (index, member, outcome, (now - started).as_micros() as f64 / 1e6)
     };
     let mut current: Option<(usize, Answers)> = None;
     pool.run(jobs, work, finish, |(index, member, outcome, seconds)| {
-        if let Some((done, answers)) = current.take_if(|(claim, _)| *claim != index) {
+        if let Some((done, answers)) = current.take_if(|(goal, _)| *goal != index) {
             deliver(done, answers);
         }
         let (_, answers) =
             current.get_or_insert_with(|| (index, Answers { outcomes: vec![None; sizes[index]], seconds }));
         (answers.outcomes[member], answers.seconds) = (outcome, answers.seconds.max(seconds));
     });
-    current.into_iter().for_each(|(claim, answers)| deliver(claim, answers));
+    current.into_iter().for_each(|(goal, answers)| deliver(goal, answers));
 }

@@ -48,14 +48,14 @@ pub enum Label {
     /// The source is always undefined, so a precondition may admit the sample or not.
     Vacuous,
     /// It cannot be proved, although no counterexample is certain. So a precondition must not admit it.
-    Doubtful,
+    Unprovable,
     /// The time ran out.
     Undecided,
 }
 
 impl Label {
     pub fn is_banned(self) -> bool {
-        matches!(self, Label::Wrong | Label::Doubtful)
+        matches!(self, Label::Wrong | Label::Unprovable)
     }
 }
 
@@ -145,7 +145,7 @@ impl Space {
             Verdict::Correct => Label::Right,
             Verdict::Incorrect => Label::Wrong,
             _ if is_timeout(&outcome) => Label::Undecided,
-            _ => Label::Doubtful,
+            _ => Label::Unprovable,
         }
     }
 

@@ -7,7 +7,7 @@ use super::read::{self, Draft};
 use super::scope::{self, Scoped};
 use super::syntax::{Expr, Id, Rule};
 use super::typing::{Typing, Typings};
-use super::{Family, Result, Sketch, Widths, advice, readings, tally};
+use super::{Family, Result, Sketch, Widths, hint, readings, tally};
 use crate::driver::Selection;
 use crate::report::{Entry, Listing, Listings, Location, Problem};
 use crate::verify::{Counterexample, Options, Outcome, Place, Verdict, Which};
@@ -212,8 +212,8 @@ impl RuleFamily {
         // An input can be poison at will, but a computed value may not be, so this counterexample may be none.
         guarded.retain(|name| self.is_input(name));
         let (outcome, _) = attempt(&guarded);
-        let doubt = format!("it may be wrong when {computed} is poison, which no analysis rules out");
-        if outcome.verdict == Verdict::Correct { Outcome::new(Verdict::Unknown, doubt) } else { outcome }
+        let reason = format!("it may be wrong when {computed} is poison, which no analysis rules out");
+        if outcome.verdict == Verdict::Correct { Outcome::new(Verdict::Unknown, reason) } else { outcome }
     }
 }
 
@@ -265,7 +265,7 @@ impl Family for RuleFamily {
 
     fn suspect(&self) -> String {
         let Ok((member, _)) = member(&self.scoped, &self.typings.get(0), &[], &[]) else { return String::new() };
-        advice::suspect([Which::Source, Which::Target].map(|which| member.side(which).function))
+        hint::suspect([Which::Source, Which::Target].map(|which| member.side(which).function))
     }
 
     fn entry(&self, outcome: Outcome) -> Entry {

@@ -2,10 +2,10 @@
 //!
 //! Invariant: there is no semantics here. Each width is a pair of ordinary functions, which `verify` decides.
 
-mod advice;
 mod cases;
 mod edit;
 mod file;
+mod hint;
 mod lower;
 mod pair;
 mod read;
@@ -18,10 +18,10 @@ pub mod syntax;
 mod tally;
 mod typing;
 
-pub use advice::narrow;
 pub use cases::is_timeout;
 pub use edit::Edit;
 pub use file::{RuleFamily, read_rules};
+pub use hint::narrow;
 pub use pair::PairFamily;
 pub use sketch::Sketch;
 pub use spell::Spelled;
@@ -90,8 +90,8 @@ impl std::str::FromStr for Widths {
         for item in text.split(',') {
             let (first, last) = item.split_once('-').unwrap_or((item, item));
             let range = width(first).zip(width(last)).filter(|(first, last)| first <= last);
-            let advice = || format!("expected `default`, or widths from 1 to {MAX_WIDTH} such as 1-8,16,32");
-            widths.extend(range.map(|(first, last)| first..=last).ok_or_else(advice)?);
+            let expected = || format!("expected `default`, or widths from 1 to {MAX_WIDTH} such as 1-8,16,32");
+            widths.extend(range.map(|(first, last)| first..=last).ok_or_else(expected)?);
         }
         Ok(Widths(Some(widths.into_iter().collect())))
     }

@@ -2,7 +2,7 @@
 
 use super::edit::{Edit, Member};
 use super::resize::Generic;
-use super::{Family, Widths, advice};
+use super::{Family, Widths, hint};
 use crate::driver::{Pair, Unit};
 use crate::report::{Entry, Listings, Location, Problem};
 use crate::verify::{Options, Outcome, Place, Verdict, Which};
@@ -58,7 +58,7 @@ impl Family for PairFamily<'_> {
 
     fn suspect(&self) -> String {
         let written = self.written();
-        advice::suspect([Which::Source, Which::Target].map(|which| written.side(which).function))
+        hint::suspect([Which::Source, Which::Target].map(|which| written.side(which).function))
     }
 
     fn entry(&self, outcome: Outcome) -> Entry {

@@ -1,6 +1,6 @@
 //! Joins the outcomes of a family's members into one result.
 
-use super::{Family, advice, is_timeout};
+use super::{Family, hint, is_timeout};
 use crate::report::{Coverage, Entry, width_list};
 use crate::verify::{Options, Outcome, Stats, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
@@ -13,7 +13,7 @@ pub fn conclude(family: &dyn Family, outcomes: Vec<Option<Outcome>>, options: &O
     let untried = || Outcome::new(Verdict::Unknown, "Timeout");
     let mut outcome = join(outcomes.into_iter().map(|outcome| outcome.unwrap_or_else(untried)).collect());
     let hard = coverage.undecided.first().filter(|width| **width > 0 && is_timeout(&outcome));
-    let hint = hard.map(|hard| advice::after_timeout(&coverage.proved, *hard, &family.suspect()));
+    let hint = hard.map(|hard| hint::after_timeout(&coverage.proved, *hard, &family.suspect()));
     if outcome.verdict == Verdict::Unknown && !coverage.proved.is_empty() {
         outcome.reason += &format!("; proved at {}", width_list(&coverage.proved));
     }

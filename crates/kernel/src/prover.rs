@@ -82,7 +82,8 @@ impl Prover {
     }
 
     pub(crate) fn budget(&self, effort: Effort) -> Budget {
-        Budget { time: self.deadline.saturating_duration_since(Instant::now()).min(self.query_timeout), effort }
+        let time = self.deadline.saturating_duration_since(Instant::now()).min(self.query_timeout);
+        Budget { time, effort, clock: llrefine_solver::Clock::SYSTEM }
     }
 
     pub(crate) fn is_late(&self) -> bool {

@@ -3,18 +3,18 @@
 //! `rsmt2` reads the replies. The process is started here, because a time limit is only hard for whoever can kill it.
 
 use super::{Answer, TIMEOUT, model};
-use llrefine_num::Bits;
+use llrefine_num::{Bits, Deadline};
 use llrefine_term::{Term, Terms, smtlib};
 use rsmt2::parse::SmtParser;
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read, Seek, Write};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::mpsc;
 use std::thread;
-use std::time::Instant;
 
 /// Asks `solver`: a name that we know, or a command that reads SMT-LIB from its standard input.
-pub fn check(solver: &str, terms: &Terms, assertions: &[Term], deadline: Instant) -> Answer {
+pub fn check(solver: &str, terms: &Terms, assertions: &[Term], deadline: Deadline) -> Answer {
     let smtlib::Problem { mut text, unknowns } = smtlib::portable(terms, assertions);
     let names: Vec<String> = unknowns.iter().map(|&term| smtlib::name(term)).collect();
     text += "(check-sat)\n";
@@ -23,7 +23,7 @@ pub fn check(solver: &str, terms: &Terms, assertions: &[Term], deadline: Instant
     }
     text += "(exit)\n";
     let longest_reply = 65_536 + unknowns.iter().map(|&term| u64::from(terms.width(term)) + 64).sum::<u64>();
-    let reply = match converse(&command_line(solver), text, longest_reply, deadline) {
+    let reply = match converse(&command_line(solver), &text, longest_reply, deadline) {
         Ok(Some(reply)) => reply,
         Ok(None) => return Answer::Unknown(TIMEOUT.into()),
         Err(error) => return Answer::Unknown(format!("cannot run the solver `{solver}`: {error}")),
@@ -72,61 +72,54 @@ fn values(reply: &str, terms: &Terms, unknowns: &[Term]) -> Option<Vec<(Term, Bi
 
 /// Feeds `input` to the command, and gives at most `limit` bytes of its output, in printable ASCII; `None` when the
 /// deadline comes first. Either way the command and its children are gone afterwards.
-fn converse(command: &[&str], input: String, limit: u64, deadline: Instant) -> io::Result<Option<String>> {
-    let mut process = Process::start(command)?;
-    let (Some(mut stdin), Some(stdout)) = (process.0.stdin.take(), process.0.stdout.take()) else {
-        return Err(io::ErrorKind::BrokenPipe.into());
-    };
+fn converse(command: &[&str], input: &str, limit: u64, deadline: Deadline) -> io::Result<Option<String>> {
+    // Unlike a pipe, a file neither blocks nor raises SIGPIPE when the solver stops reading.
+    let mut query = tempfile::tempfile()?;
+    query.write_all(input.as_bytes())?;
+    query.rewind()?;
+    let mut group = ProcessGroup::new()?;
+    let stdout = group.start(command, query)?;
     let (sender, receiver) = mpsc::channel();
-    thread::Builder::new().spawn(move || {
-        block_sigpipe();
-        stdin.write_all(input.as_bytes())
-    })?;
     thread::Builder::new().spawn(move || {
         let mut output = Vec::new();
         sender.send(stdout.take(limit).read_to_end(&mut output).map(|_| output))
     })?;
-    let output = receiver.recv_timeout(deadline.saturating_duration_since(Instant::now())).ok().transpose()?;
+    let output = receiver.recv_timeout(deadline.left()).ok().transpose()?;
     let printable = |byte: u8| if byte.is_ascii_graphic() || byte == b'\n' { char::from(byte) } else { ' ' };
     Ok(output.map(|bytes| bytes.into_iter().map(printable).collect()))
 }
 
-/// Makes a write by this thread to a solver that has ended an error, whatever the process does on SIGPIPE.
-fn block_sigpipe() {
-    // SAFETY: the set is initialised before it is read, and only this thread's mask changes.
-    unsafe {
-        let mut signals = std::mem::zeroed();
-        libc::sigemptyset(&mut signals);
-        libc::sigaddset(&mut signals, libc::SIGPIPE);
-        libc::pthread_sigmask(libc::SIG_BLOCK, &signals, std::ptr::null_mut());
-    }
+/// A solver and its children, which are killed when this is dropped, and also if we are killed.
+struct ProcessGroup {
+    /// A shell that leads the group, and kills it once our end of its standard input is closed.
+    guard: Child,
+    solver: Option<Child>,
 }
 
-/// A solver that leads a process group of its own, which is killed when this is dropped.
-struct Process(Child);
+impl ProcessGroup {
+    fn new() -> io::Result<ProcessGroup> {
+        let mut guard = Command::new("/bin/sh");
+        guard.args(["-c", "read -r line; kill -s KILL 0"]).process_group(0);
+        guard.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
+        Ok(ProcessGroup { guard: guard.spawn()?, solver: None })
+    }
 
-impl Process {
-    fn start(words: &[&str]) -> io::Result<Process> {
+    fn start(&mut self, words: &[&str], input: File) -> io::Result<ChildStdout> {
         let (program, args) = words.split_first().ok_or_else(|| io::Error::other("the command is empty"))?;
         let mut command = Command::new(program);
-        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).process_group(0);
-        // SAFETY: `prctl` may be called between fork and exec. It has the solver die with us, should we be killed.
-        #[cfg(target_os = "linux")]
-        unsafe {
-            command.pre_exec(|| {
-                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
-                Ok(())
-            });
-        }
-        command.spawn().map(Process)
+        command.args(args).process_group(self.guard.id().cast_signed());
+        let solver = self.solver.insert(command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?);
+        solver.stdout.take().ok_or_else(|| io::ErrorKind::BrokenPipe.into())
     }
 }
 
-impl Drop for Process {
+impl Drop for ProcessGroup {
     fn drop(&mut self) {
-        // SAFETY: the leader has not been waited for, so its id still names this group and no other.
-        unsafe { libc::killpg(self.0.id() as libc::pid_t, libc::SIGKILL) };
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        // Waiting closes the guard's input first.
+        let _ = self.guard.wait();
+        if let Some(solver) = &mut self.solver {
+            let _ = solver.kill();
+            let _ = solver.wait();
+        }
     }
 }

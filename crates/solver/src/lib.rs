@@ -1,15 +1,21 @@
-//! Decides whether conditions on terms can all hold. Knows nothing of LLVM.
+//! Decides whether conditions on terms can all hold: by built-in methods, by Z3, or by a solver process.
 //!
-//! Invariants: `Unsat` is trusted; every `Sat` model of [`Solver::check`] has been checked by evaluation; whatever goes
-//! wrong is `Unknown`, with the reason.
+//! `Unsat` is trusted; every `Sat` model of [`Solver::check`] has been checked by evaluation; whatever goes wrong is
+//! `Unknown`, with the reason. It must not know of LLVM, or of what a query is for.
+//!
+//! It reads the clock only through the [`Budget`] of a query. Without its default features it needs no Z3, does no IO
+//! and starts no process. Only the loader of the Z3 library has `unsafe` code.
+
+#![cfg_attr(lazy_z3, deny(unsafe_code))]
+#![cfg_attr(not(lazy_z3), forbid(unsafe_code))]
 
 mod blast;
 mod cnf;
+#[cfg_attr(not(feature = "processes"), path = "absent/dump.rs")]
 mod dump;
 #[cfg_attr(not(feature = "processes"), path = "absent/external.rs")]
 mod external;
 mod gates;
-mod ladder;
 mod laws;
 mod lift;
 mod linear;
@@ -18,6 +24,7 @@ mod model;
 mod origin;
 mod preprocess;
 mod sat;
+mod schedule;
 mod softfloat;
 mod split;
 #[cfg(test)]
@@ -25,10 +32,13 @@ mod tests;
 #[cfg_attr(not(feature = "z3"), path = "absent/z3.rs")]
 mod z3;
 
+use llrefine_num::Deadline;
 use llrefine_term::{Model, Term, Terms, smtlib};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+pub use llrefine_num::Clock;
 
 /// The reason given when time or a deterministic limit runs out.
 pub const TIMEOUT: &str = "Timeout";
@@ -63,12 +73,14 @@ pub enum Effort {
 pub struct Budget {
     pub time: Duration,
     pub effort: Effort,
+    /// Measures `time`.
+    pub clock: Clock,
 }
 
 impl Budget {
-    fn deadline(self) -> Instant {
+    fn deadline(self) -> Deadline {
         const A_YEAR: Duration = Duration::from_secs(365 * 24 * 60 * 60);
-        Instant::now() + self.time.min(A_YEAR)
+        self.clock.after(self.time.min(A_YEAR))
     }
 }
 
@@ -82,7 +94,7 @@ pub enum Answer {
 /// What one query of Z3 may spend.
 #[cfg_attr(not(feature = "z3"), expect(dead_code))]
 struct Limits {
-    deadline: Instant,
+    deadline: Deadline,
     /// In Z3's own deterministic units.
     resources: Option<u64>,
     memory_mb: Option<u64>,
@@ -135,7 +147,7 @@ impl Solver {
         std::mem::take(&mut self.calls)
     }
 
-    fn dispatch(&mut self, terms: &mut Terms, assertions: &[Term], effort: Effort, deadline: Instant) -> Answer {
+    fn dispatch(&mut self, terms: &mut Terms, assertions: &[Term], effort: Effort, deadline: Deadline) -> Answer {
         if let Some(command) = self.config.backend.clone().filter(|name| name != "z3") {
             self.count("external");
             return external::check(&command, terms, assertions, deadline);
@@ -155,7 +167,7 @@ impl Solver {
         self.decide(terms, &facts, effort, deadline).unwrap_or_else(|| Answer::Unknown(TIMEOUT.into()))
     }
 
-    fn z3_limits(&self, effort: Effort, deadline: Instant) -> Limits {
+    fn z3_limits(&self, effort: Effort, deadline: Deadline) -> Limits {
         let for_effort = match effort {
             Effort::Glance => Some(BRIEF_RESOURCES / 10),
             Effort::Brief => Some(BRIEF_RESOURCES),

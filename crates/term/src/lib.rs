@@ -1,4 +1,9 @@
-//! Bit-vector terms: a hash-consed arena, the rules that normalise them, and their evaluation. Knows nothing of LLVM.
+//! Bit-vector terms: a hash-consed arena, the rules that normalise them, their evaluation, and SMT-LIB for them.
+//!
+//! It is trusted: each rewrite rule is an equality, with a lemma in `smt/lemmas`. It must not know of LLVM, of poison
+//! or of solvers. It does no IO and reads no clock.
+
+#![forbid(unsafe_code)]
 
 pub mod algebra;
 mod arena;

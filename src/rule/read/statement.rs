@@ -65,8 +65,8 @@ impl Parser<'_, '_> {
             let is_operand = self.ty()?.is_some() || self.operand().is_ok();
             self.lexer = start;
             if ["load", "store", "alloca", "br", "switch", "phi"].contains(&word) {
-                let advice = "write a pair of functions for memory and control flow";
-                return Err(ParseError::new(start.here(), format!("rules have no `{word}`; {advice}")));
+                let hint = "write a pair of functions for memory and control flow";
+                return Err(ParseError::new(start.here(), format!("rules have no `{word}`; {hint}")));
             } else if !is_operand {
                 return Err(ParseError::new(start.here(), format!("unknown instruction `{word}`")));
             }

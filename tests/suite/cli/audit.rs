@@ -284,15 +284,45 @@ fn each_form_of_the_printout_keeps_its_meaning() {
     // The head, the body, and what the value `%r` is and is not.
     let forms = [
         ("define i8 @f(i8 noundef %a) noundef {", "%m = smax i8 noundef %a, 5\n%r = smin i8 %m, 5", "i8 5", "i8 4"),
-        ("define i1 @f(i8 %a) {", "%#range_0_%a = !range i8 %a, i8 1, i8 9\n%r = icmp ult i8 %#range_0_%a, 9", "i1 1", "i1 0"),
+        (
+            "define i1 @f(i8 %a) {",
+            "%#range_0_%a = !range i8 %a, i8 1, i8 9\n%r = icmp ult i8 %#range_0_%a, 9",
+            "i1 1",
+            "i1 0",
+        ),
         ("define i1 @f(ptr %p) {", "%q = !nonnull ptr %p, welldefined\n%r = icmp eq ptr %q, null", "i1 0", "i1 1"),
-        ("define i8 @f(* nocapture %p) {", "store i8 5, * nocapture %p, align 1\ncall void @g(* nocapture %p) nowrite nofree\n%r = load i8, * nocapture %p, align 1", "i8 5", "i8 6"),
-        ("define i1 @f() {", "%c = call i8 @g() nothrow range(i8 0, 4) memory(argmem: read, other: read)\n%r = icmp ult i8 %c, 4", "i1 1", "i1 0"),
-        (table, "store [2 x {i8, i8}] { { 1, 2 }, { 3, 4 } }, ptr @t, align 1\n%p = gep inbounds ptr @t, 2 x i64 1\n%r = load i8, ptr %p, align 1", "i8 3", "i8 2"),
+        (
+            "define i8 @f(* nocapture %p) {",
+            "store i8 5, * nocapture %p, align 1\ncall void @g(* nocapture %p) nowrite nofree\n%r = load i8, * nocapture %p, align 1",
+            "i8 5",
+            "i8 6",
+        ),
+        (
+            "define i1 @f() {",
+            "%c = call i8 @g() nothrow range(i8 0, 4) memory(argmem: read, other: read)\n%r = icmp ult i8 %c, 4",
+            "i1 1",
+            "i1 0",
+        ),
+        (
+            table,
+            "store [2 x {i8, i8}] { { 1, 2 }, { 3, 4 } }, ptr @t, align 1\n%p = gep inbounds ptr @t, 2 x i64 1\n%r = load i8, ptr %p, align 1",
+            "i8 3",
+            "i8 2",
+        ),
         ("define i8 @f() {", "%v = umax <2 x i8> { 1, 9 }, { 4, 2 }\n%r = reduce_add <2 x i8> %v", "i8 13", "i8 3"),
         ("define i2 @f() {", "%r = scmp i2 i8 255, 1", "i2 3", "i2 1"),
-        ("define i1 @f() {", "%o = uadd_overflow {i8, i1, i24} 200, 100\n%r = extractvalue {i8, i1, i24} %o, 1", "i1 1", "i1 0"),
-        ("define float @f() {", "%t = trunc float 2.500000\n%r = fmin float %t, inf", "float 2.000000", "float 2.500000"),
+        (
+            "define i1 @f() {",
+            "%o = uadd_overflow {i8, i1, i24} 200, 100\n%r = extractvalue {i8, i1, i24} %o, 1",
+            "i1 1",
+            "i1 0",
+        ),
+        (
+            "define float @f() {",
+            "%t = trunc float 2.500000\n%r = fmin float %t, inf",
+            "float 2.000000",
+            "float 2.500000",
+        ),
         ("define i1 @f() {", "%r = is.fpclass float -0.000000, i32 32", "i1 1", "i1 0"),
     ];
     for (head, body, right, wrong) in forms {
@@ -307,7 +337,8 @@ fn each_form_of_the_printout_keeps_its_meaning() {
 #[test]
 fn listings_side_by_side_are_a_pair() {
     let longer = function("f", &format!("%a = add i8 %x, 0\n  {DOUBLE}"));
-    let at = Sandbox::new(&[("a.ll", &longer), ("right.ll", &function("f", RIGHT)), ("wrong.ll", &function("f", WRONG))]);
+    let at =
+        Sandbox::new(&[("a.ll", &longer), ("right.ll", &function("f", RIGHT)), ("wrong.ll", &function("f", WRONG))]);
     for filter in ["cat", "expand", "sed 's/\\t/    /g'"] {
         at.sh(&format!("diff -y a.ll right.ll | {filter} | llrefine audit -")).exits(0);
         at.sh(&format!("diff -y right.ll a.ll | {filter} | llrefine audit -")).exits(0);

@@ -70,7 +70,11 @@ fn an_example_becomes_a_rule() {
         ("%a = lshr i8 %x, 3\n  %r = shl i8 %a, 3", "%r = and i8 %x, -8", "%r = shl %a, C\n=>\n%r = and %x, -1 << C"),
         ("%r = mul i8 %x, 8", "%r = shl i8 %x, 3", "Pre: isPowerOf2(C)"),
         ("%0 = xor i8 %x, -1\n  %r = add i8 %0, 20", "%r = sub i8 19, %x", "%v0 = xor %x, -1\n%r = add %v0, C\n"),
-        ("%a = call i8 @llvm.umax.i8(i8 %x, i8 9)\n  %r = call i8 @llvm.umin.i8(i8 %a, i8 7)", "%r = add i8 0, 7", "@llvm.umax(%x, C1)"),
+        (
+            "%a = call i8 @llvm.umax.i8(i8 %x, i8 9)\n  %r = call i8 @llvm.umin.i8(i8 %a, i8 7)",
+            "%r = add i8 0, 7",
+            "@llvm.umax(%x, C1)",
+        ),
     ];
     for (source, target, part) in examples {
         let named = |text: String| text.replace("(i8 %x) {\n", "(i8 %x) {\nentry:\n");
@@ -90,9 +94,11 @@ fn an_example_must_be_right_and_fit_in_a_rule() {
 
 #[test]
 fn both_are_plain_functions_of_text() {
-    let (widths, options) = ("4,8".parse().unwrap(), Options { timeout: std::time::Duration::from_secs(600), ..Options::default() });
+    let (widths, options) =
+        ("4,8".parse().unwrap(), Options { timeout: std::time::Duration::from_secs(600), ..Options::default() });
     let inferred = llrefine::infer::infer("a", "%r = urem %x, C\n=>\n%r = and %x, C - 1", &widths, &options);
-    let generalized = llrefine::generalize::generalize("a", "%r = urem i8 %x, 16\n=>\n%r = and %x, 15", &widths, &options);
+    let generalized =
+        llrefine::generalize::generalize("a", "%r = urem i8 %x, 16\n=>\n%r = and %x, 15", &widths, &options);
     for result in [inferred, generalized].concat() {
         let entry = result.unwrap();
         assert_eq!((entry.verdict, entry.precondition.as_deref()), (Verdict::Correct, Some("isPowerOf2(C)")));

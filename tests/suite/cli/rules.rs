@@ -102,14 +102,21 @@ fn a_rule_out_of_time_says_how_far_it_got() {
     assert_eq!((&found["verdict"], &found["widths"]["undecided"]), (&json!("unknown"), &json!([256])));
     assert!(found["reason"].as_str().unwrap().ends_with("proved at 1-2 bits"), "{found}");
     let hint = found["hint"].as_str().unwrap();
-    assert!(hint.contains("i256 timed out, most likely in the `udiv` of %d") && hint.ends_with("--widths 1,2"), "{hint}");
+    assert!(
+        hint.contains("i256 timed out, most likely in the `udiv` of %d") && hint.ends_with("--widths 1,2"),
+        "{hint}"
+    );
 }
 
 #[test]
 fn a_pair_out_of_time_is_narrowed() {
-    let [source, target] = [["%y", "%z"], ["%z", "%y"]].map(|[a, b]| format!("%d = udiv i8 %x, {a}\n%r = udiv i8 %d, {b}"));
+    let [source, target] =
+        [["%y", "%z"], ["%z", "%y"]].map(|[a, b]| format!("%d = udiv i8 %x, {a}\n%r = udiv i8 %d, {b}"));
     let wide = pair("i8 %x, i8 %y, i8 %z", &source, &target).replace("i8", "i256");
-    verify("a.ll", &wide, "--resource-limit 20000 --timeout 1m").exits(3).says("hint: proved at 4").says("i256 timed out");
+    verify("a.ll", &wide, "--resource-limit 20000 --timeout 1m")
+        .exits(3)
+        .says("hint: proved at 4")
+        .says("i256 timed out");
 }
 
 #[test]

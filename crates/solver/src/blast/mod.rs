@@ -23,10 +23,9 @@ use candidate::Candidate;
 use encode::{Encoder, TooLarge};
 use faults::Fault;
 use hopes::{Guess, Hopes};
-use llrefine_num::Bits;
+use llrefine_num::{Bits, Deadline};
 use llrefine_term::{Kind, Model, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::time::Instant;
 use sweep::Sweeper;
 
 /// How many like terms a term is tied to by congruence before it gets its circuit.
@@ -39,7 +38,7 @@ pub struct Limits {
     pub work: u64,
     /// More work, for merging equal wires first.
     pub sweep: u64,
-    pub deadline: Instant,
+    pub deadline: Deadline,
 }
 
 /// `Sat` or `Unsat`; `None` when a limit is reached.
@@ -107,7 +106,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(mut self, assertions: &[Term], Limits { mut work, deadline, .. }: Limits) -> Option<Answer> {
-        while work > 0 && Instant::now() < deadline {
+        while work > 0 && !deadline.has_passed() {
             for clause in std::mem::take(&mut self.encoder.clauses) {
                 self.cnf.require_any(&self.encoder.gates, &clause);
             }

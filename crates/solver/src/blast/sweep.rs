@@ -5,8 +5,8 @@
 
 use crate::cnf::Cnf;
 use crate::gates::{Gate, Gates, Wire};
+use llrefine_num::Deadline;
 use rustc_hash::FxHashMap;
-use std::time::Instant;
 
 const WORK_PER_PROOF: u64 = 300_000;
 /// How many of the wires with the same samples are looked at.
@@ -22,11 +22,11 @@ pub struct Sweeper {
     batches: Vec<Vec<u64>>,
     counterexamples: u32,
     work: u64,
-    deadline: Instant,
+    deadline: Deadline,
 }
 
 impl Sweeper {
-    pub fn new(work: u64, deadline: Instant) -> Sweeper {
+    pub fn new(work: u64, deadline: Deadline) -> Sweeper {
         let classes = FxHashMap::from_iter([(0, vec![Wire::FALSE])]);
         let settled = FxHashMap::from_iter([(0, Wire::FALSE)]);
         Sweeper { cnf: Cnf::new(0), classes, settled, batches: Vec::new(), counterexamples: 0, work, deadline }
@@ -47,7 +47,7 @@ impl Sweeper {
     }
 
     fn find(&mut self, gates: &Gates, wire: Wire) -> Option<Wire> {
-        while *gates.get(wire.gate()) != Gate::Input && self.work > 0 && Instant::now() < self.deadline {
+        while *gates.get(wire.gate()) != Gate::Input && self.work > 0 && !self.deadline.has_passed() {
             let class = self.classes.get(&wire.read(gates.samples()))?;
             self.batches.iter_mut().for_each(|batch| gates.extend_values(batch, |_| 0));
             let alike = |other: &&Wire| self.batches.iter().rev().all(|batch| other.read(batch) == wire.read(batch));

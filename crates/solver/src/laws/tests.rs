@@ -32,7 +32,7 @@ fn ask_z3(law: &Law, statement: &Pattern, width: u32) -> Answer {
 }
 
 fn solve(t: &mut Terms, query: Term) -> Answer {
-    let budget = Budget { time: Duration::from_secs(600), effort: Effort::Full };
+    let budget = Budget { time: Duration::from_secs(600), effort: Effort::Full, clock: crate::Clock::SYSTEM };
     Solver::new(Config { backend: Some("z3".into()), ..Config::default() }).check(t, &[query], budget)
 }
 

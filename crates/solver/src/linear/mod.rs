@@ -15,18 +15,17 @@ mod words;
 use super::cnf::Cnf;
 use super::gates::{Gate, Gates, Wire};
 use super::{Answer, model};
-use llrefine_num::Bits;
+use llrefine_num::{Bits, Deadline};
 use llrefine_term::{Model, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 use simplex::Outcome;
-use std::time::Instant;
 use translate::Translation;
 
 /// Splitting need not end, as when only parity refutes the query.
 const SPLITS: usize = 400;
 
 /// `Sat` or `Unsat`; `None` when the query is beyond linear arithmetic, or a limit is reached.
-pub fn check(terms: &mut Terms, assertions: &[Term], work: &mut u64, deadline: Instant) -> Option<Answer> {
+pub fn check(terms: &mut Terms, assertions: &[Term], work: &mut u64, deadline: Deadline) -> Option<Answer> {
     let (translation, splits, congruent) = Default::default();
     Search { terms, translation, cnf: Cnf::new(0), splits, congruent, work }.run(assertions, deadline)
 }
@@ -41,10 +40,10 @@ struct Search<'a> {
 }
 
 impl Search<'_> {
-    fn run(mut self, assertions: &[Term], deadline: Instant) -> Option<Answer> {
+    fn run(mut self, assertions: &[Term], deadline: Deadline) -> Option<Answer> {
         assertions.iter().try_for_each(|&assertion| self.translation.assert(self.terms, assertion, self.work))?;
         let mut required = 0;
-        while Instant::now() < deadline && self.splits.len() < SPLITS {
+        while !deadline.has_passed() && self.splits.len() < SPLITS {
             let Translation { atoms, roots, .. } = &mut self.translation;
             roots[required..].iter().for_each(|&root| self.cnf.require_any(&atoms.gates, &[root]));
             atoms.implications.drain(..).for_each(|[a, b]| self.cnf.require_any(&atoms.gates, &[!a, b]));

@@ -2,12 +2,12 @@
 
 use crate::tests::{plant_model, random};
 use crate::{Answer, blast};
-use llrefine_num::Rng;
+use llrefine_num::{Clock, Deadline, Rng};
 use llrefine_term::{Term, Terms};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-fn far_off() -> Instant {
-    Instant::now() + Duration::from_secs(600)
+fn far_off() -> Deadline {
+    Clock::SYSTEM.after(Duration::from_secs(600))
 }
 
 fn check(t: &mut Terms, query: &[Term]) -> Option<Answer> {

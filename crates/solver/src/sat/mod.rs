@@ -13,9 +13,9 @@ mod tests;
 pub use clauses::Lit;
 use clauses::{Clause, GIVEN, Store, Watch, Watches};
 use learn::Mark;
+use llrefine_num::Deadline;
 use pace::Pace;
 use queue::Queue;
-use std::time::Instant;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Value {
@@ -105,7 +105,7 @@ impl Sat {
     }
 
     /// Whether the clauses and assumptions can all hold; `None` once `work` is used up or the deadline has passed.
-    pub fn solve(&mut self, assumptions: &[Lit], work: &mut u64, deadline: Instant) -> Option<bool> {
+    pub fn solve(&mut self, assumptions: &[Lit], work: &mut u64, deadline: Deadline) -> Option<bool> {
         self.backtrack(0);
         self.steps = 0;
         let answer = self.search(assumptions, *work, deadline);
@@ -113,7 +113,7 @@ impl Sat {
         answer
     }
 
-    fn search(&mut self, assumptions: &[Lit], work: u64, deadline: Instant) -> Option<bool> {
+    fn search(&mut self, assumptions: &[Lit], work: u64, deadline: Deadline) -> Option<bool> {
         let mut pace = Pace::default();
         while !self.contradictory {
             if let Some(conflict) = self.propagate() {
@@ -123,7 +123,7 @@ impl Sat {
                 }
                 self.conflicts += 1;
                 pace.note(self.learn(conflict));
-                if self.steps > work || self.conflicts.is_multiple_of(64) && Instant::now() > deadline {
+                if self.steps > work || self.conflicts.is_multiple_of(64) && deadline.has_passed() {
                     return None;
                 }
             } else if self.conflicts >= self.next_reduction {

@@ -1,11 +1,11 @@
 //! The SAT solver against brute force, and on formulas whose answer is known by construction.
 
 use super::{Lit, Sat};
-use llrefine_num::Rng;
-use std::time::{Duration, Instant};
+use llrefine_num::{Clock, Rng};
+use std::time::Duration;
 
 fn solve(sat: &mut Sat, assumptions: &[Lit]) -> bool {
-    sat.solve(assumptions, &mut { u64::MAX }, Instant::now() + Duration::from_secs(600)).unwrap()
+    sat.solve(assumptions, &mut { u64::MAX }, Clock::SYSTEM.after(Duration::from_secs(600))).unwrap()
 }
 
 fn with_variables(rng: &mut Rng, count: u64) -> Sat {

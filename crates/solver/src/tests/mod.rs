@@ -9,7 +9,7 @@ use llrefine_num::Rng;
 use llrefine_term::{Evaluator, Kind, Model, Term, Terms};
 use std::time::Duration;
 
-const PATIENT: Budget = Budget { time: Duration::from_secs(120), effort: Effort::Full };
+const PATIENT: Budget = Budget { time: Duration::from_secs(120), effort: Effort::Full, clock: crate::Clock::SYSTEM };
 
 fn solver(backend: &str) -> Solver {
     Solver::new(Config { backend: Some(backend.into()), ..Config::default() })

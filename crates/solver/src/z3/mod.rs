@@ -1,12 +1,12 @@
 //! The Z3 back end. Queries reach it as SMT-LIB, so that one translation serves every outside solver.
 
 #[cfg(lazy_z3)]
+#[allow(unsafe_code)]
 mod library;
 
 use super::{Answer, Limits, TIMEOUT, model};
 use llrefine_num::Bits;
 use llrefine_term::{Term, Terms, smtlib};
-use std::time::Instant;
 use z3::ast::{BV, Bool};
 use z3::{Params, SatResult};
 
@@ -42,7 +42,7 @@ fn parameters(limits: &Limits) -> Params {
     // To Z3 both zero and the largest number mean no limit.
     let clamp = |limit: u128| limit.clamp(1, u128::from(u32::MAX - 1)) as u32;
     let mut parameters = Params::new();
-    parameters.set_u32("timeout", clamp(limits.deadline.saturating_duration_since(Instant::now()).as_millis()));
+    parameters.set_u32("timeout", clamp(limits.deadline.left().as_millis()));
     // Left to itself, Z3 takes over SIGINT while it works.
     parameters.set_bool("ctrl_c", false);
     if let Some(resources) = limits.resources {

@@ -33,18 +33,18 @@ pub fn simplify(terms: &mut Terms, roots: &[Term]) -> Vec<Term> {
     let is_equation =
         |&term: &Term| terms.is(term, &Kind::Eq) || (terms.is(term, &Kind::Xor) && terms.width(term) == 1);
     let equations = terms.reachable(roots).into_iter().filter(is_equation);
-    let mut claims: Vec<_> = equations.flat_map(|term| [(term, Term::TRUE), (term, Term::FALSE)]).collect();
-    claims.retain(|&(term, value)| value == Term::TRUE || terms.is(term, &Kind::Xor));
+    let mut conjectures: Vec<_> = equations.flat_map(|term| [(term, Term::TRUE), (term, Term::FALSE)]).collect();
+    conjectures.retain(|&(term, value)| value == Term::TRUE || terms.is(term, &Kind::Xor));
     for seed in 0..12 {
         let mut evaluator = Evaluator::default();
-        claims.retain(|&(term, value)| terms.bool(evaluator.holds(terms, &mut Scramble(seed), term)) == value);
+        conjectures.retain(|&(term, value)| terms.bool(evaluator.holds(terms, &mut Scramble(seed), term)) == value);
     }
     let mut expander = Expander::new(terms);
-    claims.retain(|&claim| {
-        let (a, b) = terms.binary(claim.0, &Kind::Eq).unwrap_or(claim);
+    conjectures.retain(|&conjecture| {
+        let (a, b) = terms.binary(conjecture.0, &Kind::Eq).unwrap_or(conjecture);
         expander.equal(a, b)
     });
-    let mut map = claims.into_iter().collect();
+    let mut map = conjectures.into_iter().collect();
     roots.iter().map(|&root| terms.substitute(root, &mut map)).collect()
 }
 

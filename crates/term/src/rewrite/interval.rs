@@ -26,7 +26,7 @@ pub fn without_offset(t: &Terms, x: Term, range: Range) -> (Term, Range) {
     }
 }
 
-/// A literal as the claim that a term lies in a range.
+/// A literal as the statement that a term lies in a range.
 pub fn as_test(t: &Terms, literal: Literal) -> Option<(Term, Range)> {
     let node = t.node(literal.atom);
     let (x, range) = match node.kind {

@@ -2,13 +2,12 @@
 //! work, then more.
 
 use super::{Answer, Effort, Solver, blast, laws, lift, linear, local, origin, preprocess, softfloat, split, z3};
-use llrefine_num::Rng;
+use llrefine_num::{Deadline, Rng};
 use llrefine_term::{Batch, Evaluator, Interpretation, Kind, Term, Terms, algebra};
-use std::time::Instant;
 
 /// Work is counted in steps of some 25 ns.
 #[derive(Clone, Copy)]
-enum Rung {
+enum Method {
     /// Local search, which can only find a model.
     Local {
         work: u64,
@@ -31,7 +30,7 @@ enum Rung {
         gates: usize,
         work: u64,
     },
-    /// Polynomial identities, after which the first rungs are tried again.
+    /// Polynomial identities, after which the first methods are tried again.
     Algebra,
     /// The laws of products and quotients, with no circuit for these.
     Laws {
@@ -46,31 +45,31 @@ enum Rung {
     Z3(Effort),
 }
 
-/// Each rung with the least effort that includes it, and `n`: in a full effort it may take one `n`th of the time left.
-const LADDER: [(Effort, u32, Rung); 20] = [
-    (Effort::Glance, 1, Rung::Linear { work: 60_000 }),
-    (Effort::Glance, 1, Rung::Blast { gates: 8_000, work: 80_000 }),
-    (Effort::Brief, 2, Rung::Lifted { gates: 60_000, work: 600_000 }),
-    (Effort::Brief, 2, Rung::Local { work: 150_000 }),
-    (Effort::Brief, 2, Rung::Testing { rounds: 16 }),
-    (Effort::Brief, 2, Rung::Algebra),
-    (Effort::Brief, 2, Rung::Linear { work: 1_000_000 }),
-    (Effort::Brief, 2, Rung::Laws { work: 2_000_000 }),
-    (Effort::Brief, 2, Rung::Blast { gates: 150_000, work: 2_000_000 }),
-    (Effort::Full, 4, Rung::Local { work: 800_000 }),
-    (Effort::Full, 4, Rung::Testing { rounds: 1024 }),
-    (Effort::Full, 4, Rung::Lifted { gates: 400_000, work: 10_000_000 }),
-    (Effort::Full, 4, Rung::Linear { work: 10_000_000 }),
-    (Effort::Full, 4, Rung::Laws { work: 40_000_000 }),
-    (Effort::Full, 4, Rung::Sweep { gates: 1_000_000, sweep: 10_000_000, work: 2_000_000 }),
-    (Effort::Full, 1, Rung::Split),
-    (Effort::Full, 4, Rung::Z3(Effort::Brief)),
-    (Effort::Full, 4, Rung::Linear { work: 200_000_000 }),
-    (Effort::Full, 2, Rung::Blast { gates: 2_000_000, work: u64::MAX }),
-    (Effort::Full, 1, Rung::Z3(Effort::Full)),
+/// Each method with the least effort that includes it, and `n`: in a full effort it may take one `n`th of the time left.
+const SCHEDULE: [(Effort, u32, Method); 20] = [
+    (Effort::Glance, 1, Method::Linear { work: 60_000 }),
+    (Effort::Glance, 1, Method::Blast { gates: 8_000, work: 80_000 }),
+    (Effort::Brief, 2, Method::Lifted { gates: 60_000, work: 600_000 }),
+    (Effort::Brief, 2, Method::Local { work: 150_000 }),
+    (Effort::Brief, 2, Method::Testing { rounds: 16 }),
+    (Effort::Brief, 2, Method::Algebra),
+    (Effort::Brief, 2, Method::Linear { work: 1_000_000 }),
+    (Effort::Brief, 2, Method::Laws { work: 2_000_000 }),
+    (Effort::Brief, 2, Method::Blast { gates: 150_000, work: 2_000_000 }),
+    (Effort::Full, 4, Method::Local { work: 800_000 }),
+    (Effort::Full, 4, Method::Testing { rounds: 1024 }),
+    (Effort::Full, 4, Method::Lifted { gates: 400_000, work: 10_000_000 }),
+    (Effort::Full, 4, Method::Linear { work: 10_000_000 }),
+    (Effort::Full, 4, Method::Laws { work: 40_000_000 }),
+    (Effort::Full, 4, Method::Sweep { gates: 1_000_000, sweep: 10_000_000, work: 2_000_000 }),
+    (Effort::Full, 1, Method::Split),
+    (Effort::Full, 4, Method::Z3(Effort::Brief)),
+    (Effort::Full, 4, Method::Linear { work: 200_000_000 }),
+    (Effort::Full, 2, Method::Blast { gates: 2_000_000, work: u64::MAX }),
+    (Effort::Full, 1, Method::Z3(Effort::Full)),
 ];
 
-/// The work of the local search that comes before the ladder, and settles most queries.
+/// The work of the local search that comes before the schedule, and settles most queries.
 const FIRST_SEARCH: u64 = 8_000;
 
 /// With more floating-point operations than this, a sweep leaves them opaque.
@@ -135,14 +134,23 @@ impl Census {
 
 impl Solver {
     /// `None` when the effort or the time is used up.
-    pub(super) fn decide(&mut self, terms: &mut Terms, facts: &[Term], effort: Effort, end: Instant) -> Option<Answer> {
+    pub(super) fn decide(
+        &mut self,
+        terms: &mut Terms,
+        facts: &[Term],
+        effort: Effort,
+        end: Deadline,
+    ) -> Option<Answer> {
         let work = FIRST_SEARCH.min(self.config.resource_limit.unwrap_or(u64::MAX));
-        if let Some(answer) = (Instant::now() < end).then(|| local::check(terms, facts, work))? {
+        if end.has_passed() {
+            return None;
+        }
+        if let Some(answer) = local::check(terms, facts, work) {
             return Some(answer);
         }
         let (facts, merged) = preprocess::merge_arms(terms, facts);
         let (facts, shifts) = origin::shift(terms, &facts);
-        let mut answer = self.climb(terms, &facts, effort, end)?;
+        let mut answer = self.try_methods(terms, &facts, effort, end)?;
         if let Answer::Sat(model) = &mut answer {
             for [var, shifted] in shifts.into_iter().rev() {
                 let value = Evaluator::default().value(terms, model, shifted);
@@ -157,7 +165,7 @@ impl Solver {
     }
 
     /// Gives up at the first case that is hard, and as soon as the cases so far show that the rest will take too long.
-    fn by_cases(&mut self, terms: &mut Terms, facts: &[Term], depth: u32, end: Instant) -> Option<Answer> {
+    fn by_cases(&mut self, terms: &mut Terms, facts: &[Term], depth: u32, end: Deadline) -> Option<Answer> {
         (depth > 0 && !preprocess::is_larger_than(terms, facts, TESTED_TERMS)).then_some(())?;
         for split in split::splits(terms, facts).into_iter().take(SPLITS_TRIED) {
             match self.case(terms, &[facts, &[split.otherwise]].concat(), 0, end) {
@@ -165,10 +173,10 @@ impl Solver {
                 Some(model @ Answer::Sat(_)) => return Some(model),
                 _ => continue,
             }
-            let start = Instant::now();
+            let time = end.left();
             for (done, value) in split.values.iter().enumerate() {
-                let expected = start.elapsed().mul_f64(split.values.len() as f64 / (done + 4) as f64);
-                let case = (start + expected < end).then(|| split.case(terms, facts, value))?;
+                let expected = time.saturating_sub(end.left()).mul_f64(split.values.len() as f64 / (done + 4) as f64);
+                let case = (expected < time).then(|| split.case(terms, facts, value))?;
                 match self.case(terms, &case, depth - 1, end)? {
                     Answer::Unsat => {}
                     Answer::Unknown(_) => return None,
@@ -180,58 +188,60 @@ impl Solver {
         None
     }
 
-    fn case(&mut self, terms: &mut Terms, facts: &[Term], depth: u32, end: Instant) -> Option<Answer> {
+    fn case(&mut self, terms: &mut Terms, facts: &[Term], depth: u32, end: Deadline) -> Option<Answer> {
         let facts = preprocess::simplify(terms, facts);
         if facts.contains(&Term::FALSE) {
             return Some(Answer::Unsat);
         }
-        self.climb(terms, &facts, Effort::Glance, end)
+        self.try_methods(terms, &facts, Effort::Glance, end)
             .or_else(|| self.by_cases(terms, &facts, depth, end))
-            .or_else(|| self.climb(terms, &facts, Effort::Brief, end))
+            .or_else(|| self.try_methods(terms, &facts, Effort::Brief, end))
     }
 
-    fn climb(&mut self, terms: &mut Terms, facts: &[Term], effort: Effort, end: Instant) -> Option<Answer> {
+    fn try_methods(&mut self, terms: &mut Terms, facts: &[Term], effort: Effort, end: Deadline) -> Option<Answer> {
         let (mut linear_may_help, cap) = (true, self.config.resource_limit.unwrap_or(u64::MAX));
         let affordable = self.config.memory_mb.map_or(u64::MAX, |megabytes| megabytes.saturating_mul(GATES_PER_MB));
         let about_bits = Census::of(terms, facts).is_about_bits();
-        for (least, parts, rung) in LADDER.into_iter().take_while(|&(least, ..)| least <= effort) {
-            let now = Instant::now();
-            let deadline = now + end.checked_duration_since(now)? / if effort == Effort::Full { parts } else { 1 };
+        for (least, parts, method) in SCHEDULE.into_iter().take_while(|&(least, ..)| least <= effort) {
+            if end.has_passed() {
+                return None;
+            }
+            let deadline = if effort == Effort::Full { end.share(parts) } else { end };
             let limits = |gates: usize, sweep: u64, work: u64| blast::Limits {
                 gates: affordable.min(gates as u64) as usize,
                 sweep: sweep.min(cap),
                 work: work.min(cap),
                 deadline,
             };
-            let answer = match rung {
-                Rung::Local { work } => local::check(terms, facts, work.min(cap)),
-                Rung::Linear { .. } | Rung::Algebra if least < Effort::Full && about_bits => None,
-                Rung::Linear { .. } if !linear_may_help => None,
-                Rung::Linear { work } => {
+            let answer = match method {
+                Method::Local { work } => local::check(terms, facts, work.min(cap)),
+                Method::Linear { .. } | Method::Algebra if least < Effort::Full && about_bits => None,
+                Method::Linear { .. } if !linear_may_help => None,
+                Method::Linear { work } => {
                     let mut left = work.min(cap);
                     let answer = linear::check(terms, facts, &mut left, deadline);
                     // Having stopped with work to spare, it would stop there again.
                     linear_may_help = left < work.min(cap) / 2;
                     answer
                 }
-                Rung::Blast { gates, work } => blast::check(terms, facts, limits(gates, 0, work)),
-                Rung::Lifted { .. } if !about_bits => None,
-                Rung::Lifted { gates, work } => lift::comparisons(terms, facts)
+                Method::Blast { gates, work } => blast::check(terms, facts, limits(gates, 0, work)),
+                Method::Lifted { .. } if !about_bits => None,
+                Method::Lifted { gates, work } => lift::comparisons(terms, facts)
                     .and_then(|facts| blast::check(terms, &facts, limits(gates, 0, work))),
-                Rung::Sweep { gates, sweep, work } => {
+                Method::Sweep { gates, sweep, work } => {
                     let expanded = softfloat::expand_all(terms, facts, SWEPT_FLOATS);
                     blast::check(terms, expanded.as_deref().unwrap_or(facts), limits(gates, sweep, work))
                 }
-                Rung::Algebra if terms.rewrites() => {
+                Method::Algebra if terms.rewrites() => {
                     let simpler = algebra::simplify(terms, facts);
-                    (simpler != facts).then(|| self.climb(terms, &simpler, Effort::Glance, deadline)).flatten()
+                    (simpler != facts).then(|| self.try_methods(terms, &simpler, Effort::Glance, deadline)).flatten()
                 }
-                Rung::Algebra => None,
-                Rung::Laws { work } => by_laws(terms, facts, limits(LAW_GATES, 0, work)),
-                Rung::Split if terms.rewrites() => self.by_cases(terms, facts, SPLIT_DEPTH, deadline),
-                Rung::Split => None,
-                Rung::Testing { rounds } => test(terms, facts, rounds),
-                Rung::Z3(z3_effort) => {
+                Method::Algebra => None,
+                Method::Laws { work } => by_laws(terms, facts, limits(LAW_GATES, 0, work)),
+                Method::Split if terms.rewrites() => self.by_cases(terms, facts, SPLIT_DEPTH, deadline),
+                Method::Split => None,
+                Method::Testing { rounds } => test(terms, facts, rounds),
+                Method::Z3(z3_effort) => {
                     self.count("z3");
                     let answer = z3::check(terms, facts, &[], &self.z3_limits(z3_effort, deadline));
                     Some(answer).filter(|answer| z3_effort == Effort::Full || !matches!(answer, Answer::Unknown(_)))
