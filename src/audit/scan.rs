@@ -49,7 +49,8 @@ pub struct View {
 impl View {
     /// Leaves out the lines with the mark `unseen`.
     pub fn of(lines: &[Line], unseen: Mark) -> View {
-        let lines: Vec<_> = lines.iter().filter(|line| line.mark != unseen).collect();
+        let lines: Vec<_> =
+            lines.iter().filter(|line| line.mark != unseen && !alive::repeats_a_function(&line.text)).collect();
         let (mut items, mut rest) = (Vec::<Item>::new(), &lines[..]);
         let (mut listing, mut role, mut defined) = (0, Role::Unsaid, std::collections::BTreeSet::new());
         while let Some(first) = rest.first() {

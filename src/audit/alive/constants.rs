@@ -10,8 +10,6 @@ pub fn translate(line: &mut Rewriter) {
     line.rewrite(pattern!(r"= (global|constant) (\d+|\?) bytes"), |found: &Captures| {
         format!("= external {} [{} x i8]", &found[1], found[2].replace('?', "0"))
     });
-    line.rewrite(pattern!(r"(?i)([ ,]) (-?)(inf|nan)\b(,|\)|$| [}\]])"), special_float);
-    line.rewrite(pattern!(r"(?i)\b(half|float|double) (-?)(inf|nan)\b(,|\)|$| to )"), special_float);
     // The parts of the line that are bracketed, and the type of the last aggregate among them.
     let (mut translated, mut rest, mut ty) = (String::new(), &*line.0, None);
     while let Some(start) = pattern!(r"[<\[]\d+ x |\{").find(rest).map(|found| found.start()) {
@@ -27,12 +25,8 @@ pub fn translate(line: &mut Rewriter) {
         rest = &rest[start + group.len()..];
     }
     line.0 = translated + rest;
-}
-
-fn special_float(found: &Captures) -> String {
-    let exponent = if found[2].is_empty() { "7FF" } else { "FFF" };
-    let quiet = if found[3].eq_ignore_ascii_case("nan") { 8 } else { 0 };
-    format!("{} 0x{exponent}{quiet}000000000000{}", &found[1], &found[4])
+    // A copy of an aggregate.
+    line.rewrite(pattern!(r"^(\S+) = ([<\[{].*)"), "$1 = select i1 true, $2, $2");
 }
 
 fn depth_change(c: char) -> i32 {
@@ -60,7 +54,7 @@ fn elements(group: &str) -> Vec<&str> {
 }
 
 fn is_untyped(group: &str) -> bool {
-    pattern!(r"^(?:\{ )+(?:[-\d@]|poison|undef|null|\[padding)").is_match(group)
+    pattern!(r"^(?:\{ )+(?:[-\d@]|inf|nan|poison|undef|null|\[padding)").is_match(group)
 }
 
 /// A constant of type `ty`, with LLVM's brackets and the type of each element.

@@ -5,11 +5,15 @@ use regex_lite::Captures;
 
 const INTRINSICS: &str = concat!(
     r"[su]m(?:in|ax)|[su]cmp|ct[lt]z|ctpop|abs|bswap|bitreverse|fsh[lr]|\w+_(?:sat|overflow|fix)|reduce_\w+|is\.\w+|",
-    r"fabs|sqrt|copysign|fma|fmuladd|fm(?:in|ax)(?:imum(?:num)?)?|canonicalize|ceil|floor|rint|nearbyint|round(?:even)?|trunc"
+    r"fabs|sqrt|copysign|fma|fmuladd|fm(?:in|ax)(?:imum(?:num)?)?|canonicalize|ceil|floor|rint|nearbyint|round(?:even)?|trunc|",
+    r"ptrmask|is_constant|l?l(?:rint|round)"
 );
 const FAST_MATH: &str = r"(?:(?:nnan|ninf|nsz|arcp|contract|reassoc|afn|fast) )*";
 
 pub fn translate(line: &mut Rewriter) {
+    line.rewrite(pattern!(r", (?:rounding=tonearest|exceptions=ignore)\b"), "");
+    line.rewrite(pattern!(r"\b(call .*?) ([@%][^ (]+)\((.*?)\.\.\. ?([^)])"), variadic_call);
+    line.rewrite(pattern!(r"^free (ptr \S+) unconstrained$"), "end_lifetime $1");
     line.rewrite(pattern!(r"= int2ptr\b"), "= inttoptr");
     line.rewrite(pattern!(r"^(\S+ = icmp .*), (?:use_provenance|offsetonly)$"), "$1");
     line.rewrite(pattern!(r"= alloca i64 (\d+)(?: x (i\d+ [^,]+))?, (align \d+)(?:, dead)?"), |found: &Captures| {
@@ -26,15 +30,15 @@ pub fn translate(line: &mut Rewriter) {
             format!("call void @llvm.assume(i1 true) [\"{tag}\"({})]", &found[2])
         },
     );
-    line.rewrite(pattern!(r"^(mem(?:cpy|move|set)) (.*)"), |found: &Captures| {
-        let arguments = pattern!(r"ptr (\S+) (align \d+)").replace_all(&found[2], "ptr $2 $1");
-        format!("call void @llvm.{}({arguments}, i1 false)", &found[1])
+    line.rewrite(pattern!(r"^(tail )?(mem(?:cpy|move|set)) (.*)"), |found: &Captures| {
+        let arguments = pattern!(r"ptr (\S+) (align \d+)").replace_all(&found[3], "ptr $2 $1");
+        format!("{}call void @llvm.{}({arguments}, i1 false)", found.get(1).map_or("", |tail| tail.as_str()), &found[2])
     });
     line.rewrite(pattern!(r"= (memcmp|bcmp) (.*)"), "= call i32 @$1($2)");
     line.rewrite(pattern!(r"= strlen (.*)"), "= call i64 @strlen($1)");
     line.rewrite(pattern!(r"= (malloc|calloc) (i64 .*)"), "= call ptr @$1($2)");
     line.rewrite(pattern!(r"^free (ptr \S+)$"), "call void @free($1)");
-    line.rewrite(pattern!(r"^(\S+) = gep ((?:inbounds |nusw |nuw )*)ptr ([^,]+)(?:, (.*))?"), address);
+    line.rewrite(pattern!(r"^(\S+) = gep ((?:inbounds |nusw |nuw )*)([^,]+)(?:, (.*))?"), address);
     line.rewrite(pattern!(r"(= shufflevector .*?), ((?:\d+, )*\d+)$"), |found: &Captures| {
         let lanes: Vec<_> =
             found[2].split(", ").map(|lane| format!("i32 {}", lane.replace("4294967295", "poison"))).collect();
@@ -60,10 +64,19 @@ fn address(found: &Captures) -> String {
         let (scale, index) = term.split_once(" x ").unwrap_or(("1", term));
         let part = format!("%\"{}#{at}\"", found[1].trim_matches(['%', '"']));
         let name = if at + 1 == terms.len() { found[1].to_string() } else { part };
-        let base = std::mem::replace(&mut base, name.clone());
-        format!("{name} = getelementptr {}[{scale} x i8], ptr {base}, {index}", &found[2])
+        let ty = base.rsplit_once(' ').map_or("ptr", |(ty, _)| ty);
+        let next = format!("{ty} {name}");
+        let base = std::mem::replace(&mut base, next);
+        format!("{name} = getelementptr {}[{scale} x i8], {base}, {index}", &found[2])
     });
     steps.collect::<Vec<_>>().join(" ")
+}
+
+/// `call i8 @f(ptr %p, ...i8 1)` marks where the variable arguments start. LLVM gives the callee's type instead.
+fn variadic_call(found: &Captures) -> String {
+    let types = pattern!(&format!(r"(?:^|, )({TYPE}) ")).captures_iter(&found[3]);
+    let types: String = types.map(|ty| format!("{}, ", &ty[1])).collect();
+    format!("{} ({types}...) {}({}{}", &found[1], &found[2], &found[3], &found[4])
 }
 
 /// `!range i8 %x, i8 1, i8 9` becomes a call that gives back its argument, and makes the promise of its result.

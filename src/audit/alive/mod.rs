@@ -5,6 +5,7 @@
 
 mod attributes;
 mod constants;
+mod floats;
 mod instructions;
 
 use super::Note;
@@ -25,19 +26,27 @@ impl Rewriter {
     }
 }
 
+/// A printout lists a function a second time, as a variable, which adds nothing to its declaration.
+pub fn repeats_a_function(line: &str) -> bool {
+    line.contains("bytes, exec") && pattern!(r"^\s*@\S+ = constant \S+ bytes, exec\b").is_match(line)
+}
+
 /// Translates the listings that are printouts.
 pub fn translate(items: &mut [Item]) {
     let is_joined = |a: &Item, b: &Item| a.listing == b.listing || a.listing + 1 == b.listing && b.role == Role::Arrow;
     for transform in items.chunk_by_mut(is_joined).filter(|transform| is_printout(transform)) {
         for item in transform.iter_mut().filter(|item| item.kind != Kind::Comment) {
+            let mut guesses = Vec::new();
             let promises = attributes::of_parameters(&spelled(code(&item.lines[0].1)));
             for (_, text) in &mut item.lines {
-                let line = in_llvm_syntax(&attributes::without_repeats(&spelled(code(text)), &promises));
+                let line = in_llvm_syntax(&attributes::without_repeats(&spelled(code(text)), &promises), &mut guesses);
                 if line != code(text) {
                     *text = format!("{}{line}", &text[..text.len() - text.trim_start().len()]);
                 }
             }
             item.notes.push(Note::sure(item.line(), "Alive2's printout is read as LLVM IR"));
+            let line = item.line();
+            item.notes.extend(guesses.into_iter().map(|guess| Note::guess(line, guess)));
         }
         transform.chunk_by_mut(|a, b| a.listing == b.listing).for_each(constants::move_initialisers);
     }
@@ -49,7 +58,7 @@ fn is_printout(items: &[Item]) -> bool {
         r"^[#%][-\w$.#]*:$|%#|= gep |\d bytes|= (?:[su]m(?:in|ax)|ct[lt]z|ctpop|abs|\w+_(?:sat|overflow)) |^assume i1"
     );
     let mut lines = items.iter().filter(|item| item.kind != Kind::Comment).flat_map(Item::code_lines);
-    lines.any(|(_, line)| (has_arrow || telling.is_match(line)) && in_llvm_syntax(&spelled(line)) != line)
+    lines.any(|(_, line)| (has_arrow || telling.is_match(line)) && in_llvm_syntax(&spelled(line), &mut vec![]) != line)
 }
 
 /// With LLVM's spelling of names, labels and types.
@@ -58,6 +67,7 @@ fn spelled(line: &str) -> String {
     line.rewrite(pattern!(r"^%?([-\w$.]*#[-\w$.#]*):$"), "\"$1\":");
     line.rewrite(pattern!(r"^%([-\w$.]+):$"), "$1:");
     line.rewrite(pattern!(r"\blabel (#\w+)"), "label %$1");
+    line.rewrite(pattern!(r", (#\w+) \]"), ", %$1 ]");
     line.rewrite(pattern!(r"%([-\w$.]*#[-\w$.#%]*)"), "%\"$1\"");
     line.rewrite(pattern!(r"\bas\((\d+)\)\*|\bptr\((\d+)\)"), "ptr addrspace($1$2)");
     // Once there was no name for the type of pointers. A star after a type is LLVM's own older form.
@@ -70,10 +80,15 @@ fn spelled(line: &str) -> String {
     line.0
 }
 
-fn in_llvm_syntax(line: &str) -> String {
+fn in_llvm_syntax(line: &str, guesses: &mut Vec<String>) -> String {
     let mut line = Rewriter(line.into());
+    let as_assembly = pattern!(r"^(define .*\)[^@]*) asm\b");
+    if as_assembly.is_match(&line.0) {
+        guesses.push("Alive2 took the target as assembly, which has no poison; here it is IR".into());
+        line.rewrite(as_assembly, "$1");
+    }
     attributes::translate(&mut line);
     instructions::translate(&mut line);
     constants::translate(&mut line);
-    line.0
+    floats::translate(&line.0, guesses)
 }

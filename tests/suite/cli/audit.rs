@@ -281,6 +281,7 @@ fn printout(head: &str, body: &str, [source, target]: [&str; 2]) -> String {
 #[test]
 fn each_form_of_the_printout_keeps_its_meaning() {
     let table = "@t = constant 4 bytes, align 1\n\ndefine i8 @f() {";
+    let variadic = "declare i8 @g(ptr, ...)\n\n@g = constant ? bytes, exec, align 8\n\ndefine i8 @f() {";
     // The head, the body, and what the value `%r` is and is not.
     let forms = [
         ("define i8 @f(i8 noundef %a) noundef {", "%m = smax i8 noundef %a, 5\n%r = smin i8 %m, 5", "i8 5", "i8 4"),
@@ -323,6 +324,18 @@ fn each_form_of_the_printout_keeps_its_meaning() {
             "float 2.000000",
             "float 2.500000",
         ),
+        ("define half @f() {", "%r = fadd half 0x3c00, 0x3c00, exceptions=ignore", "half 0x4000", "half 0x3c00"),
+        ("define float @f() {", "%r = fpext bfloat 0x3fc0 to float", "float 0x3fc00000", "float 1.500001"),
+        ("define i32 @f() {", "%r = bitcast float 0x7fa00001 to i32", "i32 2141192193", "i32 2145386497"),
+        ("define i8 @f() {", "%r = fptosi fp128 0x40000000000000000000000000000000 to i8", "i8 2", "i8 0"),
+        (
+            "define half @f() {",
+            "%v = <2 x half> { inf, -inf }\n%r = extractelement <2 x half> %v, i8 1",
+            "half 0xfc00",
+            "half 0x7c00",
+        ),
+        ("define i8 @f() {", "br label #1\n\n#1:\n%r = phi i8 [ 7, #0 ]", "i8 7", "i8 8"),
+        (variadic, "%r = tail call i8 @g(ptr null, ...i8 1) range(i8 3, 4)", "i8 3", "i8 4"),
         ("define i1 @f() {", "%r = is.fpclass float -0.000000, i32 32", "i1 1", "i1 0"),
     ];
     for (head, body, right, wrong) in forms {
