@@ -6,9 +6,10 @@ use crate::infer::number::Number;
 use crate::infer::space::{Label, Sample, Space};
 use crate::rule::RuleFamily;
 use crate::verify::Options;
+use llrefine_clock::Instant;
 use llrefine_num::{Bits, Rng};
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The ways to choose all the expressions that are tried, the smallest first.
 const MOST_CHOICES: usize = 500;

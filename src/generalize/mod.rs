@@ -16,13 +16,14 @@ use crate::rule::syntax::{Expr, Kind, Operation, Statement};
 use crate::rule::{Family, RuleFamily, Sketch, Widths, conclude, read_rules};
 use crate::verify::{Options, Outcome, Place, Verdict, verify};
 use fit::{Fit, Opened};
+use llrefine_clock::Instant;
 use llrefine_ir::Type;
 use llrefine_ir::parse::intrinsic::is_immediate;
 use llrefine_ir::span::Span;
 use llrefine_num::Bits;
 use num_traits::ToPrimitive;
 use regex_lite::Regex;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The literals on one side of an example. The search grows with their number.
 const MOST_LITERALS: usize = 8;

@@ -6,8 +6,9 @@ use super::space::{Label, Sample, Space, WIDEST};
 use super::table::{Set, set_of};
 use crate::rule::{Family, RuleFamily};
 use crate::verify::Options;
+use llrefine_clock::Instant;
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// For one sample. What takes longer teaches less than the samples that fit in that time.
 const PATIENCE: Duration = Duration::from_millis(400);

@@ -3,7 +3,7 @@
 use crate::report::Problem;
 use crate::rule::{Family, RuleFamily, Sketch};
 use crate::verify::{Options, Place, Verdict, Which};
-use std::time::Instant;
+use llrefine_clock::Instant;
 
 /// Adds to `sketch` each flag that is proved together with those before it, and lists them at their places in
 /// `original`. `proved` is the rule that `sketch` holds.

@@ -7,8 +7,9 @@ use super::space::{Label, Sample, Space};
 use super::table::{Literal, Set, Table, set_of};
 use super::{Prover, Reach};
 use crate::verify::Verdict;
+use llrefine_clock::Instant;
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const MOST_ROUNDS: usize = 24;
 /// The most that one test may cost, in each attempt to learn. Simple tests are tried first.

@@ -25,10 +25,11 @@ use draw::Drawer;
 use evidence::Evidence;
 use grammar::Grammar;
 use learn::Learner;
+use llrefine_clock::Instant;
 use llrefine_num::Rng;
 use space::{Label, Sample, Space, WIDEST};
 use std::collections::BTreeMap;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 use table::Table;
 
 /// How many of a rule's widths, from the narrowest, count as narrow.

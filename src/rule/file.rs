@@ -11,13 +11,13 @@ use super::{Family, Result, Sketch, Widths, hint, readings, tally};
 use crate::driver::Selection;
 use crate::report::{Entry, Listing, Listings, Location, Problem};
 use crate::verify::{Counterexample, Options, Outcome, Place, Verdict, Which};
+use llrefine_clock::Instant;
 use llrefine_ir::Type;
 use llrefine_ir::parse::ParseError;
 use llrefine_ir::span::Span;
 use num_bigint::BigInt;
 use std::collections::BTreeMap;
 use std::rc::Rc;
-use std::time::Instant;
 
 struct File {
     name: String,

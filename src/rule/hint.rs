@@ -7,9 +7,10 @@ use super::resize::Generic;
 use crate::driver::{Pair, Unit};
 use crate::report::width_list;
 use crate::verify::{Options, Verdict, Which};
+use llrefine_clock::Instant;
 use llrefine_ir::edit::insts;
 use llrefine_ir::{BinaryOp, Function, Inst, Op, Value, local_name};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The widths to which a pair is narrowed.
 const NARROWER: [u32; 5] = [4, 8, 16, 32, 64];

@@ -1,5 +1,7 @@
-//! Time, as read from a clock that the caller supplies. A browser has no `Instant`.
+//! Time, as read from a clock that the caller supplies.
 
+use crate::Instant;
+use std::sync::OnceLock;
 use std::time::Duration;
 
 /// Gives the time since some fixed moment. It must never go back.
@@ -7,11 +9,10 @@ use std::time::Duration;
 pub struct Clock(pub fn() -> Duration);
 
 impl Clock {
-    /// The operating system's clock, for a caller that has one.
-    #[cfg(not(target_os = "unknown"))]
+    /// The clock of the operating system, or of the browser.
     pub const SYSTEM: Clock = Clock(|| {
-        static START: std::sync::OnceLock<std::time::Instant> = std::sync::OnceLock::new();
-        START.get_or_init(std::time::Instant::now).elapsed()
+        static START: OnceLock<Instant> = OnceLock::new();
+        START.get_or_init(Instant::now).elapsed()
     });
 
     pub fn now(self) -> Duration {

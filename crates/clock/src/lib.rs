@@ -7,3 +7,6 @@ pub use std::time::Instant;
 mod browser;
 #[cfg(target_family = "wasm")]
 pub use browser::Instant;
+
+mod deadline;
+pub use deadline::{Clock, Deadline};

@@ -3,7 +3,8 @@
 //! `rsmt2` reads the replies. The process is started here, because a time limit is only hard for whoever can kill it.
 
 use super::{Answer, TIMEOUT, model};
-use llrefine_num::{Bits, Deadline};
+use llrefine_clock::Deadline;
+use llrefine_num::Bits;
 use llrefine_term::{Term, Terms, smtlib};
 use rsmt2::parse::SmtParser;
 use std::fs::File;

@@ -32,13 +32,13 @@ mod tests;
 #[cfg_attr(not(feature = "z3"), path = "absent/z3.rs")]
 mod z3;
 
-use llrefine_num::Deadline;
+use llrefine_clock::Deadline;
 use llrefine_term::{Model, Term, Terms, smtlib};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-pub use llrefine_num::Clock;
+pub use llrefine_clock::Clock;
 
 /// The reason given when time or a deterministic limit runs out.
 pub const TIMEOUT: &str = "Timeout";

@@ -2,7 +2,8 @@
 //! work, then more.
 
 use super::{Answer, Effort, Solver, blast, laws, lift, linear, local, origin, preprocess, softfloat, split, z3};
-use llrefine_num::{Deadline, Rng};
+use llrefine_clock::Deadline;
+use llrefine_num::Rng;
 use llrefine_term::{Batch, Evaluator, Interpretation, Kind, Term, Terms, algebra};
 
 /// Work is counted in steps of some 25 ns.

@@ -1,7 +1,7 @@
 //! Stands in for solver processes in a build without the `processes` feature.
 
 use super::Answer;
-use llrefine_num::Deadline;
+use llrefine_clock::Deadline;
 use llrefine_term::{Term, Terms};
 
 pub fn check(solver: &str, _: &Terms, _assertions: &[Term], _deadline: Deadline) -> Answer {

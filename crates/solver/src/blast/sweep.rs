@@ -5,7 +5,7 @@
 
 use crate::cnf::Cnf;
 use crate::gates::{Gate, Gates, Wire};
-use llrefine_num::Deadline;
+use llrefine_clock::Deadline;
 use rustc_hash::FxHashMap;
 
 const WORK_PER_PROOF: u64 = 300_000;

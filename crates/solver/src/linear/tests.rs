@@ -2,7 +2,8 @@
 
 use crate::tests::{plant_model, random};
 use crate::{Answer, blast};
-use llrefine_num::{Clock, Deadline, Rng};
+use llrefine_clock::{Clock, Deadline};
+use llrefine_num::Rng;
 use llrefine_term::{Term, Terms};
 use std::time::Duration;
 

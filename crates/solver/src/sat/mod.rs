@@ -13,7 +13,7 @@ mod tests;
 pub use clauses::Lit;
 use clauses::{Clause, GIVEN, Store, Watch, Watches};
 use learn::Mark;
-use llrefine_num::Deadline;
+use llrefine_clock::Deadline;
 use pace::Pace;
 use queue::Queue;
 

@@ -1,7 +1,8 @@
 //! The SAT solver against brute force, and on formulas whose answer is known by construction.
 
 use super::{Lit, Sat};
-use llrefine_num::{Clock, Rng};
+use llrefine_clock::Clock;
+use llrefine_num::Rng;
 use std::time::Duration;
 
 fn solve(sat: &mut Sat, assumptions: &[Lit]) -> bool {
