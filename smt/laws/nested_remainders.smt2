@@ -1,0 +1,28 @@
+; The law nested_remainders, at 4 bits. Expected: unsat.
+; (if (eq (rem a b) 0) (eq (rem (rem x a) b) (rem x b)))
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 4)) ; a
+(declare-const t3 (_ BitVec 4)) ; b
+(declare-const t4 (_ BitVec 4)) ; x
+(define-fun t5 () (_ BitVec 4) (bvurem t2 t3))
+(define-fun t6 () (_ BitVec 4) (_ bv0 4))
+(define-fun t7 () Bool (= t5 t6))
+(define-fun t8 () (_ BitVec 4) (bvurem t4 t2))
+(define-fun t9 () (_ BitVec 4) (bvurem t8 t3))
+(define-fun t10 () (_ BitVec 4) (bvurem t4 t3))
+(define-fun t11 () Bool (= t9 t10))
+(define-fun t12 () Bool (not t7))
+(define-fun t13 () Bool (or t12 t11))
+(define-fun t14 () (_ BitVec 4) (bvsrem t2 t3))
+(define-fun t15 () Bool (= t14 t6))
+(define-fun t16 () (_ BitVec 4) (bvsrem t4 t2))
+(define-fun t17 () (_ BitVec 4) (bvsrem t16 t3))
+(define-fun t18 () (_ BitVec 4) (bvsrem t4 t3))
+(define-fun t19 () Bool (= t17 t18))
+(define-fun t20 () Bool (not t15))
+(define-fun t21 () Bool (or t20 t19))
+(define-fun t22 () Bool (and t13 t21))
+(define-fun t23 () Bool (not t22))
+(assert t23)
+(check-sat)

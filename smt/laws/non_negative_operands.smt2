@@ -1,0 +1,23 @@
+; The law non_negative_operands, at 4 bits. Expected: unsat.
+; (if (not (less x 0)) (less 0 d) (and (eq (div x d) (udiv x d)) (eq (rem x d) (urem x d))))
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 4)) ; x
+(declare-const t3 (_ BitVec 4)) ; d
+(define-fun t4 () (_ BitVec 4) (_ bv0 4))
+(define-fun t5 () Bool (bvslt t2 t4))
+(define-fun t6 () Bool (not t5))
+(define-fun t7 () Bool (bvslt t4 t3))
+(define-fun t8 () (_ BitVec 4) (bvsdiv t2 t3))
+(define-fun t9 () (_ BitVec 4) (bvudiv t2 t3))
+(define-fun t10 () Bool (= t8 t9))
+(define-fun t11 () (_ BitVec 4) (bvsrem t2 t3))
+(define-fun t12 () (_ BitVec 4) (bvurem t2 t3))
+(define-fun t13 () Bool (= t11 t12))
+(define-fun t14 () Bool (and t10 t13))
+(define-fun t15 () Bool (and t6 t7))
+(define-fun t16 () Bool (not t15))
+(define-fun t17 () Bool (or t16 t14))
+(define-fun t18 () Bool (not t17))
+(assert t18)
+(check-sat)
