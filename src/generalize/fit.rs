@@ -3,21 +3,21 @@
 
 use super::expressions::matching;
 use crate::infer::number::Number;
+use crate::infer::patience;
 use crate::infer::space::{Label, Sample, Space};
 use crate::rule::RuleFamily;
 use crate::verify::Options;
 use llrefine_clock::Instant;
 use llrefine_num::{Bits, Rng};
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 /// The ways to choose all the expressions that are tried, the smallest first.
 const MOST_CHOICES: usize = 500;
 /// So many of the smallest stay in the race whatever their score, since a larger one may lead by accident.
 const FAVOURITES: usize = 12;
 const RANDOM_PROBES: usize = 16;
-/// For one probe.
-const PATIENCE: Duration = Duration::from_millis(400);
+/// One more part in an expression must be worth so much of a probe.
+const COST_OF_A_PART: f64 = 0.1;
 
 /// A rule in which every literal has become a constant, the source's first.
 pub struct Opened<'a> {
@@ -34,12 +34,20 @@ pub struct Fit {
     pub expressions: Vec<Number>,
     /// The probes at which the rule is right with them, the example first.
     pub right: Vec<Sample>,
+    /// Each of these probes counts for less, the more other values of the expressions are right there too.
+    evidence: f64,
+}
+
+impl Fit {
+    fn score(&self) -> f64 {
+        self.evidence - COST_OF_A_PART * f64::from(self.expressions.iter().map(|number| number.cost).sum::<u32>())
+    }
 }
 
 impl Opened<'_> {
     pub fn fit(&self, example: &Sample, options: &Options, deadline: Instant) -> Fit {
         let probes = self.probes(example);
-        let mut choices = vec![Fit { expressions: vec![], right: vec![example.clone()] }];
+        let mut choices = vec![Fit { right: vec![example.clone()], ..Fit::default() }];
         for unknown in self.known..self.space.constants.len() {
             let expressions = matching(self.space, self.known, unknown, &probes);
             let extended = |choice: &Fit, next: &Number| Fit {
@@ -50,9 +58,9 @@ impl Opened<'_> {
             choices.sort_by_key(|choice| choice.expressions.iter().map(|number| number.cost).sum::<u32>());
             choices.truncate(MOST_CHOICES);
         }
-        let options = Options { timeout: PATIENCE, ..options.clone() };
+        let options = Options { timeout: patience(options), ..options.clone() };
         for probe in &probes[1..] {
-            let mut labels = BTreeMap::new();
+            let (mut labels, mut winners) = (BTreeMap::new(), Vec::new());
             for choice in choices.iter_mut().take_while(|_| Instant::now() < deadline) {
                 let computed = choice.expressions.iter().map(|number| number.value(probe));
                 let values = probe.values[..self.known].iter().cloned().map(Some).chain(computed);
@@ -61,13 +69,16 @@ impl Opened<'_> {
                 let label = || self.space.label(self.family, self.member, &sample, &options);
                 if *labels.entry(sample.clone()).or_insert_with(label) == Label::Right {
                     choice.right.push(sample);
+                    winners.push(choice);
                 }
             }
-            let lead = choices.iter().map(|choice| choice.right.len()).max().unwrap_or(0);
+            let right_values = labels.values().filter(|label| **label == Label::Right).count() as f64;
+            winners.into_iter().for_each(|choice| choice.evidence += right_values.powi(-2));
+            let lead = choices.iter().map(|choice| choice.evidence).fold(0.0, f64::max);
             let mut rank = 0..;
-            choices.retain(|choice| rank.next() < Some(FAVOURITES) || choice.right.len() + 1 >= lead);
+            choices.retain(|choice| rank.next() < Some(FAVOURITES) || choice.evidence + 1.0 >= lead);
         }
-        choices.into_iter().rev().max_by_key(|choice| choice.right.len()).unwrap_or_default()
+        choices.into_iter().rev().max_by(|a, b| a.score().total_cmp(&b.score())).unwrap_or_default()
     }
 
     /// The example, and then other values of the source's constants: one changed, equal ones changed alike, or all.

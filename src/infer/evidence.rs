@@ -8,10 +8,9 @@ use crate::rule::{Family, RuleFamily};
 use crate::verify::Options;
 use llrefine_clock::Instant;
 use std::collections::BTreeMap;
-use std::time::Duration;
 
-/// For one sample. What takes longer teaches less than the samples that fit in that time.
-const PATIENCE: Duration = Duration::from_millis(400);
+/// A sample of everyday constants counts as so many others.
+const EVERYDAY_WEIGHT: usize = 4;
 /// A typing is given up at this debt. An undecided sample adds `UNDECIDED_DEBT` to it, and any other takes one away.
 const MOST_DEBT: usize = 16;
 const UNDECIDED_DEBT: usize = 8;
@@ -45,7 +44,7 @@ impl<'a> Evidence<'a> {
         Evidence {
             family,
             space,
-            options: Options { timeout: PATIENCE, ..options.clone() },
+            options: Options { timeout: super::patience(options), ..options.clone() },
             deadline,
             drawer,
             drawn,
@@ -71,8 +70,11 @@ impl<'a> Evidence<'a> {
             && (self.space.are_usual(&sample.widths) || self.drawn.first().is_some_and(|w| !self.space.are_usual(w)))
     }
 
+    /// Each as often as it counts.
     pub fn wanted(&self) -> impl Iterator<Item = &Sample> {
-        self.samples.iter().filter(|sample| self.is_wanted(sample))
+        let weighted =
+            |sample| std::iter::repeat_n(sample, if Sample::is_everyday(sample) { EVERYDAY_WEIGHT } else { 1 });
+        self.samples.iter().filter(|sample| self.is_wanted(sample)).flat_map(weighted)
     }
 
     /// The wanted samples and the wrong ones.

@@ -2,11 +2,11 @@
 
 use crate::report::Problem;
 use crate::rule::{Family, RuleFamily, Sketch};
-use crate::verify::{Options, Place, Verdict, Which};
+use crate::verify::{Options, Outcome, Place, Verdict, Which};
 use llrefine_clock::Instant;
 
 /// Adds to `sketch` each flag that is proved together with those before it, and lists them at their places in
-/// `original`. `proved` is the rule that `sketch` holds.
+/// `original`, with those that are not decided. `proved` is the rule that `sketch` holds.
 pub fn strengthen(
     original: &RuleFamily,
     proved: &RuleFamily,
@@ -32,10 +32,16 @@ pub fn strengthen(
         let timeout = deadline.saturating_duration_since(Instant::now()) / (left as u32 + 1).min(3);
         let Ok(family) = original.reread(&stronger) else { continue };
         let outcomes = family.verify_up_to(u32::MAX, &Options { timeout, ..options.clone() });
-        if outcomes.iter().all(|outcome| outcome.as_ref().is_some_and(|outcome| outcome.verdict == Verdict::Correct)) {
-            added.insert(0, Problem::at(original.locate(place), edit.finding()));
-            *sketch = stronger;
-        }
+        let verdict = |outcome: &Option<Outcome>| outcome.as_ref().map_or(Verdict::Unknown, |outcome| outcome.verdict);
+        let finding = match outcomes.iter().map(verdict).max() {
+            Some(Verdict::Incorrect) => continue,
+            Some(Verdict::Correct) => {
+                *sketch = stronger;
+                edit.finding()
+            }
+            _ => format!("not decided whether {}, so it is left off", edit.finding()),
+        };
+        added.insert(0, Problem::at(original.locate(place), finding));
     }
     added
 }

@@ -9,7 +9,6 @@ use super::{Prover, Reach};
 use crate::verify::Verdict;
 use llrefine_clock::Instant;
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 const MOST_ROUNDS: usize = 24;
 /// The most that one test may cost, in each attempt to learn. Simple tests are tried first.
@@ -18,8 +17,6 @@ const STAGES: [u32; 3] = [5, 7, u32::MAX];
 const MOST_COST: u32 = 56;
 /// A condition that admits every right sample at this cost is not worth improving on.
 const SHORT: u32 = 14;
-/// For one attempt to refute an alternative at the narrow widths.
-const PATIENCE: Duration = Duration::from_millis(600);
 
 pub struct Learner<'a> {
     pub prover: &'a Prover<'a>,
@@ -104,7 +101,7 @@ impl Learner<'_> {
         if let Some(known) = self.tried.get(&text.text) {
             return known.is_some();
         }
-        let attempt = self.prover.attempt(text.clone(), Reach::Narrow, PATIENCE);
+        let attempt = self.prover.attempt(text.clone(), Reach::Narrow, super::patience(self.prover.options));
         let survives = attempt.as_ref().is_some_and(|attempt| attempt.verdict() != Verdict::Incorrect);
         self.tried.insert(text.text, survives.then(|| condition.clone()));
         if let Some(sample) = attempt.and_then(|attempt| attempt.counterexample(self.space)) {

@@ -62,6 +62,12 @@ pub fn infer_rule(original: &RuleFamily, examples: Examples, options: &Options) 
     entry
 }
 
+/// The time for one of the many small questions of a search. What takes longer teaches less than the questions that fit
+/// in that time.
+pub(crate) fn patience(options: &Options) -> Duration {
+    (options.timeout / 120).max(Duration::from_millis(400))
+}
+
 fn is_about_values(clause: &Expr) -> bool {
     let asks = |part: &&Expr| part.value().is_some() || part.kind == Kind::Condition(Predicate::IsConstant);
     clause.evaluated().iter().any(asks)
@@ -230,7 +236,7 @@ impl Prover<'_> {
         let Attempt { mut sketch, family, outcomes } = attempt;
         let mut entry = conclude(&family, outcomes, self.options);
         if entry.verdict == Verdict::Correct && !entry.vacuous {
-            let deadline = Instant::now() + self.share(1).min(self.options.timeout / 6);
+            let deadline = Instant::now() + self.share(1).min(self.options.timeout / 4);
             let flags = flags::strengthen(self.original, &family, &mut sketch, self.options, deadline);
             entry.suggestions = (!flags.is_empty()).then_some(flags);
         }

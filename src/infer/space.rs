@@ -40,6 +40,16 @@ pub struct Sample {
     pub values: Vec<Bits>,
 }
 
+impl Sample {
+    /// Whether each value is of a kind that programs are full of: a power of two, a mask of low bits, or a bit's index.
+    pub fn is_everyday(&self) -> bool {
+        self.values.iter().all(|value| {
+            let is_mask = value.count_ones() + value.leading_zeros() == value.width();
+            value.count_ones() == 1 || is_mask || value.shift_amount() < value.width()
+        })
+    }
+}
+
 /// What the verifier says of a rule at a sample.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Label {

@@ -293,8 +293,8 @@ fn each_form_of_the_printout_keeps_its_meaning() {
         ),
         ("define i1 @f(ptr %p) {", "%q = !nonnull ptr %p, welldefined\n%r = icmp eq ptr %q, null", "i1 0", "i1 1"),
         (
-            "define i8 @f(* nocapture %p) {",
-            "store i8 5, * nocapture %p, align 1\ncall void @g(* nocapture %p) nowrite nofree\n%r = load i8, * nocapture %p, align 1",
+            "define i8 @f(* nonnull %p) {",
+            "store i8 5, * nonnull %p, align 1\ncall void @g(* nonnull %p) nowrite nofree\n%r = load i8, * nonnull %p, align 1",
             "i8 5",
             "i8 6",
         ),

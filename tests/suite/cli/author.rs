@@ -68,6 +68,7 @@ fn an_example_becomes_a_rule() {
     let examples = [
         ("%a = add i8 %x, 5\n  %r = add i8 %a, 9", "%r = add i8 %x, 14", "%r = add %x, C1 + C2"),
         ("%a = lshr i8 %x, 3\n  %r = shl i8 %a, 3", "%r = and i8 %x, -8", "%r = shl %a, C\n=>\n%r = and %x, -1 << C"),
+        ("%a = shl nuw i8 %x, 2\n  %r = shl nuw i8 %a, 3", "%r = shl i8 %x, 5", "%x, C1 + C2"),
         ("%r = mul i8 %x, 8", "%r = shl i8 %x, 3", "Pre: isPowerOf2(C)"),
         ("%0 = xor i8 %x, -1\n  %r = add i8 %0, 20", "%r = sub i8 19, %x", "%v0 = xor %x, -1\n%r = add %v0, C\n"),
         (

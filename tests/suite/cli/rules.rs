@@ -166,7 +166,7 @@ fn a_pair_is_checked_at_other_widths() {
     let mixed = pair("i4 %x", "%r = zext i4 %x to i8", "%r = zext i4 %x to i8");
     verify("a.ll", &mixed, "--widths 8")
         .exits(2)
-        .says("a.ll:2: --widths cannot be used: the pair has several integer widths");
+        .says("a.ll:2:1: --widths cannot be used: the pair has several integer widths");
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub struct Law {
     pub statement: &'static str,
 }
 
-pub const LAWS: [Law; 20] = [
+pub const LAWS: [Law; 21] = [
     // The digits of x in a mixed radix: x = (q * b + s) * a + r = q * (a * b) + (s * a + r).
     Law {
         name: "nested_quotients",
@@ -155,12 +155,16 @@ pub const LAWS: [Law; 20] = [
         statement: "(if (eq (mul c e) 1) (eq (eq (mul x c) y) (eq x (mul y e))))",
     },
     Law {
-        name: "negated_operand",
+        name: "negated_divisor",
         signs: Signs::Signed,
-        triggers: &["(division x (neg d))", "(division (neg x) d)"],
-        statement: "(if (ne d 0) (and
-            (if (ne d (neg d)) (eq (div x (neg d)) (neg (div x d))))
-            (if (ne x (neg x)) (and (eq (div (neg x) d) (neg (div x d))) (eq (rem (neg x) d) (neg (rem x d)))))))",
+        triggers: &["(division x (neg d))"],
+        statement: "(if (ne d (neg d)) (eq (div x (neg d)) (neg (div x d))))",
+    },
+    Law {
+        name: "negated_dividend",
+        signs: Signs::Signed,
+        triggers: &["(division (neg x) d)"],
+        statement: "(if (ne x (neg x)) (and (eq (div (neg x) d) (neg (div x d))) (eq (rem (neg x) d) (neg (rem x d)))))",
     },
     Law {
         name: "non_negative_operands",

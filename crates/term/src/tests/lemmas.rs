@@ -52,7 +52,8 @@ fn lemmas() -> BTreeMap<String, String> {
     let (prelude, mut lemmas) = (std::fs::read_to_string(folder.join("prelude.smt2")).unwrap(), BTreeMap::new());
     for file in folder.read_dir().unwrap() {
         let mut known = prelude.clone();
-        for (index, part) in std::fs::read_to_string(file.unwrap().path()).unwrap().split(DEFINITION).enumerate() {
+        let text = format!("\n{}", std::fs::read_to_string(file.unwrap().path()).unwrap());
+        for (index, part) in text.split(DEFINITION).enumerate() {
             known += &format!("{}{part}", if index == 0 { "" } else { DEFINITION });
             let name = part.split(' ').next().filter(|name| index > 0 && name.contains('.'));
             lemmas.extend(name.map(|name| (name.to_string(), known.clone())));
