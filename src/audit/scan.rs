@@ -49,7 +49,8 @@ pub struct View {
 impl View {
     /// Leaves out the lines with the mark `unseen`.
     pub fn of(lines: &[Line], unseen: Mark) -> View {
-        let lines: Vec<_> = lines.iter().filter(|line| line.mark != unseen).collect();
+        let lines: Vec<_> =
+            lines.iter().filter(|line| line.mark != unseen && !alive::repeats_a_function(&line.text)).collect();
         let (mut items, mut rest) = (Vec::<Item>::new(), &lines[..]);
         let (mut listing, mut role, mut defined) = (0, Role::Unsaid, std::collections::BTreeSet::new());
         while let Some(first) = rest.first() {
@@ -75,13 +76,13 @@ impl View {
                 (listing, role, defined) = (listing + 1, Role::Unsaid, [item.name.clone()].into());
             }
             (item.listing, item.role) = (listing, role);
-            alive::translate(&mut item);
             match items.last_mut().filter(|last| [last.kind, item.kind] == [Kind::Loose; 2] && last.listing == listing)
             {
                 Some(last) => last.lines.append(&mut item.lines),
                 None => items.push(item),
             }
         }
+        alive::translate(&mut items);
         View { items }
     }
 

@@ -5,18 +5,26 @@
 mod cases;
 mod edit;
 mod file;
+mod hint;
 mod lower;
 mod pair;
 mod read;
+mod readings;
 mod resize;
 mod scope;
-mod syntax;
+mod sketch;
+mod spell;
+pub mod syntax;
 mod tally;
 mod typing;
 
+pub use cases::is_timeout;
 pub use edit::Edit;
-pub use file::read_rules;
+pub use file::{RuleFamily, read_rules};
+pub use hint::narrow;
 pub use pair::PairFamily;
+pub use sketch::Sketch;
+pub use spell::Spelled;
 pub use tally::conclude;
 
 use crate::report::{Entry, Location};
@@ -39,6 +47,9 @@ pub trait Family {
     /// The changes that `--suggest` tries.
     fn edits(&self) -> Vec<Edit>;
 
+    /// The words that name its hardest instruction, after "timed out".
+    fn suspect(&self) -> String;
+
     /// The result for the whole, given as the outcome of one pair.
     fn entry(&self, outcome: Outcome) -> Entry;
 
@@ -52,6 +63,12 @@ pub struct Widths(Option<Vec<u32>>);
 impl Widths {
     fn list(&self) -> &[u32] {
         self.0.as_deref().unwrap_or(&[1, 2, 3, 4, 5, 6, 7, 8, 16, 32, 64])
+    }
+
+    /// With these too.
+    pub fn with(&self, more: impl Iterator<Item = u32>) -> Widths {
+        let all: std::collections::BTreeSet<_> = self.list().iter().copied().chain(more).collect();
+        Widths(Some(all.into_iter().collect()))
     }
 
     fn is_default(&self) -> bool {
@@ -73,8 +90,8 @@ impl std::str::FromStr for Widths {
         for item in text.split(',') {
             let (first, last) = item.split_once('-').unwrap_or((item, item));
             let range = width(first).zip(width(last)).filter(|(first, last)| first <= last);
-            let advice = || format!("expected `default`, or widths from 1 to {MAX_WIDTH} such as 1-8,16,32");
-            widths.extend(range.map(|(first, last)| first..=last).ok_or_else(advice)?);
+            let expected = || format!("expected `default`, or widths from 1 to {MAX_WIDTH} such as 1-8,16,32");
+            widths.extend(range.map(|(first, last)| first..=last).ok_or_else(expected)?);
         }
         Ok(Widths(Some(widths.into_iter().collect())))
     }

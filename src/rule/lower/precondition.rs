@@ -6,7 +6,7 @@
 //!   that makes it poison on both sides and lets each predicate about it pass.
 //! - It may fail to see what is true, so its negation promises nothing.
 
-use super::constant::{boolean, integer};
+use super::constant::{boolean, integer, least};
 use super::{Value, Writer};
 use crate::rule::cases::{Case, Values};
 use crate::rule::syntax::{Expr, Function, Kind, Predicate, Rule};
@@ -45,10 +45,6 @@ fn subjects(assumption: &Expr) -> Vec<&str> {
 /// The values that the precondition speaks of.
 pub fn analysed_values(rule: &Rule) -> BTreeSet<&str> {
     assumptions(rule).into_iter().flat_map(subjects).collect()
-}
-
-fn least(ty: &Type) -> Value {
-    integer(ty, BigInt::from(1) << (bits(ty) - 1))
 }
 
 impl Writer<'_> {
@@ -152,6 +148,9 @@ impl Writer<'_> {
                 let both = self.intrinsic(name, struct_of(vec![x.ty.clone(), Type::Int(1)]), &args);
                 let overflows = self.emit(Type::Int(1), format!("extractvalue {both}, 1"));
                 self.binary(Xor, &overflows, &boolean(true))
+            }
+            Predicate::FloatClass(mask) => {
+                self.intrinsic("is.fpclass", Type::Int(1), &[x.clone(), integer(&Type::Int(32), mask)])
             }
             Predicate::NoShiftOverflow(back) => self.shifts_back(back, x, y),
             Predicate::And | Predicate::Or | Predicate::Not | Predicate::OneUse | Predicate::IsConstant => {

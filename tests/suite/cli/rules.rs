@@ -37,9 +37,13 @@ fn the_guide_runs_as_written() {
     let blocks: Vec<_> = guide.split("```").skip(1).step_by(2).collect();
     let rules = blocks.iter().filter_map(|block| block.strip_prefix("opt\n"));
     let codes: Vec<_> = rules.map(|rule| verify("fold.opt", rule, "--widths 1-6").code).collect();
-    assert_eq!(codes, [1, 0]);
-    let pair = blocks.iter().find_map(|block| block.strip_prefix("llvm\n")).unwrap();
-    verify("fold.ll", pair, "--widths 1-6").exits(0);
+    assert_eq!(codes, [0, 1, 0]);
+    let pairs: Vec<_> = blocks.iter().filter_map(|block| block.strip_prefix("llvm\n")).collect();
+    verify("fold.ll", pairs[1], "--widths 1-6").exits(0);
+    let rules: Vec<_> = blocks.iter().filter_map(|block| block.strip_prefix("opt\n")).collect();
+    let at = Sandbox::new(&[("example.ll", pairs[0]), ("fold.opt", rules[1])]);
+    assert_eq!(at.json("generalize example.ll --timeout 10m").fields(&["rule_text"]), [rules[0]]);
+    assert_eq!(at.json("infer fold.opt --timeout 10m").fields(&["rule_text"]), [rules[2]]);
 }
 
 #[test]
@@ -97,6 +101,22 @@ fn a_rule_out_of_time_says_how_far_it_got() {
     let found = result("a.opt", rule, "--widths 1,2,256 --resource-limit 20000 --timeout 5s");
     assert_eq!((&found["verdict"], &found["widths"]["undecided"]), (&json!("unknown"), &json!([256])));
     assert!(found["reason"].as_str().unwrap().ends_with("proved at 1-2 bits"), "{found}");
+    let hint = found["hint"].as_str().unwrap();
+    assert!(
+        hint.contains("i256 timed out, most likely in the `udiv` of %d") && hint.ends_with("--widths 1,2"),
+        "{hint}"
+    );
+}
+
+#[test]
+fn a_pair_out_of_time_is_narrowed() {
+    let [source, target] =
+        [["%y", "%z"], ["%z", "%y"]].map(|[a, b]| format!("%d = udiv i8 %x, {a}\n%r = udiv i8 %d, {b}"));
+    let wide = pair("i8 %x, i8 %y, i8 %z", &source, &target).replace("i8", "i256");
+    verify("a.ll", &wide, "--resource-limit 20000 --timeout 1m")
+        .exits(3)
+        .says("hint: proved at 4")
+        .says("i256 timed out");
 }
 
 #[test]
@@ -146,7 +166,7 @@ fn a_pair_is_checked_at_other_widths() {
     let mixed = pair("i4 %x", "%r = zext i4 %x to i8", "%r = zext i4 %x to i8");
     verify("a.ll", &mixed, "--widths 8")
         .exits(2)
-        .says("a.ll:2: --widths cannot be used: the pair has several integer widths");
+        .says("a.ll:2:1: --widths cannot be used: the pair has several integer widths");
 }
 
 #[test]
@@ -167,6 +187,20 @@ fn a_mistake_is_pointed_at_and_costs_one_rule() {
         ("%r = add %x, 1\n=>\n%r = add %x, %x + 1", "%x", "cannot compute with a value"),
         ("%r = and nsw %x, 1\n=>\n%r = %x", "%r = and nsw %x, 1", "nsw"),
         ("%r = load %p\n=>\n%r = 0", "load", "write a pair of functions"),
+        ("%r = add %x, INT_MIN - 1\n=>\n%r = sub %x, 1", "INT_MIN", "unknown name"),
+        ("%r = add %x, MAX +1\n=>\n%r = add %x, 1", "MAX", "unknown name"),
+        ("%r = add %x, MAX\n=>\n%r = %x", "MAX", "unknown name"),
+        ("%r = add %x, 1 + MAX\n=>\n%r = %x", "MAX", "unknown name"),
+        ("%r = add %x, <K -1, 0>\n=>\n%r = %x", "K", "unknown name"),
+        ("%r = ZExtOrTrunc nuw %x\n=>\n%r = 0", "%r = ZExtOrTrunc nuw %x", "cannot carry `nuw`"),
+        ("ret i8 %x to i16\n=>\nret %x", "ret i8 %x to i16", "no result to give a type to"),
+        ("%r = scmp i2 i8 %x, %y to i3\n=>\n%r = 0", "to", "the end of the line"),
+        ("%r = call @llvm.ctpop.i8(i16 %x)\n=>\n%r = 0", "%x", "expected i8, found i16"),
+        ("%r = fadd half %x, 1.0e9\n=>\n%r = %x", "1.0e9", "does not fit"),
+        ("%r = fadd float %x, 1.0e-99\n=>\n%r = %x", "1.0e-99", "does not fit"),
+        ("%r = fadd float %x, 0x180000000\n=>\n%r = %x", "0x180000000", "does not fit"),
+        ("%r = shufflevector %x, %y, <3 x i32> <0, 1>\n=>\n%r = %x", "<0, 1>", "expected 3 lanes"),
+        ("%r = %x\n=>\n%r = %x\n\n%a = or %x, 1\n\n%r = %a\n=>\n%r = %a", "=>", "start each rule with `Name:`"),
         ("%r = add %x, 1", "%r = add %x, 1", "expected `=>`"),
         ("%r = add %x, 0\n=>", "=>", "no target"),
         (&format!("%r = add %x, {}\n=>\n%r = %x", "~".repeat(100_000)), "~", "at most 2000 parts"),
@@ -189,4 +223,18 @@ fn rules_are_found_named_and_picked() {
     let sandbox = Sandbox::new(&[("in/a.opt", &text), ("in/b.ll", &super::pair("", super::RIGHT))]);
     assert_eq!(sandbox.json("verify in").exits(0).fields(&["function"]), ["rule 1", "rule 2", "a", "a (2)", "src"]);
     assert_eq!(sandbox.json("verify - --rules --func a < in/a.opt").fields(&["function"]), ["a"]);
+}
+
+#[test]
+fn what_is_not_taken_as_written_is_listed() {
+    let readings = [
+        ("%r = select i8 %c, %x, %x\n=>\n%r = %x", "on line 1, a condition is i1, although i8 is written"),
+        ("Pre: C1u<C2\n%r = add C1, C2\n=>\n%r = C1 + C2", "C1u is in no instruction"),
+        ("Pre: !isPowerOf2(%x)\n%r = or %x, 0\n=>\n%r = %x", "the negated test promises nothing"),
+        ("Pre: isConstant(%x)\n%r = or %x, 0\n=>\n%r = %x", "`isConstant` says nothing"),
+        ("%r = shufflevector <2 x i4> %x, %x, <0, 4>\n=>\n%r = %x", "an index that names no lane gives poison"),
+    ];
+    for (rule, reading) in readings {
+        verify("a.opt", rule, "--widths 4").exits(0).says(reading);
+    }
 }

@@ -23,10 +23,10 @@ use candidate::Candidate;
 use encode::{Encoder, TooLarge};
 use faults::Fault;
 use hopes::{Guess, Hopes};
+use llrefine_clock::Deadline;
 use llrefine_num::Bits;
 use llrefine_term::{Kind, Model, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
-use std::time::Instant;
 use sweep::Sweeper;
 
 /// How many like terms a term is tied to by congruence before it gets its circuit.
@@ -39,12 +39,22 @@ pub struct Limits {
     pub work: u64,
     /// More work, for merging equal wires first.
     pub sweep: u64,
-    pub deadline: Instant,
+    pub deadline: Deadline,
 }
 
 /// `Sat` or `Unsat`; `None` when a limit is reached.
 pub fn check(terms: &mut Terms, assertions: &[Term], limits: Limits) -> Option<Answer> {
+    search(terms, assertions, limits, Encoder::new(limits.gates))
+}
+
+/// As [`check`], but it gives up where that would build the circuit of a product or a quotient.
+pub fn check_abstractly(terms: &mut Terms, assertions: &[Term], limits: Limits) -> Option<Answer> {
     let mut encoder = Encoder::new(limits.gates);
+    encoder.is_abstract = true;
+    search(terms, assertions, limits, encoder)
+}
+
+fn search(terms: &mut Terms, assertions: &[Term], limits: Limits, mut encoder: Encoder) -> Option<Answer> {
     encoder.sweeper = (limits.sweep > 0).then(|| Sweeper::new(limits.sweep, limits.deadline));
     let mut roots = Vec::new();
     for &assertion in assertions {
@@ -97,7 +107,7 @@ struct Search<'a> {
 
 impl Search<'_> {
     fn run(mut self, assertions: &[Term], Limits { mut work, deadline, .. }: Limits) -> Option<Answer> {
-        while work > 0 && Instant::now() < deadline {
+        while work > 0 && !deadline.has_passed() {
             for clause in std::mem::take(&mut self.encoder.clauses) {
                 self.cnf.require_any(&self.encoder.gates, &clause);
             }
@@ -140,7 +150,9 @@ impl Search<'_> {
                 Fault::Miscalculated(term) => stubborn.push(term),
             }
         }
-        if guesses.is_empty() {
+        if self.encoder.is_abstract {
+            return if stubborn.len() < faults.len() { Ok(()) } else { Err(TooLarge) };
+        } else if guesses.is_empty() {
             return stubborn.into_iter().try_for_each(|term| self.define(term));
         }
         guesses.into_iter().filter(|guess| stubborn.contains(&guess.term)).try_for_each(|guess| self.hope(guess))
