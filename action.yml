@@ -2,7 +2,7 @@ name: llrefine
 description: Check that LLVM IR transformations are correct, and annotate those that are not
 inputs:
   command:
-    description: verify, passes, lit or merge
+    description: build, verify, passes, lit or merge
     default: lit
   arguments:
     description: The paths and flags, one on each line. No shell reads them
@@ -27,7 +27,10 @@ runs:
     - name: Restore llrefine and its results
       uses: actions/cache@v4
       with:
-        path: ~/.cache/llrefine
+        # llrefine loads the Z3 that its build fetched, so the two are kept together.
+        path: |
+          ~/.cache/llrefine
+          ~/.local/share/llrefine
         key: llrefine-${{ runner.os }}-${{ runner.arch }}-${{ steps.build.outputs.key }}-${{ github.run_id }}-${{ strategy.job-index }}
         restore-keys: llrefine-${{ runner.os }}-${{ runner.arch }}-${{ steps.build.outputs.key }}-
     - id: check
@@ -40,6 +43,7 @@ runs:
         BUILD: ${{ steps.build.outputs.key }}
       run: |
         root="$HOME/.cache/llrefine/action/$BUILD"
-        [ -x "$root/bin/llrefine" ] || cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$root"
+        [ -x "$root/bin/llrefine" ] ||
+          XDG_DATA_HOME="$HOME/.local/share" cargo install --locked --path "$GITHUB_ACTION_PATH" --root "$root"
         echo "$root/bin" >> "$GITHUB_PATH"
         "$GITHUB_ACTION_PATH/scripts/action" "$root/bin/llrefine"

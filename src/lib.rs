@@ -3,6 +3,7 @@
 //! [`refines`] is the whole of the library's interface. The hidden modules serve the `llrefine` program and its tests,
 //! and may change in any release.
 
+mod build;
 mod lint;
 
 #[doc(hidden)]

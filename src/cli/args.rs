@@ -158,7 +158,7 @@ pub struct BatchArgs {
     /// Do part I of N, counting from 1; `llrefine merge` joins the JSON reports
     #[arg(long, value_name = "I/N", value_parser = shard, conflicts_with = "update_baseline")]
     pub shard: Option<(usize, usize)>,
-    /// Reuse results from the cache, as `passes` and `lit` do by default
+    /// Reuse results from the cache, as `build`, `passes` and `lit` do by default
     #[arg(long)]
     pub cache: bool,
     /// Keep the cache in DIR [default: $LLREFINE_CACHE, or ~/.cache/llrefine/results]
@@ -167,6 +167,23 @@ pub struct BatchArgs {
     /// Neither read nor write the cache
     #[arg(long)]
     pub no_cache: bool,
+}
+
+/// For commands that follow a pipeline pass by pass.
+#[derive(Args, Clone)]
+pub struct ChangeArgs {
+    /// Check only this function; may be repeated
+    #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = function_name)]
+    pub func: Vec<String>,
+    /// Leave out this pass's changes, as those of sanitizers are; may be repeated
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    pub skip_pass: Vec<String>,
+    /// Where to save the pair of each result that is not correct
+    #[arg(long, value_name = "DIR", default_value = "llrefine-out")]
+    pub out: PathBuf,
+    /// Let the passes see debug information, which is much slower
+    #[arg(long)]
+    pub keep_debug_info: bool,
 }
 
 /// Which `opt` to run.

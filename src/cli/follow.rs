@@ -1,11 +1,17 @@
 //! Checks the changes of a pipeline as they come, and saves the pairs that deserve a look.
 
 use super::session::Session;
-use crate::driver::Selection;
-use crate::passes::{Change, Changes};
-use crate::report::{Entry, Location, Problem, shell_word};
+use crate::driver::{Key, Selection};
+use crate::passes::{Change, Changes, Compilation, why_exempt};
+use crate::report::{Entry, Location, Problem, Shard, shell_word};
+use crate::verify::Verdict;
 use crate::worker::{Failure, StopReason};
+use std::collections::BTreeSet;
 use std::path::Path;
+
+/// Finding the line of an instruction takes another run of the compiler, so it is done for this many miscompiles in a
+/// file. The rest get the line of their function.
+const MOST_TRACED: usize = 10;
 
 pub struct Follower<'a> {
     /// The input, as results name it.
@@ -16,35 +22,67 @@ pub struct Follower<'a> {
     pub guesses: &'a [String],
 }
 
+/// Where the changes come from.
+#[derive(Default)]
+pub struct Context<'a> {
+    /// The place of this input among those of the run.
+    pub ordinal: usize,
+    /// A saved log has none.
+    pub compilation: Option<&'a Compilation>,
+    /// Passes that the user wants left out.
+    pub skip: &'a [String],
+    pub share: Share,
+    /// A result's location is then its source line.
+    pub in_project: bool,
+}
+
+/// Which of the changes a shard checks.
+#[derive(Clone, Copy, Default)]
+pub enum Share {
+    All,
+    #[default]
+    ByChange,
+    /// For a compiler that may take its modules in any order.
+    ByFunction,
+}
+
 impl Follower<'_> {
     /// Gives the reason why the changes ended early, if they did.
     pub fn check_all(&self, session: &mut Session, changes: &mut Changes) -> Option<Problem> {
+        self.check_in(session, changes, &Context::default())
+    }
+
+    pub fn check_in(&self, session: &mut Session, changes: &mut Changes, context: &Context) -> Option<Problem> {
         let Session { checker, pool, output, .. } = session;
-        let (selection, shard) =
-            (Selection { functions: self.functions.into(), ..Selection::default() }, output.report.shard.clone());
-        let mut failure = None;
-        let jobs = changes.map_while(|change| {
+        let selection = Selection { functions: self.functions.into(), ..Selection::default() };
+        let shard = output.report.shard.clone();
+        let (mut failure, mut skipped, mut traced) = (None, BTreeSet::new(), 0);
+        let jobs = changes.by_ref().map_while(|change| {
             let stopped = pool.stop.reason().map(|reason| Problem::new(Failure::NotReached(reason)));
             stopped.map_or(change, Err).map_err(|problem| failure = Some(problem)).ok()
         });
-        let mine = |change: &Change| shard.as_ref().is_none_or(|shard| shard.owns(change.number - 1));
+        let jobs = jobs.filter(|change| selection.wants(&change.function)).filter(|change| {
+            let why_not = context.why_skipped(&change.pass);
+            skipped.extend(why_not.map(|why| format!("{} is not checked: {why}", change.pass)));
+            why_not.is_none() && shard.as_ref().is_none_or(|shard| context.share.gives(shard, change))
+        });
         let finish = |change: Change, result: Result<Entry, Failure>| {
-            let entry = match result {
+            let mut entry = match result {
                 Ok(entry) => entry,
                 Err(Failure::NotReached(StopReason::Requested)) => return None,
-                Err(failure) => {
-                    let entry = Entry::unknown(&change.function, Location::line(Change::SIDES[0], 0), &failure);
-                    if let Some(cache) = checker.cache.as_ref().filter(|_| failure == Failure::Timeout) {
-                        cache.put(change.key(checker), &entry);
-                    }
-                    entry
-                }
+                Err(failure) => Entry::unknown(&change.function, Location::line(Change::SIDES[0], 0), &failure),
             };
-            let (pass, number) = (Some(change.pass.clone()), change.number);
-            let mut entry =
-                Entry { file: self.file.into(), pass, change: Some(number), order: Some((0, number)), ..entry };
+            (entry.file, entry.pass) = (self.file.into(), Some(change.pass.clone()));
+            (entry.change, entry.order) = (Some(change.number), Some((context.ordinal, change.number)));
+            entry.compiler = context.compiler(&change);
+            entry.source = context.source_line(&change, &entry, &mut traced);
             entry.rest_on(self.guesses);
             let saved = self.save(&change, &mut entry);
+            if context.in_project {
+                let place = entry.source.get_or_insert_with(|| Location::line(self.file, 0)).clone();
+                let in_pair = std::mem::replace(&mut entry.location, place);
+                entry.ir_location = (!entry.is_clean()).then_some(in_pair);
+            }
             Some((entry, saved))
         };
         let deliver = |result: Option<(Entry, std::io::Result<()>)>| {
@@ -54,8 +92,9 @@ impl Follower<'_> {
             }
             output.push(entry);
         };
-        let jobs = jobs.filter(|change| selection.wants(&change.function) && mine(change));
         pool.run(jobs, |change| change.check(checker), finish, deliver);
+        let hidden = changes.hidden.iter().map(|pass| format!("{pass} is not checked: no IR is printed before it"));
+        output.report.skipped.extend(hidden.chain(skipped).map(|why| Problem::in_file(self.file, why)));
         failure
     }
 
@@ -79,9 +118,50 @@ impl Follower<'_> {
     }
 }
 
+impl Context<'_> {
+    /// A log may put one change down to several passes, as `asan or gvn`.
+    fn why_skipped(&self, passes: &str) -> Option<&'static str> {
+        let named = |pass| self.skip.iter().any(|skipped| skipped == pass).then_some("--skip-pass names it");
+        passes.split(" or ").find_map(|pass| named(pass).or_else(|| why_exempt(pass)))
+    }
+
+    fn compiler(&self, change: &Change) -> Option<String> {
+        match self.compilation {
+            Some(compilation) => Some(compilation.compiler.version.as_ref()?.name.clone()),
+            None => change.producer(),
+        }
+    }
+
+    /// The line of the instruction to blame if it can be had, or else that of the function.
+    fn source_line(&self, change: &Change, entry: &Entry, traced: &mut usize) -> Option<Location> {
+        let printed = change.position(&entry.location).and_then(|position| change.source_line(&position));
+        let traced = || {
+            let compilation =
+                self.compilation.filter(|_| entry.verdict == Verdict::Incorrect && *traced < MOST_TRACED)?;
+            *traced += 1;
+            compilation.trace(change, &entry.location)
+        };
+        let of_function = || self.compilation?.line_of(&change.function);
+        printed.or_else(traced).or_else(|| change.function_line()).or_else(of_function)
+    }
+}
+
+impl Share {
+    fn gives(self, shard: &Shard, change: &Change) -> bool {
+        match self {
+            Share::All => true,
+            Share::ByChange => shard.owns(change.number - 1),
+            Share::ByFunction => shard.owns(Key::of(&change.function).number()),
+        }
+    }
+}
+
 /// Where one side of a saved pair goes.
 pub fn pair_file(folder: &Path, number: usize, function: &str, side: &str) -> String {
-    let safe = |c: char| if c.is_ascii_alphanumeric() { c } else { '_' };
-    let name: String = function.chars().take(60).map(safe).collect();
-    folder.join(format!("{number}-{name}.{side}.ll")).to_string_lossy().into_owned()
+    folder.join(format!("{number}-{}.{side}.ll", safe_name(function))).to_string_lossy().into_owned()
+}
+
+/// A part of a file's name, made from any text.
+pub fn safe_name(text: &str) -> String {
+    text.chars().take(60).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect()
 }

@@ -3,8 +3,8 @@
 use super::args::{BatchArgs, EngineArgs, OptArgs, OutputArgs, function_name};
 use super::session::{Plan, Prepared, Session};
 use super::{Exit, tell};
-use crate::driver::{Input, Pair, Pairing, Selection, Tool, Unit, files_under, read_ir};
-use crate::lit::{Rebuilt, Run, from_checks, runs};
+use crate::driver::{Input, Pair, Pairing, Selection, Tool, Unit, Version, files_under, read_ir, scratch_folder};
+use crate::lit::{Rebuilt, Run, excuse, from_checks, is_refusal, runs_allowing};
 use crate::report::{Entry, Location, Problem, shell_word};
 use crate::verify::Verdict;
 use std::collections::BTreeSet;
@@ -26,6 +26,9 @@ pub struct Args {
     /// Check only this function; may be repeated
     #[arg(long, value_name = "NAME", value_delimiter = ',', value_parser = function_name)]
     func: Vec<String>,
+    /// Follow RUN lines with this pass too, such as one of your own; may be repeated
+    #[arg(long, value_name = "PASS", value_delimiter = ',')]
+    allow_pass: Vec<String>,
     #[command(flatten)]
     engine: EngineArgs,
     #[command(flatten)]
@@ -59,7 +62,8 @@ pub fn run(mut args: Args) -> Result<Exit, Problem> {
         }
     }
     let opt = (!args.from_checks).then(|| args.opt.tool(&session.pool.stop)).transpose()?;
-    session.check(&items, |item| &item.path, |item| args.prepare(item, opt.as_ref()));
+    let version = opt.as_ref().and_then(Tool::version);
+    session.check(&items, |item| &item.path, |item| args.prepare(item, opt.as_ref(), version.as_ref()));
     session.finish(args.changed_since.is_none().then_some("no RUN line could be followed"))
 }
 
@@ -84,7 +88,7 @@ impl Args {
     /// A RUN line that would only repeat another's work is dropped.
     fn items(&self, path: &Path, test: &str) -> Vec<Item> {
         let mut items: Vec<Item> = Vec::new();
-        for (line, run) in runs(test) {
+        for (line, run) in runs_allowing(test, &self.allow_pass) {
             let repeats = |earlier: &Item| match (&earlier.run, &run) {
                 (Ok(a), Ok(b)) => a.stages == b.stages && (!self.from_checks || a.prefixes == b.prefixes),
                 _ => false,
@@ -99,7 +103,7 @@ impl Args {
         items
     }
 
-    fn prepare(&self, item: &Item, opt: Option<&Tool>) -> Prepared {
+    fn prepare(&self, item: &Item, opt: Option<&Tool>, version: Option<&Version>) -> Prepared {
         let here = |why: &str| Problem::at(Location::line(&item.path.to_string_lossy(), item.line), why);
         let (run, source) = match item.run.as_ref().map(|run| (run, Input::load(&item.path))) {
             Ok((run, Ok(source))) => (run, source),
@@ -112,9 +116,12 @@ impl Args {
                 let pairing = Pairing { orphans: Vec::new(), ..selection.pair_across(&source, &target) };
                 (target, pairing)
             }),
-            // A test may be for another version or build of LLVM. A crash or a hang is never that.
-            Some(Err(refusal)) if Tool::merely_refused(&refusal) => return Prepared::Skipped(here(&refusal.message)),
-            Some(Err(failure)) => Err(here(&failure.message)),
+            // A test may be for another version or build of LLVM. A crash, a hang or a fatal error is never that.
+            Some(Err(refusal)) if is_refusal(&refusal.message) => return Prepared::Skipped(here(&refusal.message)),
+            Some(Err(failure)) => match excuse(&source.text, version.map_or("", |version| &version.details)) {
+                Some(why) => return Prepared::Skipped(here(&format!("{why}, and {}", failure.message))),
+                None => Err(here(&failure.message)),
+            },
             None => from_checks(&source, &run.prefixes).map(|Rebuilt { target, functions, left_out }| {
                 let wanted = functions.into_iter().filter(|name| selection.wants(name));
                 let pairs = wanted.map(|name| Pair { source: name.clone(), target: name }).collect();
@@ -135,18 +142,23 @@ impl Args {
                 let unit = Unit::optimized(source, target, &run.name());
                 let flag =
                     opt.map_or("--from-checks".into(), |opt| shell_word(&format!("--opt={}", opt.path.display())));
-                let amend = move |unit: &Unit, entry: &mut Entry| point_into_test(unit, entry, &flag);
+                let flag = self.allow_pass.iter().fold(flag, |all, pass| all + " --allow-pass=" + &shell_word(pass));
+                let compiler = version.map(|version| version.name.clone());
+                let amend = move |unit: &Unit, entry: &mut Entry| {
+                    entry.compiler = compiler.clone();
+                    point_into_test(unit, entry, &flag)
+                };
                 Prepared::Plan(Box::new(Plan { unit, pairing, amend: Some(Box::new(amend)) }))
             }
         }
     }
 }
 
-/// Some passes write files into the current folder, so `opt` runs in an empty one.
+/// `opt` runs in an empty folder, which is its temporary folder too, so that whatever it writes there goes with it.
 fn optimize(opt: &Tool, run: &Run, test: &str) -> Result<String, Problem> {
-    let folder =
-        tempfile::tempdir().map_err(|error| Problem::new(format!("cannot make a temporary folder: {error}")))?;
-    let opt = Tool { folder: Some(folder.path().into()), ..opt.clone() };
+    let folder = scratch_folder()?;
+    let environment = vec![("TMPDIR".into(), folder.path().into())];
+    let opt = Tool { folder: Some(folder.path().into()), environment, ..opt.clone() };
     run.stages.iter().try_fold(test.to_string(), |ir, arguments| opt.optimize(arguments, &ir))
 }
 

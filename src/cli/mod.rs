@@ -2,6 +2,7 @@
 
 mod args;
 mod audit;
+mod build;
 mod follow;
 mod lint;
 mod lit;
@@ -51,6 +52,8 @@ enum Command {
     Verify(verify::Args),
     /// Run opt, and check each change that each pass makes
     Passes(passes::Args),
+    /// Check every pass that a C, C++ or Rust project's own compiler runs
+    Build(build::Args),
     /// Check the transformations that LLVM regression tests perform
     Lit(lit::Args),
     /// Find the IR in a bug report, a mail or a patch, and say whether it shows a miscompile
@@ -74,11 +77,14 @@ enum Command {
 }
 
 pub fn main() -> ! {
+    crate::build::act_as_rustc_wrapper_if_asked();
     tune_allocator();
     let command = Cli::parse_from(args::with_llvm_spellings(std::env::args_os())).command;
     stacker::grow(crate::worker::STACK_SIZE, || {
         let exit = run(command).unwrap_or_else(|problem| {
-            tell(&problem.render("error"));
+            if problem != Problem::closed_pipe() {
+                tell(&problem.render("error"));
+            }
             Exit::BadInput
         });
         let _ = std::io::stdout().flush();
@@ -91,6 +97,7 @@ fn run(command: Command) -> Result<Exit, Problem> {
     match command {
         Command::Verify(args) => verify::run(args),
         Command::Passes(args) => passes::run(args),
+        Command::Build(args) => build::run(args),
         Command::Lit(args) => lit::run(args),
         Command::Audit(args) => audit::run(args),
         Command::Lint(args) => lint::run(args),

@@ -2,14 +2,19 @@
 
 use super::args::{FailOn, OutputArgs};
 use super::{Exit, tell};
-use crate::driver::write_atomically;
-use crate::report::{Baseline, Document, Entry, Format, Problem, Report, text};
+use crate::driver::{read_unicode, write_atomically};
+use crate::report::{Baseline, Document, Entry, Format, Problem, Report, demangled, text};
 use crate::verify::Verdict;
 use crate::worker::Stop;
 use indicatif::{ProgressBar, ProgressStyle};
+use std::collections::BTreeSet;
 use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
+
+/// How much of the functions' text is kept for undecided changes of a pipeline, and as much again for correct ones.
+/// A browser cannot open a page with all the text of 50,000 changes.
+const MAX_LISTED_BYTES: usize = 8 << 20;
 
 /// Standard output or a file. Failing to write to it is an error, never a panic.
 pub struct Sink {
@@ -21,12 +26,18 @@ pub struct Output {
     pub report: Report,
     args: OutputArgs,
     sink: Sink,
-    style: text::Style,
-    baseline: Option<Baseline>,
+    printer: text::Printer,
+    /// The baseline as it was read, and what of it has not yet excused a result.
+    baseline: Option<(Baseline, Baseline)>,
+    reported: BTreeSet<Problem>,
+    /// The bytes of the functions' text that undecided results hold, and that correct ones do.
+    listed: [usize; 2],
     stop: Stop,
     write_failure: Option<Problem>,
     started: Instant,
     expected: usize,
+    /// In a run over files whose changes cannot be counted beforehand: how many are done, and how many there are.
+    files: Option<(usize, usize)>,
     progress: Option<ProgressBar>,
 }
 
@@ -47,6 +58,9 @@ impl Sink {
     }
 
     fn failure(&self, error: io::Error) -> Problem {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            return Problem::closed_pipe();
+        }
         let name = self.path.as_ref().map_or("standard output".into(), |path| path.to_string_lossy());
         Problem::new(format!("cannot write to {name}: {error}"))
     }
@@ -77,15 +91,18 @@ impl Output {
         let colour = sink.path.is_none() && io::stdout().is_terminal() && std::env::var_os("NO_COLOR").is_none();
         let baseline = args.baseline.as_deref().map(|path| read_baseline(path, args.update_baseline)).transpose()?;
         Ok(Output {
-            report: Report::default(),
+            report: Report { has_baseline: baseline.is_some(), ..Report::default() },
             args: args.clone(),
             sink,
-            style: text::Style { quiet: args.quiet, colour },
-            baseline,
+            printer: text::Printer::new(text::Style { quiet: args.quiet, colour }),
+            baseline: baseline.map(|baseline| (baseline.clone(), baseline)),
+            reported: BTreeSet::new(),
+            listed: [0; 2],
             stop: stop.clone(),
             write_failure: None,
             started: Instant::now(),
             expected: 0,
+            files: None,
             progress: None,
         })
     }
@@ -93,6 +110,12 @@ impl Output {
     /// Announces more results, for the progress bar.
     pub fn expect(&mut self, more: usize) {
         self.expected += more;
+    }
+
+    /// Makes the progress bar count files, of which `done` are finished.
+    pub fn start_file(&mut self, name: &str, done: usize, all: usize) {
+        self.files = Some((done, all));
+        self.show_progress(name);
     }
 
     /// Says what an audited document holds.
@@ -105,9 +128,11 @@ impl Output {
 
     /// Adds a result. Text is printed as it comes.
     pub fn push(&mut self, mut entry: Entry) {
-        if let Some(baseline) = &mut self.baseline {
-            entry.baseline = baseline.judge(&entry);
+        if let Some((_, unused)) = &mut self.baseline {
+            unused.judge(&mut entry);
         }
+        entry.demangled = demangled(&entry.function).filter(|_| !entry.rule);
+        self.limit_listings(&mut entry);
         if !self.args.stats {
             entry.stats = None;
         }
@@ -116,13 +141,30 @@ impl Output {
             self.warn(&Problem::at(entry.location.clone(), message));
         }
         if self.args.format == Format::Text {
-            self.write(&text::entry(&entry, self.style));
+            let text = self.printer.entry(&entry);
+            self.write(&text);
         }
         if self.args.exit_on_error && entry.fails() {
             self.stop.request();
         }
+        let doing = if self.files.is_some() { format!("{}  {}", entry.file, entry.title()) } else { entry.title() };
         self.report.results.push(entry);
-        self.show_progress();
+        self.show_progress(&doing);
+    }
+
+    fn limit_listings(&mut self, entry: &mut Entry) {
+        let may_go = entry.pass.is_some() && entry.verdict != Verdict::Incorrect && entry.changed_behaviour().is_none();
+        if let Some(both) = entry.listing.as_ref().filter(|_| may_go) {
+            let listed = &mut self.listed[usize::from(entry.verdict == Verdict::Correct)];
+            *listed += both.source.text.len() + both.target.text.len();
+            if *listed > MAX_LISTED_BYTES {
+                entry.listing = None;
+            }
+        }
+    }
+
+    pub fn has_reported(&self, problem: &Problem) -> bool {
+        self.reported.contains(problem)
     }
 
     pub fn warn(&self, problem: &Problem) {
@@ -131,7 +173,7 @@ impl Output {
 
     /// Reports an input that cannot be checked. The run goes on, and will not succeed.
     pub fn error(&mut self, problem: Problem) {
-        if !self.report.errors.contains(&problem) {
+        if self.reported.insert(problem.clone()) {
             under(&self.progress, || tell(&problem.render("error")));
             self.report.errors.push(problem);
         }
@@ -153,10 +195,13 @@ impl Output {
             Format::Text => self.write(&text::summary(&self.report)),
             format => self.write(&format.render(&self.report)),
         }
+        if self.checked_nothing() && self.write_failure.is_none() {
+            self.warn(&Problem::new(format!("nothing was checked: {}", self.report.results[0].reason)));
+        }
         if self.args.stats {
             tell(&text::stats(&self.report));
         }
-        if let Some(failure) = self.write_failure {
+        if let Some(failure) = self.write_failure.take() {
             return Err(failure);
         }
         if self.args.update_baseline {
@@ -166,7 +211,7 @@ impl Output {
     }
 
     fn exit(&self) -> Exit {
-        let lenient = self.args.fail_on == FailOn::Miscompile || self.baseline.is_some();
+        let lenient = self.args.fail_on == FailOn::Miscompile || self.report.has_baseline;
         let proved = self.report.count(Verdict::Correct) == self.report.results.len() && self.report.stopped.is_none();
         let watched = || self.report.results.iter().filter(|_| self.args.fail_on == FailOn::BehaviourChange);
         let proved = proved && watched().all(|entry| entry.behaviour_unknown.is_none());
@@ -174,19 +219,24 @@ impl Output {
             Exit::Incorrect
         } else if !self.report.errors.is_empty() {
             Exit::BadInput
-        } else if proved || (lenient && !self.report.interrupted) {
+        } else if proved || (lenient && !self.report.interrupted && !self.checked_nothing()) {
             Exit::Success
         } else {
             Exit::Undecided
         }
     }
 
+    /// There was work to do, and the budget or a mishap kept the verifier from all of it.
+    fn checked_nothing(&self) -> bool {
+        !self.report.results.is_empty() && !self.report.results.iter().any(Entry::was_attempted)
+    }
+
     fn update_baseline(&self) -> Result<Exit, Problem> {
-        let Some(path) = &self.args.baseline else { return Ok(self.exit()) };
-        if self.report.stopped.is_some() || !self.report.errors.is_empty() {
+        let (Some(path), Some((baseline, _))) = (&self.args.baseline, &self.baseline) else { return Ok(self.exit()) };
+        if self.report.stopped.is_some() || self.checked_nothing() || !self.report.errors.is_empty() {
             return Err(Problem::in_file(path, "not updated, because the run is incomplete"));
         }
-        write_atomically(path, Baseline::write(&self.report).as_bytes())
+        write_atomically(path, baseline.updated(&self.report).as_bytes())
             .map_err(|error| Problem::in_file(path, format!("cannot write it: {error}")))?;
         Ok(Exit::Success)
     }
@@ -201,16 +251,18 @@ impl Output {
         }
     }
 
-    fn show_progress(&mut self) {
-        let slow = self.started.elapsed() > Duration::from_millis(300);
+    fn show_progress(&mut self, doing: &str) {
+        let slow = self.files.is_some() || self.started.elapsed() > Duration::from_millis(300);
         if self.progress.is_none() && slow && !self.args.quiet && io::stderr().is_terminal() {
             let style = ProgressStyle::with_template("{elapsed:>4} {bar:30} {pos}/{len} {wide_msg}");
             self.progress = style.ok().map(|style| ProgressBar::new(0).with_style(style));
         }
-        if let (Some(progress), Some(last)) = (&self.progress, self.report.results.last()) {
-            progress.set_length(self.expected.max(self.report.results.len()) as u64);
-            progress.set_position(self.report.results.len() as u64);
-            progress.set_message(crate::report::printable(&last.title()));
+        if let Some(progress) = &self.progress {
+            let results = self.report.results.len();
+            let (done, all) = self.files.unwrap_or((results, self.expected.max(results)));
+            progress.set_length(all as u64);
+            progress.set_position(done as u64);
+            progress.set_message(crate::report::printable(doing));
         }
     }
 }
@@ -224,12 +276,9 @@ fn under<R>(progress: &Option<ProgressBar>, print: impl FnOnce() -> R) -> R {
 }
 
 fn read_baseline(path: &Path, may_be_missing: bool) -> Result<Baseline, Problem> {
-    match std::fs::read_to_string(path) {
-        Ok(text) => Baseline::read(&text).map_err(|why| Problem::in_file(path, why)),
-        Err(error) if error.kind() != io::ErrorKind::NotFound => {
-            Err(Problem::in_file(path, format!("cannot read it: {error}")))
-        }
-        Err(_) if may_be_missing => Ok(Baseline::default()),
-        Err(_) => Err(Problem::in_file(path, "there is no such baseline; --update-baseline makes one")),
+    match path.try_exists() {
+        Ok(false) if may_be_missing => Ok(Baseline::default()),
+        Ok(false) => Err(Problem::in_file(path, "there is no such baseline; --update-baseline makes one")),
+        _ => Baseline::read(&read_unicode(path)?).map_err(|why| Problem::in_file(path, why)),
     }
 }

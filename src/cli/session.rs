@@ -159,8 +159,7 @@ impl Session {
             self.output.error(fault.clone());
         }
         for input in std::iter::once(&unit.source).chain(&unit.target) {
-            let unreached =
-                input.ill_formed.iter().map(|(_, why)| why).filter(|why| !self.output.report.errors.contains(why));
+            let unreached = input.ill_formed.iter().map(|(_, why)| why).filter(|why| !self.output.has_reported(why));
             input.warnings.iter().chain(unreached).for_each(|warning| self.output.warn(warning));
         }
         pairing.orphans.iter().for_each(|orphan| self.output.warn(orphan));
@@ -177,7 +176,7 @@ impl Session {
     /// Ends the run. One with no result at all is the error `if_empty`, unless it is a shard.
     pub fn finish(mut self, if_empty: Option<&str>) -> Result<Exit, Problem> {
         let report = &mut self.output.report;
-        let cut_short = report.results.iter().any(|entry| entry.reason.starts_with("not reached"));
+        let cut_short = report.results.iter().any(|entry| entry.was_not_reached());
         let stopped = self.pool.stop.reason().filter(|reason| cut_short || *reason == StopReason::Requested);
         report.stopped = stopped.map(|reason| reason.to_string());
         report.interrupted = stopped == Some(StopReason::Interrupted);
@@ -222,7 +221,8 @@ impl Task<'_> {
             Err(failure) => {
                 let outcome = Outcome::new(Verdict::Unknown, failure.to_string());
                 let seconds = if failure == Failure::Timeout { checker.options.timeout.as_secs_f64() } else { 0.0 };
-                Entry { seconds, ..checker.record(unit, &self.pair, self.reversed, outcome) }
+                let listing = (failure == Failure::Timeout).then(|| unit.listings(&self.pair, self.reversed)).flatten();
+                Entry { seconds, listing, ..unit.entry(&self.pair, self.reversed, outcome) }
             }
         };
         entry.order = Some(self.order);

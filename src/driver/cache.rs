@@ -46,6 +46,11 @@ impl Key {
         digest.key()
     }
 
+    /// A number that spreads keys evenly.
+    pub fn number(self) -> usize {
+        usize::from(u16::from_le_bytes([self.0.as_bytes()[0], self.0.as_bytes()[1]]))
+    }
+
     pub fn hex(self) -> String {
         self.0.to_hex().to_string()
     }

@@ -2,7 +2,7 @@
 
 use super::fingerprint::Fingerprint;
 use super::reach::Reach;
-use super::{Cache, Input, Key, Pair, Tool, Trials};
+use super::{Attempt, Cache, Input, Key, Pair, Tool, Trials};
 use super::{behaviour::behaviour_change, hint::hint, replay::confirmed};
 use crate::report::{Entry, Listings, Location, Problem};
 use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which};
@@ -113,7 +113,12 @@ impl Unit {
                 Location::line(&self.source.name, self.source.module.function(&pair.source).map_or(0, |f| f.span.line))
             }
         };
+        let blamed = outcome.place.and_then(|place| match place.side {
+            Which::Source => source.source_line(place.span.line),
+            Which::Target => target.source_line(place.span.line),
+        });
         let mut entry = Entry::new(source_name, location, outcome);
+        entry.source = blamed.or_else(|| source.source_line(source.module.function(source_name)?.span.line));
         entry.target = (source_name != target_name).then(|| target_name.into());
         entry.file = self.source.name.clone();
         entry.pass = self.pass.clone();
@@ -129,6 +134,13 @@ impl Unit {
         entry
     }
 
+    /// The text of the two functions.
+    pub fn listings(&self, pair: &Pair, reversed: bool) -> Option<Box<Listings>> {
+        let listing = |(input, name): (&Input, &str)| Some(input.listing(input.side(name)?.function));
+        let [source, target] = self.sides(pair, reversed).map(listing);
+        Some(Box::new(Listings { source: source?, target: target? }))
+    }
+
     fn sides<'a>(&'a self, pair: &'a Pair, reversed: bool) -> [(&'a Input, &'a str); 2] {
         let (source, target) = ((&self.source, &*pair.source), (self.target(), &*pair.target));
         if reversed { [target, source] } else { [source, target] }
@@ -138,34 +150,16 @@ impl Unit {
 impl Checker {
     /// Runs the verifier in this process, so it belongs in a worker.
     pub fn check(&self, unit: &Unit, pair: &Pair, reversed: bool) -> Entry {
-        self.check_with(unit, pair, reversed, |source, target| verify::verify(source, target, &self.options))
-    }
-
-    /// The result of a pair whose worker gave no answer. A timeout is cached like the verifier's own.
-    pub fn record(&self, unit: &Unit, pair: &Pair, reversed: bool, outcome: Outcome) -> Entry {
-        if !outcome.reason.starts_with("Timeout") {
-            return unit.entry(pair, reversed, outcome);
-        }
-        self.check_with(unit, pair, reversed, |_, _| outcome)
-    }
-
-    fn check_with(
-        &self,
-        unit: &Unit,
-        pair: &Pair,
-        reversed: bool,
-        decide: impl FnOnce(Side, Side) -> Outcome,
-    ) -> Entry {
         let start = Instant::now();
         let undecided = |reason: String| unit.entry(pair, reversed, Outcome::new(Verdict::Unknown, reason));
         if let Some(fault) = unit.faults(pair).first() {
             return undecided(format!("ill-formed IR: {fault}"));
         }
-        let [(source_input, _), (target_input, _)] = unit.sides(pair, reversed);
+        let [(source_input, _), _] = unit.sides(pair, reversed);
         let [Some(source), Some(target)] = unit.sides(pair, reversed).map(|(input, name)| input.side(name)) else {
             return undecided("the function is not defined on both sides".into());
         };
-        let (outcome, cached) = self.outcome(source, target, || decide(source, target));
+        let (outcome, cached) = self.outcome(source, target);
         let blamed = outcome.place.filter(|place| place.side == Which::Target).map(|place| place.span);
         let mut entry = unit.entry(pair, reversed, outcome);
         if self.hints && entry.verdict == Verdict::Incorrect {
@@ -187,8 +181,7 @@ impl Checker {
                 Some(found.and_then(|found| found.map_err(|why| entry.behaviour_unknown = Some(why)).ok()?));
         }
         if self.list_all || !entry.is_clean() {
-            let (source, target) = (source_input.listing(source.function), target_input.listing(target.function));
-            entry.listing = Some(Box::new(Listings { source, target }));
+            entry.listing = unit.listings(pair, reversed);
         }
         entry.cached = cached;
         entry.seconds = start.elapsed().as_micros() as f64 / 1e6;
@@ -196,7 +189,8 @@ impl Checker {
     }
 
     /// Also says whether it came from the cache.
-    fn outcome(&self, source: Side, target: Side, decide: impl FnOnce() -> Outcome) -> (Outcome, bool) {
+    fn outcome(&self, source: Side, target: Side) -> (Outcome, bool) {
+        let decide = || verify::verify(source, target, &self.options);
         let Some((cache, a, b)) = self
             .cache
             .as_ref()
@@ -209,19 +203,12 @@ impl Checker {
         if let Some(outcome) = cache.get(any_names).or_else(|| cache.get(these_names)) {
             return (Outcome { stats: Stats::default(), ..outcome }, true);
         }
+        let attempt = Attempt::start();
         let outcome = decide();
-        if Checker::lasts(outcome.verdict, &outcome.reason) {
+        if attempt.is_repeatable(outcome.verdict, &outcome.reason) {
             let quotes_names = outcome.verdict != Verdict::Correct || outcome.place.is_some();
             cache.put(if quotes_names { these_names } else { any_names }, &outcome);
         }
         (outcome, false)
-    }
-
-    /// May a result be cached? Not if it tells of an accident, such as a missing solver, which the key does not cover.
-    pub fn lasts(verdict: Verdict, reason: &str) -> bool {
-        let accidents = ["not reached", "the worker ", "the solver `", "cannot load", "cannot write", "internal error"];
-        verdict != Verdict::Unknown
-            || reason.starts_with("Timeout")
-            || !accidents.iter().any(|accident| reason.contains(accident))
     }
 }

@@ -1,14 +1,16 @@
 //! Reads IR from a file, from standard input or from bitcode, and keeps its text for messages.
 
-use super::Tool;
 use super::reach::Reach;
+use super::{DebugInfo, Tool};
 use crate::report::{Listing, Location, Problem};
 use crate::verify::Side;
 use llrefine_ir::parse::{self, ParseError};
 use llrefine_ir::span::Span;
 use llrefine_ir::{Function, Module, Name};
+use rustc_hash::FxHashMap;
 use std::io::Read;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
+use std::sync::OnceLock;
 
 const MAX_SIZE: u64 = parse::limits::MAX_FILE_BYTES as u64;
 
@@ -22,7 +24,10 @@ pub struct Input {
     pub assumptions: Vec<String>,
     /// Functions that must not reach the verifier.
     pub ill_formed: Vec<(Name, Problem)>,
+    /// The places in `ill_formed` of each function.
+    faults_of: FxHashMap<Name, Vec<usize>>,
     line_starts: Vec<usize>,
+    debug_info: OnceLock<DebugInfo>,
 }
 
 impl Input {
@@ -40,16 +45,32 @@ impl Input {
         let parsed = parse::parse(&text).map_err(|error| problem(error.span, &error.message))?;
         let warnings = parsed.warnings.iter().map(|warning| problem(warning.span, &warning.message)).collect();
         let assumptions = parsed.warnings.into_iter().filter(|w| w.assumption).map(|w| w.message).collect();
-        let ill_formed =
+        let ill_formed: Vec<_> =
             parsed.ill_formed.into_iter().map(|(f, error)| (f, problem(error.span, &error.message))).collect();
-        Ok(Input { name: name.into(), text, module: parsed.module, warnings, assumptions, ill_formed, line_starts })
+        let mut faults_of = FxHashMap::<Name, Vec<usize>>::default();
+        for (index, (function, _)) in ill_formed.iter().enumerate() {
+            faults_of.entry(function.clone()).or_default().push(index);
+        }
+        let (name, module, debug_info) = (name.into(), parsed.module, OnceLock::new());
+        Ok(Input { name, text, module, warnings, assumptions, ill_formed, faults_of, line_starts, debug_info })
+    }
+
+    pub fn is_ill_formed(&self, function: &str) -> bool {
+        self.faults_of.contains_key(function)
+    }
+
+    /// The line of C or Rust that a line of this IR came from, if its debug information says.
+    pub fn source_line(&self, number: u32) -> Option<Location> {
+        let line = Some(line(&self.text, &self.line_starts, number)).filter(|line| line.contains("!dbg "))?;
+        self.debug_info.get_or_init(|| DebugInfo::read(&self.text)).locate(line)
     }
 
     /// The faults of the ill-formed functions that this one is or reaches.
     pub fn faults(&self, name: &str) -> Vec<&Problem> {
         let function = self.module.function(name).filter(|_| !self.ill_formed.is_empty());
         let reached = function.map(|function| Reach::of(&self.module, function).symbols).unwrap_or_default();
-        self.ill_formed.iter().filter(|(name, _)| reached.contains(&name)).map(|(_, why)| why).collect()
+        let faults = reached.into_iter().filter_map(|name| self.faults_of.get(name)).flatten();
+        faults.map(|index| &self.ill_formed[*index].1).collect()
     }
 
     /// `None` unless the function is defined.
@@ -83,6 +104,36 @@ pub fn display_name(path: &Path) -> String {
     if path == Path::new("-") { "<stdin>".into() } else { path.to_string_lossy().into() }
 }
 
+/// A path as reports give it: without `.` and `..`, and relative if it lies under the current folder.
+pub fn from_here(path: &Path) -> String {
+    let mut plain = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
+            part => plain.push(part),
+        }
+    }
+    let here = std::env::current_dir().unwrap_or_default();
+    plain.strip_prefix(here).unwrap_or(&plain).to_string_lossy().into()
+}
+
+/// What stands between the quotes of a string or a name in IR, with each `\XX` replaced by its byte.
+pub fn unescaped(text: &str) -> String {
+    let (mut rest, mut bytes) = (text.as_bytes(), Vec::new());
+    while let [first, tail @ ..] = rest {
+        let hex = tail.get(..2).and_then(|hex| u8::from_str_radix(std::str::from_utf8(hex).ok()?, 16).ok());
+        let (byte, skip) = match (first, hex) {
+            (b'\\', Some(byte)) => (byte, 2),
+            (b'\\', None) if tail.first() == Some(&b'\\') => (b'\\', 1),
+            _ => (*first, 0),
+        };
+        bytes.push(byte);
+        rest = &tail[skip..];
+    }
+    String::from_utf8_lossy(&bytes).into()
+}
+
 /// The decoded text of a file. Bitcode is disassembled by the newest `llvm-dis` on PATH.
 pub fn read_ir(path: &Path) -> Result<String, Problem> {
     read_text(path, parse::decode)
@@ -91,6 +142,20 @@ pub fn read_ir(path: &Path) -> Result<String, Problem> {
 /// As [`read_ir`], with all that stands around the IR.
 pub fn read_document(path: &Path) -> Result<(String, String), Problem> {
     Ok((display_name(path), read_text(path, parse::decode_text)?))
+}
+
+/// A file that is not IR, such as a report, in UTF-8 or in the encoding that its byte-order mark gives.
+pub fn read_unicode(path: &Path) -> Result<String, Problem> {
+    let mut text = String::new();
+    std::fs::File::open(path)
+        .and_then(|file| decoded(file).read_to_string(&mut text))
+        .map_err(|error| Problem::in_file(path, format!("cannot read it: {error}")))?;
+    Ok(text)
+}
+
+/// A stream as UTF-8, without a byte-order mark.
+pub fn decoded(stream: impl Read) -> impl Read {
+    encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(stream)
 }
 
 fn read_text(path: &Path, decode: fn(&[u8]) -> Result<String, ParseError>) -> Result<String, Problem> {
@@ -120,7 +185,7 @@ fn read(path: &Path) -> std::io::Result<Vec<u8>> {
     if bytes.len() as u64 > MAX_SIZE { Err(too_large()) } else { Ok(bytes) }
 }
 
-/// The files with one of `extensions` anywhere under `folder`, sorted. Links to folders are not followed.
+/// The files with one of `extensions`, in either letter case, anywhere under `folder`, sorted. Links to folders are not followed.
 pub fn files_under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, Problem> {
     let (mut files, mut folders) = (Vec::new(), vec![folder.to_path_buf()]);
     while let Some(folder) = folders.pop() {
@@ -130,7 +195,10 @@ pub fn files_under(folder: &Path, extensions: &[&str]) -> Result<Vec<PathBuf>, P
             let path = entry.path();
             if entry.file_type().map_err(unreadable)?.is_dir() {
                 folders.push(path);
-            } else if path.extension().is_some_and(|found| extensions.iter().any(|wanted| found == *wanted)) {
+            } else if path
+                .extension()
+                .is_some_and(|found| extensions.iter().any(|wanted| found.eq_ignore_ascii_case(wanted)))
+            {
                 files.push(path);
             }
         }

@@ -1,8 +1,10 @@
 //! What every workflow needs around the verifier: reading inputs, pairing functions, running LLVM's tools, the cache.
 
+mod attempt;
 mod behaviour;
 mod cache;
 mod check;
+mod debug_info;
 mod fingerprint;
 mod hint;
 mod input;
@@ -13,10 +15,14 @@ mod slice;
 mod tool;
 mod trials;
 
+pub use attempt::Attempt;
 pub use cache::{Cache, Key, write_atomically};
 pub use check::{Checker, Unit};
-pub use input::{Input, display_name, files_under, read_document, read_ir};
+pub use debug_info::DebugInfo;
+pub use input::{
+    Input, decoded, display_name, files_under, from_here, read_document, read_ir, read_unicode, unescaped,
+};
 pub use pairing::{Pair, Pairing, Selection, did_you_mean};
 pub use slice::slice;
-pub use tool::{Running, Tool};
+pub use tool::{Running, Tool, Version, scratch_folder};
 pub use trials::Trials;

@@ -5,6 +5,9 @@ use crate::report::{Location, Problem, global_name};
 use llrefine_ir::{Function, Linkage, Name};
 use rustc_hash::FxHashMap;
 
+/// Looking for a near name reads all the names, so only this many missing functions get a "did you mean".
+const MOST_ADVICE: usize = 5;
+
 /// What the user asked for, by name.
 #[derive(Clone, Debug, Default)]
 pub struct Selection {
@@ -69,7 +72,9 @@ impl Selection {
                 Some(_) => {}
                 None => {
                     let others = definitions(input).map(|f| &*f.name).filter(|name| **name != *function.name);
-                    let message = format!("there is no {}{}", global_name(&other), did_you_mean(&other, others));
+                    let advice =
+                        if pairing.orphans.len() >= MOST_ADVICE { String::new() } else { did_you_mean(&other, others) };
+                    let message = format!("there is no {}{advice}", global_name(&other));
                     pairing.orphans.push(orphan(input, function, &message));
                 }
             }
@@ -91,7 +96,8 @@ impl Selection {
                 Some(found) => pairing.pairs.push(Pair { source: function.name.clone(), target: found.name.clone() }),
                 None => {
                     let new = definitions(target).map(|f| &*f.name).filter(|name| defined(source, name).is_none());
-                    let advice = if discardable(function) { String::new() } else { did_you_mean(name, new) };
+                    let needs_no_advice = discardable(function) || pairing.lost.len() >= MOST_ADVICE;
+                    let advice = if needs_no_advice { String::new() } else { did_you_mean(name, new) };
                     let message = format!("{} does not define {}{advice}", target.name, global_name(name));
                     pairing.orphans.push(orphan(source, function, &message));
                     pairing.lost.extend((!discardable(function)).then(|| function.name.clone()));
@@ -127,7 +133,7 @@ fn defined<'a>(input: &'a Input, name: &str) -> Option<&'a Function> {
 }
 
 fn is_definition(input: &Input, function: &Function) -> bool {
-    !function.blocks.is_empty() || input.ill_formed.iter().any(|(name, _)| *name == function.name)
+    !function.blocks.is_empty() || input.is_ill_formed(&function.name)
 }
 
 fn is_unnamed(name: &str) -> bool {

@@ -1,10 +1,10 @@
 //! Finds and runs LLVM's programs, never through a shell. One that crashes or hangs is reported as that.
 
 use crate::report::Problem;
-use crate::worker::{Stop, die_with_parent};
-use std::ffi::OsStr;
+use crate::worker::{Stop, Stoppable, die_with_parent};
+use rustix::process::{Pid, Signal, getpid, kill_process_group};
+use std::ffi::{OsStr, OsString};
 use std::io::{self, Read, Seek, Write};
-use std::os::fd::AsRawFd;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
@@ -21,13 +21,26 @@ pub struct Tool {
     pub stop: Stop,
     /// Where it runs, if not here.
     pub folder: Option<PathBuf>,
+    /// Variables that it gets besides ours.
+    pub environment: Vec<(OsString, OsString)>,
+}
+
+/// What a program says of itself.
+#[derive(Clone, Debug)]
+pub struct Version {
+    /// As in `Debian clang version 22.1.8`.
+    pub name: String,
+    /// Of the LLVM that it is built on.
+    pub major: u32,
+    /// All that it printed.
+    pub details: String,
 }
 
 /// A program whose output is being read. Dropping this kills it, and all that it started.
 pub struct Running {
-    tool: Tool,
+    path: PathBuf,
     child: Child,
-    output: io::PipeReader,
+    output: Stoppable<io::PipeReader>,
     reaped: bool,
 }
 
@@ -39,14 +52,15 @@ impl Tool {
         Ok(Tool::at(path))
     }
 
-    fn at(path: PathBuf) -> Tool {
-        Tool { path, patience: Duration::from_secs(60), stop: Stop::default(), folder: None }
+    pub fn at(path: PathBuf) -> Tool {
+        Tool { path, patience: Duration::from_secs(60), stop: Stop::default(), folder: None, environment: Vec::new() }
     }
 
-    /// The major version of the LLVM that it is part of.
-    pub fn version(&self) -> Option<u32> {
-        let text = String::from_utf8(self.run(&["--version"], b"").ok()?).ok()?;
-        text.split_once("version ")?.1.split('.').next()?.parse().ok()
+    /// For `opt`, `clang` and the other programs of LLVM.
+    pub fn version(&self) -> Option<Version> {
+        let details = String::from_utf8(self.run(&["--version"], b"").ok()?).ok()?;
+        let (name, number) = details.lines().find_map(|line| Some((line.trim(), line.split_once("version ")?.1)))?;
+        Some(Version { name: name.into(), major: number.split('.').next()?.parse().ok()?, details })
     }
 
     /// What `opt` makes of `ir`, as text.
@@ -75,11 +89,6 @@ impl Tool {
         })
     }
 
-    /// Did it end in good order, with an error of its own, and not by crashing or hanging?
-    pub fn merely_refused(failure: &Problem) -> bool {
-        failure.message.lines().next().is_some_and(|line| line.ends_with(" failed with status 1"))
-    }
-
     /// Starts it, to read its standard error as it comes.
     pub fn log(&self, arguments: &[impl AsRef<OsStr>], input: &[u8]) -> Result<Running, Problem> {
         self.start(arguments, input, |command, pipe| {
@@ -105,15 +114,17 @@ impl Tool {
                 command.current_dir(folder);
             }
             command.args(arguments).stdin(stdin).process_group(0).env("LLVM_DISABLE_SYMBOLIZATION", "1");
+            command.envs(self.environment.iter().cloned());
             connect(&mut command, pipe)?;
-            let parent = std::process::id();
+            let parent = getpid();
             let before_exec = move || {
-                die_with_parent(parent, libc::SIGKILL);
+                die_with_parent(parent, Signal::KILL);
                 Ok(())
             };
             // SAFETY: the closure makes only system calls that are safe between `fork` and `exec`.
             let child = unsafe { command.pre_exec(before_exec) }.spawn()?;
-            Ok(Running { tool: self.clone(), child, output, reaped: false })
+            let output = Stoppable { source: output, stop: self.stop.clone(), patience: self.patience };
+            Ok(Running { path: self.path.clone(), child, output, reaped: false })
         };
         start().map_err(|error| self.cannot_run(error))
     }
@@ -121,27 +132,20 @@ impl Tool {
     fn cannot_run(&self, error: io::Error) -> Problem {
         Problem::new(format!("cannot run {}: {error}", self.path.display()))
     }
-
-    /// An error if waiting, begun at `since`, should end.
-    fn keep_waiting(&self, since: Instant) -> io::Result<()> {
-        if let Some(reason) = self.stop.reason() {
-            return Err(io::Error::other(format!("not reached: {reason}")));
-        }
-        if since.elapsed() > self.patience {
-            return Err(io::Error::other(format!("{} hung: no output for {:?}", self.path.display(), self.patience)));
-        }
-        Ok(())
-    }
 }
 
 impl Running {
     /// Makes the program wait when it is this many bytes ahead of the reader, where the system allows it.
     pub fn set_lead(&self, bytes: usize) {
         #[cfg(target_os = "linux")]
-        // SAFETY: the descriptor is open. If the call fails, the pipe keeps its size.
-        unsafe {
-            libc::fcntl(self.output.as_raw_fd(), libc::F_SETPIPE_SZ, bytes as libc::c_int)
-        };
+        let _ = rustix::pipe::fcntl_setpipe_size(&self.output.source, bytes);
+    }
+
+    fn explain(&self, error: io::Error) -> io::Error {
+        if error.kind() != io::ErrorKind::TimedOut {
+            return error;
+        }
+        io::Error::other(format!("{} hung: no output for {:?}", self.path.display(), self.output.patience))
     }
 
     /// Waits for the end, once all output is read.
@@ -151,11 +155,11 @@ impl Running {
             if let Some(status) = self.child.try_wait().map_err(Problem::new)? {
                 break status;
             }
-            self.tool.keep_waiting(since).map_err(Problem::new)?;
+            self.output.keep_waiting(since).map_err(|error| Problem::new(self.explain(error)))?;
             std::thread::sleep(Duration::from_micros(200).max(since.elapsed() / 8));
         };
         self.reaped = true;
-        let name = self.tool.path.display();
+        let name = self.path.display();
         match (status.code(), status.signal()) {
             (Some(0), _) => Ok(()),
             (Some(code), _) => Err(Problem::new(format!("{name} failed with status {code}"))),
@@ -166,23 +170,15 @@ impl Running {
 
 impl Read for Running {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let since = Instant::now();
-        let mut pipe = libc::pollfd { fd: self.output.as_raw_fd(), events: libc::POLLIN, revents: 0 };
-        loop {
-            self.tool.keep_waiting(since)?;
-            // SAFETY: `pipe` is one valid entry.
-            if unsafe { libc::poll(&mut pipe, 1, 100) } > 0 {
-                return self.output.read(buffer);
-            }
-        }
+        self.output.read(buffer).map_err(|error| self.explain(error))
     }
 }
 
 impl Drop for Running {
     fn drop(&mut self) {
         if !self.reaped {
-            // SAFETY: the child is not reaped, so its group's number is still its own.
-            unsafe { libc::kill(-(self.child.id() as libc::pid_t), libc::SIGKILL) };
+            // The child is not reaped, so its group's number is still its own.
+            let _ = kill_process_group(Pid::from_child(&self.child), Signal::KILL);
             let _ = self.child.wait();
         }
     }
@@ -198,7 +194,14 @@ fn newest(name: &str) -> Option<PathBuf> {
         Some((version, entry.path()))
     });
     match (plain, numbered.max_by_key(|(version, _)| *version)) {
-        (Some(plain), Some((version, _))) if Tool::at(plain.clone()).version() >= Some(version) => Some(plain),
+        (Some(plain), Some((version, _))) if Tool::at(plain.clone()).version().map(|it| it.major) >= Some(version) => {
+            Some(plain)
+        }
         (plain, numbered) => numbered.map(|(_, path)| path).or(plain),
     }
+}
+
+/// A folder for a program's files, which goes when this is dropped.
+pub fn scratch_folder() -> Result<tempfile::TempDir, Problem> {
+    tempfile::tempdir().map_err(|error| Problem::new(format!("cannot make a temporary folder: {error}")))
 }

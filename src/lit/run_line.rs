@@ -1,25 +1,14 @@
 //! Understands the RUN lines that send the test through `opt`.
 
-/// Options that load or start code, or name a file, have one of these among their words.
-const UNSAFE_WORDS: [&str; 10] =
-    ["load", "plugin", "exec", "path", "file", "filename", "dir", "directory", "output", "o"];
-/// Passes that change behaviour on purpose.
-const INSTRUMENTING: [&str; 14] = [
-    "asan",
-    "hwasan",
-    "msan",
-    "tsan",
-    "dfsan",
-    "sancov-module",
-    "bounds-checking",
-    "pgo-instr-gen",
-    "instrprof",
-    "insert-gcov-profiling",
-    "ee-instrument",
-    "forceattrs",
-    "internalize",
-    "metarenamer",
-];
+use super::script::Script;
+use crate::passes::why_exempt;
+
+/// The passes and adaptors that a test may ask for: they change the IR or print to the terminal, and do nothing else.
+/// Others write files that are named after functions, or start a viewer.
+const KNOWN_PASSES: &str = include_str!("known_passes.txt");
+/// `opt` has thousands of options. Those that load or start code, or name or write a file, have one of these words.
+const UNSAFE_WORDS: &str = "plugin exec path file filename dir directory output o view viewer dot dotcfg graph dump \
+    export polly crash";
 
 #[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct Run {
@@ -31,17 +20,17 @@ pub struct Run {
 
 /// Each RUN line's number, and what it does or why it is not followed.
 pub fn runs(test: &str) -> Vec<(u32, Result<Run, String>)> {
-    let (mut runs, mut open) = (Vec::new(), None::<(u32, String)>);
-    for (number, line) in (1..).zip(test.lines()) {
-        let Some((_, rest)) = line.split_once("RUN:") else { continue };
-        let (first, command) = open.take().unwrap_or((number, String::new()));
-        match rest.trim_end().strip_suffix('\\') {
-            Some(start) => open = Some((first, command + start + " ")),
-            None => runs.push((first, understand(&(command + rest)))),
-        }
-    }
-    runs.extend(open.map(|(first, _)| (first, Err("the RUN line is continued, and never ends".into()))));
-    runs
+    runs_allowing(test, &[])
+}
+
+/// As [`runs`], where the user vouches for more passes.
+pub fn runs_allowing(test: &str, passes: &[String]) -> Vec<(u32, Result<Run, String>)> {
+    let follow = |command: String| {
+        let run = understand(&command)?;
+        run.stages.iter().try_for_each(|stage| require_known_passes(stage, passes))?;
+        Ok(run)
+    };
+    Script::read(test).commands.into_iter().map(|(line, command)| (line, command.and_then(follow))).collect()
 }
 
 impl Run {
@@ -105,16 +94,39 @@ fn opt_arguments(words: &[String]) -> Result<Vec<String>, String> {
             _ => kept.push(word.clone()),
         }
     }
-    let mut passes = kept.iter().flat_map(|word| word.split(['=', ',', '(', ')', '<']));
-    match passes.find(|pass| INSTRUMENTING.contains(pass)) {
-        Some(pass) => Err(format!("`{pass}` changes behaviour on purpose")),
-        None => Ok(kept),
-    }
+    Ok(kept)
 }
 
 /// `load` is also a word of many harmless options, such as `-enable-load-pre`, so it counts only as the first.
 fn is_unsafe(option: &str) -> bool {
-    option.split('-').enumerate().any(|(at, word)| UNSAFE_WORDS.contains(&word) && (word != "load" || at == 0))
+    let is_listed = |word| UNSAFE_WORDS.split(' ').any(|listed| listed == word);
+    matches!(option.split('-').next(), Some("load")) || option == "print-changed" || option.split('-').any(is_listed)
+}
+
+fn require_known_passes(arguments: &[String], allowed: &[String]) -> Result<(), String> {
+    let mut words = arguments.iter();
+    while let Some(word) = words.next() {
+        let option = word.trim_start_matches('-');
+        let (name, value) = option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value)));
+        if name != "p" && name != "passes" && !name.starts_with("passes-ep-") {
+            continue;
+        }
+        for pass in pass_names(value.or_else(|| words.next().map(String::as_str)).unwrap_or_default()) {
+            if let Some(why) = why_exempt(&pass) {
+                return Err(format!("`{pass}` is not checked: {why}"));
+            }
+            if !KNOWN_PASSES.split_whitespace().any(|known| known == pass) && !allowed.contains(&pass) {
+                return Err(format!("`{pass}` is not known to touch only the IR; --allow-pass runs it"));
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The names in a pipeline, without their parameters. `opt` splits at commas and parentheses first, and so does this.
+fn pass_names(pipeline: &str) -> impl Iterator<Item = String> {
+    let names = pipeline.split([',', '(', ')']).filter_map(|pass| pass.split('<').next());
+    names.map(|name| name.trim().to_string()).filter(|name| !name.is_empty())
 }
 
 fn prefixes(words: &[String]) -> Vec<String> {
@@ -133,10 +145,12 @@ mod tests {
 
     #[test]
     fn pipes_are_followed() {
-        let test =
-            "; RUN: opt <%s -passes='a<b;c>,d' -S \\\n; RUN: 2>&1 | opt -O1 -o - | FileCheck %s --check-prefixes=A,B";
+        let test = "; RUN: opt <%s -passes='gvn<b;c>,dce' -S \\\n; RUN: 2>&1 | opt -O1 -o - | FileCheck %s --check-prefixes=A,B";
         let [(1, Ok(run))] = &runs(test)[..] else { panic!("one run") };
-        assert_eq!((run.name().as_str(), &run.prefixes[..]), ("a<b;c>,d | -O1", &["A".to_string(), "B".into()][..]));
+        assert_eq!(
+            (run.name().as_str(), &run.prefixes[..]),
+            ("gvn<b;c>,dce | -O1", &["A".to_string(), "B".into()][..])
+        );
     }
 
     #[test]
@@ -151,9 +165,14 @@ mod tests {
             "opt %s $(x)",
             "opt %s '",
             "opt %s -passes=asan",
+            "opt %s -passes='function(dce,dot-cfg)'",
+            "opt %s -p view-cfg",
+            "opt %s -O2 -passes-ep-peephole=dot-dom",
+            "opt %s -passes=slp-vectorizer -view-slp-tree",
+            "opt %s -O2 -print-changed=dot-cfg",
         ];
         for line in lines {
-            assert!(understand(line).is_err(), "{line}");
+            assert!(runs(&format!("; RUN: {line}"))[0].1.is_err(), "{line}");
         }
     }
 }

@@ -11,7 +11,9 @@ pub type Dumps<'a> = Box<dyn Iterator<Item = Result<Dump, Problem>> + 'a>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    /// The IR at the start, or before a pass.
+    /// The module that a pipeline starts from.
+    Start,
+    /// The IR before a pass.
     Before,
     /// The IR after a pass. There is none if the pass deleted the loop that it ran on.
     After,
@@ -27,14 +29,23 @@ pub struct Dump {
     pub kind: Kind,
     /// As the log names it.
     pub pass: String,
+    /// What the pass runs on: `[module]`, a function, or a phrase that names functions.
+    pub unit: String,
     /// What follows the heading.
     pub text: String,
+}
+
+impl Dump {
+    fn headed(kind: Kind, heading: &str) -> Dump {
+        let unit = heading.split_once(" on ").map_or("", |(_, unit)| unit);
+        Dump { kind, pass: pass_of(heading).into(), unit: unit.into(), text: String::new() }
+    }
 }
 
 pub struct Sections<R> {
     pub reader: R,
     /// The heading that ended the last section.
-    next: Option<(Kind, String)>,
+    next: Option<Dump>,
 }
 
 pub fn read_log<'a>(reader: impl BufRead + 'a) -> Dumps<'a> {
@@ -43,7 +54,7 @@ pub fn read_log<'a>(reader: impl BufRead + 'a) -> Dumps<'a> {
 
 impl<R: BufRead> Sections<R> {
     pub fn new(reader: R) -> Sections<R> {
-        Sections { reader, next: Some((Kind::Other, String::new())) }
+        Sections { reader, next: Some(Dump::headed(Kind::Other, "")) }
     }
 }
 
@@ -51,7 +62,7 @@ impl<R: BufRead> Iterator for Sections<R> {
     type Item = Result<Dump, Problem>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        let (kind, pass) = self.next.take()?;
+        let mut dump = self.next.take()?;
         let mut bytes = Vec::new();
         while self.next.is_none() {
             let start = bytes.len();
@@ -69,37 +80,41 @@ impl<R: BufRead> Iterator for Sections<R> {
                 bytes.remove(bytes.len() - 2);
             }
         }
-        let text = String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into());
-        Some(Ok(Dump { kind, pass, text }))
+        dump.text = String::from_utf8(bytes).unwrap_or_else(|bad| String::from_utf8_lossy(bad.as_bytes()).into());
+        if dump.text.starts_with("# Machine code") {
+            dump.kind = Kind::Other;
+        }
+        Some(Ok(dump))
     }
 }
 
-fn heading(line: &[u8]) -> Option<(Kind, String)> {
+fn heading(line: &[u8]) -> Option<Dump> {
     if let Some(rest) = line.strip_prefix(b" Running pass ") {
         let (number, rest) = std::str::from_utf8(rest).ok()?.split_once(' ')?;
-        return Some((Kind::Running(number.parse().ok()?), pass_of(rest.trim_end())));
+        return Some(Dump::headed(Kind::Running(number.parse().ok()?), rest.trim_end()));
     }
     if line.starts_with(b"# *** IR ") {
-        return Some((Kind::Other, String::new()));
+        return Some(Dump::headed(Kind::Other, ""));
     }
     let line = String::from_utf8_lossy(line.strip_prefix(b"; ").unwrap_or(line).strip_prefix(b"*** IR ")?);
-    let line = line.trim_end().trim_end_matches([':', '*', ' ']);
+    let line = line.rsplit_once(" ***").map_or(line.trim_end(), |(line, _)| line);
     let after = line.strip_prefix("Dump After ").or_else(|| line.strip_prefix("Deleted After "));
     let invalidated = line.strip_prefix("Pass ").and_then(|rest| rest.strip_suffix(" invalidated"));
     let (kind, rest) = match after.or(invalidated) {
         Some(rest) if rest.ends_with(" omitted because no change") => (Kind::Unchanged, rest),
-        Some(rest) if rest.ends_with(" filtered out") || is_manager(&pass_of(rest)) => (Kind::Other, rest),
+        Some(rest) if rest.ends_with(" filtered out") || is_manager(pass_of(rest)) => (Kind::Other, rest),
         Some(rest) => (Kind::After, rest),
-        None if line.starts_with("Dump Before ") || line == "Dump At Start" => (Kind::Before, ""),
+        None if line == "Dump At Start" => (Kind::Start, ""),
+        None if line.starts_with("Dump Before ") => (Kind::Before, ""),
         None => (Kind::Other, ""),
     };
-    Some((kind, pass_of(rest)))
+    Some(Dump::headed(kind, rest))
 }
 
 /// `GVNPass`, of `12-GVNPass on f`.
-fn pass_of(heading: &str) -> String {
+fn pass_of(heading: &str) -> &str {
     let name = heading.split_once(" on ").map_or(heading, |(name, _)| name);
-    name.split_once('-').filter(|(number, _)| number.parse::<u64>().is_ok()).map_or(name, |(_, name)| name).into()
+    name.split_once('-').filter(|(number, _)| number.parse::<u64>().is_ok()).map_or(name, |(_, name)| name)
 }
 
 fn is_manager(pass: &str) -> bool {

@@ -2,15 +2,25 @@
 //!
 //! It works on the text that LLVM prints, and parses none of it, since a pipeline prints the module thousands of times.
 
+mod change;
 mod compare;
+mod compiler;
+mod exempt;
+mod flags;
 mod log;
 mod names;
 mod partial;
 mod pipeline;
+mod printed;
 mod snapshot;
 mod split;
+mod survey;
 mod tokens;
 
+pub use change::Change;
+pub use compiler::{Compiler, Driver};
+pub use exempt::why_exempt;
+pub use flags::without_outputs;
 pub use log::{Dumps, read_log};
-pub use pipeline::Pipeline;
-pub use split::{Change, Changes};
+pub use pipeline::{Compilation, Pipeline};
+pub use split::Changes;

@@ -1,40 +1,71 @@
 //! Logs name a pass by its C++ class; users know it by its name in `-passes=`.
 
 /// Those that the rule in [`pipeline_name`] gets wrong.
-const IRREGULAR: [(&str, &str); 28] = [
+const IRREGULAR: &[(&str, &str)] = &[
+    ("AddressSanitizer", "asan"),
     ("AggressiveInstCombine", "aggressive-instcombine"),
     ("AlwaysInliner", "always-inline"),
     ("ArgumentPromotion", "argpromotion"),
+    ("CFGuard", "cfguard"),
     ("CallSiteSplitting", "callsite-splitting"),
     ("ConstantMerge", "constmerge"),
     ("CorrelatedValuePropagation", "correlated-propagation"),
+    ("DataFlowSanitizer", "dfsan"),
     ("DeadArgumentElimination", "deadargelim"),
     ("EliminateAvailableExternally", "elim-avail-extern"),
+    ("EntryExitInstrumenter", "ee-instrument"),
     ("Float2Int", "float2int"),
+    ("ForceFunctionAttrs", "forceattrs"),
+    ("GCOVProfiler", "insert-gcov-profiling"),
     ("GlobalDCE", "globaldce"),
     ("GlobalOpt", "globalopt"),
+    ("HWAddressSanitizer", "hwasan"),
     ("IndVarSimplify", "indvars"),
     ("InferFunctionAttrs", "inferattrs"),
     ("Inliner", "inline"),
     ("InstCombine", "instcombine"),
     ("InstSimplify", "instsimplify"),
+    ("InstrProfiling", "instrprof"),
+    ("InstrProfilingLowering", "instrprof"),
     ("LoopFullUnroll", "loop-unroll-full"),
     ("LoopIdiomRecognize", "loop-idiom"),
     ("LoopInstSimplify", "loop-instsimplify"),
     ("LoopSimplifyCFG", "loop-simplifycfg"),
+    ("LowerEmuTLS", "lower-emutls"),
     ("LowerExpectIntrinsic", "lower-expect"),
+    ("LowerTypeTests", "lowertypetests"),
     ("MemCpyOpt", "memcpyopt"),
+    ("MemProfiler", "memprof"),
+    ("MemorySanitizer", "msan"),
     ("MergedLoadStoreMotion", "mldst-motion"),
+    ("MetaRenamer", "metarenamer"),
+    ("ModuleMemProfiler", "memprof-module"),
+    ("ModuleThreadSanitizer", "tsan-module"),
+    ("NumericalStabilitySanitizer", "nsan"),
+    ("PGOCtxProfLowering", "ctx-instr-lower"),
+    ("PGOInstrumentationGen", "pgo-instr-gen"),
+    ("PGOInstrumentationUse", "pgo-instr-use"),
     ("PostOrderFunctionAttrs", "function-attrs"),
     ("Promote", "mem2reg"),
+    ("RealtimeSanitizer", "rtsan"),
     ("ReversePostOrderFunctionAttrs", "rpo-function-attrs"),
+    ("SampleProfileProbe", "pseudo-probe"),
+    ("SanitizerBinaryMetadata", "sanmd-module"),
+    ("SanitizerCoverage", "sancov-module"),
     ("SimplifyCFG", "simplifycfg"),
     ("TailCallElim", "tailcallelim"),
+    ("ThreadSanitizer", "tsan"),
+    ("TypeSanitizer", "tysan"),
 ];
 
-/// `loop-vectorize` for `LoopVectorizePass`, and `codegenprepare` for the old style `CodeGen Prepare (codegenprepare)`.
+/// The back end's passes are logged in the old style, with the name that options take: `CodeGen Prepare (codegenprepare)`.
+pub fn legacy_name(class: &str) -> Option<&str> {
+    Some(class.strip_suffix(')')?.rsplit_once(" (")?.1)
+}
+
+/// `loop-vectorize` for `LoopVectorizePass`.
 pub fn pipeline_name(class: &str) -> String {
-    if let Some((_, name)) = class.strip_suffix(')').and_then(|class| class.rsplit_once(" (")) {
+    if let Some(name) = legacy_name(class) {
         return name.into();
     }
     let class = class.trim_start_matches("llvm::");

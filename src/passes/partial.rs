@@ -16,7 +16,7 @@ pub fn self_contained(snapshot: &Snapshot) -> String {
         if let Some(listed) = line.strip_prefix("; Function Attrs: ") {
             attributes = listed;
         } else if header || in_body || !(line.starts_with('!') || line.starts_with("attributes ")) {
-            out += &without_numbers(line, if header { Some(std::mem::take(&mut attributes)) } else { None });
+            out += &standalone(line, if header { Some(std::mem::take(&mut attributes)) } else { None });
             out.push('\n');
             in_body = line.starts_with("define ") || (in_body && line != "}");
         }
@@ -24,7 +24,7 @@ pub fn self_contained(snapshot: &Snapshot) -> String {
     out
 }
 
-fn without_numbers(line: &str, function_attributes: Option<&str>) -> String {
+fn standalone(line: &str, function_attributes: Option<&str>) -> String {
     let mut dropped = false;
     let mut line = without_attachments(line, |kind| {
         dropped |= !matches!(kind, "prof" | "annotation" | "srcloc");

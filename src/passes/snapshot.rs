@@ -1,12 +1,20 @@
 //! A module as LLVM printed it, indexed so that one function and all that it needs can be cut out.
 
-use super::tokens::{references, without_debug_info};
+use super::tokens::{is_debug_record, references, without_debug_info};
+use crate::driver::{DebugInfo, unescaped};
+use crate::report::Location;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::OnceCell;
 use std::ops::Range;
 
 #[derive(Default)]
 pub struct Snapshot {
     text: String,
+    /// The text as it was printed, if it had debug information.
+    with_debug_info: Option<String>,
+    debug_info: OnceCell<DebugInfo>,
+    /// The node that names the front end.
+    ident: Option<Box<str>>,
     /// The data layout, the triple and the module flags, which every slice has.
     common: Vec<Range<usize>>,
     /// The text that defines each reference, such as `@f`, `%T`, `#0` or `!3`.
@@ -18,7 +26,10 @@ pub struct Snapshot {
 impl Snapshot {
     /// Lines that are not IR, such as a compiler's warnings, are passed over.
     pub fn index(text: String) -> Result<Snapshot, String> {
-        let text = without_debug_info(text);
+        let (text, with_debug_info) = match without_debug_info(&text) {
+            Some(stripped) => (stripped, Some(text)),
+            None => (text, None),
+        };
         let (mut snapshot, mut at) = (Snapshot::default(), 0);
         let body_end = memchr::memmem::Finder::new("\n}\n");
         while at < text.len() {
@@ -27,6 +38,8 @@ impl Snapshot {
             let line = &rest[..len];
             if line.starts_with("target ") || line.starts_with("!llvm.module.flags = ") {
                 snapshot.common.push(at..at + len);
+            } else if line.starts_with("!llvm.ident = ") {
+                snapshot.ident = references(line).next().map(|found| line[found].into());
             } else if let Some(name) = defined_by(line) {
                 if line.starts_with("define ") {
                     len = body_end.find(rest.as_bytes()).ok_or_else(|| format!("the log ends inside {name}"))? + 3;
@@ -36,11 +49,25 @@ impl Snapshot {
             }
             at += len;
         }
-        Ok(Snapshot { text, ..snapshot })
+        Ok(Snapshot { text, with_debug_info, ..snapshot })
     }
 
     pub fn text(&self) -> &str {
         &self.text
+    }
+
+    /// As in `clang version 22.1.8`.
+    pub fn producer(&self) -> Option<String> {
+        self.entity(self.ident.as_ref()?)?.split('"').nth(1).map(unescaped)
+    }
+
+    /// The source line of a line of `function`, counted from its `define` in [`Snapshot::text`].
+    pub fn source_line(&self, function: &str, offset: usize) -> Option<Location> {
+        let printed = self.with_debug_info.as_ref()?;
+        let from_header =
+            printed.lines().skip_while(|it| !it.starts_with("define ") || defined_by(it) != Some(function));
+        let line = from_header.filter(|line| !is_debug_record(line)).nth(offset)?;
+        self.debug_info.get_or_init(|| DebugInfo::read(printed)).locate(line)
     }
 
     pub fn entity(&self, name: &str) -> Option<&str> {

@@ -1,34 +1,18 @@
-//! Turns successive dumps into changes, and checks one.
+//! Turns successive dumps into changes.
 //!
 //! Invariant: every function of each dump is compared with the dump before, whatever the heading says, so the changes
-//! of a function chain from the first dump to the last without a gap.
+//! of a function chain from the first dump of its module to the last without a gap.
 
+use super::change::Change;
 use super::compare::same_function;
 use super::log::{Dump, Dumps, Kind};
 use super::names::pipeline_name;
-use super::partial::{DROPPED, overlay, self_contained};
+use super::partial::{overlay, self_contained};
 use super::snapshot::Snapshot;
 use super::tokens::{references, spelled_name};
-use crate::driver::{Checker, Input, Key, Pair, Unit};
-use crate::report::{Entry, Location, Problem};
-use crate::verify::Verdict;
-use serde::{Deserialize, Serialize};
-use std::collections::VecDeque;
+use crate::report::Problem;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
-
-/// What one pass did to one function.
-#[derive(Serialize, Deserialize)]
-pub struct Change {
-    /// From 1.
-    pub number: usize,
-    pub pass: String,
-    pub function: String,
-    /// A module with the function and all that it reaches.
-    pub source: String,
-    pub target: String,
-    /// The log left out metadata and the attributes of calls.
-    pub partial: bool,
-}
 
 /// The changes in a log. An error is the last item.
 pub struct Changes<'a> {
@@ -41,6 +25,10 @@ pub struct Changes<'a> {
     /// Passes since `current` that may have changed something and printed no whole function.
     unseen: Vec<String>,
     partial: bool,
+    /// The `ModuleID` of `current`.
+    module: Option<String>,
+    /// Passes that came before the first print of their module, so that their changes cannot be seen.
+    pub hidden: BTreeSet<String>,
     count: usize,
 }
 
@@ -54,6 +42,8 @@ impl<'a> Changes<'a> {
             pass: String::new(),
             unseen: Vec::new(),
             partial: false,
+            module: None,
+            hidden: BTreeSet::new(),
             count: 0,
         }
     }
@@ -64,7 +54,7 @@ impl<'a> Changes<'a> {
     }
 
     fn absorb(&mut self, dump: Dump) -> Result<(), String> {
-        if !matches!(dump.kind, Kind::Before | Kind::After) {
+        if !matches!(dump.kind, Kind::Start | Kind::Before | Kind::After) {
             return Ok(());
         }
         let pass = pipeline_name(&dump.pass);
@@ -77,8 +67,19 @@ impl<'a> Changes<'a> {
             .lines()
             .take(3)
             .any(|line| line.starts_with("; ModuleID") || line.starts_with("source_filename"));
+        if !whole && dump.text.lines().any(is_line_of_diff) {
+            return Err("the log holds diffs, which lack most of the module; print it with plain -print-changed".into());
+        }
         if !whole && !dump.text.lines().any(|line| line.starts_with("define ")) {
             return Ok(());
+        }
+        let module = dump.text.trim_start().lines().next().filter(|line| line.starts_with("; ModuleID"));
+        if dump.kind == Kind::Start || module.zip(self.module.as_deref()).is_some_and(|(new, old)| new != old) {
+            (self.current, self.partial) = (None, false);
+        }
+        self.module = module.map(String::from).or(self.module.take());
+        if self.current.is_none() && dump.kind == Kind::After {
+            self.hidden.extend(self.unseen.iter().cloned());
         }
         let after = Rc::new(self.complete(Snapshot::index(dump.text)?, whole)?);
         let passes = std::mem::take(&mut self.unseen);
@@ -109,6 +110,12 @@ impl<'a> Changes<'a> {
             _ => Ok(dump),
         }
     }
+}
+
+/// Is it an instruction that `-print-changed=diff` or `cdiff` marks as added or removed?
+fn is_line_of_diff(line: &str) -> bool {
+    let line = line.trim_start_matches("\x1b[31m").trim_start_matches("\x1b[32m");
+    line.starts_with("+  ") || line.starts_with("-  ")
 }
 
 /// Is it what the inliner leaves of a function that it has put in every caller, until that is deleted? A filtered log
@@ -145,61 +152,8 @@ impl Iterator for Changes<'_> {
             source: self.before.slice(&name),
             target: self.current.as_ref()?.slice(&name),
             partial: self.partial,
+            modules: [self.before.clone(), self.current.clone()?],
+            reference: name,
         }))
-    }
-}
-
-impl Change {
-    /// The names that the two modules have in the locations of [`Change::check`]'s result.
-    pub const SIDES: [&str; 2] = ["src", "tgt"];
-
-    /// Runs the verifier in this process, so it belongs in a worker. A change that was seen before is not even parsed.
-    pub fn check(self, checker: &Checker) -> Entry {
-        let cache = checker.cache.as_ref().map(|cache| (cache, self.key(checker)));
-        if let Some(entry) = cache.and_then(|(cache, key)| cache.get(key)) {
-            return Entry { cached: true, seconds: 0.0, stats: None, ..entry };
-        }
-        let entry = self.verify(checker);
-        if let Some((cache, key)) = cache.filter(|_| Checker::lasts(entry.verdict, &entry.reason)) {
-            cache.put(key, &entry);
-        }
-        entry
-    }
-
-    /// What its result is cached under.
-    pub fn key(&self, checker: &Checker) -> Key {
-        Key::of((
-            &self.pass,
-            &self.function,
-            &self.source,
-            &self.target,
-            self.partial,
-            [checker.list_all, checker.hints, checker.behaviour],
-        ))
-    }
-
-    fn verify(self, checker: &Checker) -> Entry {
-        let source_lost_something = self.partial && self.source.contains(DROPPED);
-        let lost_something = source_lost_something || (self.partial && self.target.contains(DROPPED));
-        let parse = |side: usize, text| Input::parse(Change::SIDES[side], text);
-        let unit = match parse(0, self.source).and_then(|source| Ok((source, parse(1, self.target)?))) {
-            Ok((source, target)) => Unit::optimized(source, target, &self.pass),
-            Err(Problem { location, message }) => {
-                let location = location.map_or_else(|| Location::line(Change::SIDES[0], 0), |location| *location);
-                return Entry::unknown(&self.function, location, format!("ill-formed IR: {message}"));
-            }
-        };
-        let name: llrefine_ir::Name = self.function.into();
-        let mut entry = checker.check(&unit, &Pair { source: name.clone(), target: name }, false);
-        if lost_something {
-            entry
-                .assumptions
-                .push("metadata and call attributes are ignored: the log lacks -print-module-scope".into());
-        }
-        if source_lost_something && entry.verdict == Verdict::Incorrect {
-            entry
-                .doubt("the log lacks the metadata and call attributes that may justify this; add -print-module-scope");
-        }
-        entry
     }
 }

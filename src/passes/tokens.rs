@@ -1,5 +1,6 @@
 //! Finds the references in printed IR.
 
+use crate::driver::unescaped;
 use std::ops::Range;
 
 /// Each `@name`, `%name`, `$name`, `#1` and `!1` outside strings, as a range that starts at its sigil.
@@ -52,19 +53,7 @@ fn name_end(bytes: &[u8], start: usize) -> usize {
 
 /// The name that a reference such as `@"a\22b"` spells.
 pub fn spelled_name(reference: &str) -> String {
-    let mut rest = reference[1..].trim_matches('"').as_bytes();
-    let mut name = Vec::new();
-    while let [first, tail @ ..] = rest {
-        let hex = tail.get(..2).and_then(|hex| u8::from_str_radix(std::str::from_utf8(hex).ok()?, 16).ok());
-        let (byte, skip) = match (first, hex) {
-            (b'\\', Some(byte)) => (byte, 2),
-            (b'\\', None) if tail.first() == Some(&b'\\') => (b'\\', 1),
-            _ => (*first, 0),
-        };
-        name.push(byte);
-        rest = &tail[skip..];
-    }
-    String::from_utf8_lossy(&name).into()
+    unescaped(reference[1..].trim_matches('"'))
 }
 
 /// Names each numbered global, since numbers shift when a pass deletes one.
@@ -96,23 +85,36 @@ pub fn without_attachments(text: &str, mut drop: impl FnMut(&str) -> bool) -> St
     out + &text[done..]
 }
 
-/// Debug information has no meaning for a verdict, and can be ten times the size of the code.
-pub fn without_debug_info(text: String) -> String {
+/// The text with each `#1` and `!1` cut to its sigil, since their numbers shift from print to print.
+pub fn without_numbers(text: &str) -> String {
+    let (mut out, mut done) = (String::with_capacity(text.len()), 0);
+    for found in numbered(text) {
+        out += &text[done..=found.start];
+        done = found.end;
+    }
+    out + &text[done..]
+}
+
+/// Does the line only say where a variable is?
+pub fn is_debug_record(line: &str) -> bool {
+    let code = line.trim_start().trim_start_matches("tail ");
+    code.starts_with("#dbg_") || code.starts_with("call void @llvm.dbg.")
+}
+
+/// Debug information has no meaning for a verdict, and can be ten times the size of the code. `None` if there is none.
+pub fn without_debug_info(text: &str) -> Option<String> {
     let has = |needle: &str| memchr::memmem::find(text.as_bytes(), needle.as_bytes()).is_some();
     if !has("!DI") && !has("!dbg ") {
-        return text;
+        return None;
     }
     let mut out = String::new();
-    for line in text.lines() {
-        let code = line.trim_start().trim_start_matches("tail ");
-        let node = line.split_once(" = ").filter(|_| line.starts_with('!'));
-        match node {
+    for line in text.lines().filter(|line| !is_debug_record(line)) {
+        match line.split_once(" = ").filter(|_| line.starts_with('!')) {
             Some((id, node)) if node.trim_start_matches("distinct ").starts_with("!DI") => out.extend([id, " = !{}\n"]),
-            _ if code.starts_with("#dbg_") || code.starts_with("call void @llvm.dbg.") => {}
             _ => out.extend([line, "\n"]),
         }
     }
-    without_attachments(&out, |kind| matches!(kind, "dbg" | "DIAssignID" | "heapallocsite"))
+    Some(without_attachments(&out, |kind| matches!(kind, "dbg" | "DIAssignID" | "heapallocsite")))
 }
 
 #[cfg(test)]
@@ -131,6 +133,6 @@ mod tests {
     #[test]
     fn only_debug_info_is_dropped() {
         let text = "define void @f() !dbg !1 {\n    #dbg_value(i8 0, !2)\n  load, !dbg !3, !range !4\n}\n!1 = distinct !DIFile()\n";
-        assert_eq!(without_debug_info(text.into()), "define void @f() {\n  load, !range !4\n}\n!1 = !{}\n");
+        assert_eq!(without_debug_info(text).unwrap(), "define void @f() {\n  load, !range !4\n}\n!1 = !{}\n");
     }
 }

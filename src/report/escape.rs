@@ -31,13 +31,6 @@ pub fn shell_word(word: &str) -> String {
     }
 }
 
-/// For XML's text and attributes. Line breaks survive.
-pub fn xml(text: &str) -> String {
-    let line =
-        |line| printable(line).replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;");
-    text.split('\n').map(line).collect::<Vec<_>>().join("\n")
-}
-
 /// For Markdown's running text and tables: every character that could be markup, a link or a mention is an entity.
 pub fn markdown(text: &str) -> String {
     let escape = |c: char| match c {

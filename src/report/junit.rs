@@ -1,46 +1,50 @@
 //! JUnit XML: a suite for each file. A miscompile is a failure, and an undecided or known one is skipped.
 
-use super::escape::xml;
-use super::{Entry, Report, text, word};
+use super::{Entry, Problem, Report, printable, text, word};
 use crate::verify::Verdict;
+use quick_junit::{NonSuccessKind, TestCase, TestCaseStatus, TestSuite};
+use std::time::Duration;
 
 pub fn render(report: &Report) -> String {
-    let mut out = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"llrefine\">\n");
-    for suite in report.results.chunk_by(|a, b| a.file == b.file) {
-        let failures = suite.iter().filter(|entry| entry.fails()).count();
-        let skipped = suite.iter().filter(|entry| entry.verdict != Verdict::Correct).count() - failures;
-        let (name, tests, time) = (xml(&suite[0].file), suite.len(), suite.iter().map(|e| e.seconds).sum::<f64>());
-        out += &format!(
-            "  <testsuite name=\"{name}\" tests=\"{tests}\" failures=\"{failures}\" errors=\"0\" skipped=\"{skipped}\" \
-             time=\"{time:.3}\">\n"
-        );
-        out.extend(suite.iter().map(case));
-        out += "  </testsuite>\n";
+    let mut all = quick_junit::Report::new("llrefine");
+    for entries in report.results.chunk_by(|a, b| a.file == b.file) {
+        let mut suite = TestSuite::new(printable(&entries[0].file));
+        suite.set_time(time(entries.iter().map(|entry| entry.seconds).sum())).add_test_cases(entries.iter().map(case));
+        all.add_test_suite(suite);
     }
     if !report.errors.is_empty() {
-        out += &format!(
-            "  <testsuite name=\"inputs\" tests=\"{0}\" failures=\"0\" errors=\"{0}\">\n",
-            report.errors.len()
-        );
-        for error in &report.errors {
-            let name = xml(&error.location.as_ref().map_or("llrefine".into(), |location| location.to_string()));
-            out += &format!("    <testcase name=\"{name}\"><error message=\"{}\"/></testcase>\n", xml(&error.message));
-        }
-        out += "  </testsuite>\n";
+        let mut suite = TestSuite::new("inputs");
+        suite.add_test_cases(report.errors.iter().map(error));
+        all.add_test_suite(suite);
     }
-    out + "</testsuites>\n"
+    all.to_string().expect("writing to memory does not fail")
 }
 
-fn case(entry: &Entry) -> String {
-    let message = xml(&format!("{}: {}", word(entry.verdict), entry.reason));
-    let inside = match entry.verdict {
-        _ if entry.is_clean() => String::new(),
-        Verdict::Correct => format!("<system-out>{}</system-out>", xml(&text::body(entry, text::Style::default()))),
-        _ if entry.fails() => {
-            format!("<failure message=\"{message}\">{}</failure>", xml(&text::body(entry, text::Style::default())))
-        }
-        _ => format!("<skipped message=\"{message}\"/>"),
+fn case(entry: &Entry) -> TestCase {
+    let body = || text::body(entry, text::Style::default());
+    let mut status = match entry.verdict {
+        Verdict::Correct => TestCaseStatus::success(),
+        _ if entry.fails() => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        _ => TestCaseStatus::skipped(),
     };
-    let (class, name) = (xml(&entry.file), xml(&entry.title()));
-    format!("    <testcase classname=\"{class}\" name=\"{name}\" time=\"{:.3}\">{inside}</testcase>\n", entry.seconds)
+    status.set_message(format!("{}: {}", word(entry.verdict), printable(&entry.reason)));
+    if entry.fails() {
+        status.set_description(body());
+    }
+    let mut case = TestCase::new(printable(&entry.title()), status);
+    case.set_classname(printable(&entry.file)).set_time(time(entry.seconds));
+    if entry.changed_behaviour().is_some() {
+        case.set_system_out(body());
+    }
+    case
+}
+
+fn error(problem: &Problem) -> TestCase {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Error);
+    status.set_message(problem.message.lines().map(printable).collect::<Vec<_>>().join("\n"));
+    TestCase::new(problem.location.as_ref().map_or("llrefine".into(), |location| location.to_string()), status)
+}
+
+fn time(seconds: f64) -> Duration {
+    Duration::try_from_secs_f64(seconds).unwrap_or_default()
 }

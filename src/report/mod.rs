@@ -5,6 +5,7 @@
 mod baseline;
 mod behaviour;
 mod coverage;
+mod demangle;
 mod document;
 mod escape;
 mod finding;
@@ -15,11 +16,13 @@ mod markdown;
 mod problem;
 mod sarif;
 mod shard;
+mod tables;
 pub mod text;
 
 pub use baseline::Baseline;
 pub use behaviour::BehaviourChange;
 pub use coverage::{Coverage, width_list};
+pub use demangle::demangled;
 pub use document::{Document, Repair};
 pub use escape::{global_name, printable, shell_word};
 pub use finding::{Finding, Findings, Origin, Versioned};
@@ -31,6 +34,9 @@ use serde::{Deserialize, Serialize};
 
 /// The version of the JSON report.
 pub const SCHEMA: u32 = 1;
+
+/// Starts the reason for whatever a run stopped short of.
+pub const NOT_REACHED: &str = "not reached";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -62,6 +68,9 @@ pub struct Report {
     /// It was a signal that ended it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub interrupted: bool,
+    /// The results were compared with a baseline.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub has_baseline: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
 }
@@ -71,6 +80,9 @@ pub struct Report {
 pub struct Entry {
     /// The source function, without its `@`.
     pub function: String,
+    /// Its name in C++ or Rust.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub demangled: Option<String>,
     /// The target function, if its name differs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub target: Option<String>,
@@ -78,6 +90,9 @@ pub struct Entry {
     pub file: String,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub pass: Option<String>,
+    /// The name and version of the program that ran the pass.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub compiler: Option<String>,
     /// The number of the change in a pipeline, from 1.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub change: Option<usize>,
@@ -88,6 +103,12 @@ pub struct Entry {
     pub reason: String,
     pub method: String,
     pub location: Location,
+    /// The line of C or Rust: that of the instruction to blame, or else of the function.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source: Option<Location>,
+    /// The place in the saved pair, where `location` is in the project's own files.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ir_location: Option<Location>,
     pub assumptions: Vec<String>,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub vacuous: bool,
@@ -119,6 +140,9 @@ pub struct Entry {
     pub suggestions: Option<Vec<Problem>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Standing>,
+    /// It is not `correct`, and the baseline has no such result.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub new_to_baseline: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub listing: Option<Box<Listings>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -164,7 +188,8 @@ impl Format {
     pub fn render(self, report: &Report) -> String {
         match self {
             Format::Text => {
-                let entries = report.results.iter().map(|entry| text::entry(entry, text::Style::default()));
+                let mut printer = text::Printer::default();
+                let entries = report.results.iter().map(|entry| printer.entry(entry));
                 report.document.iter().map(text::document).chain(entries).chain([text::summary(report)]).collect()
             }
             Format::Json => json(report),
@@ -192,6 +217,7 @@ impl Default for Report {
             skipped: vec![],
             stopped: None,
             interrupted: false,
+            has_baseline: false,
             shard: None,
         }
     }
@@ -217,15 +243,19 @@ impl Entry {
     pub fn new(function: &str, location: Location, outcome: Outcome) -> Entry {
         Entry {
             function: function.into(),
+            demangled: None,
             target: None,
             file: location.file.clone(),
             pass: None,
+            compiler: None,
             change: None,
             reversed: false,
             verdict: outcome.verdict,
             reason: outcome.reason,
             method: outcome.method,
             location,
+            source: None,
+            ir_location: None,
             assumptions: outcome.assumptions,
             vacuous: outcome.vacuous,
             bound: outcome.bound,
@@ -239,6 +269,7 @@ impl Entry {
             rule: false,
             suggestions: None,
             baseline: None,
+            new_to_baseline: false,
             listing: None,
             stats: Some(outcome.stats),
             cached: false,
@@ -263,6 +294,32 @@ impl Entry {
         words.extend(self.target.as_ref().map(|target| format!("→ {}", global_name(target))));
         words.extend(self.reversed.then(|| "(reversed)".into()));
         if words.is_empty() { self.file.clone() } else { words.join(" ") }
+    }
+
+    /// The title, with the name that the programmer wrote.
+    pub fn readable_title(&self) -> String {
+        match &self.demangled {
+            Some(name) => self.title().replacen(&global_name(&self.function), name, 1),
+            None => self.title(),
+        }
+    }
+
+    /// Where an annotation belongs.
+    pub fn place_for_user(&self) -> &Location {
+        self.source.as_ref().unwrap_or(&self.location)
+    }
+
+    pub fn place_in_ir(&self) -> &Location {
+        self.ir_location.as_ref().unwrap_or(&self.location)
+    }
+
+    pub fn was_not_reached(&self) -> bool {
+        self.reason.starts_with(NOT_REACHED)
+    }
+
+    /// Did the verifier get to work on it?
+    pub fn was_attempted(&self) -> bool {
+        self.verdict != Verdict::Unknown || !is_accident(&self.reason)
     }
 
     pub fn why_vacuous(&self) -> &'static str {
@@ -308,6 +365,12 @@ impl Entry {
     pub fn fails(&self) -> bool {
         self.verdict == Verdict::Incorrect && self.baseline != Some(Standing::Known)
     }
+}
+
+/// Does the reason for an `unknown` tell of a mishap, such as a missing solver, and not of the pair?
+pub fn is_accident(reason: &str) -> bool {
+    let accidents = [NOT_REACHED, "the worker ", "the solver `", "cannot load", "cannot write", "internal error"];
+    !reason.starts_with("Timeout") && accidents.iter().any(|accident| reason.contains(accident))
 }
 
 /// As in `1 link` and `2 links`.

@@ -79,6 +79,11 @@ impl Problem {
         Problem::at(Location::line(&file.as_ref().to_string_lossy(), 0), message)
     }
 
+    /// The reader of the output has gone, as `head` does. The run ends, and there is nothing to say.
+    pub fn closed_pipe() -> Problem {
+        Problem::new("")
+    }
+
     /// For a terminal, with a final newline. `level` is `error` or `warning`.
     pub fn render(&self, level: &str) -> String {
         let excerpt = self.location.as_ref().map(|location| location.underlined("")).unwrap_or_default();

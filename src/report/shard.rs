@@ -40,6 +40,7 @@ pub fn merge(reports: Vec<(String, Report)>) -> Result<Report, Problem> {
             merged.errors.extend(report.errors);
             merged.skipped.extend(report.skipped);
             merged.stopped = merged.stopped.or(report.stopped);
+            merged.has_baseline |= report.has_baseline;
             merged.interrupted |= report.interrupted;
         }
         merged.results[first..].sort_by_key(|entry| entry.order);

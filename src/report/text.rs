@@ -1,9 +1,9 @@
 //! The report for a terminal. The phrases that scripts written for Alive2 search for each start a line.
 
 use super::finding::LINT;
-use super::{BehaviourChange, Document, Entry, Report, Standing, counted, printable, word};
+use super::{BehaviourChange, Document, Entry, Report, Standing, counted, global_name, printable, tables, word};
 use crate::verify::{Binding, Counterexample, Stats, Trace, Verdict};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Style {
@@ -12,15 +12,43 @@ pub struct Style {
     pub colour: bool,
 }
 
-/// One result. Of the many that a pass makes, a correct one prints nothing and an undecided one a line or two.
-pub fn entry(entry: &Entry, style: Style) -> String {
-    let brief = entry.pass.is_some() && entry.changed_behaviour().is_none() && entry.behaviour_unknown.is_none();
-    match entry.verdict {
-        Verdict::Correct if brief => String::new(),
-        Verdict::Bounded | Verdict::Unknown | Verdict::Unsupported if brief => {
-            format!("{}  {}\n{}", headline(entry, style), printable(&entry.reason), field("again", &entry.replay))
+/// How many undecided changes of a pipeline get lines of their own. The closing tables count them all.
+const MOST_UNDECIDED: usize = 10;
+/// More files than this that are skipped for one reason share a line.
+const MOST_SKIPPED: usize = 5;
+
+/// Prints results one after another.
+#[derive(Default)]
+pub struct Printer {
+    pub style: Style,
+    undecided: usize,
+}
+
+impl Printer {
+    pub fn new(style: Style) -> Printer {
+        Printer { style, undecided: 0 }
+    }
+
+    /// Of the many results that passes make, a correct one prints nothing and an undecided one a line or two.
+    pub fn entry(&mut self, entry: &Entry) -> String {
+        let brief = entry.pass.is_some() && entry.changed_behaviour().is_none() && entry.behaviour_unknown.is_none();
+        match entry.verdict {
+            Verdict::Correct if brief => String::new(),
+            Verdict::Bounded | Verdict::Unknown | Verdict::Unsupported if brief => self.undecided(entry),
+            _ => format!("{}\n{}\n", headline(entry, self.style), body(entry, self.style)),
         }
-        _ => format!("{}\n{}\n", headline(entry, style), body(entry, style)),
+    }
+
+    fn undecided(&mut self, entry: &Entry) -> String {
+        if entry.change.is_some() && entry.baseline.is_none() {
+            self.undecided += 1;
+            if self.undecided == MOST_UNDECIDED + 1 {
+                return "Further undecided changes are only counted; --format json or html lists them.\n".into();
+            } else if self.undecided > MOST_UNDECIDED {
+                return String::new();
+            }
+        }
+        format!("{}  {}\n{}", headline(entry, self.style), printable(&entry.reason), field("again", &entry.replay))
     }
 }
 
@@ -40,7 +68,7 @@ fn headline(entry: &Entry, style: Style) -> String {
     };
     let changes = if entry.changed_behaviour().is_some() { "  but behaviour changes" } else { "" };
     let guessed = if entry.guessed { "  (depends on a guess)" } else { "" };
-    format!("{verdict}  {}  {}{changes}{guessed}{standing}", printable(&entry.title()), entry.location)
+    format!("{verdict}  {}  {}{changes}{guessed}{standing}", printable(&entry.readable_title()), entry.place_for_user())
 }
 
 /// What comes before an audit's results.
@@ -61,8 +89,8 @@ pub fn body(entry: &Entry, style: Style) -> String {
         Verdict::Unknown | Verdict::Unsupported => format!("ERROR: {reason}\n"),
     };
     let explanation = entry.counterexample.as_ref().map_or("", |example| &example.explanation);
-    if entry.location.excerpt.is_some() {
-        out += &entry.location.underlined(explanation);
+    if entry.place_in_ir().excerpt.is_some() {
+        out += &entry.place_in_ir().underlined(explanation);
     } else if !explanation.is_empty() {
         out += &format!("  {}\n", printable(explanation));
     }
@@ -87,6 +115,11 @@ pub fn body(entry: &Entry, style: Style) -> String {
     }
     for assumption in &entry.assumptions {
         out += &format!("  assuming: {}\n", printable(assumption));
+    }
+    if entry.verdict != Verdict::Correct {
+        out += &field("symbol", &entry.demangled.as_ref().map(|_| global_name(&entry.function)));
+        out += &field("in the IR", &entry.source.as_ref().map(|_| entry.place_in_ir().to_string()));
+        out += &field("compiler", &entry.compiler);
     }
     out + &field("hint", &entry.hint) + &field("replay", &entry.replay)
 }
@@ -118,12 +151,25 @@ fn bindings(bindings: &[Binding]) -> String {
 }
 
 pub fn skipped(report: &Report) -> String {
-    report.skipped.iter().map(|skipped| format!("skipped  {skipped}\n")).collect()
+    let mut left = BTreeMap::<&str, usize>::new();
+    report.skipped.iter().for_each(|skipped| *left.entry(&skipped.message).or_default() += 1);
+    let mut out = String::new();
+    for skipped in &report.skipped {
+        match left.get(&*skipped.message).copied() {
+            Some(count) if count > MOST_SKIPPED => {
+                out += &format!("skipped  {skipped} (and in {} more places)\n", count - 1);
+                left.remove(&*skipped.message);
+            }
+            Some(_) => out += &format!("skipped  {skipped}\n"),
+            None => {}
+        }
+    }
+    out
 }
 
 /// What follows the last result.
 pub fn summary(report: &Report) -> String {
-    let mut out = skipped(report);
+    let mut out = skipped(report) + &tables::render(report);
     let (correct, incorrect) = (report.count(Verdict::Correct), report.count(Verdict::Incorrect));
     out += &format!(
         "Summary:\n  {correct} correct transformations\n  {incorrect} incorrect transformations\n  {} failed-to-prove \
@@ -145,8 +191,10 @@ pub fn conclusions(report: &Report) -> Vec<String> {
     if report.results.iter().any(|entry| entry.pass.is_some()) {
         lines.push(format!("{}: {}", counted(report.results.len(), "change"), report.tally()));
     }
+    let compilers: BTreeSet<_> = report.results.iter().filter_map(|entry| entry.compiler.as_ref()).collect();
+    lines.extend(compilers.into_iter().map(|compiler| format!("Compiler: {compiler}")));
     if let Some(first) = report.results.iter().find(|entry| entry.change.is_some() && entry.fails()) {
-        lines.push(format!("First pass to blame: {}", first.title()));
+        lines.push(format!("First pass to blame: {}", first.readable_title()));
     }
     let changes = report.results.iter().filter_map(Entry::changed_behaviour).count();
     lines.extend((changes > 0).then(|| format!("Legal changes of behaviour: {changes}")));

@@ -2,6 +2,7 @@
 
 use super::Pool;
 use super::process::{read_message, write_message};
+use rustix::process::{Pid, Resource, Rlimit, Signal, getpid, getppid, getrlimit, kill_process, setrlimit};
 use serde::{Serialize, de::DeserializeOwned};
 use std::os::unix::net::UnixStream;
 use std::panic::{self, AssertUnwindSafe};
@@ -30,7 +31,7 @@ pub fn serve<J: DeserializeOwned, R: Serialize>(mut socket: UnixStream, pool: &P
 }
 
 /// Starts a process group that ends, solvers and all, when the parent does.
-pub fn detach(parent: u32) {
+pub fn detach(parent: Pid) {
     extern "C" fn kill_group(_: libc::c_int) {
         // SAFETY: `kill` may be called in a signal handler.
         unsafe { libc::kill(0, libc::SIGKILL) };
@@ -44,18 +45,15 @@ pub fn detach(parent: u32) {
         libc::signal(libc::SIGALRM, libc::SIG_DFL);
         libc::signal(libc::SIGTTOU, libc::SIG_IGN);
     }
-    die_with_parent(parent, libc::SIGTERM);
+    die_with_parent(parent, Signal::TERM);
 }
 
 /// Asks for `signal` when `parent` ends. Safe to call between `fork` and `exec`.
-pub fn die_with_parent(parent: u32, signal: libc::c_int) {
-    // SAFETY: plain system calls.
-    unsafe {
-        #[cfg(target_os = "linux")]
-        libc::prctl(libc::PR_SET_PDEATHSIG, signal as libc::c_ulong);
-        if libc::getppid() as u32 != parent {
-            libc::raise(signal);
-        }
+pub fn die_with_parent(parent: Pid, signal: Signal) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::set_parent_process_death_signal(Some(signal));
+    if getppid() != Some(parent) {
+        let _ = kill_process(getpid(), signal);
     }
 }
 
@@ -73,15 +71,9 @@ fn set_timer(time: Duration) {
 pub fn cap_memory(megabytes: u64) -> impl Fn() {
     let statm = std::fs::read_to_string("/proc/self/statm").unwrap_or_default();
     let pages: u64 = statm.split(' ').nth(5).and_then(|pages| pages.parse().ok()).unwrap_or(0);
-    let mut old = libc::rlimit { rlim_cur: libc::RLIM_INFINITY, rlim_max: libc::RLIM_INFINITY };
-    // SAFETY: the limits are valid for the calls.
-    unsafe {
-        libc::getrlimit(libc::RLIMIT_DATA, &mut old);
-        let bytes =
-            (pages * libc::sysconf(libc::_SC_PAGESIZE) as u64).saturating_add(megabytes.saturating_mul(1 << 20));
-        libc::setrlimit(libc::RLIMIT_DATA, &libc::rlimit { rlim_cur: bytes.min(old.rlim_cur), ..old });
-        libc::setrlimit(libc::RLIMIT_CORE, &libc::rlimit { rlim_cur: 0, rlim_max: 0 });
-    }
-    // SAFETY: as above.
-    move || _ = unsafe { libc::setrlimit(libc::RLIMIT_DATA, &old) }
+    let old = getrlimit(Resource::Data);
+    let bytes = (pages * rustix::param::page_size() as u64).saturating_add(megabytes.saturating_mul(1 << 20));
+    let _ = setrlimit(Resource::Data, Rlimit { current: Some(bytes.min(old.current.unwrap_or(u64::MAX))), ..old });
+    let _ = setrlimit(Resource::Core, Rlimit { current: Some(0), maximum: Some(0) });
+    move || _ = setrlimit(Resource::Data, old)
 }

@@ -6,17 +6,18 @@
 mod child;
 mod process;
 mod stop;
+mod stoppable;
 mod threads;
 mod watched;
 
 pub use child::die_with_parent;
 pub use stop::{Stop, StopReason};
+pub use stoppable::Stoppable;
 pub use threads::{STACK_SIZE, map_in_parallel};
 
 use process::Worker;
 use serde::{Serialize, de::DeserializeOwned};
 use std::collections::BTreeMap;
-use std::fmt;
 use std::time::Duration;
 
 #[derive(Clone)]
@@ -31,23 +32,16 @@ pub struct Pool {
 }
 
 /// Why a job has no answer.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Failure {
+    #[error("Timeout: the worker was stopped at the time limit")]
     Timeout,
+    #[error("internal error, please report it: {0}")]
     Panic(String),
+    #[error("the worker {0}")]
     Crash(String),
+    #[error("not reached: {0}")]
     NotReached(StopReason),
-}
-
-impl fmt::Display for Failure {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Failure::Timeout => write!(f, "Timeout: the worker was stopped at the time limit"),
-            Failure::Panic(message) => write!(f, "internal error, please report it: {message}"),
-            Failure::Crash(how) => write!(f, "the worker {how}"),
-            Failure::NotReached(reason) => write!(f, "not reached: {reason}"),
-        }
-    }
 }
 
 struct Busy<J> {

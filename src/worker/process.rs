@@ -1,16 +1,18 @@
 //! A worker as its parent sees it, and the messages between the two: a length, then JSON.
 
 use super::Failure;
+use super::stoppable::GLANCE;
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+use rustix::process::{Pid, Signal, WaitOptions, WaitStatus, getpid, kill_process_group, setpgid, waitpid};
 use serde::{Serialize, de::DeserializeOwned};
 use std::io::{self, Read, Write};
-use std::os::fd::AsRawFd;
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
 /// Leads a process group, which is killed when this is dropped.
 pub struct Worker {
     /// `None` once reaped.
-    pid: Option<libc::pid_t>,
+    pid: Option<Pid>,
     socket: UnixStream,
     busy_since: Instant,
 }
@@ -18,7 +20,7 @@ pub struct Worker {
 impl Worker {
     pub fn fork(serve: impl FnOnce(UnixStream)) -> io::Result<Worker> {
         let (socket, childs_socket) = UnixStream::pair()?;
-        let parent = std::process::id();
+        let parent = getpid();
         // SAFETY: the caller has one thread, so the child may run any code. It never returns into the caller's frames.
         unsafe {
             match libc::fork() {
@@ -30,8 +32,9 @@ impl Worker {
                     libc::_exit(0)
                 }
                 pid => {
-                    libc::setpgid(pid, pid);
-                    Ok(Worker { pid: Some(pid), socket, busy_since: Instant::now() })
+                    let pid = Pid::from_raw(pid);
+                    let _ = setpgid(pid, pid);
+                    Ok(Worker { pid, socket, busy_since: Instant::now() })
                 }
             }
         }
@@ -55,18 +58,11 @@ impl Worker {
     }
 
     /// Kills the group and gives the wait status. A worker that is already dying keeps its own cause of death.
-    fn reap(&mut self) -> libc::c_int {
-        let mut status = 0;
-        if let Some(pid) = self.pid.take() {
-            // SAFETY: `pid` is our unreaped child, so neither it nor its group's number has been reused.
-            unsafe {
-                libc::kill(-pid, libc::SIGKILL);
-                while libc::waitpid(pid, &mut status, 0) < 0
-                    && io::Error::last_os_error().kind() == io::ErrorKind::Interrupted
-                {}
-            }
-        }
-        status
+    fn reap(&mut self) -> Option<WaitStatus> {
+        // The child is not yet reaped, so neither its number nor its group's has been reused.
+        let pid = self.pid.take()?;
+        let _ = kill_process_group(pid, Signal::KILL);
+        Some(rustix::io::retry_on_intr(|| waitpid(Some(pid), WaitOptions::empty())).ok()??.1)
     }
 }
 
@@ -76,11 +72,11 @@ impl Drop for Worker {
     }
 }
 
-fn explain(status: libc::c_int, memory_mb: u64) -> Failure {
-    if !libc::WIFSIGNALED(status) {
-        return Failure::Crash(format!("exited with status {}", libc::WEXITSTATUS(status)));
+fn explain(status: Option<WaitStatus>, memory_mb: u64) -> Failure {
+    match status.and_then(WaitStatus::terminating_signal) {
+        Some(signal) => crash(signal, memory_mb),
+        None => Failure::Crash(format!("exited with status {}", status.and_then(WaitStatus::exit_status).unwrap_or(0))),
     }
-    crash(libc::WTERMSIG(status), memory_mb)
 }
 
 pub fn crash(signal: libc::c_int, memory_mb: u64) -> Failure {
@@ -95,12 +91,9 @@ pub fn crash(signal: libc::c_int, memory_mb: u64) -> Failure {
 
 /// A worker with an answer, or a dead one. Waiting is brief, so that the caller can look at the clock.
 pub fn first_ready<'a>(workers: impl Iterator<Item = &'a Worker>, wait: bool) -> Option<usize> {
-    let mut sockets: Vec<_> = workers
-        .map(|worker| libc::pollfd { fd: worker.socket.as_raw_fd(), events: libc::POLLIN, revents: 0 })
-        .collect();
-    // SAFETY: the pointer and the length describe `sockets`.
-    unsafe { libc::poll(sockets.as_mut_ptr(), sockets.len() as libc::nfds_t, if wait { 100 } else { 0 }) };
-    sockets.iter().position(|socket| socket.revents != 0)
+    let mut sockets: Vec<_> = workers.map(|worker| PollFd::new(&worker.socket, PollFlags::IN)).collect();
+    let _ = poll(&mut sockets, Some(&if wait { GLANCE } else { Timespec::default() }));
+    sockets.iter().position(|socket| !socket.revents().is_empty())
 }
 
 pub fn write_message(socket: &mut UnixStream, message: &impl Serialize) -> io::Result<()> {

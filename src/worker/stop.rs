@@ -1,6 +1,5 @@
 //! The reasons to end a run early: an interrupt, a spent budget, or the caller's own wish.
 
-use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
@@ -13,10 +12,13 @@ pub struct Stop {
     deadline: Option<Instant>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum StopReason {
+    #[error("the run was interrupted")]
     Interrupted,
+    #[error("the budget ran out")]
     Budget,
+    #[error("the run stopped at an error")]
     Requested,
 }
 
@@ -44,15 +46,5 @@ impl Stop {
         } else {
             self.deadline.filter(|deadline| Instant::now() >= *deadline).map(|_| StopReason::Budget)
         }
-    }
-}
-
-impl fmt::Display for StopReason {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        f.write_str(match self {
-            StopReason::Interrupted => "the run was interrupted",
-            StopReason::Budget => "the budget ran out",
-            StopReason::Requested => "the run stopped at an error",
-        })
     }
 }

@@ -8,7 +8,7 @@ const LEVELS: [&[&str]; 6] = [
     &["report", "worker"],
     &["driver"],
     &["passes", "reduce", "lint"],
-    &["lit", "audit", "rule"],
+    &["build", "lit", "audit", "rule"],
     &["cli", "main", "lib"],
 ];
 
