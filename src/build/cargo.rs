@@ -109,6 +109,9 @@ fn run_cargo(manifest: &Path, scratch: &Path, records: &Path, settings: &Setting
 
 fn add_crate(project: &mut Project, invocation: Invocation, jobs: &Path, settings: &Settings) {
     let (name, flags, outputs) = (invocation.source(), invocation.flags(), project.next_outputs(""));
+    if let Err(error) = outputs.iter().try_for_each(std::fs::create_dir) {
+        return project.errors.push(Problem::in_file(name, format!("cannot make a temporary folder: {error}")));
+    }
     let Invocation { folder, words, mut environment } = invocation;
     environment.push(("CARGO_MAKEFLAGS".into(), format!("--jobserver-auth=fifo:{}", jobs.display()).into()));
     let (patience, stop) = (settings.patience, settings.stop.clone());

@@ -9,7 +9,7 @@ mod link;
 
 pub use cargo::act_as_rustc_wrapper_if_asked;
 
-use crate::driver::scratch_folder;
+use crate::driver::{Tool, scratch_folder};
 use crate::passes::Compiler;
 use crate::report::Problem;
 use crate::worker::Stop;
@@ -64,7 +64,21 @@ impl Project {
         } else {
             clang::add_files(&mut project, database::read(&file)?, settings);
         }
+        project.buffer_logs();
         Ok(project)
+    }
+
+    /// The back end prints modules only to standard error, with a system call for each token, which takes five times as
+    /// long as the printing. Without a C compiler to make the library that prevents this, runs are only slower.
+    fn buffer_logs(&mut self) {
+        let library = text(&self.scratch.path().join("line_buffer.so"));
+        let arguments = ["-O2", "-shared", "-fPIC", "-ftls-model=initial-exec", "-x", "c", "-", "-o", &library];
+        if cfg!(target_os = "linux") && Tool::at("cc".into()).run(&arguments, include_bytes!("line_buffer.c")).is_ok() {
+            let preloaded = format!("{library} {}", std::env::var("LD_PRELOAD").unwrap_or_default());
+            for step in &mut self.steps {
+                step.compiler.tool.environment.push(("LD_PRELOAD".into(), preloaded.clone().into()));
+            }
+        }
     }
 
     /// The compiler of a step, once the objects that it links are made. A file that does not compile is left out.

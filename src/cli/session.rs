@@ -155,7 +155,7 @@ impl Session {
 
     /// Says what is amiss with a plan's inputs.
     pub fn complain(&mut self, Plan { unit, pairing, .. }: &Plan) {
-        for fault in pairing.pairs.iter().flat_map(|pair| unit.faults(pair)) {
+        for fault in pairing.pairs.iter().flat_map(|pair| unit.mistakes(pair)) {
             self.output.error(fault.clone());
         }
         for input in std::iter::once(&unit.source).chain(&unit.target) {

@@ -7,6 +7,7 @@ use super::{behaviour::behaviour_change, hint::hint, replay::confirmed};
 use crate::report::{Entry, Listings, Location, Problem};
 use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which};
 use llrefine_clock::Instant;
+use llrefine_ir::parse::Cause;
 use llrefine_ir::{Linkage, Name};
 use std::time::Duration;
 
@@ -103,6 +104,12 @@ impl Unit {
         [self.source.faults(&pair.source), self.target().faults(&pair.target)].concat()
     }
 
+    /// Those of the faults that no later LLVM would accept either.
+    pub fn mistakes(&self, pair: &Pair) -> Vec<&Problem> {
+        let faults = [self.source.faults_and_causes(&pair.source), self.target().faults_and_causes(&pair.target)];
+        faults.into_iter().flatten().filter(|(_, cause)| *cause == Cause::IllFormed).map(|(fault, _)| fault).collect()
+    }
+
     /// The result for `pair`. If `reversed`, the outcome is of the target against the source.
     pub fn entry(&self, pair: &Pair, reversed: bool, outcome: Outcome) -> Entry {
         let [(source, source_name), (target, target_name)] = self.sides(pair, reversed);
@@ -152,8 +159,12 @@ impl Checker {
     pub fn check(&self, unit: &Unit, pair: &Pair, reversed: bool) -> Entry {
         let start = Instant::now();
         let undecided = |reason: String| unit.entry(pair, reversed, Outcome::new(Verdict::Unknown, reason));
-        if let Some(fault) = unit.faults(pair).first() {
+        if let Some(fault) = unit.mistakes(pair).first() {
             return undecided(format!("ill-formed IR: {fault}"));
+        }
+        if let Some(newer) = unit.faults(pair).first() {
+            let entry = unit.entry(pair, reversed, Outcome::new(Verdict::Unsupported, &newer.message));
+            return Entry { location: newer.location.as_deref().cloned().unwrap_or_default(), ..entry };
         }
         let [(source_input, _), _] = unit.sides(pair, reversed);
         let [Some(source), Some(target)] = unit.sides(pair, reversed).map(|(input, name)| input.side(name)) else {

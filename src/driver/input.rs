@@ -4,10 +4,10 @@ use super::reach::Reach;
 use super::{DebugInfo, Tool};
 use crate::report::{Listing, Location, Problem};
 use crate::verify::Side;
-use llrefine_ir::parse::{self, ParseError};
+use llrefine_ir::parse::{self, Cause, ParseError};
 use llrefine_ir::span::Span;
 use llrefine_ir::{Function, Module, Name};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 use std::sync::OnceLock;
@@ -22,10 +22,13 @@ pub struct Input {
     pub warnings: Vec<Problem>,
     /// What the parser had to guess. Every verdict on this input lists it.
     pub assumptions: Vec<String>,
-    /// Functions that must not reach the verifier.
+    /// Symbols that must not reach the verifier: they are ill-formed, or have syntax that is newer than LLVM 22.
     pub ill_formed: Vec<(Name, Problem)>,
-    /// The places in `ill_formed` of each function.
+    /// The cause of each of `ill_formed`.
+    pub causes: Vec<Cause>,
+    /// The places in `ill_formed` of each symbol.
     faults_of: FxHashMap<Name, Vec<usize>>,
+    without_body: FxHashSet<Name>,
     line_starts: Vec<usize>,
     debug_info: OnceLock<DebugInfo>,
 }
@@ -45,6 +48,8 @@ impl Input {
         let parsed = parse::parse(&text).map_err(|error| problem(error.span, &error.message))?;
         let warnings = parsed.warnings.iter().map(|warning| problem(warning.span, &warning.message)).collect();
         let assumptions = parsed.warnings.into_iter().filter(|w| w.assumption).map(|w| w.message).collect();
+        let causes = parsed.ill_formed.iter().map(|(_, error)| error.cause).collect();
+        let without_body = parsed.without_body.into_iter().collect();
         let ill_formed: Vec<_> =
             parsed.ill_formed.into_iter().map(|(f, error)| (f, problem(error.span, &error.message))).collect();
         let mut faults_of = FxHashMap::<Name, Vec<usize>>::default();
@@ -52,11 +57,24 @@ impl Input {
             faults_of.entry(function.clone()).or_default().push(index);
         }
         let (name, module, debug_info) = (name.into(), parsed.module, OnceLock::new());
-        Ok(Input { name, text, module, warnings, assumptions, ill_formed, faults_of, line_starts, debug_info })
+        Ok(Input {
+            name,
+            text,
+            module,
+            warnings,
+            assumptions,
+            ill_formed,
+            causes,
+            faults_of,
+            without_body,
+            line_starts,
+            debug_info,
+        })
     }
 
+    /// Does the text define this function, in a way that could not be read?
     pub fn is_ill_formed(&self, function: &str) -> bool {
-        self.faults_of.contains_key(function)
+        self.faults_of.contains_key(function) && !self.without_body.contains(function)
     }
 
     /// The line of C or Rust that a line of this IR came from, if its debug information says.
@@ -67,10 +85,14 @@ impl Input {
 
     /// The faults of the ill-formed functions that this one is or reaches.
     pub fn faults(&self, name: &str) -> Vec<&Problem> {
+        self.faults_and_causes(name).into_iter().map(|(fault, _)| fault).collect()
+    }
+
+    pub fn faults_and_causes(&self, name: &str) -> Vec<(&Problem, Cause)> {
         let function = self.module.function(name).filter(|_| !self.ill_formed.is_empty());
         let reached = function.map(|function| Reach::of(&self.module, function).symbols).unwrap_or_default();
         let faults = reached.into_iter().filter_map(|name| self.faults_of.get(name)).flatten();
-        faults.map(|index| &self.ill_formed[*index].1).collect()
+        faults.map(|index| (&self.ill_formed[*index].1, self.causes[*index])).collect()
     }
 
     /// `None` unless the function is defined.
@@ -165,7 +187,7 @@ fn read_text(path: &Path, decode: fn(&[u8]) -> Result<String, ParseError>) -> Re
         let text = Tool::find("llvm-dis", None).and_then(|tool| tool.run(&["-o", "-"], &bytes));
         bytes = text.map_err(|problem| Problem::in_file(&name, format!("cannot read bitcode: {}", problem.message)))?;
     }
-    decode(&bytes).map_err(|ParseError { span, message }| Problem::at(Location::line(&name, span.line), message))
+    decode(&bytes).map_err(|ParseError { span, message, .. }| Problem::at(Location::line(&name, span.line), message))
 }
 
 fn read(path: &Path) -> std::io::Result<Vec<u8>> {

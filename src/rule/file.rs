@@ -46,7 +46,7 @@ pub fn read_rules(
         if count > 1 {
             name += &format!(" ({count})");
         }
-        let problem = |ParseError { span, message }| {
+        let problem = |ParseError { span, message, .. }| {
             Problem::at(file.locate(if span.line == 0 { draft.0[0].span } else { span }), message)
         };
         selection.wants(&name).then(|| RuleFamily::new(&file, name, &draft, widths, root_only).map_err(problem))

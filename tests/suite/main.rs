@@ -3,6 +3,7 @@
 mod annotations;
 mod brute;
 mod cli;
+mod compatibility;
 mod corpus;
 mod fuzz;
 mod layers;
@@ -12,3 +13,4 @@ mod operations;
 mod parse;
 mod programs;
 mod seeds;
+mod well_formed;

@@ -15,7 +15,7 @@ fn report(at: &Sandbox, format: &str) -> String {
 }
 
 /// Every field is in the schema, and every required one is there.
-fn conforms(value: &Value, schema: &Value, root: &Value) {
+pub fn conforms(value: &Value, schema: &Value, root: &Value) {
     if let Some(name) = schema["$ref"].as_str() {
         return conforms(value, root.pointer(&name[1..]).unwrap(), root);
     }
@@ -66,6 +66,23 @@ fn sarif_locates_the_miscompile() {
 }
 
 #[test]
+fn sarif_describes_its_rules_and_gives_each_result_a_state() {
+    let at = hostile();
+    let sarif = |more: &str| at.run(&format!("verify a.ll b.ll --format sarif {more}")).report()["runs"][0].take();
+    let states = |run: Value| run["results"].as_array().unwrap().iter().map(|it| it["baselineState"].clone()).collect();
+    let plain = sarif("");
+    for rule in plain["tool"]["driver"]["rules"].as_array().unwrap() {
+        assert!(rule["fullDescription"]["text"].is_string() && rule["help"]["text"].is_string(), "{rule}");
+    }
+    let [none, first, second]: [Vec<Value>; 3] =
+        [plain, sarif("--baseline k.json --update-baseline"), sarif("--baseline k.json")].map(states);
+    assert_eq!(
+        [none, first, second],
+        [[Value::Null, Value::Null], ["new", "new"].map(Value::from), ["unchanged", "unchanged"].map(Value::from)]
+    );
+}
+
+#[test]
 fn names_start_no_line_and_make_no_markup() {
     let at = hostile();
     assert!(!report(&at, "text").contains("\n::"));
@@ -79,18 +96,21 @@ fn names_start_no_line_and_make_no_markup() {
     assert!(markdown.split("```").step_by(2).all(|prose| !prose.contains(['<', '`'])), "{markdown}");
 }
 
+/// What Chromium makes of `report.html`.
+pub fn open_page(at: &Sandbox, fragment: &str) -> Ran {
+    at.sh(&format!(
+        "chromium --headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update \
+         --disable-sync --user-data-dir=profile $([ $(id -u) = 0 ] && echo --no-sandbox) \
+         --dump-dom \"file://$PWD/report.html{fragment}\""
+    ))
+    .exits(0)
+}
+
 #[test]
 fn the_page_works_in_chromium() {
     let at = hostile();
     at.write("report.html", &report(&at, "html"));
-    let page = |fragment: &str| {
-        at.sh(&format!(
-            "chromium --headless --disable-gpu --no-first-run --disable-background-networking --disable-component-update \
-             --disable-sync --user-data-dir=profile $([ $(id -u) = 0 ] && echo --no-sandbox) \
-             --dump-dom \"file://$PWD/report.html{fragment}\""
-        ))
-        .exits(0)
-    };
+    let page = |fragment| open_page(&at, fragment);
     let first =
         page("").says("<title>llrefine report</title>").says("<h1>llrefine: 1 correct, 1 incorrect, 1 unknown</h1>");
     let first = first.says(">@&lt;script&gt;</th>").says("class=\"incorrect open\"");

@@ -83,3 +83,66 @@ fn the_action_passes_actionlint_and_reports() {
     assert_eq!(at.read("out"), "exit-code=1\n");
     assert!(at.read("summary").starts_with("## llrefine: 1 incorrect"));
 }
+
+#[test]
+fn the_action_keeps_to_the_baseline_and_to_this_runs_report() {
+    let at = Sandbox::new(&[("a.ll", &pair("", WRONG))]);
+    let action = |arguments: &str| {
+        let files = "REPORT=r.json GITHUB_OUTPUT=out GITHUB_STEP_SUMMARY=summary";
+        at.sh(&format!(
+            "COMMAND=verify ARGUMENTS=$'{arguments}' {files} '{}/scripts/action' llrefine",
+            env!("CARGO_MANIFEST_DIR")
+        ))
+    };
+    at.run("verify a.ll --baseline known.json --update-baseline").exits(0);
+    let known = action("a.ll\\n--baseline=known.json").exits(0).says("1 known");
+    assert!(!known.out.contains("file=a.ll") && at.path("r.json").exists(), "{}", known.out);
+    let failed = action("a.ll\\n--no-such-flag").exits(2);
+    assert!(failed.out.is_empty() && !at.path("r.json").exists(), "{}", failed.out);
+    assert!(at.read("summary").ends_with("wrote no report\n"));
+}
+
+#[test]
+fn updating_a_baseline_keeps_what_the_run_did_not_check() {
+    let two = pair("1", WRONG) + &pair("2", WRONG);
+    let at = Sandbox::new(&[("a.ll", &two), ("b.ll", &two)]);
+    let gate = "verify --each a.ll b.ll --baseline known.json";
+    at.run(&format!("{gate} --update-baseline")).exits(0);
+    at.write("a.ll", &(pair("1", RIGHT) + &pair("2", WRONG)));
+    at.run("verify a.ll --func src1 --baseline known.json --update-baseline").exits(0);
+    at.run(gate).exits(0).says("0 new miscompiles, 3 known");
+    at.write("a.ll", &two);
+    at.run(gate).exits(1).says("1 new miscompiles, 3 known");
+}
+
+#[test]
+fn a_baseline_knows_a_rust_function_under_another_hash() {
+    let at = Sandbox::new(&[]);
+    for (hash, more) in [("0123456789abcdef", "--update-baseline"), ("fedcba9876543210", "")] {
+        let name = format!("_ZN3geo4area17h{hash}E");
+        at.write("a.ll", &function(&name, DOUBLE));
+        at.write("b.ll", &function(&name, WRONG));
+        at.run(&format!("verify a.ll b.ll --baseline known.json {more}")).exits(0).says("geo::area");
+    }
+}
+
+#[test]
+fn a_gate_that_checked_nothing_does_not_pass() {
+    let test = format!("; RUN: opt %s -passes=instcombine\n{}", pair("", RIGHT));
+    let at = Sandbox::new(&[("a.ll", &test), ("slow", "#!/bin/sh\nexec sleep 600\n")]);
+    for command in ["lit a.ll", "passes a.ll", "verify a.ll --passes=dce"] {
+        let gate = format!("{command} --opt ./slow --budget 50ms --fail-on miscompile");
+        at.run(&format!("{gate} --format json -o r.json")).exits(3).says("nothing was checked");
+        at.run("merge r.json --fail-on miscompile").exits(3);
+    }
+}
+
+#[test]
+fn baselines_and_reports_are_read_as_windows_saves_them() {
+    let at = Sandbox::new(&[("a.ll", &pair("", WRONG))]);
+    at.run("verify a.ll --baseline known.json --update-baseline --format json -o r.json").exits(0);
+    for save in ["iconv -t UTF-16", "sed '1s/^/\\xef\\xbb\\xbf/; s/$/\\r/'"] {
+        at.sh(&format!("{save} known.json > k.json && {save} r.json > s.json")).exits(0);
+        at.run("merge s.json --baseline k.json").exits(0).says("1 known");
+    }
+}

@@ -80,3 +80,49 @@ fn git_picks_the_changed_tests() {
     assert_eq!(at.json("lit t --changed-since HEAD --func partial").fields(&["file"]), ["t/edited.ll", "t/new.ll"]);
     at.run("lit t --changed-since nowhere").exits(2).says("nowhere");
 }
+
+fn test_of(directives: &str) -> String {
+    format!("{directives}\n{}", function("f", DOUBLE))
+}
+
+#[test]
+fn only_a_refusal_or_an_expected_failure_of_opt_is_skipped() {
+    let opt = "#!/bin/sh\ncase \"$*\" in\n*gvn*) echo 'LLVM ERROR: out of fuel' >&2; exit 1;;\n*sccp*) exit 1;;\n\
+               *dse*) kill -ABRT $$;;\nesac\nexec opt-22 \"$@\"\n";
+    let at = Sandbox::new(&[("opt", opt), ("t/good.ll", &test_of("; RUN: opt %s -passes=instcombine"))]);
+    for (directives, code) in [
+        ("; RUN: opt %s -passes=gvn", 2),
+        ("; RUN: opt %s -passes=sccp", 2),
+        ("; RUN: opt %s -passes=dse", 2),
+        ("; RUN: opt %s -passes=dse\n; XFAIL: target=mips{{.*}}", 2),
+        ("; RUN: opt %s -passes=dse\n; REQUIRES: x86-registered-target", 2),
+        ("; RUN: opt %s -passes=dse\n; XFAIL: *", 0),
+        ("; RUN: opt %s -passes=dse\n; UNSUPPORTED: true", 0),
+        ("; RUN: opt %s -passes=dce -unheard-of", 0),
+        ("; RUN: opt %s '-passes=instcombine<unheard-of>'", 0),
+    ] {
+        at.write("t/other.ll", &test_of(directives));
+        let ran = at.json("lit t --opt ./opt").exits(code);
+        assert_eq!(ran.report()[if code == 0 { "skipped" } else { "errors" }][0]["location"]["file"], "t/other.ll");
+    }
+}
+
+#[test]
+fn definitions_are_substituted_up_to_the_end() {
+    let directives = "; DEFINE: %{p} = dce\n; RUN: opt %s -p %{p}\n; REDEFINE: %{p} = gvn\n; RUN: opt %s -passes=%{p}\n\
+                      ; END.\n; RUN: opt %s -passes=sccp";
+    let at = Sandbox::new(&[("t/A.LL", &test_of(directives))]);
+    let ran = at.json("lit t --opt opt-22").exits(0).says("LLVM version 22.");
+    assert_eq!(ran.fields(&["pass"]), ["p dce", "gvn"]);
+}
+
+#[test]
+fn only_known_passes_run() {
+    let opt = "#!/bin/sh\necho \"$@\" >> \"$(dirname \"$0\")/ran\"\nexec opt-22 \"$@\"\n";
+    let directives = "; RUN: opt %s -passes=dce\n; RUN: opt %s -passes=dce,count-visits\n; RUN: opt %s -p dot-cfg";
+    let at = Sandbox::new(&[("opt", opt), ("a.ll", &test_of(directives))]);
+    at.run("lit a.ll --opt ./opt").exits(0).says("`count-visits` is not known to touch only the IR");
+    assert!(!at.read("ran").contains("count-visits") && !at.read("ran").contains("dot-cfg"));
+    let allowed = at.json("lit a.ll --opt ./opt --allow-pass count-visits").exits(0);
+    assert_eq!(allowed.fields(&["pass"]), ["dce", "dce,count-visits"]);
+}

@@ -1,16 +1,21 @@
 //! The command line, run as users run it.
 
 mod audit;
+mod build;
 mod formats;
 mod gate;
 mod limits;
 mod lint;
 mod lit;
+mod logs;
+mod newer;
 mod passes;
 mod reduce;
 mod rules;
 mod run;
 mod test;
+mod scale;
+mod stored;
 mod verify;
 mod workers;
 

@@ -120,3 +120,40 @@ fn a_crashing_or_hanging_opt_is_reported_as_that() {
     at.run("passes a.ll --opt ./absent").exits(2).says("cannot run ./absent");
     at.run("passes a.ll --passes=nonsense").exits(2).says("unknown pass name");
 }
+
+#[test]
+fn one_function_of_many_is_checked() {
+    let source: String =
+        (0..20).map(|n| format!("int f{n}(int x, int y) {{ return x * {n} > y ? x : y; }}\n")).collect();
+    let at = Sandbox::new(&[("a.c", &source)]);
+    let ran = at.json("passes a.c --clang clang-22 --opt opt-22 --func f7").exits(0);
+    assert!(ran.verdicts().len() > 2 && ran.verdicts().iter().all(|result| result == "f7 correct"));
+    assert_eq!(ran.report()["results"][0]["source"]["line"], 8);
+}
+
+#[test]
+fn clangs_flags_shape_the_pipeline_and_write_no_file() {
+    let source = "void f(int *restrict a, int *restrict b) { a[0] += b[0]; a[1] += b[1]; a[2] += b[2]; a[3] += b[3]; }";
+    let at = Sandbox::new(&[("a.c", source), ("a.o", "object")]);
+    let vectorizes = |flags: &str| {
+        let ran = at.run(&format!("passes a.c --clang clang-22 --opt opt-22 --format json -- {flags}")).exits(0);
+        ran.fields(&["pass"]).contains(&"slp-vectorizer".into())
+    };
+    assert!(vectorizes("-c -o a.o -MD -MF a.d") && !vectorizes("-fno-slp-vectorize"));
+    assert!(at.read("a.o") == "object" && !at.path("a.d").exists());
+    at.run("passes a.c --clang clang-22 --opt opt-19 -- -fno-slp-vectorize").says("clang makes of -fno-slp-vectorize");
+}
+
+#[test]
+fn a_miscompile_has_its_source_line_and_its_name() {
+    let source = "namespace geo {\nunsigned twice(unsigned x) {\n  unsigned y = x;\n  return y * 2;\n}\n}\n";
+    let faulty = "#!/bin/sh\n[ \"$1\" = --version ] && exec opt-19 --version\nopt-22 \"$@\" 2>&1 | sed 's/shl i32/shl nuw i32/' >&2\n";
+    let at = Sandbox::new(&[("a.cpp", source), ("opt", faulty)]);
+    let command = "passes a.cpp --clang clang-22 --opt ./opt --passes=sroa,instcombine";
+    at.run(command)
+        .exits(1)
+        .says("incorrect  #2 instcombine geo::twice(unsigned int)  a.cpp:4")
+        .says("LLVM version 19.");
+    at.run(&format!("{command} --format github")).says("::error file=a.cpp,line=4,");
+    at.run(&format!("{command} --skip-pass instcombine")).exits(0).says("instcombine is not checked");
+}

@@ -70,7 +70,7 @@ fn an_interrupt_keeps_the_report_and_a_kill_leaves_no_process() {
 }
 
 #[test]
-fn a_full_disk_and_a_closed_pipe_are_errors() {
+fn a_full_disk_is_an_error_and_a_closed_pipe_a_silent_one() {
     let at = Sandbox::new(&[("a.ll", &pair("", DOUBLE))]);
     for arguments in ["verify a.ll", "verify a.ll --format json", "parse a.ll"] {
         at.run(&format!("{arguments} -o /dev/full")).exits(2).says("cannot write to /dev/full: No space left");
@@ -78,7 +78,7 @@ fn a_full_disk_and_a_closed_pipe_are_errors() {
         drop(reader);
         let output = at.command(PROGRAM).args(arguments.split(' ')).stdout(writer).output().unwrap();
         assert_eq!(output.status.code(), Some(2));
-        assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write to standard output"));
+        assert_eq!(String::from_utf8_lossy(&output.stderr), "");
     }
 }
 
@@ -91,4 +91,20 @@ fn a_lone_pair_has_the_same_limits() {
         + &(0..200_000).map(|n| format!("%v{n} = udiv i64 %q, {}\n", n + 1)).collect::<String>();
     let at = Sandbox::new(&[("a.ll", &(product("src", &*long) + &product("tgt", "%r = add i64 %q, 0")))]);
     assert_eq!(at.json("verify a.ll --smt-max-mem 1").exits(3).says("memory").verdicts(), ["src unknown"]);
+}
+
+#[test]
+fn a_timeout_spent_waiting_is_not_cached() {
+    let at = sandbox("");
+    for _ in 0..2 {
+        let ran = at.run(&format!("{VERIFY} --cache --timeout 300ms --func src1")).exits(3).says("Timeout");
+        assert_eq!(ran.fields(&["cached"]), ["null"]);
+    }
+}
+
+#[test]
+fn a_gate_whose_solver_never_ran_does_not_pass() {
+    let at = sandbox("kill -KILL $PPID");
+    at.run(&format!("{VERIFY} --func src1 --fail-on miscompile")).exits(3).says("nothing was checked");
+    at.run(&format!("{VERIFY} --fail-on miscompile")).exits(0);
 }

@@ -5,6 +5,7 @@ use super::Result;
 use super::lexer::Kind;
 use super::limits::MAX_ATTRIBUTES;
 use super::parser::Parser;
+use super::vocabulary::is_convention;
 use crate::table::Places;
 use crate::{
     Access, AllocKind, Attr, Attribute, Attrs, Captured, Captures, FLOAT_CLASSES, Listed, MemoryEffects, Name, Tag,
@@ -29,6 +30,8 @@ impl Place {
     }
 }
 
+/// Trunk writes `target_mem` for all of the target's locations.
+const LOCATIONS: [&str; 6] = ["argmem", "inaccessiblemem", "errnomem", "target_mem", "target_mem0", "target_mem1"];
 const READ_WRITE: Access = Access { read: true, write: true };
 
 fn everywhere(access: Access) -> MemoryEffects {
@@ -106,6 +109,8 @@ impl Parser<'_> {
                 effects = Some(intersect(effects.unwrap_or(allowed), allowed));
             } else if place == Place::Parameter && self.eat_word("nocapture") {
                 attrs.push(Attr::Captures(Captures::default()));
+            } else if place == Place::Function && self.eat_trunk_attribute(&mut attrs)? {
+                continue;
             } else if let Some(keyword) = self.eat_keyword(Attribute::spelled) {
                 if !place.admits(keyword) {
                     return Err(self.error(format!("the attribute `{keyword}` does not apply here")));
@@ -166,6 +171,7 @@ impl Parser<'_> {
                 [least @ most] | [least, most] => Attr::Other(keyword, format!("{least},{most}").into()),
                 _ => return Err(self.error("`vscale_range` takes one or two numbers")),
             },
+            Attribute::DeadOnReturn if self.at(b'(') => return Err(self.trunk("`dead_on_return` with a size")),
             _ => Attr::Flag(keyword),
         })
     }
@@ -208,7 +214,7 @@ impl Parser<'_> {
     }
 
     /// `name:` or `name :`.
-    fn eat_location(&mut self, names: &[&'static str]) -> Option<&'static str> {
+    pub fn eat_location(&mut self, names: &[&'static str]) -> Option<&'static str> {
         let name = names.iter().find(|&&name| self.token.text.trim_end_matches(':') == name)?;
         if self.advance().kind == Kind::Word {
             self.eat(b':');
@@ -219,7 +225,7 @@ impl Parser<'_> {
     fn memory_effects(&mut self) -> Result<MemoryEffects> {
         let (mut effects, mut located) = (MemoryEffects::default(), false);
         let items = self.list(b'(', b')', |p| {
-            let location = p.eat_location(&["argmem", "inaccessiblemem", "errnomem", "target_mem0", "target_mem1"]);
+            let location = p.eat_location(&LOCATIONS);
             let access = p.expect_keyword("`none`, `read`, `write` or `readwrite`", |word| {
                 let known = matches!(word, "none" | "read" | "write" | "readwrite");
                 known.then(|| Access { read: word.starts_with("read"), write: word.ends_with("write") })
@@ -228,6 +234,7 @@ impl Parser<'_> {
                 Some("argmem") => effects.argmem = access,
                 Some("inaccessiblemem") => effects.inaccessible = access,
                 Some("errnomem") => effects.errno = access,
+                Some("target_mem") => effects.target = [access; 2],
                 Some(target) => effects.target[usize::from(target == "target_mem1")] = access,
                 None if located => return Err(p.error("the default access must come first")),
                 None => effects = everywhere(access),
@@ -279,8 +286,6 @@ impl Parser<'_> {
     }
 
     pub fn convention(&mut self) -> Result<Option<Name>> {
-        const PREFIXES: [&str; 9] =
-            ["amdgpu_", "ptx_", "spir_", "aarch64_", "riscv_", "cheriot_", "hhvm_", "cfguard_", "intel_"];
         let word = self.word();
         let number = match word.strip_prefix("cc") {
             Some("c") => Some(0),
@@ -289,7 +294,7 @@ impl Parser<'_> {
                 self.token.text.parse::<u16>().ok()
             }
             Some(digits) => digits.parse().ok(),
-            None if word.ends_with("cc") || PREFIXES.iter().any(|prefix| word.starts_with(prefix)) => None,
+            None if is_convention(word) => None,
             None => return Ok(None),
         };
         self.advance();

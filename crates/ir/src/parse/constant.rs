@@ -93,6 +93,7 @@ impl<'a> Parser<'a> {
             ("poison", _) => Value::Poison,
             ("true" | "false" | "null" | "none", _) => return Err(self.not_of_type(self.token, ty)),
             (word, _) if word.starts_with("u0x") || word.starts_with("s0x") => return self.integer(ty).map(Some),
+            (word, _) if word.starts_with("f0x") => return self.float(ty).map(Some),
             _ => return Ok(None),
         };
         self.advance();
@@ -155,10 +156,17 @@ impl<'a> Parser<'a> {
             })?,
             "ptrauth" => {
                 let operands = self.list(b'(', b')', Self::constant)?;
+                let is_int = |index: usize, bits| operands.get(index).is_none_or(|it| it.ty == Type::Int(bits));
+                if !(2..=5).contains(&operands.len()) || !is_int(1, 32) || !is_int(2, 64) {
+                    return Err(self.error("`ptrauth` takes a pointer, an `i32` key, and then an `i64` and pointers"));
+                }
                 let printed: Vec<String> = operands.iter().map(crate::print_constant).collect();
                 format!(" ({})", printed.join(", "))
             }
-            _ if self.token.kind == Kind::Global => format!(" {}", crate::global_name(&self.global_reference())),
+            _ if self.token.kind == Kind::Global => {
+                self.references.functions.push((self.token, keyword == "no_cfi"));
+                format!(" {}", crate::global_name(&self.global_reference()))
+            }
             _ => return Err(self.expected("a function")),
         };
         Ok(Value::Other(format!("{keyword}{text}").into()))

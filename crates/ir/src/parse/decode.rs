@@ -3,6 +3,7 @@
 use super::limits::MAX_FILE_BYTES;
 use super::{ParseError, Result};
 use crate::span::Span;
+use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
 use std::fmt::Write;
 
 /// Accepts UTF-8 and UTF-16, with or without a byte-order mark, any line ending, no-break spaces, stray bytes in
@@ -26,14 +27,13 @@ pub fn decode_text(bytes: &[u8]) -> Result<String> {
     if bytes.starts_with(b"BC\xC0\xDE") || bytes.starts_with(b"\xDE\xC0\x17\x0B") {
         return Err(ParseError::new(Span::default(), "this is bitcode, not textual IR"));
     }
-    let mut text = match bytes {
-        [0xFF, 0xFE, rest @ ..] => utf16(rest, u16::from_le_bytes),
-        [0xFE, 0xFF, rest @ ..] => utf16(rest, u16::from_be_bytes),
-        [1..=255, 0, _, 0, ..] => utf16(bytes, u16::from_le_bytes),
-        [0, 1..=255, 0, _, ..] => utf16(bytes, u16::from_be_bytes),
-        [0xEF, 0xBB, 0xBF, rest @ ..] => utf8(rest),
-        _ => utf8(bytes),
-    };
+    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or(match bytes {
+        [1..=255, 0, _, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=255, 0, _, ..] => (UTF_16BE, 0),
+        _ => (UTF_8, 0),
+    });
+    let bytes = &bytes[mark..];
+    let mut text = if encoding == UTF_8 { utf8(bytes) } else { encoding.decode_without_bom_handling(bytes).0.into() };
     if text.contains('\r') {
         text = if text.contains('\n') { text.replace("\r\n", "\n") } else { text.replace('\r', "\n") };
     }
@@ -46,11 +46,6 @@ pub(super) fn check_size(len: usize) -> Result<()> {
         return Err(ParseError::new(Span::default(), message));
     }
     Ok(())
-}
-
-fn utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]]));
-    char::decode_utf16(units).map(|c| c.unwrap_or(char::REPLACEMENT_CHARACTER)).collect()
 }
 
 /// A stray byte becomes `\XX`, which means that byte in a string and nothing in a comment.

@@ -142,7 +142,12 @@ impl<'a> Parser<'a> {
             return Ok(Some(Op::Binary(op, self.flags(&[op.allowed_flags()]))));
         }
         if let Some(op) = self.eat_keyword(CastOp::from_keyword) {
-            return Ok(Some(Op::Cast(op, self.flags(&[op.allowed_flags()]))));
+            let flags = self.flags(&[op.allowed_flags()]);
+            let is_fast_math = |(word, flag): &(&str, Flags)| *word == self.word() && Flags::FAST.has(*flag);
+            if matches!(op, CastOp::UiToFp | CastOp::SiToFp) && Flags::KEYWORDS.iter().any(is_fast_math) {
+                return Err(self.trunk(&format!("a fast-math flag on `{}`", op.keyword())));
+            }
+            return Ok(Some(Op::Cast(op, flags)));
         }
         const OTHERS: [&str; 10] = [
             "icmp",

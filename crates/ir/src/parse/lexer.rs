@@ -23,7 +23,7 @@ pub(super) enum Kind {
     /// `#dbg_value`.
     Record,
     Int,
-    /// `1.5e3` or `0x3FF0000000000000`.
+    /// `1.5e3` or `0x3FF0000000000000`; or, as trunk writes them, `0x1.8p3`, `+inf` or `-nan(0x1)`.
     Float,
     String,
     Ellipsis,
@@ -201,8 +201,30 @@ impl<'a> Lexer<'a> {
         if self.at == start || end > self.at + 64 { self.finish(end, Kind::Invalid) } else { kind }
     }
 
+    /// The end of an infinity, a NaN or a hexadecimal fraction that starts, after its sign, at `at`.
+    fn trunk_float(&self, at: usize) -> Option<usize> {
+        let hex = |at| self.run(at, |byte| byte.is_ascii_hexdigit());
+        let rest = &self.text.as_bytes()[at..];
+        if rest.starts_with(b"0x") {
+            let point = Some(hex(at + 2)).filter(|end| self.byte(*end) == b'.')?;
+            let letter = Some(hex(point + 1)).filter(|end| matches!(self.byte(*end), b'p' | b'P'))?;
+            return Some(self.digits(letter + 1 + usize::from(matches!(self.byte(letter + 1), b'+' | b'-'))));
+        }
+        let end = self.run(at, |byte| byte.is_ascii_lowercase());
+        match &rest[..end - at] {
+            b"inf" | b"qnan" => Some(end),
+            b"nan" | b"snan" if rest[end - at..].starts_with(b"(0x") => {
+                Some(hex(end + 3) + 1).filter(|end| self.byte(end - 1) == b')')
+            }
+            _ => None,
+        }
+    }
+
     fn number(&mut self) -> Kind {
         let first = self.byte(self.at);
+        if let Some(end) = self.trunk_float(self.at + usize::from(!first.is_ascii_digit())) {
+            return self.finish(end, Kind::Float);
+        }
         if first == b'0' && self.byte(self.at + 1) == b'x' {
             let digits = self.at + 2 + usize::from(b"KLMHR".contains(&self.byte(self.at + 2)));
             let end = self.run(digits, |byte| byte.is_ascii_hexdigit());

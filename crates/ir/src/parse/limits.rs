@@ -20,3 +20,6 @@ pub const MAX_TYPE_PARTS: u64 = 1 << 20;
 
 /// The attributes in one list or group. A group is copied to each of its uses.
 pub const MAX_ATTRIBUTES: usize = 256;
+
+/// A narrower pointer has no room for the address of an object.
+pub const MIN_POINTER_BITS: u32 = 2;

@@ -1,4 +1,4 @@
-//! Reading textual IR from LLVM 3.7 to 22, upgraded to what it means in 22.
+//! Reading textual IR from LLVM 3.7 to trunk, as what it means in 22.
 
 mod attr;
 mod constant;
@@ -12,12 +12,14 @@ mod locals;
 mod memory;
 mod metadata;
 mod module;
+mod newer;
 mod number;
 mod parser;
 mod symbol;
 mod types;
 mod upgrade;
 mod validate;
+mod vocabulary;
 
 pub use decode::{decode, decode_text};
 pub use validate::validate;
@@ -32,14 +34,27 @@ type Result<T> = std::result::Result<T, ParseError>;
 pub struct Parsed {
     pub module: Module,
     pub warnings: Vec<Warning>,
-    /// The definitions that have an error of their own. Each is in the module without its body, as if declared.
+    /// The symbols that could not be read: definitions with an error of their own, and whatever has syntax that is newer
+    /// than LLVM 22. Each is in the module as if declared, and nothing that reaches one may be verified.
     pub ill_formed: Vec<(Name, ParseError)>,
+    /// Those of `ill_formed` that the text does not define as functions.
+    pub without_body: Vec<Name>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ParseError {
     pub span: Span,
     pub message: String,
+    pub cause: Cause,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Cause {
+    IllFormed,
+    /// A word that LLVM 22 lacks, and that is no slip for one that it has. A later LLVM may know it.
+    UnknownWord,
+    /// Syntax of LLVM's trunk that has no equivalent in LLVM 22.
+    Trunk,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,7 +78,12 @@ impl std::error::Error for ParseError {}
 
 impl ParseError {
     pub fn new(span: Span, message: impl Into<String>) -> ParseError {
-        ParseError { span, message: message.into() }
+        ParseError { span, message: message.into(), cause: Cause::IllFormed }
+    }
+
+    /// Might the text be right for a later LLVM?
+    pub fn is_newer_syntax(&self) -> bool {
+        self.cause != Cause::IllFormed
     }
 }
 

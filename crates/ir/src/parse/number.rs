@@ -3,8 +3,9 @@
 use crate::{FloatKind, Value};
 use num_bigint::BigUint;
 use num_traits::One;
-use rustc_apfloat::ieee::{BFloat, Double, Half, Single};
-use rustc_apfloat::{Float, FloatConvert};
+use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
+use rustc_apfloat::ppc::DoubleDouble;
+use rustc_apfloat::{Float, FloatConvert, Round, Status};
 use std::sync::Arc;
 
 /// The value of `width` bits, at most 128, with this pattern.
@@ -44,8 +45,50 @@ pub(super) fn wide_integer(text: &str, width: u32) -> Option<(BigUint, bool)> {
     Some((&magnitude & mask, magnitude.bits() <= width.into()))
 }
 
-/// The bit pattern of a literal, if it is a value of this type exactly.
+/// The bit pattern of a literal, if it is a value of this type.
 pub(super) fn float(text: &str, kind: FloatKind) -> Option<u128> {
+    if let Some(digits) = text.strip_prefix("f0x") {
+        return u128::from_str_radix(digits, 16).ok().filter(|_| digits.len() as u32 * 4 == kind.bits());
+    }
+    let is_word = text.bytes().nth(1).is_some_and(|byte| matches!(byte, b'i' | b'n' | b'q' | b's'));
+    exact_float(text, kind).filter(|_| !is_word).or_else(|| match kind {
+        FloatKind::Half => trunk_float::<Half>(text),
+        FloatKind::BFloat => trunk_float::<BFloat>(text),
+        FloatKind::Float => trunk_float::<Single>(text),
+        FloatKind::Double => trunk_float::<Double>(text),
+        FloatKind::X86Fp80 => trunk_float::<X87DoubleExtended>(text),
+        FloatKind::Fp128 => trunk_float::<Quad>(text),
+        // The first double is the low half, and the second is zero.
+        FloatKind::PpcFp128 if is_word => trunk_float::<Double>(text),
+        FloatKind::PpcFp128 => trunk_float::<DoubleDouble>(text),
+    })
+}
+
+/// Trunk rounds a number to its type. That is done here for one with an exponent, which is how trunk prints them all;
+/// a plain `0.1` that does not fit stays the mistake that it is in LLVM 22.
+fn trunk_float<F: Float>(text: &str) -> Option<u128> {
+    let magnitude = text.trim_start_matches(['+', '-']);
+    let payload = |digits: &str| {
+        u128::from_str_radix(digits.strip_suffix(')')?, 16).ok().filter(|payload| payload >> (F::PRECISION - 2) == 0)
+    };
+    let has_exponent = magnitude.contains('.') && magnitude.contains(['e', 'E', 'p', 'P']);
+    let value = match magnitude.split_once("(0x") {
+        Some(("nan", digits)) => F::qnan(Some(payload(digits)?)),
+        Some((_, digits)) => F::snan(Some(payload(digits).filter(|payload| *payload != 0)?)),
+        None if magnitude == "inf" => F::INFINITY,
+        None if magnitude == "qnan" => F::qnan(None),
+        None if has_exponent => {
+            let read = F::from_str_r(magnitude, Round::NearestTiesToEven).ok()?;
+            let is_lost = read.status.contains(Status::INEXACT) && (read.value.is_zero() || read.value.is_infinite());
+            Some(read.value).filter(|_| !is_lost)?
+        }
+        None => return None,
+    };
+    Some(if text.starts_with('-') { -value } else { value }.to_bits())
+}
+
+/// A literal of LLVM 22, which must be a value of its type exactly.
+fn exact_float(text: &str, kind: FloatKind) -> Option<u128> {
     let Some(digits) = text.strip_prefix("0x") else {
         return narrow(text.parse::<f64>().ok()?.to_bits(), kind);
     };

@@ -42,7 +42,12 @@ impl<'a> Parser<'a> {
             token,
             last: token,
             depth: 0,
-            out: Parsed { module: Module::default(), warnings: Vec::new(), ill_formed: Vec::new() },
+            out: Parsed {
+                module: Module::default(),
+                warnings: Vec::new(),
+                ill_formed: Vec::new(),
+                without_body: Vec::new(),
+            },
             types: NamedTypes::new(text),
             locals: Locals::default(),
             references: References::default(),
@@ -130,6 +135,11 @@ impl<'a> Parser<'a> {
 
     #[cold]
     pub fn expected(&self, what: &str) -> ParseError {
+        self.newer_word().unwrap_or_else(|| self.mistake(what))
+    }
+
+    /// As `expected`, where no later LLVM's syntax can be passed over.
+    pub fn mistake(&self, what: &str) -> ParseError {
         let text = self.token.text;
         let shown: String = text.chars().take_while(|&c| c != '\n').take(40).collect();
         let span = Span { len: text.find('\n').unwrap_or(text.len()) as u32, ..self.token.span() };

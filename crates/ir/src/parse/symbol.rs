@@ -13,7 +13,7 @@ const SANITIZERS: [&str; 4] =
 
 impl<'a> Parser<'a> {
     /// Enters the name. What has none takes the next number.
-    fn define_symbol(&mut self, token: Token<'a>, symbol: Symbol) -> Result<Name> {
+    pub fn define_symbol(&mut self, token: Token<'a>, symbol: Symbol) -> Result<Name> {
         let name = Some(token).filter(|token| token.kind == Kind::Global).map(name_of).filter(|name| !name.is_empty());
         let next = self.references.next_global_number;
         let name = self.intern(name.unwrap_or_else(|| next.to_string().into()));
@@ -46,11 +46,13 @@ impl<'a> Parser<'a> {
 
     /// Reads one of `section`, `partition`, `comdat` and their like, if one is next.
     fn property(&mut self, name: &Name, extra: &mut SymbolExtra, align: &mut Option<u64>) -> Result<bool> {
-        match self.eat_one_of(&["align", "section", "partition", "code_model", "comdat"]) {
+        match self.eat_one_of(&["align", "section", "partition", "code_model", "prefalign", "comdat"]) {
             Some("align") => *align = Some(self.alignment()?),
             Some("section") => extra.section = Some(self.string()?),
             Some("partition") => extra.partition = Some(self.string()?),
             Some("code_model") => extra.code_model = Some(self.string()?),
+            // Trunk's preferred alignment promises nothing.
+            Some("prefalign") => _ = self.in_parens(Self::alignment)?,
             Some(_) => {
                 let span = self.last.span();
                 let comdat = match self.at(b'(') {
@@ -94,6 +96,7 @@ impl<'a> Parser<'a> {
         let init = if is_declaration { None } else { Some(self.constant_of(ty.clone())?) };
         let align = self.properties(&name, &mut extra)?;
         extra.attrs = self.attrs(Place::Function)?;
+        self.expect_end_of_item()?;
         self.out.module.globals.push(Global {
             name,
             linkage: linkage.unwrap_or(Linkage::External),
@@ -141,6 +144,12 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
+    /// A new keyword on the same line belongs to this item, and is not the start of the next.
+    fn expect_end_of_item(&self) -> Result<()> {
+        let is_on_same_line = self.token.span().line == self.last.span().line;
+        is_on_same_line.then(|| self.newer_word()).flatten().map_or(Ok(()), Err)
+    }
+
     /// `define` or `declare`.
     pub fn function(&mut self) -> Result<()> {
         let first = self.advance();
@@ -150,6 +159,8 @@ impl<'a> Parser<'a> {
         let defined = first.text == "define";
         if defined {
             self.function_attachments(&mut function.extra)?;
+        } else {
+            self.expect_end_of_item()?;
         }
         function.span = self.span_from(first);
         if defined {

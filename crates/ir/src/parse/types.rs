@@ -257,6 +257,10 @@ impl<'a> Parser<'a> {
             Kind::Int => Ok(p.number::<u32>()?.to_string()),
             _ => Ok(p.ty()?.to_string()),
         })?;
+        let is_number = |part: &String| part.starts_with(|first: char| first.is_ascii_digit());
+        if !parts.iter().map(is_number).is_sorted() {
+            return Err(self.error("the numbers of a target type come after its types"));
+        }
         if !parts.first().is_some_and(|name| name.starts_with('"')) {
             return Err(self.error("a target type starts with its name, in quotes"));
         }
@@ -298,6 +302,9 @@ impl<'a> Parser<'a> {
         let len = self.number()?;
         self.expect_word("x")?;
         let elem = Arc::new(self.element_type()?);
+        if matches!(&*elem, Type::Other(name) if &**name == "x86_amx") {
+            return Err(self.error("`x86_amx` cannot be an element of an array"));
+        }
         self.expect(b']')?;
         Ok(Type::Array { len, elem })
     }
@@ -313,6 +320,7 @@ impl<'a> Parser<'a> {
         }
         self.expect_word("x")?;
         match self.ty()? {
+            Type::Other(name) if &*name == "x86_amx" => Err(self.error("`x86_amx` cannot be an element of a vector")),
             elem @ (Type::Int(_) | Type::Float(_) | Type::Ptr(_) | Type::Other(_)) => {
                 Ok(Type::Vector { len, scalable, elem: Arc::new(elem) })
             }

@@ -2,9 +2,23 @@
 
 use super::typing::check_types;
 use super::{Check, ensure};
-use crate::{Metadata, Module, Operand, Symbol, Type, Value, global_name};
+use crate::{Intrinsic, Metadata, Module, Operand, Symbol, Type, Value, global_name};
 
 pub(super) fn check_constant(module: &Module, constant: &Operand) -> Check {
+    if let Value::Global(name) = &constant.value {
+        let is_reserved = Intrinsic::reserves(name) && module.function(name).is_some();
+        ensure!(!is_reserved && !is_list_for_linker(name), "`{}` has no address", global_name(name));
+    }
+    check_callee(module, constant)
+}
+
+/// `@llvm.used` and its like.
+pub(super) fn is_list_for_linker(name: &str) -> bool {
+    matches!(name, "llvm.used" | "llvm.compiler.used" | "llvm.global_ctors" | "llvm.global_dtors")
+}
+
+/// As `check_constant`, where an intrinsic may be named.
+pub(super) fn check_callee(module: &Module, constant: &Operand) -> Check {
     let ty = &constant.ty;
     let fits = match (&constant.value, ty) {
         (Value::Bits(bits), Type::Int(width)) => *width <= 64 && bits.checked_shr(*width).unwrap_or(0) == 0,
@@ -59,7 +73,7 @@ fn are_elements(elements: &[Operand], ty: &Type) -> bool {
 pub(super) fn check_metadata(module: &Module, metadata: &Metadata) -> Check {
     match metadata {
         Metadata::Value(Operand { value: Value::Local(_), .. }) => Ok(()),
-        Metadata::Value(constant) => check_constant(module, constant),
+        Metadata::Value(constant) => check_callee(module, constant),
         Metadata::Tuple { items, .. } => items.iter().try_for_each(|item| check_metadata(module, item)),
         _ => Ok(()),
     }

@@ -19,7 +19,7 @@ pub(super) fn check_blocks(function: &Function) -> Result<()> {
     Ok(())
 }
 
-fn is_pad(op: &Op) -> bool {
+pub(super) fn is_pad(op: &Op) -> bool {
     match op {
         Op::Funclet { keyword, .. } => !keyword.ends_with("ret"),
         other => matches!(other, Op::LandingPad { .. }),

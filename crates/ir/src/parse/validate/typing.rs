@@ -27,7 +27,14 @@ pub(super) fn holds_floats(ty: &Type) -> bool {
     }
 }
 
-fn shape(ty: &Type) -> Option<(u32, bool)> {
+/// A target type can be in memory only if its target says so.
+pub(super) fn can_be_stored(ty: &Type) -> bool {
+    let targets = ["spirv.", "aarch64.", "riscv.", "dx.", "amdgcn.", "llvm.test."];
+    let name = if let Type::Other(name) = ty { name.strip_prefix("target(\"") } else { None };
+    name.is_none_or(|name| targets.iter().any(|target| name.starts_with(target)))
+}
+
+pub(super) fn shape(ty: &Type) -> Option<(u32, bool)> {
     match ty {
         Type::Vector { len, scalable, .. } => Some((*len, *scalable)),
         _ => None,
@@ -179,6 +186,8 @@ fn is_mask(mask: &Operand, input: &Type) -> bool {
 
 fn check_indices(source: &Type, indices: &[Operand]) -> Check {
     ensure!(indices.is_empty() || source.is_sized(), "`getelementptr` cannot index `{source}`, which has no size");
+    let is_scalable_struct = matches!(source, Type::Struct(_)) && source.is_scalable();
+    ensure!(!is_scalable_struct, "`getelementptr` cannot index `{source}`, which holds a scalable vector");
     ensure!(indices.iter().all(|index| is_int(&index.ty)), "an index of `getelementptr` must be an integer");
     let mut ty = source;
     for index in indices.iter().skip(1) {
