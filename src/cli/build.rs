@@ -8,6 +8,7 @@ use crate::build::{Project, Settings, Step};
 use crate::driver::from_here;
 use crate::passes::{Changes, Compilation};
 use crate::report::{NOT_REACHED, Problem};
+use crate::verify::Habit;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -29,6 +30,9 @@ pub struct Args {
     /// How long a compiler may stay silent before it counts as hung
     #[arg(long, value_name = "TIME", default_value = "10m", value_parser = duration)]
     compiler_timeout: Duration,
+    /// Allow nothing. Without this or --allow, both `undef` and `poison-in-memory` are allowed
+    #[arg(long, conflicts_with = "allow")]
+    strict: bool,
     /// More arguments for each run of clang, or for `cargo build`
     #[arg(last = true, value_name = "ARG")]
     more: Vec<String>,
@@ -44,6 +48,9 @@ pub struct Args {
 
 pub fn run(mut args: Args) -> Result<Exit, Problem> {
     args.batch.cache = true;
+    if args.engine.allow.is_empty() && !args.strict {
+        args.engine.allow = Habit::ALL.into();
+    }
     let ChangeArgs { func, skip_pass, .. } = &args.changes;
     let identity = (&args.path, &args.file, &args.profile, &args.more, func, skip_pass);
     let mut session = Session::start(&args.engine, &args.batch, &args.output, identity)?;

@@ -110,6 +110,17 @@ impl Unit {
         faults.into_iter().flatten().filter(|(_, cause)| *cause == Cause::IllFormed).map(|(fault, _)| fault).collect()
     }
 
+    /// Syntax from after LLVM 22 that a verdict would depend on. Each module has a say on what either side reaches.
+    fn newer_syntax<'a>(&'a self, pair: &'a Pair) -> Option<&'a Problem> {
+        let [source, target] = self.sides(pair, false);
+        let in_other_module = [(source, target), (target, source)].into_iter().find_map(|((input, name), other)| {
+            let side = input.side(name).filter(|_| !input.ill_formed.is_empty())?;
+            let faults = input.faults_among(Reach::of_pair(side, other.0.side(other.1)?).symbols);
+            faults.into_iter().find(|(_, cause)| *cause != Cause::IllFormed).map(|(fault, _)| fault)
+        });
+        self.faults(pair).first().copied().or(in_other_module)
+    }
+
     /// The result for `pair`. If `reversed`, the outcome is of the target against the source.
     pub fn entry(&self, pair: &Pair, reversed: bool, outcome: Outcome) -> Entry {
         let [(source, source_name), (target, target_name)] = self.sides(pair, reversed);
@@ -162,7 +173,7 @@ impl Checker {
         if let Some(fault) = unit.mistakes(pair).first() {
             return undecided(format!("ill-formed IR: {fault}"));
         }
-        if let Some(newer) = unit.faults(pair).first() {
+        if let Some(newer) = unit.newer_syntax(pair) {
             let entry = unit.entry(pair, reversed, Outcome::new(Verdict::Unsupported, &newer.message));
             return Entry { location: newer.location.as_deref().cloned().unwrap_or_default(), ..entry };
         }

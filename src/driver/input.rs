@@ -90,7 +90,10 @@ impl Input {
 
     pub fn faults_and_causes(&self, name: &str) -> Vec<(&Problem, Cause)> {
         let function = self.module.function(name).filter(|_| !self.ill_formed.is_empty());
-        let reached = function.map(|function| Reach::of(&self.module, function).symbols).unwrap_or_default();
+        self.faults_among(function.map(|function| Reach::of(&self.module, function).symbols).unwrap_or_default())
+    }
+
+    pub(super) fn faults_among(&self, reached: Vec<&Name>) -> Vec<(&Problem, Cause)> {
         let faults = reached.into_iter().filter_map(|name| self.faults_of.get(name)).flatten();
         faults.map(|index| (&self.ill_formed[*index].1, self.causes[*index])).collect()
     }

@@ -2,7 +2,7 @@
 
 use super::finding::LINT;
 use super::{BehaviourChange, Document, Entry, Report, Standing, counted, global_name, printable, tables, word};
-use crate::verify::{Binding, Counterexample, Stats, Trace, Verdict};
+use crate::verify::{Binding, Counterexample, Habit, Stats, Trace, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -195,6 +195,12 @@ pub fn conclusions(report: &Report) -> Vec<String> {
     lines.extend(compilers.into_iter().map(|compiler| format!("Compiler: {compiler}")));
     if let Some(first) = report.results.iter().find(|entry| entry.change.is_some() && entry.fails()) {
         lines.push(format!("First pass to blame: {}", first.readable_title()));
+    }
+    for assumption in Habit::ALL.map(Habit::assumption) {
+        let rests_on_it = |entry: &&Entry| entry.assumptions.iter().any(|own| own == assumption);
+        let passed = report.results.iter().filter(|entry| matches!(entry.verdict, Verdict::Correct | Verdict::Bounded));
+        let count = passed.filter(rests_on_it).count();
+        lines.extend((count > 0).then(|| format!("{count} passed only with {assumption}")));
     }
     let changes = report.results.iter().filter_map(Entry::changed_behaviour).count();
     lines.extend((changes > 0).then(|| format!("Legal changes of behaviour: {changes}")));

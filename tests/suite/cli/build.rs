@@ -141,3 +141,11 @@ fn a_cargo_workspace_is_checked_and_left_as_it_was() {
     }
     assert_eq!(files(&at), before);
 }
+
+#[test]
+fn llvms_habits_are_allowed_and_counted() {
+    let source = "typedef struct { long a[4]; } T;\nT make(void);\nT f(void) { T t; t = make(); return t; }\n";
+    let at = with_database(&[("a.c", source, "clang-22 -O2 -c a.c")]);
+    at.run("build").exits(0).says("passed only with --allow poison-in-memory");
+    at.run("build --strict").exits(1).says("memcpyopt @f  a.c:3");
+}

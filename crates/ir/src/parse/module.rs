@@ -7,7 +7,7 @@ use super::parser::{Parser, name_of};
 use super::{ParseError, Parsed, Result, upgrade, validate};
 use crate::span::Span;
 use crate::{
-    Attr, Attribute, Attrs, DataLayout, Inst, Intrinsic, Linkage, MetadataId, Name, Op, Operand, Symbol, Type,
+    Attr, Attribute, Attrs, DataLayout, Inst, Intrinsic, Linkage, MetadataId, Module, Name, Op, Operand, Symbol, Type,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
@@ -46,6 +46,10 @@ impl<'a> Parser<'a> {
         self.check_references()?;
         upgrade::upgrade(&mut self.out, self.types.saw_typed_pointer);
         validate::validate_module(&mut self.out)?;
+        if !self.out.ill_formed.is_empty() {
+            // What was not read may use any internal symbol.
+            self.out.module.extra.named_metadata.push((Module::EXCERPT.into(), Vec::new()));
+        }
         self.out.warnings.sort_by_key(|warning| warning.span);
         let mut seen = FxHashSet::default();
         self.out.warnings.retain(|warning| seen.insert(warning.message.clone()));
