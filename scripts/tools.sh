@@ -37,6 +37,14 @@ need_python() {
     "$tools/python/bin/pip" install --quiet "$1"
 }
 
+# The packages of package-lock.json, in node_modules.
+need_node_packages() {
+    need_debian npm:npm
+    [ node_modules/.package-lock.json -nt package-lock.json ] && return
+    echo "Installing eslint and tsc" >&2
+    npm ci --silent --ignore-scripts
+}
+
 need_actionlint() {
     have actionlint && return
     echo "Installing actionlint" >&2

@@ -4,7 +4,6 @@ mod annotations;
 mod brute;
 mod cli;
 mod compatibility;
-mod corpus;
 mod fuzz;
 mod layers;
 mod library;
