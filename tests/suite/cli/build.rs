@@ -144,8 +144,13 @@ fn a_cargo_workspace_is_checked_and_left_as_it_was() {
 
 #[test]
 fn llvms_habits_are_allowed_and_counted() {
-    let source = "typedef struct { long a[4]; } T;\nT make(void);\nT f(void) { T t; t = make(); return t; }\n";
-    let at = with_database(&[("a.c", source, "clang-22 -O2 -c a.c")]);
-    at.run("build").exits(0).says("passed only with --allow poison-in-memory");
-    at.run("build --strict").exits(1).says("memcpyopt @f  a.c:3");
+    let uses_twice = "#!/bin/sh\n[ \"$1\" = --version ] && exec clang-22 --version\n\
+                      clang-22 \"$@\" 2>&1 | sed 's/= shl i32 %0, 1/= add i32 %0, %0/' >&2\n";
+    let source = "unsigned twice(unsigned x) {\n  return x * 2;\n}\n";
+    let at = with_database(&[("a.c", source, "./clang -O1 -Xclang -no-enable-noundef-analysis -c a.c")]);
+    at.write("clang", uses_twice);
+    at.run("build").exits(0).says("1 passed only with --allow undef");
+    for flag in ["--strict", "--allow poison-in-memory"] {
+        at.run(&format!("build {flag}")).exits(1).says("instcombine @twice  a.c:");
+    }
 }

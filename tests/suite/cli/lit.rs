@@ -113,7 +113,7 @@ fn definitions_are_substituted_up_to_the_end() {
                       ; END.\n; RUN: opt %s -passes=sccp";
     let at = Sandbox::new(&[("t/A.LL", &test_of(directives))]);
     let ran = at.json("lit t --opt opt-22").exits(0).says("LLVM version 22.");
-    assert_eq!(ran.fields(&["pass"]), ["p dce", "gvn"]);
+    assert_eq!(ran.fields(&["pass"]), ["-p dce", "gvn"]);
 }
 
 #[test]

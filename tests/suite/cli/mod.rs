@@ -13,9 +13,9 @@ mod passes;
 mod reduce;
 mod rules;
 mod run;
-mod test;
 mod scale;
 mod stored;
+mod test;
 mod verify;
 mod workers;
 

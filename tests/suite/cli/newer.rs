@@ -22,7 +22,10 @@ fn what_is_unknown_costs_only_the_functions_that_reach_it() {
         (call, "declare i8 @g(ptr dead_on_return(8))"),
         (call, "declare i8 @g(ptr) nofuture"),
         (call, "declare warpcc i8 @g(ptr)"),
-        (call, "declare i8 @g(ptr) #0\nattributes #0 = { nounwind nofuture(1) memory(tape: read, argmem: none) cold }"),
+        (
+            call,
+            "declare i8 @g(ptr) #0\nattributes #0 = { nounwind nofuture(1) memory(scratch: read, argmem: none) cold }",
+        ),
         (call, "define internal i8 @g(ptr %p) nofuture\n{\n  ret i8 0\n}"),
         (call, "define i8 @g(ptr %p) {\n  %v = load i8, ptr @h\n  ret i8 %v\n}\n@h = global b8 0"),
         ("%r = call i8 @g() #0", "declare i8 @g()\nattributes #0 = { nofuture }"),

@@ -97,9 +97,6 @@ impl Parser<'_> {
             arg_attrs.push(p.parameter_attrs()?);
             p.operand_of(ty)
         })?;
-        if forwards && tail != Tail::MustTail {
-            return Err(self.error("only a `musttail` call can forward `...`"));
-        }
         let signature = match written {
             Type::Function(signature) => signature,
             ret => {
@@ -108,6 +105,9 @@ impl Parser<'_> {
                 Arc::new(FunctionType { ret, params, variadic: false })
             }
         };
+        if forwards != (tail == Tail::MustTail && signature.variadic) {
+            return Err(self.error("a call forwards `...` exactly when it is `musttail` and variadic"));
+        }
         let attrs = self.attrs(Place::Function)?;
         let bundles = if self.at(b'[') { self.list(b'[', b']', Self::bundle)? } else { Vec::new() };
         let call = Call { callee, signature, tail, convention, flags, attrs, ret_attrs, arg_attrs, bundles };

@@ -1,4 +1,5 @@
-//! Metadata and debug records. A debug-info node is kept as text: only its brackets and references are checked.
+//! Metadata and debug records. A debug-info node is kept as text: only its form and references are checked,
+//! since its fields differ from release to release.
 
 use super::Result;
 use super::lexer::Kind;
@@ -68,22 +69,50 @@ impl Parser<'_> {
         if !first.text.starts_with("!DI") && first.text != "!GenericDINode" {
             return Err(self.error("unknown kind of metadata node"));
         }
-        self.skip_parens()?;
+        if matches!(first.text, "!DIExpression" | "!DIArgList") {
+            self.skip_parens()?;
+        } else {
+            self.list(b'(', b')', Self::skip_field)?;
+        }
         let text = self.text_from(first);
         Ok(Metadata::Special(if distinct { format!("distinct {text}").into() } else { text.into() }))
     }
 
+    /// `name: value`
+    fn skip_field(&mut self) -> Result<()> {
+        let ends_field =
+            |p: &Self| matches!(p.token.kind, Kind::Punct(b',' | b')') | Kind::Label | Kind::End | Kind::Invalid);
+        if !self.eat_kind(Kind::Label) {
+            return Err(self.mistake("the name of a field"));
+        }
+        if ends_field(self) {
+            return Err(self.mistake("the value of the field"));
+        }
+        while !ends_field(self) {
+            match self.token.kind {
+                Kind::MetadataId => _ = self.node_reference()?,
+                Kind::Punct(b'(' | b'{' | b'[' | b'<') => self.skip_brackets()?,
+                _ => _ = self.advance(),
+            }
+        }
+        Ok(())
+    }
+
     /// Passes over balanced parentheses, noting the nodes that are referred to inside.
     pub fn skip_parens(&mut self) -> Result<()> {
-        self.expect(b'(')?;
+        if self.at(b'(') { self.skip_brackets() } else { Err(self.expected("`(`")) }
+    }
+
+    fn skip_brackets(&mut self) -> Result<()> {
+        self.advance();
         let mut open = 1;
         while open > 0 {
             match self.token.kind {
                 Kind::End | Kind::Invalid => return Err(self.expected("`)`")),
                 Kind::MetadataId => _ = self.node_reference()?,
                 _ => match self.advance().kind {
-                    Kind::Punct(b'(') => open += 1,
-                    Kind::Punct(b')') => open -= 1,
+                    Kind::Punct(b'(' | b'{' | b'[' | b'<') => open += 1,
+                    Kind::Punct(b')' | b'}' | b']' | b'>') => open -= 1,
                     _ => {}
                 },
             }

@@ -260,7 +260,7 @@ impl<'a> Parser<'a> {
         let groups = &self.references.groups;
         let mut resolved: FxHashMap<Attrs, Attrs> = FxHashMap::default();
         let mut resolve = |attrs: &mut Attrs| {
-            if names_a_group(&attrs) {
+            if names_a_group(attrs) {
                 *attrs =
                     resolved.entry(std::mem::take(attrs)).or_insert_with_key(|attrs| expand(attrs, groups)).clone();
             }
@@ -321,7 +321,7 @@ fn expand(attrs: &Attrs, groups: &FxHashMap<u32, Vec<Attr>>) -> Attrs {
     let mut all: Vec<Attr> = attrs.0.iter().filter(|attr| !matches!(attr, Attr::Group(_))).cloned().collect();
     for attr in &attrs.0 {
         if let Attr::Group(id) = attr {
-            all.extend(groups.get(&(*id as u32)).into_iter().flatten().cloned());
+            all.extend(groups.get(id).into_iter().flatten().cloned());
         }
     }
     normalize(all)

@@ -50,7 +50,7 @@ pub(super) fn float(text: &str, kind: FloatKind) -> Option<u128> {
     if let Some(digits) = text.strip_prefix("f0x") {
         return u128::from_str_radix(digits, 16).ok().filter(|_| digits.len() as u32 * 4 == kind.bits());
     }
-    let is_word = text.bytes().nth(1).is_some_and(|byte| matches!(byte, b'i' | b'n' | b'q' | b's'));
+    let is_word = matches!(text.as_bytes().get(1), Some(b'i' | b'n' | b'q' | b's'));
     exact_float(text, kind).filter(|_| !is_word).or_else(|| match kind {
         FloatKind::Half => trunk_float::<Half>(text),
         FloatKind::BFloat => trunk_float::<BFloat>(text),

@@ -5,7 +5,9 @@ use super::constant::{check_callee, check_constant, check_metadata};
 use super::metadata::check_attachment;
 use super::typing::{can_be_stored, check_types, describe, is_float};
 use super::{Check, ensure};
-use crate::{AtomicOp, CastOp, Function, Inst, MemoryAccess, Module, Op, Operand, Ordering, Type, Value, local_name};
+use crate::{
+    AtomicOp, CastOp, Function, Inst, MemoryAccess, Metadata, Module, Op, Operand, Ordering, Type, Value, local_name,
+};
 use rustc_hash::FxHashSet;
 
 pub(super) fn check(module: &Module, function: &Function, inst: &Inst) -> Check {
@@ -39,7 +41,10 @@ fn check_operand(module: &Module, function: &Function, operand: &Operand) -> Che
             );
             Ok(())
         }
-        Value::Metadata(metadata) if operand.ty == Type::Metadata => check_metadata(module, metadata),
+        Value::Metadata(metadata) if operand.ty == Type::Metadata => match &**metadata {
+            Metadata::Value(local @ Operand { value: Value::Local(_), .. }) => check_operand(module, function, local),
+            _ => check_metadata(module, metadata),
+        },
         _ => check_constant(module, operand),
     }
 }

@@ -99,7 +99,7 @@ fn requirement(
 fn is_part(part: &Type, whole: &Type, index: u64) -> bool {
     let (Some((lanes, scalable)), Some((all_lanes, all_scalable))) = (shape(part), shape(whole)) else { return false };
     let fits = scalable != all_scalable || index.saturating_add(lanes.into()) <= all_lanes.into();
-    part.scalar() == whole.scalar() && index % u64::from(lanes) == 0 && fits
+    part.scalar() == whole.scalar() && index.is_multiple_of(u64::from(lanes)) && fits
 }
 
 fn names_no_wrong_mode(argument: &Operand) -> bool {
