@@ -9,7 +9,7 @@ fn large_report() -> Sandbox {
     let result = |number: usize| {
         let (verdict, reason) = match number {
             50_000 => ("incorrect", "Value mismatch".into()),
-            _ if number % 10 == 0 => ("unknown", format!("Timeout; {number} tests passed")),
+            _ if number.is_multiple_of(10) => ("unknown", format!("Timeout; {number} tests passed")),
             _ => ("correct", String::new()),
         };
         json!({
@@ -40,7 +40,7 @@ fn markdown_fits_in_a_comment() {
     let at = Sandbox::new(&[("a.ll", &module(DOUBLE)), ("b.ll", &module("%r = mul i8 %x, 3"))]);
     at.run("verify a.ll b.ll --format json -o r.json").exits(1);
     let comment = at.run("merge r.json --format markdown").says("Value mismatch").says("more results").out;
-    assert!(comment.chars().count() <= 65_536 && comment.matches("```").count() % 2 == 0);
+    assert!(comment.chars().count() <= 65_536 && comment.matches("```").count().is_multiple_of(2));
 }
 
 #[test]
