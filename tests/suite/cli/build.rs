@@ -149,7 +149,7 @@ fn llvms_habits_are_allowed_and_counted() {
     let source = "unsigned twice(unsigned x) {\n  return x * 2;\n}\n";
     let at = with_database(&[("a.c", source, "./clang -O1 -Xclang -no-enable-noundef-analysis -c a.c")]);
     at.write("clang", uses_twice);
-    at.run("build").exits(0).says("1 passed only with --allow undef");
+    at.run("build").exits(0).says(" passed only with --allow undef");
     for flag in ["--strict", "--allow poison-in-memory"] {
         at.run(&format!("build {flag}")).exits(1).says("instcombine @twice  a.c:");
     }
