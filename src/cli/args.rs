@@ -184,6 +184,9 @@ pub struct ChangeArgs {
     /// Let the passes see debug information, which is much slower
     #[arg(long)]
     pub keep_debug_info: bool,
+    /// How to take each change from opt or clang
+    #[arg(long, value_enum, value_name = "HOW", default_value = "auto")]
+    pub capture: super::capture::Capture,
 }
 
 /// Which `opt` to run.

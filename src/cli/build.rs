@@ -2,6 +2,7 @@
 
 use super::Exit;
 use super::args::{BatchArgs, ChangeArgs, EngineArgs, OutputArgs, duration};
+use super::capture::Plugins;
 use super::follow::{Context, Follower, Share, safe_name};
 use super::session::Session;
 use crate::build::{Project, Settings, Step};
@@ -73,12 +74,13 @@ pub fn run(mut args: Args) -> Result<Exit, Problem> {
     // A shard compiles only its own files, unless there are too few to go round.
     let by_file = args.batch.shard.is_none_or(|(_, shards)| steps.len() >= shards);
     let mine: Vec<_> = steps.iter().filter(|(ordinal, _)| !by_file || session.owns(*ordinal)).collect();
+    let mut plugins = Plugins::default();
     for (done, (ordinal, step)) in mine.iter().enumerate() {
         session.output.start_file(&step.name, done, mine.len());
         let share = if by_file { Share::All } else { Share::ByFunction };
         if let Some(reason) = session.pool.stop.reason() {
             session.not_reached(&step.name, (*ordinal, 0), reason);
-        } else if let Err(problem) = args.check(&mut session, &project, step, *ordinal, share) {
+        } else if let Err(problem) = args.check(&mut session, &mut plugins, &project, step, *ordinal, share) {
             report_failure(&mut session, &step.name, *ordinal, problem);
         }
     }
@@ -111,12 +113,14 @@ impl Args {
     fn check(
         &self,
         session: &mut Session,
+        plugins: &mut Plugins,
         project: &Project,
         step: &Step,
         ordinal: usize,
         share: Share,
     ) -> Result<(), Problem> {
-        let compilation = Compilation::examine(project.prepare(step), &self.changes.func)?;
+        let mut compilation = Compilation::examine(project.prepare(step), &self.changes.func)?;
+        plugins.equip(&mut compilation, self.changes.capture, &session.output)?;
         let mut changes = Changes::new(compilation.dumps()?);
         let name = Path::new(&step.name).file_name().unwrap_or_default().to_string_lossy();
         let out = &self.changes.out.join(format!("{}-{}", ordinal + 1, safe_name(&name)));

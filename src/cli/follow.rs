@@ -128,7 +128,7 @@ impl Context<'_> {
     fn compiler(&self, change: &Change) -> Option<String> {
         match self.compilation {
             Some(compilation) => Some(compilation.compiler.version.as_ref()?.name.clone()),
-            None => change.producer(),
+            None => change.producer.clone(),
         }
     }
 

@@ -3,6 +3,7 @@
 mod args;
 mod audit;
 mod build;
+mod capture;
 mod follow;
 mod lint;
 mod lit;

@@ -2,9 +2,10 @@
 
 use super::Exit;
 use super::args::{BatchArgs, ChangeArgs, EngineArgs, OptArgs, OutputArgs};
+use super::capture::Plugins;
 use super::follow::{Context, Follower};
 use super::session::Session;
-use crate::driver::{Tool, decoded, read_ir, scratch_folder};
+use crate::driver::{Key, Tool, decoded, read_ir, scratch_folder};
 use crate::passes::{Changes, Compilation, Dumps, Pipeline, read_log, without_outputs};
 use crate::report::{NOT_REACHED, Problem};
 use crate::worker::{Stop, Stoppable};
@@ -77,7 +78,14 @@ pub fn run(mut args: Args) -> Result<Exit, Problem> {
 impl Args {
     /// Was there any IR?
     fn check(&self, session: &mut Session, path: &Path) -> Result<bool, Problem> {
-        let compilation = self.log.is_none().then(|| self.compilation(session, path)).transpose()?;
+        let mut compilation = self.log.is_none().then(|| self.compilation(session, path)).transpose()?;
+        if let Some(compilation) = &mut compilation {
+            Plugins::default().equip(compilation, self.changes.capture, &session.output)?;
+            // Shards divide the changes by number, so all must count them in the same way.
+            if let Some(shard) = session.output.report.shard.as_mut().filter(|_| compilation.plugin.is_some()) {
+                shard.run = Key::of(&shard.run).hex()[..16].into();
+            }
+        }
         let mut changes = Changes::new(match &compilation {
             Some(compilation) => compilation.dumps()?,
             None => open_log(path, &session.pool.stop)?,

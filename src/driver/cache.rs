@@ -59,9 +59,7 @@ impl Key {
 impl Cache {
     /// `$LLREFINE_CACHE`, or `llrefine/results` in the user's cache folder.
     pub fn default_folder() -> Option<PathBuf> {
-        let variable = |name| std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from);
-        let caches = || variable("XDG_CACHE_HOME").or_else(|| Some(variable("HOME")?.join(".cache")));
-        variable("LLREFINE_CACHE").or_else(|| Some(caches()?.join("llrefine/results")))
+        path_in("LLREFINE_CACHE").or_else(|| Some(user_cache_folder()?.join("results")))
     }
 
     pub fn open(folder: &Path, options: &impl Serialize) -> io::Result<Cache> {
@@ -88,6 +86,15 @@ impl Cache {
         let name = Key::of((self.context, key)).hex();
         self.folder.join(&name[..2]).join(&name[2..])
     }
+}
+
+/// `~/.cache/llrefine`, unless `$XDG_CACHE_HOME` moves it.
+pub fn user_cache_folder() -> Option<PathBuf> {
+    Some(path_in("XDG_CACHE_HOME").or_else(|| Some(path_in("HOME")?.join(".cache")))?.join("llrefine"))
+}
+
+fn path_in(variable: &str) -> Option<PathBuf> {
+    std::env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
 }
 
 /// Replaces `path` in one step, or not at all.

@@ -9,7 +9,7 @@ use std::path::Path;
 const MAX_INLINING: usize = 1000;
 
 /// The debug information of a module: the fields of each node, by its number.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct DebugInfo(FxHashMap<u32, Box<str>>);
 
 impl DebugInfo {

@@ -16,7 +16,7 @@ mod tool;
 mod trials;
 
 pub use attempt::Attempt;
-pub use cache::{Cache, Key, write_atomically};
+pub use cache::{Cache, Key, user_cache_folder, write_atomically};
 pub use check::{Checker, Unit};
 pub use debug_info::DebugInfo;
 pub use input::{

@@ -56,6 +56,17 @@ impl Tool {
         Tool { path, patience: Duration::from_secs(60), stop: Stop::default(), folder: None, environment: Vec::new() }
     }
 
+    /// Another program of the same installation: it is in the folder where this one really lies, links followed.
+    pub fn beside(&self, name: &str) -> Option<Tool> {
+        let on_path = || {
+            let folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH")?).collect();
+            folders.iter().map(|folder| folder.join(&self.path)).find(|path| path.is_file())
+        };
+        let own = if self.path.components().count() > 1 { self.path.clone() } else { on_path()? };
+        let path = own.canonicalize().ok()?.with_file_name(name);
+        path.is_file().then(|| Tool { path, folder: None, ..self.clone() })
+    }
+
     /// For `opt`, `clang` and the other programs of LLVM.
     pub fn version(&self) -> Option<Version> {
         let details = String::from_utf8(self.run(&["--version"], b"").ok()?).ok()?;

@@ -24,9 +24,12 @@ pub struct Change {
     /// The function as IR spells it.
     #[serde(skip)]
     pub(super) reference: Box<str>,
-    /// The whole module on each side. A worker does not get them.
+    /// The compiler that the module names.
     #[serde(skip)]
-    pub(super) modules: [Rc<Snapshot>; 2],
+    pub producer: Option<String>,
+    /// The whole module on each side, if it has debug information. A worker does not get them.
+    #[serde(skip)]
+    pub(super) with_lines: Option<[Rc<Snapshot>; 2]>,
 }
 
 /// A line of a change, in terms that hold for any print of it.
@@ -56,11 +59,6 @@ impl Change {
         entry
     }
 
-    /// The compiler that the module names.
-    pub fn producer(&self) -> Option<String> {
-        self.modules[0].producer()
-    }
-
     /// The position of a location in [`Change::check`]'s result.
     pub fn position(&self, place: &Location) -> Option<Position> {
         let side = Change::SIDES.iter().position(|side| *side == place.file)?;
@@ -71,18 +69,18 @@ impl Change {
 
     /// There is one only if the module was printed with debug information.
     pub fn source_line(&self, position: &Position) -> Option<Location> {
-        self.modules[position.side].source_line(&position.function, position.offset)
+        self.with_lines.as_ref()?[position.side].source_line(&position.function, position.offset)
     }
 
     pub fn function_line(&self) -> Option<Location> {
-        self.modules[0].source_line(&self.reference, 0)
+        self.with_lines.as_ref()?[0].source_line(&self.reference, 0)
     }
 
     /// Is it the same change, in a run with other debug information?
     pub fn is_twin_of(&self, other: &Change) -> bool {
         let code = |change: &Change, side: usize| {
-            let definition = change.modules[side].definition(&change.reference)?;
-            Some(without_numbers(&without_attachments(definition, |_| true)))
+            let module = Snapshot::index([&change.source, &change.target][side].clone()).ok()?;
+            Some(without_numbers(&without_attachments(module.definition(&change.reference)?, |_| true)))
         };
         (&self.pass, &self.function) == (&other.pass, &other.function)
             && (0..2).all(|side| code(self, side) == code(other, side))

@@ -1,10 +1,13 @@
-//! Cuts what `-print-changed`, `-print-after-all` and `-print-pass-numbers` write into sections.
+//! Cuts what `-print-changed`, `-print-after-all`, `-print-pass-numbers` and our plugin write into sections.
 
 use crate::report::Problem;
 use std::io::{BufRead, Read};
 
 /// The largest section, in bytes.
 const MAX_SECTION: u64 = 1 << 30;
+
+/// Who is to blame for a change that no heading accounts for.
+pub const UNLISTED: &str = "an unlisted pass";
 
 /// The sections of a log, as they are written.
 pub type Dumps<'a> = Box<dyn Iterator<Item = Result<Dump, Problem>> + 'a>;
@@ -33,12 +36,14 @@ pub struct Dump {
     pub unit: String,
     /// What follows the heading.
     pub text: String,
+    /// The plugin printed it, so unless it starts a module it holds only what differs from the module so far.
+    pub is_delta: bool,
 }
 
 impl Dump {
     fn headed(kind: Kind, heading: &str) -> Dump {
         let unit = heading.split_once(" on ").map_or("", |(_, unit)| unit);
-        Dump { kind, pass: pass_of(heading).into(), unit: unit.into(), text: String::new() }
+        Dump { kind, pass: pass_of(heading).into(), unit: unit.into(), text: String::new(), is_delta: false }
     }
 }
 
@@ -98,6 +103,11 @@ fn heading(line: &[u8]) -> Option<Dump> {
     }
     let line = String::from_utf8_lossy(line.strip_prefix(b"; ").unwrap_or(line).strip_prefix(b"*** IR ")?);
     let line = line.rsplit_once(" ***").map_or(line.trim_end(), |(line, _)| line);
+    if let Some(when) = line.strip_prefix("Delta ") {
+        let (kind, pass) = when.strip_prefix("After ").map_or((Kind::Start, ""), |pass| (Kind::After, pass));
+        let pass = if is_manager(pass) { UNLISTED } else { pass };
+        return Some(Dump { is_delta: true, ..Dump::headed(kind, pass) });
+    }
     let after = line.strip_prefix("Dump After ").or_else(|| line.strip_prefix("Deleted After "));
     let invalidated = line.strip_prefix("Pass ").and_then(|rest| rest.strip_suffix(" invalidated"));
     let (kind, rest) = match after.or(invalidated) {

@@ -1,12 +1,13 @@
-//! Runs a compiler so that it prints the whole module after each pass that changes something.
+//! Runs a compiler so that it prints what each pass changes: through our plugin, or else by printing the whole module.
 //!
-//! `-print-changed -print-module-scope` does that, but prints the module twice for every pass on every function, only
+//! `-print-changed -print-module-scope` does the latter, but prints the module twice for every pass on every function, only
 //! to compare the two. So a large module goes through twice where LLVM allows it: first printing single functions,
 //! to learn which passes change anything, and then printing the module after those passes alone.
 
 use super::change::Change;
 use super::compiler::{Compiler, Driver};
 use super::log::{Dumps, Kind};
+use super::plugin::Plugin;
 use super::printed::Printed;
 use super::snapshot::defined_by;
 use super::split::Changes;
@@ -39,7 +40,8 @@ pub struct Compilation {
     /// The passes that the back end runs on IR, in order.
     back_end: Vec<String>,
     /// The bytes of IR that the passes start from.
-    size: usize,
+    pub size: usize,
+    pub plugin: Option<Plugin>,
     /// Where each function is defined.
     lines: FxHashMap<String, Location>,
 }
@@ -67,7 +69,14 @@ impl Pipeline {
 
 impl Compilation {
     fn new(compiler: Compiler, functions: &[String]) -> Compilation {
-        Compilation { compiler, functions: functions.into(), back_end: Vec::new(), size: 0, lines: Default::default() }
+        Compilation {
+            compiler,
+            functions: functions.into(),
+            back_end: Vec::new(),
+            size: 0,
+            plugin: None,
+            lines: Default::default(),
+        }
     }
 
     /// Compiles once, printing only the modules that the passes start from and the list of the back end's passes.
@@ -107,7 +116,16 @@ impl Compilation {
     pub fn dumps(&self) -> Result<Dumps<'static>, Problem> {
         let by_number = self.compiler.version.as_ref().is_some_and(|version| version.major >= PRINTS_BY_NUMBER);
         let mut back_end = self.back_end.clone();
-        if by_number && self.size >= LARGE {
+        let worth_two_runs = by_number && self.size >= LARGE;
+        if let Some(plugin) = &self.plugin {
+            if worth_two_runs {
+                back_end = Survey::of_back_end(&self.compiler, &self.functions, &back_end)?;
+            }
+            let mut options = vec!["-print-module-scope".to_string()];
+            options.extend(list_option("-filter-print-funcs", &self.functions));
+            return Ok(Box::new(plugin.loaded_into(&self.compiler, &back_end).start(&options, 1 << 20)?));
+        }
+        if worth_two_runs {
             let survey = Survey::take(&self.compiler, &self.functions, &back_end)?;
             if survey.can_print_by_number() {
                 return Ok(Box::new(Printed::start(&self.compiler, survey, !self.functions.is_empty())?));
@@ -115,9 +133,8 @@ impl Compilation {
             back_end = survey.back_end.into_iter().collect();
         }
         let mut options = ["-print-changed", "-print-module-scope", "-print-before-changed"].map(String::from).to_vec();
-        for (option, names) in [("-filter-print-funcs", &self.functions), ("-print-after", &back_end)] {
-            options.extend((!names.is_empty()).then(|| format!("{option}={}", names.join(","))));
-        }
+        options.extend(list_option("-filter-print-funcs", &self.functions));
+        options.extend(list_option("-print-after", &back_end));
         Ok(Box::new(self.compiler.start(&options, 1 << 20)?))
     }
 
@@ -138,4 +155,8 @@ impl Compilation {
         let twin = Changes::new(again.dumps().ok()?).map_while(Result::ok).find(|other| other.is_twin_of(change))?;
         twin.source_line(&change.position(place)?)
     }
+}
+
+fn list_option(option: &str, names: &[String]) -> Option<String> {
+    (!names.is_empty()).then(|| format!("{option}={}", names.join(",")))
 }

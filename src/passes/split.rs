@@ -5,7 +5,7 @@
 
 use super::change::Change;
 use super::compare::same_function;
-use super::log::{Dump, Dumps, Kind};
+use super::log::{Dump, Dumps, Kind, UNLISTED};
 use super::names::pipeline_name;
 use super::partial::{overlay, self_contained};
 use super::snapshot::Snapshot;
@@ -19,6 +19,8 @@ pub struct Changes<'a> {
     dumps: Option<Dumps<'a>>,
     before: Rc<Snapshot>,
     current: Option<Rc<Snapshot>>,
+    /// What `before` lacks of `current`, if the plugin printed that.
+    last_delta: Option<Snapshot>,
     /// Those that differ between `before` and `current`, and the pass that did it.
     changed: VecDeque<Box<str>>,
     pass: String,
@@ -38,6 +40,7 @@ impl<'a> Changes<'a> {
             dumps: Some(dumps),
             before: Rc::default(),
             current: None,
+            last_delta: None,
             changed: VecDeque::new(),
             pass: String::new(),
             unseen: Vec::new(),
@@ -58,6 +61,11 @@ impl<'a> Changes<'a> {
             return Ok(());
         }
         let pass = pipeline_name(&dump.pass);
+        if dump.is_delta && !dump.text.starts_with("; ModuleID") {
+            self.pass = pass;
+            return self.absorb_delta(Snapshot::index(dump.text)?);
+        }
+        self.last_delta = None;
         if dump.kind == Kind::After && !self.unseen.contains(&pass) {
             self.unseen.push(pass);
         }
@@ -83,15 +91,30 @@ impl<'a> Changes<'a> {
         }
         let after = Rc::new(self.complete(Snapshot::index(dump.text)?, whole)?);
         let passes = std::mem::take(&mut self.unseen);
-        self.pass = if passes.is_empty() { "an unlisted pass".into() } else { passes.join(" or ") };
+        self.pass = if passes.is_empty() { UNLISTED.into() } else { passes.join(" or ") };
         if let Some(before) = self.current.replace(after.clone()).filter(|before| before.text() != after.text()) {
-            let changed = |name: &str| match after.definition(name) {
-                Some(_) => !same_function(&before, &after, name) && !is_husk(&after, name, &self.pass),
-                None => before.definition(name).is_some_and(must_be_kept),
-            };
-            self.changed = before.definitions.iter().filter(|name| changed(name)).cloned().collect();
+            self.changed = changed_among(before.definitions(), &before, &after, &self.pass);
             self.before = before;
         }
+        Ok(())
+    }
+
+    /// `before` follows one delta behind `current`, so that neither is copied.
+    fn absorb_delta(&mut self, delta: Snapshot) -> Result<(), String> {
+        let current = self.current.as_mut().ok_or("the log starts with a change to a module that it does not hold")?;
+        match self.last_delta.take() {
+            Some(last) => Rc::make_mut(&mut self.before).apply(&last),
+            None => self.before = current.clone(),
+        }
+        Rc::make_mut(current).apply(&delta);
+        let names: Vec<_> =
+            delta.all().into_iter().map(|(name, _)| name).chain(delta.gone.iter().map(|it| &**it)).collect();
+        // A node that is edited in place changes the functions that use it, though their own text stays.
+        let edits_node = names.iter().any(|name| name.starts_with('!') && self.before.entity(name).is_some());
+        let suspects =
+            if edits_node { self.before.definitions() } else { self.before.definitions_among(names.into_iter()) };
+        self.changed = changed_among(suspects, &self.before, current, &self.pass);
+        self.last_delta = Some(delta);
         Ok(())
     }
 
@@ -112,6 +135,14 @@ impl<'a> Changes<'a> {
     }
 }
 
+fn changed_among(functions: Vec<&str>, before: &Snapshot, after: &Snapshot, pass: &str) -> VecDeque<Box<str>> {
+    let changed = |name: &&str| match after.definition(name) {
+        Some(_) => !same_function(before, after, name) && !is_husk(after, name, pass),
+        None => before.definition(name).is_some_and(must_be_kept),
+    };
+    functions.into_iter().filter(changed).map(Box::from).collect()
+}
+
 /// Is it an instruction that `-print-changed=diff` or `cdiff` marks as added or removed?
 fn is_line_of_diff(line: &str) -> bool {
     let line = line.trim_start_matches("\x1b[31m").trim_start_matches("\x1b[32m");
@@ -121,7 +152,8 @@ fn is_line_of_diff(line: &str) -> bool {
 /// Is it what the inliner leaves of a function that it has put in every caller, until that is deleted? A filtered log
 /// may show it only at a later pass.
 fn is_husk(module: &Snapshot, name: &str, pass: &str) -> bool {
-    let is_unused = || references(module.text()).filter(|found| module.text()[found.clone()] == *name).count() == 1;
+    let uses = |(user, text): (&str, &str)| user != name && references(text).any(|found| text[found] == *name);
+    let is_unused = || !module.all().into_iter().any(uses);
     module.definition(name).is_some_and(|text| !must_be_kept(text) && text.contains("{\n  unreachable\n}"))
         && (pass.contains("inline") || is_unused())
 }
@@ -152,7 +184,12 @@ impl Iterator for Changes<'_> {
             source: self.before.slice(&name),
             target: self.current.as_ref()?.slice(&name),
             partial: self.partial,
-            modules: [self.before.clone(), self.current.clone()?],
+            with_lines: self
+                .current
+                .clone()
+                .filter(|_| self.before.has_debug_info())
+                .map(|it| [self.before.clone(), it]),
+            producer: self.before.producer(),
             reference: name,
         }))
     }

@@ -28,8 +28,27 @@ pub struct Survey {
 impl Survey {
     /// `-filter-print-funcs` would save time, but LLVM aborts when it is given with the numbers of passes.
     pub fn take(compiler: &Compiler, functions: &[String], back_end: &[String]) -> Result<Survey, Problem> {
-        let mut options =
-            ["-print-changed", "-print-pass-numbers", "-print-loop-func-scope"].map(String::from).to_vec();
+        Survey::with_options(compiler, &["-print-changed", "-print-loop-func-scope"], functions, back_end)
+    }
+
+    /// Those of the passes in `back_end` that change something.
+    pub fn of_back_end(compiler: &Compiler, functions: &[String], back_end: &[String]) -> Result<Vec<String>, Problem> {
+        if back_end.is_empty() {
+            return Ok(Vec::new());
+        }
+        Ok(Survey::with_options(compiler, &["-print-loop-func-scope"], functions, back_end)?
+            .back_end
+            .into_iter()
+            .collect())
+    }
+
+    fn with_options(
+        compiler: &Compiler,
+        options: &[&str],
+        functions: &[String],
+        back_end: &[String],
+    ) -> Result<Survey, Problem> {
+        let mut options: Vec<_> = options.iter().chain(&["-print-pass-numbers"]).map(|word| word.to_string()).collect();
         // Some passes of the optimizer have the names of the back end's. Their dumps go here, out of the way.
         let folder = scratch_folder()?;
         if !back_end.is_empty() {
@@ -85,10 +104,10 @@ impl Survey {
     fn note_back_end(&mut self, pass: String, text: String, functions: &[String]) {
         let Ok(printed) = Snapshot::index(text) else { return };
         for name in
-            printed.definitions.iter().filter(|it| functions.is_empty() || functions.contains(&spelled_name(it)))
+            printed.definitions().into_iter().filter(|it| functions.is_empty() || functions.contains(&spelled_name(it)))
         {
             let digest = Key::of(printed.definition(name).map(without_numbers));
-            if self.last_printed.insert(name.clone(), digest) != Some(digest) {
+            if self.last_printed.insert(name.into(), digest) != Some(digest) {
                 self.back_end.insert(pass.clone());
             }
         }

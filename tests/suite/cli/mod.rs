@@ -2,6 +2,7 @@
 
 mod audit;
 mod build;
+mod capture;
 mod formats;
 mod gate;
 mod limits;
