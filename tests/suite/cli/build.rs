@@ -49,6 +49,24 @@ fn a_cmake_project_is_checked_and_left_as_it_was() {
 }
 
 #[test]
+fn meson_and_bear_write_databases_that_serve() {
+    let at = Sandbox::new(&[
+        ("meson.build", "project('small', 'c')\nexecutable('app', 'main.c', 'parts.c')\n"),
+        ("Makefile", "CC = clang-22\nCFLAGS = -O2 -MMD\nparts.o: parts.c\n"),
+        ("parts.c", PARTS),
+        ("main.c", MAIN),
+    ]);
+    at.sh("CC=clang-22 meson setup out --buildtype=release -Db_lto=true && bear -- make").exits(0);
+    let before = files(&at);
+    for (path, change) in [("out", "out/app inline main"), (".", "parts.c instcombine twice")] {
+        let ran = at.json(&format!("build {path}")).exits(0);
+        assert!(ran.fields(&["file", "pass", "function"]).contains(&change.into()), "{}", ran.out);
+    }
+    assert_eq!(files(&at), before);
+    at.sh("LLREFINE_TRACE=info llrefine build").exits(0).says(r#""-O2" "parts.c""#);
+}
+
+#[test]
 fn the_link_is_checked_where_it_optimizes() {
     for (generator, flags) in [("Ninja", "-O2 -flto"), ("Unix Makefiles", "-O2 -flto=thin")] {
         let at = configured(generator, flags);

@@ -15,11 +15,10 @@ pub(crate) use lane::{MAX_LANES, MAX_WIDTH, lane_count};
 pub(crate) use rewriting::{Expressions, algebra_of};
 pub(crate) use rewriting::{fence, rewritable};
 pub use sets::Set;
-pub use undef::known_defined;
 pub(crate) use sets::Sets;
 pub(crate) use undef::Readings;
+pub use undef::known_defined;
 pub(crate) use undef::{
-    all_reads, decided_by, freeze, maybe_undef, observe, read_once_for_all, separate, separate_from,
-    settled, undef,
+    all_reads, decided_by, freeze, maybe_undef, observe, read_once_for_all, separate, separate_from, settled, undef,
 };
 pub use undef::{computed, ill_defined, is_input, members_of};
