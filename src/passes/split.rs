@@ -1,46 +1,36 @@
-//! Turns successive dumps into changes, and checks one.
+//! Turns successive dumps into changes.
 //!
 //! Invariant: every function of each dump is compared with the dump before, whatever the heading says, so the changes
-//! of a function chain from the first dump to the last without a gap.
+//! of a function chain from the first dump of its module to the last without a gap.
 
+use super::change::Change;
 use super::compare::same_function;
-use super::log::{Dump, Dumps, Kind};
+use super::log::{Dump, Dumps, Kind, UNLISTED};
 use super::names::pipeline_name;
-use super::partial::{DROPPED, overlay, self_contained};
+use super::partial::{overlay, self_contained};
 use super::snapshot::Snapshot;
 use super::tokens::{references, spelled_name};
-use crate::driver::{Checker, Input, Key, Pair, Unit};
-use crate::report::{Entry, Location, Problem};
-use crate::verify::Verdict;
-use serde::{Deserialize, Serialize};
-use std::collections::VecDeque;
+use crate::report::Problem;
+use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
-
-/// What one pass did to one function.
-#[derive(Serialize, Deserialize)]
-pub struct Change {
-    /// From 1.
-    pub number: usize,
-    pub pass: String,
-    pub function: String,
-    /// A module with the function and all that it reaches.
-    pub source: String,
-    pub target: String,
-    /// The log left out metadata and the attributes of calls.
-    pub partial: bool,
-}
 
 /// The changes in a log. An error is the last item.
 pub struct Changes<'a> {
     dumps: Option<Dumps<'a>>,
     before: Rc<Snapshot>,
     current: Option<Rc<Snapshot>>,
+    /// What `before` lacks of `current`, if the plugin printed that.
+    last_delta: Option<Snapshot>,
     /// Those that differ between `before` and `current`, and the pass that did it.
     changed: VecDeque<Box<str>>,
     pass: String,
     /// Passes since `current` that may have changed something and printed no whole function.
     unseen: Vec<String>,
     partial: bool,
+    /// The `ModuleID` of `current`.
+    module: Option<String>,
+    /// Passes that came before the first print of their module, so that their changes cannot be seen.
+    pub hidden: BTreeSet<String>,
     count: usize,
 }
 
@@ -50,10 +40,13 @@ impl<'a> Changes<'a> {
             dumps: Some(dumps),
             before: Rc::default(),
             current: None,
+            last_delta: None,
             changed: VecDeque::new(),
             pass: String::new(),
             unseen: Vec::new(),
             partial: false,
+            module: None,
+            hidden: BTreeSet::new(),
             count: 0,
         }
     }
@@ -64,10 +57,15 @@ impl<'a> Changes<'a> {
     }
 
     fn absorb(&mut self, dump: Dump) -> Result<(), String> {
-        if !matches!(dump.kind, Kind::Before | Kind::After) {
+        if !matches!(dump.kind, Kind::Start | Kind::Before | Kind::After) {
             return Ok(());
         }
         let pass = pipeline_name(&dump.pass);
+        if dump.is_delta && !dump.text.starts_with("; ModuleID") {
+            self.pass = pass;
+            return self.absorb_delta(Snapshot::index(dump.text)?);
+        }
+        self.last_delta = None;
         if dump.kind == Kind::After && !self.unseen.contains(&pass) {
             self.unseen.push(pass);
         }
@@ -77,20 +75,46 @@ impl<'a> Changes<'a> {
             .lines()
             .take(3)
             .any(|line| line.starts_with("; ModuleID") || line.starts_with("source_filename"));
+        if !whole && dump.text.lines().any(is_line_of_diff) {
+            return Err("the log holds diffs, which lack most of the module; print it with plain -print-changed".into());
+        }
         if !whole && !dump.text.lines().any(|line| line.starts_with("define ")) {
             return Ok(());
         }
+        let module = dump.text.trim_start().lines().next().filter(|line| line.starts_with("; ModuleID"));
+        if dump.kind == Kind::Start || module.zip(self.module.as_deref()).is_some_and(|(new, old)| new != old) {
+            (self.current, self.partial) = (None, false);
+        }
+        self.module = module.map(String::from).or(self.module.take());
+        if self.current.is_none() && dump.kind == Kind::After {
+            self.hidden.extend(self.unseen.iter().cloned());
+        }
         let after = Rc::new(self.complete(Snapshot::index(dump.text)?, whole)?);
         let passes = std::mem::take(&mut self.unseen);
-        self.pass = if passes.is_empty() { "an unlisted pass".into() } else { passes.join(" or ") };
+        self.pass = if passes.is_empty() { UNLISTED.into() } else { passes.join(" or ") };
         if let Some(before) = self.current.replace(after.clone()).filter(|before| before.text() != after.text()) {
-            let changed = |name: &str| match after.definition(name) {
-                Some(_) => !same_function(&before, &after, name) && !is_husk(&after, name, &self.pass),
-                None => before.definition(name).is_some_and(must_be_kept),
-            };
-            self.changed = before.definitions.iter().filter(|name| changed(name)).cloned().collect();
+            self.changed = changed_among(before.definitions(), &before, &after, &self.pass);
             self.before = before;
         }
+        Ok(())
+    }
+
+    /// `before` follows one delta behind `current`, so that neither is copied.
+    fn absorb_delta(&mut self, delta: Snapshot) -> Result<(), String> {
+        let current = self.current.as_mut().ok_or("the log starts with a change to a module that it does not hold")?;
+        match self.last_delta.take() {
+            Some(last) => Rc::make_mut(&mut self.before).apply(&last),
+            None => self.before = current.clone(),
+        }
+        Rc::make_mut(current).apply(&delta);
+        let names: Vec<_> =
+            delta.all().into_iter().map(|(name, _)| name).chain(delta.gone.iter().map(|it| &**it)).collect();
+        // A node that is edited in place changes the functions that use it, though their own text stays.
+        let edits_node = names.iter().any(|name| name.starts_with('!') && self.before.entity(name).is_some());
+        let suspects =
+            if edits_node { self.before.definitions() } else { self.before.definitions_among(names.into_iter()) };
+        self.changed = changed_among(suspects, &self.before, current, &self.pass);
+        self.last_delta = Some(delta);
         Ok(())
     }
 
@@ -111,10 +135,25 @@ impl<'a> Changes<'a> {
     }
 }
 
+fn changed_among(functions: Vec<&str>, before: &Snapshot, after: &Snapshot, pass: &str) -> VecDeque<Box<str>> {
+    let changed = |name: &&str| match after.definition(name) {
+        Some(_) => !same_function(before, after, name) && !is_husk(after, name, pass),
+        None => before.definition(name).is_some_and(must_be_kept),
+    };
+    functions.into_iter().filter(changed).map(Box::from).collect()
+}
+
+/// Is it an instruction that `-print-changed=diff` or `cdiff` marks as added or removed?
+fn is_line_of_diff(line: &str) -> bool {
+    let line = line.trim_start_matches("\x1b[31m").trim_start_matches("\x1b[32m");
+    line.starts_with("+  ") || line.starts_with("-  ")
+}
+
 /// Is it what the inliner leaves of a function that it has put in every caller, until that is deleted? A filtered log
 /// may show it only at a later pass.
 fn is_husk(module: &Snapshot, name: &str, pass: &str) -> bool {
-    let is_unused = || references(module.text()).filter(|found| module.text()[found.clone()] == *name).count() == 1;
+    let uses = |(user, text): (&str, &str)| user != name && references(text).any(|found| text[found] == *name);
+    let is_unused = || !module.all().into_iter().any(uses);
     module.definition(name).is_some_and(|text| !must_be_kept(text) && text.contains("{\n  unreachable\n}"))
         && (pass.contains("inline") || is_unused())
 }
@@ -145,61 +184,13 @@ impl Iterator for Changes<'_> {
             source: self.before.slice(&name),
             target: self.current.as_ref()?.slice(&name),
             partial: self.partial,
+            with_lines: self
+                .current
+                .clone()
+                .filter(|_| self.before.has_debug_info())
+                .map(|it| [self.before.clone(), it]),
+            producer: self.before.producer(),
+            reference: name,
         }))
-    }
-}
-
-impl Change {
-    /// The names that the two modules have in the locations of [`Change::check`]'s result.
-    pub const SIDES: [&str; 2] = ["src", "tgt"];
-
-    /// Runs the verifier in this process, so it belongs in a worker. A change that was seen before is not even parsed.
-    pub fn check(self, checker: &Checker) -> Entry {
-        let cache = checker.cache.as_ref().map(|cache| (cache, self.key(checker)));
-        if let Some(entry) = cache.and_then(|(cache, key)| cache.get(key)) {
-            return Entry { cached: true, seconds: 0.0, stats: None, ..entry };
-        }
-        let entry = self.verify(checker);
-        if let Some((cache, key)) = cache.filter(|_| Checker::lasts(entry.verdict, &entry.reason)) {
-            cache.put(key, &entry);
-        }
-        entry
-    }
-
-    /// What its result is cached under.
-    pub fn key(&self, checker: &Checker) -> Key {
-        Key::of((
-            &self.pass,
-            &self.function,
-            &self.source,
-            &self.target,
-            self.partial,
-            [checker.list_all, checker.hints, checker.behaviour],
-        ))
-    }
-
-    fn verify(self, checker: &Checker) -> Entry {
-        let source_lost_something = self.partial && self.source.contains(DROPPED);
-        let lost_something = source_lost_something || (self.partial && self.target.contains(DROPPED));
-        let parse = |side: usize, text| Input::parse(Change::SIDES[side], text);
-        let unit = match parse(0, self.source).and_then(|source| Ok((source, parse(1, self.target)?))) {
-            Ok((source, target)) => Unit::optimized(source, target, &self.pass),
-            Err(Problem { location, message }) => {
-                let location = location.map_or_else(|| Location::line(Change::SIDES[0], 0), |location| *location);
-                return Entry::unknown(&self.function, location, format!("ill-formed IR: {message}"));
-            }
-        };
-        let name: llrefine_ir::Name = self.function.into();
-        let mut entry = checker.check(&unit, &Pair { source: name.clone(), target: name }, false);
-        if lost_something {
-            entry
-                .assumptions
-                .push("metadata and call attributes are ignored: the log lacks -print-module-scope".into());
-        }
-        if source_lost_something && entry.verdict == Verdict::Incorrect {
-            entry
-                .doubt("the log lacks the metadata and call attributes that may justify this; add -print-module-scope");
-        }
-        entry
     }
 }

@@ -8,7 +8,7 @@ const LEVELS: [&[&str]; 8] = [
     &["report", "worker"],
     &["driver"],
     &["passes", "reduce", "lint"],
-    &["lit", "audit", "rule"],
+    &["build", "lit", "audit", "rule"],
     &["infer"],
     &["generalize"],
     &["cli", "main", "lib"],

@@ -3,7 +3,7 @@
 mod annotations;
 mod brute;
 mod cli;
-mod corpus;
+mod compatibility;
 mod fuzz;
 mod layers;
 mod library;
@@ -12,3 +12,4 @@ mod operations;
 mod parse;
 mod programs;
 mod seeds;
+mod well_formed;

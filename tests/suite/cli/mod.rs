@@ -2,15 +2,21 @@
 
 mod audit;
 mod author;
+mod build;
+mod capture;
 mod formats;
 mod gate;
 mod limits;
 mod lint;
 mod lit;
+mod logs;
+mod newer;
 mod passes;
 mod reduce;
 mod rules;
 mod run;
+mod scale;
+mod stored;
 mod test;
 mod verify;
 mod workers;
