@@ -122,6 +122,7 @@ impl Args {
         let mut compilation = Compilation::examine(project.prepare(step), &self.changes.func)?;
         plugins.equip(&mut compilation, self.changes.capture, &session.output)?;
         let mut changes = Changes::new(compilation.dumps()?);
+        changes.takes_whole_modules = self.changes.func.is_empty();
         let name = Path::new(&step.name).file_name().unwrap_or_default().to_string_lossy();
         let out = &self.changes.out.join(format!("{}-{}", ordinal + 1, safe_name(&name)));
         let follower = Follower { file: &step.name, functions: &self.changes.func, out, guesses: &[] };

@@ -110,7 +110,8 @@ impl Follower<'_> {
         if let Some(Some(change)) = &mut entry.behaviour_change {
             change.location.file = source.clone();
         }
-        let words = [&source, &target, &format!("--func={}", change.function)].map(|word| shell_word(word));
+        let scope = if change.function.is_empty() { "--module".into() } else { format!("--func={}", change.function) };
+        let words = [&source, &target, &scope].map(|word| shell_word(word));
         entry.replay = entry.run_command(&target).or_else(|| Some(format!("llrefine verify {}", words.join(" "))));
         std::fs::create_dir_all(self.out)?;
         std::fs::write(source, &change.source)?;
@@ -158,6 +159,7 @@ impl Share {
 
 /// Where one side of a saved pair goes.
 pub fn pair_file(folder: &Path, number: usize, function: &str, side: &str) -> String {
+    let function = if function.is_empty() { "module" } else { function };
     folder.join(format!("{number}-{}.{side}.ll", safe_name(function))).to_string_lossy().into_owned()
 }
 

@@ -3,7 +3,9 @@
 use super::args::{BatchArgs, EngineArgs, OptArgs, OutputArgs, function_name};
 use super::session::{Plan, Prepared, Session};
 use super::{Exit, tell};
-use crate::driver::{Input, Pair, Pairing, Selection, Tool, Unit, Version, files_under, read_ir, scratch_folder};
+use crate::driver::{
+    Input, Pair, Pairing, Selection, Tool, Unit, Version, files_under, is_interprocedural, read_ir, scratch_folder,
+};
 use crate::lit::{Rebuilt, Run, excuse, from_checks, is_refusal, runs_allowing};
 use crate::report::{Entry, Location, Problem, shell_word};
 use crate::verify::Verdict;
@@ -113,7 +115,10 @@ impl Args {
         let selection = Selection { functions: self.func.clone(), ..Selection::default() };
         let made = match opt.map(|opt| optimize(opt, run, &source.text)) {
             Some(Ok(text)) => Input::parse(&format!("{} after opt", source.name), text).map(|target| {
-                let pairing = Pairing { orphans: Vec::new(), ..selection.pair_across(&source, &target) };
+                let pairing = match self.func.is_empty() && is_interprocedural(&run.name()) {
+                    true => Pairing::of_modules(),
+                    false => Pairing { orphans: Vec::new(), ..selection.pair_across(&source, &target) },
+                };
                 (target, pairing)
             }),
             // A test may be for another version or build of LLVM. A crash, a hang or a fatal error is never that.
@@ -172,8 +177,9 @@ fn point_into_test(unit: &Unit, entry: &mut Entry, flag: &str) {
         entry.hint = entry.hint.take().or(quoted);
     }
     if entry.verdict != Verdict::Correct {
-        let function = shell_word(&format!("--func={}", entry.function));
-        entry.replay = Some(format!("llrefine lit {} {flag} {function}", shell_word(&unit.source.name)));
+        let function = (!entry.function.is_empty()).then(|| shell_word(&format!("--func={}", entry.function)));
+        let function = function.map_or(String::new(), |flag| format!(" {flag}"));
+        entry.replay = Some(format!("llrefine lit {} {flag}{function}", shell_word(&unit.source.name)));
     }
 }
 

@@ -91,6 +91,7 @@ impl Args {
             None => open_log(path, &session.pool.stop)?,
         });
         let ChangeArgs { func, skip_pass, out, .. } = &self.changes;
+        changes.takes_whole_modules = func.is_empty();
         let follower = Follower { file: &path.to_string_lossy(), functions: func, out, guesses: &[] };
         let context = Context { compilation: compilation.as_ref(), skip: skip_pass, ..Context::default() };
         follower.check_in(session, &mut changes, &context).map_or(Ok(changes.started()), Err)

@@ -5,7 +5,7 @@ use super::rules::RuleArgs;
 use super::session::{Plan, Prepared, Session};
 use super::{Exit, this_command};
 use crate::audit::audit;
-use crate::driver::{Input, Selection, Tool, Unit, files_under, read_document};
+use crate::driver::{Input, Pairing, Selection, Tool, Unit, files_under, read_document};
 use crate::report::{Entry, Problem, global_name, shell_word};
 use crate::worker::map_in_parallel;
 use std::path::{Path, PathBuf};
@@ -30,6 +30,9 @@ pub struct Args {
     /// The target function's name [default: tgt]
     #[arg(long, value_name = "NAME", value_parser = function_name)]
     tgt_fn: Option<String>,
+    /// The two files are whole modules: can any client tell them apart? Internal symbols may change
+    #[arg(long, conflicts_with_all = ["func", "src_fn", "tgt_fn"])]
+    module: bool,
     /// Also check that the source refines the target
     #[arg(long)]
     bidirectional: bool,
@@ -62,19 +65,24 @@ struct Planner {
     /// The `opt` and the pipeline that make the target.
     pipeline: Option<(Tool, String)>,
     alone: bool,
+    whole_modules: bool,
     threads: Option<usize>,
 }
 
 pub fn run(args: Args) -> Result<Exit, Problem> {
     let (items, unpaired) = items(&args)?;
+    if args.module && (args.rules.takes_pairs() || items.iter().any(|item| args.rules.is_rule_file(&item.source))) {
+        return Err(Problem::new("--module compares modules of IR, and does not go with rules or their flags"));
+    }
     let identity = (&items, &args.func, &args.src_fn, &args.tgt_fn, &args.passes, args.bidirectional, &args.rules);
-    let mut session = Session::start(&args.engine, &args.batch, &args.output, identity)?;
+    let mut session = Session::start(&args.engine, &args.batch, &args.output, (identity, args.module))?;
     session.bidirectional = args.bidirectional;
     unpaired.iter().for_each(|path| session.output.warn(&Problem::in_file(path, "not checked: it has no source")));
     let planner = Planner {
         pipeline: args.passes.map(|passes| args.opt.tool(&session.pool.stop).map(|opt| (opt, passes))).transpose()?,
         selection: Selection { functions: args.func, source: args.src_fn, target: args.tgt_fn },
         alone: items.len() == 1,
+        whole_modules: args.module,
         threads: session.pool.workers,
     };
     let (general, items): (Vec<_>, Vec<_>) =
@@ -189,7 +197,11 @@ impl Planner {
 
     fn plan(&self, item: &Item) -> Result<Plan, Problem> {
         let unit = self.load(item)?;
-        let pairing = self.selection.pair(&unit, self.alone)?;
+        let pairing = match (self.whole_modules, &unit.target) {
+            (false, _) => self.selection.pair(&unit, self.alone)?,
+            (true, Some(_)) => Pairing::of_modules(),
+            (true, None) => return Err(Problem::in_file(&item.source, "--module needs a target file, or --passes")),
+        };
         let (pipeline, typed) = (
             self.pipeline.clone(),
             [Some(&item.source), item.target.as_ref()].map(|path| path.map(|path| path.to_string_lossy().into_owned())),

@@ -83,6 +83,10 @@ impl Unit {
 
     /// Might the rest of the module rule out a counterexample to `function` alone?
     fn needs_context(&self, function: &str) -> bool {
+        self.whole_module && self.reaches_internal_symbol(function)
+    }
+
+    fn reaches_internal_symbol(&self, function: &str) -> bool {
         let module = &self.source.module;
         let is_internal = |name: &&Name| {
             let linkage = module
@@ -91,8 +95,7 @@ impl Unit {
                 .or(module.global(name).filter(|g| !g.constant).map(|g| g.linkage));
             matches!(linkage, Some(Linkage::Internal | Linkage::Private))
         };
-        self.whole_module
-            && module.function(function).is_some_and(|f| Reach::of(module, f).symbols.iter().any(is_internal))
+        module.function(function).is_some_and(|f| Reach::of(module, f).symbols.iter().any(is_internal))
     }
 
     pub fn target(&self) -> &Input {
@@ -106,7 +109,10 @@ impl Unit {
 
     /// Those of the faults that no later LLVM would accept either.
     pub fn mistakes(&self, pair: &Pair) -> Vec<&Problem> {
-        let faults = [self.source.faults_and_causes(&pair.source), self.target().faults_and_causes(&pair.target)];
+        let faults = match pair.is_of_modules() {
+            true => [&self.source, self.target()].map(|input| input.all_faults().collect()),
+            false => [self.source.faults_and_causes(&pair.source), self.target().faults_and_causes(&pair.target)],
+        };
         faults.into_iter().flatten().filter(|(_, cause)| *cause == Cause::IllFormed).map(|(fault, _)| fault).collect()
     }
 
@@ -168,6 +174,9 @@ impl Unit {
 impl Checker {
     /// Runs the verifier in this process, so it belongs in a worker.
     pub fn check(&self, unit: &Unit, pair: &Pair, reversed: bool) -> Entry {
+        if pair.is_of_modules() {
+            return self.check_modules(unit, reversed);
+        }
         let start = Instant::now();
         let undecided = |reason: String| unit.entry(pair, reversed, Outcome::new(Verdict::Unknown, reason));
         if let Some(fault) = unit.mistakes(pair).first() {
@@ -195,6 +204,11 @@ impl Checker {
                 let confirmed = |words| confirmed([source, target], words, is_undefined, &left);
                 example.scenario = example.scenario.take().and_then(confirmed);
             }
+        }
+        let is_of_two_files = unit.target.is_some() && unit.pass.is_none();
+        if entry.verdict == Verdict::Incorrect && is_of_two_files && unit.reaches_internal_symbol(&pair.source) {
+            let advice = "an internal symbol is involved; --module asks whether any client can reach this";
+            entry.hint = Some(entry.hint.map_or(advice.into(), |hint| format!("{hint}; {advice}")));
         }
         if self.behaviour {
             let found = (entry.verdict == Verdict::Correct)

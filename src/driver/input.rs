@@ -93,6 +93,10 @@ impl Input {
         self.faults_among(function.map(|function| Reach::of(&self.module, function).symbols).unwrap_or_default())
     }
 
+    pub(super) fn all_faults(&self) -> impl Iterator<Item = (&Problem, Cause)> {
+        self.ill_formed.iter().map(|(_, fault)| fault).zip(self.causes.iter().copied())
+    }
+
     pub(super) fn faults_among(&self, reached: Vec<&Name>) -> Vec<(&Problem, Cause)> {
         let faults = reached.into_iter().filter_map(|name| self.faults_of.get(name)).flatten();
         faults.map(|index| (&self.ill_formed[*index].1, self.causes[*index])).collect()

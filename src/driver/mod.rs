@@ -8,6 +8,7 @@ mod debug_info;
 mod fingerprint;
 mod hint;
 mod input;
+mod modules;
 mod pairing;
 mod reach;
 mod replay;
@@ -22,6 +23,7 @@ pub use debug_info::DebugInfo;
 pub use input::{
     Input, decoded, display_name, files_under, from_here, read_document, read_ir, read_unicode, unescaped,
 };
+pub use modules::is_interprocedural;
 pub use pairing::{Pair, Pairing, Selection, did_you_mean};
 pub use slice::slice;
 pub use tool::{Running, Tool, Version, scratch_folder};

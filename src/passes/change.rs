@@ -15,6 +15,7 @@ pub struct Change {
     /// From 1.
     pub number: usize,
     pub pass: String,
+    /// Empty for a change to the whole module.
     pub function: String,
     /// A module with the function and all that it reaches.
     pub source: String,

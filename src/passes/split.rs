@@ -10,9 +10,13 @@ use super::names::pipeline_name;
 use super::partial::{overlay, self_contained};
 use super::snapshot::Snapshot;
 use super::tokens::{references, spelled_name};
+use crate::driver::is_interprocedural;
 use crate::report::Problem;
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
+
+/// Stands for the whole module among the names of changed functions.
+const MODULE: &str = "";
 
 /// The changes in a log. An error is the last item.
 pub struct Changes<'a> {
@@ -31,6 +35,8 @@ pub struct Changes<'a> {
     module: Option<String>,
     /// Passes that came before the first print of their module, so that their changes cannot be seen.
     pub hidden: BTreeSet<String>,
+    /// Whether an interprocedural pass gives one change to the module, in place of one to each function.
+    pub takes_whole_modules: bool,
     count: usize,
 }
 
@@ -47,6 +53,7 @@ impl<'a> Changes<'a> {
             partial: false,
             module: None,
             hidden: BTreeSet::new(),
+            takes_whole_modules: false,
             count: 0,
         }
     }
@@ -93,14 +100,23 @@ impl<'a> Changes<'a> {
         let passes = std::mem::take(&mut self.unseen);
         self.pass = if passes.is_empty() { UNLISTED.into() } else { passes.join(" or ") };
         if let Some(before) = self.current.replace(after.clone()).filter(|before| before.text() != after.text()) {
-            self.changed = changed_among(before.definitions(), &before, &after, &self.pass);
+            self.changed = match self.is_of_module() {
+                true => [MODULE.into()].into(),
+                false => changed_among(before.definitions(), &before, &after, &self.pass),
+            };
             self.before = before;
         }
         Ok(())
     }
 
+    /// A log of single functions does not show every use of a symbol.
+    fn is_of_module(&self) -> bool {
+        self.takes_whole_modules && !self.partial && is_interprocedural(&self.pass)
+    }
+
     /// `before` follows one delta behind `current`, so that neither is copied.
     fn absorb_delta(&mut self, delta: Snapshot) -> Result<(), String> {
+        let is_of_module = self.is_of_module();
         let current = self.current.as_mut().ok_or("the log starts with a change to a module that it does not hold")?;
         match self.last_delta.take() {
             Some(last) => Rc::make_mut(&mut self.before).apply(&last),
@@ -113,7 +129,10 @@ impl<'a> Changes<'a> {
         let edits_node = names.iter().any(|name| name.starts_with('!') && self.before.entity(name).is_some());
         let suspects =
             if edits_node { self.before.definitions() } else { self.before.definitions_among(names.into_iter()) };
-        self.changed = changed_among(suspects, &self.before, current, &self.pass);
+        self.changed = match is_of_module && !names.is_empty() {
+            true => [MODULE.into()].into(),
+            false => changed_among(suspects, &self.before, current, &self.pass),
+        };
         self.last_delta = Some(delta);
         Ok(())
     }
@@ -177,12 +196,16 @@ impl Iterator for Changes<'_> {
         }
         let name = self.changed.pop_front()?;
         self.count += 1;
+        let text = |module: &Snapshot| match &*name {
+            MODULE => module.all().into_iter().map(|(_, definition)| definition).collect(),
+            function => module.slice(function),
+        };
         Some(Ok(Change {
             number: self.count,
             pass: self.pass.clone(),
-            function: spelled_name(&name),
-            source: self.before.slice(&name),
-            target: self.current.as_ref()?.slice(&name),
+            function: if &*name == MODULE { String::new() } else { spelled_name(&name) },
+            source: text(&self.before),
+            target: text(self.current.as_ref()?),
             partial: self.partial,
             with_lines: self
                 .current

@@ -21,6 +21,7 @@ mod identical;
 mod induction;
 mod layout;
 mod matching;
+pub mod module;
 mod noalias;
 mod obligation;
 mod plan;

@@ -18,6 +18,7 @@ mod links;
 mod locals;
 mod loops;
 mod matching;
+mod module;
 mod prove;
 mod samples;
 mod schedule;
@@ -25,4 +26,5 @@ mod shrink;
 mod strides;
 mod testing;
 
+pub use module::prove_modules;
 pub use schedule::{Conclusion, Progress, Proved, Refuted, Route, Settings, Stats, decide};

@@ -27,6 +27,7 @@ pub use exec::{
     Sampler, Shape, State, Step, Stop, Undefined, Unknowns, View, excess, is_defined,
 };
 pub use exec::{Frame, Side, Snapshot};
+pub use library::is_library_name;
 pub use memory::{
     BLOCK_BITS, Contents, FOREIGN, Footprint, HANDLE_BITS, INTEGER, Location, Mem, Memory, OBJECT, Object, ObjectId,
     ObjectKey, ObjectKind, ObjectState, Query, Release, STATIC_BLOCKS, Touch, is_interposable,

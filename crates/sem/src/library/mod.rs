@@ -13,6 +13,7 @@ mod write;
 pub use heap::Allocation;
 pub(crate) use heap::{allocated_result, was_allocated_before};
 pub(crate) use table::Implied;
+pub use table::is_library_name;
 pub(crate) use usage::Usage;
 
 use crate::attr;
