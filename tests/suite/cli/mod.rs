@@ -10,6 +10,7 @@ mod limits;
 mod lint;
 mod lit;
 mod logs;
+mod modules;
 mod newer;
 mod passes;
 mod reduce;
