@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 pub fn describe(lines: &[Line], view: &View) -> Vec<String> {
     let hunks: Vec<_> = lines.iter().filter(|line| line.starts_hunk()).collect();
     let in_diff = |first: u32| {
-        let before = lines[..first as usize].iter().rev();
+        let before = lines[..lines.partition_point(|line| line.number <= first)].iter().rev();
         before
             .take_while(|line| line.starts_hunk() || line.text.is_empty() || line.text.starts_with(' '))
             .any(Line::starts_hunk)
@@ -31,11 +31,11 @@ pub fn describe(lines: &[Line], view: &View) -> Vec<String> {
     if !instructions.is_empty() {
         let undefined =
             instructions.iter().filter(|line| pattern!(r"\b(?:undef|poison)\b").is_match(&line.text)).count();
-        let advice = format!(
+        let hint = format!(
             ", {undefined} with an undef or poison operand (`llrefine lint` says of a whole function which can be read)"
         );
         let count = counted(instructions.len(), "instruction");
-        found.push(format!("{count} outside any whole function{}", if undefined > 0 { &advice } else { "" }));
+        found.push(format!("{count} outside any whole function{}", if undefined > 0 { &hint } else { "" }));
     }
     let is_cpp = |line: &&Line| {
         pattern!(r"^\s*[^;\s].*(?:\w::\w|\w->\w|\);$|\) \{$|= .*;$)").is_match(&line.text)

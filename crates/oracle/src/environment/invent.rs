@@ -4,6 +4,8 @@
 //! attributes and metadata around it, and this file need not know what they mean.
 
 use super::script::{Action, Part, Slot, Visit};
+use crate::call::Frame;
+use crate::constant::is_internal;
 use crate::machine::Machine;
 use crate::memory::{Byte, Kind, ObjectId};
 use crate::stop::{Step, Stop};
@@ -152,10 +154,8 @@ impl<'m> Machine<'m> {
             return Ok(());
         }
         let remembers = draft.visit.remembers;
-        if remembers && self.scenario.is_odd() {
-            self.attempt(Action::Synchronize, draft);
-            let name = self.scenario.pick(&self.scenario.notes.callbacks.clone());
-            name.map(|name| self.attempt(Action::CallBack(name.clone()), draft));
+        if self.scenario.is_odd() {
+            self.invent_contact(draft);
         }
         for slot in 0..draft.visit.slots.len() {
             let Some(reach) = self.reach(draft, slot)? else { continue };
@@ -181,12 +181,28 @@ impl<'m> Machine<'m> {
         Ok(())
     }
 
+    /// A callee synchronises with another thread, which takes a write, and calls back into the module.
+    fn invent_contact(&mut self, draft: &mut Draft<'_, 'm>) {
+        let remembers = draft.visit.remembers;
+        let may_write = |frame: &Frame| frame.effects.is_none_or(|effects| effects.other.write);
+        if remembers || self.frames.iter().all(may_write) {
+            self.attempt(Action::Synchronize, draft);
+        }
+        if let Some(name) = self.scenario.pick(&self.scenario.notes.callbacks.clone()) {
+            self.attempt(Action::CallBack(Some(name.clone())), draft);
+        }
+        let is_visible = !is_internal(self.scenario.sides[0].function.linkage);
+        if remembers && is_visible && self.frames.len() == 2 && self.scenario.one_in(4) {
+            self.attempt(Action::CallBack(None), draft);
+        }
+    }
+
     fn invent_rare_effect(&mut self, draft: &mut Draft<'_, 'm>, slot: Slot, reach: &Reach) -> Step<()> {
         let (remembers, other) = (draft.visit.remembers, self.scenario.below(draft.visit.slots.len()));
         let is_on_heap = matches!(self.object(reach.object)?.kind, Kind::Caller | Kind::Heap { .. });
         let can_be_stored = self.reach(draft, other)?.is_some_and(|it| self.rights(&it.pointer).address);
         let action = match self.scenario.below(6) {
-            0 if remembers && is_on_heap => Action::Free(slot),
+            0 if is_on_heap => Action::Free(slot),
             1 if remembers && is_on_heap => Action::FreeInOtherThread(slot),
             2 if remembers => Action::LendToOtherThread { pointer: slot, size: reach.after.min(4) },
             _ if can_be_stored => Action::WritePointer { to: slot, pointer: other },
@@ -248,8 +264,11 @@ impl<'m> Machine<'m> {
                     promises.known_size(self.layout).max(site.promises().allocated_size(arguments).unwrap_or(0));
                 let (size, contents) =
                     (least.max(if self.scenario.is_odd() { 1 } else { 256 }), self.scenario.new_blob());
-                let align =
-                    promises.int(Attribute::Align).unwrap_or(1).max(if self.scenario.is_odd() { 1 } else { 64 });
+                let align = promises.int(Attribute::Align).unwrap_or(1).max(if self.scenario.is_odd() {
+                    1 << self.scenario.below(4)
+                } else {
+                    64
+                });
                 if self.attempt(Action::Allocate { size, align, contents }, draft) {
                     results.push(Action::ReturnSlot(draft.visit.slots.len() - 1));
                 }
@@ -263,7 +282,7 @@ impl<'m> Machine<'m> {
             results.extend(slot.filter(|_| self.scenario.one_in(2)).map(Action::ReturnSlot));
         }
         for _ in 0..if lane_count(ty) == 0 { 1 } else { 3 } {
-            results.push(Action::Return(self.scenario.invent_value(ty, promises, 0)?));
+            results.push(Action::Return(self.scenario.invent_value(ty, promises)?));
         }
         results.push(Action::Return(filled(self.layout, ty, |width| Lane::from(Bits::zero(width)))?));
         Ok(results)
