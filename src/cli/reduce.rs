@@ -113,15 +113,15 @@ pub fn run(args: Args) -> Result<Exit, Problem> {
         true => first_wrong_change(&args, &mut oracle).map(|(case, pass)| (case, Some(pass)))?,
         false => (first_failure(&args, &mut oracle)?, None),
     };
+    oracle.pool.stop = Stop::on_signals(args.budget);
     // An opt that cannot read the pair as it was given says nothing of the smaller ones.
     if oracle.passes.is_none() && oracle.read(&case).is_err() {
         oracle.opt = None;
     }
-    if !oracle.fails(&case) {
+    if !oracle.fails(&case) && !oracle.is_done() {
         let why = "the failure does not remain when the pair stands alone in one module";
         return Err(Problem::in_file(&args.file, why));
     }
-    oracle.pool.stop = Stop::on_signals(args.budget);
     let (before, mut case) = (case.instructions(), reduce(case, &mut oracle));
     let after = case.instructions();
     if let Some(unit) = oracle.optimize(text_for(&case.module, oracle.version)).transpose()? {

@@ -6,6 +6,8 @@ use llrefine_ir::{Function, Inst, Operand, Value, is_numbered};
 
 /// Only so many instructions of a side are matched at a time, since the table is quadratic.
 const MOST: usize = 3000;
+/// From this many, what the sides start and end with alike is matched without the table.
+const LONG: usize = 300;
 
 /// For each side, an instruction's ordinal.
 pub type Site = Vec<(usize, usize)>;
@@ -22,6 +24,17 @@ pub fn matched(case: &Case) -> Vec<Site> {
         return (0..insts(case.function(0)).count()).map(|at| vec![(0, at)]).collect();
     }
     let [source, target] = [0, 1].map(|side| items(case.function(side)));
+    let is_long = source.len().min(target.len()) >= LONG;
+    let are_twins = |(ours, theirs): &(&Item, &Item)| is_long && ours.likeness(theirs) == ours.likeness(ours);
+    let head = source.iter().zip(&target).take_while(are_twins).count();
+    let tail = source[head..].iter().rev().zip(target[head..].iter().rev()).take_while(are_twins).count();
+    let [ours, theirs] = [&source, &target].map(|side| &side[head..(side.len() - tail).min(head + MOST)]);
+    let middle = best_matches(ours, theirs).into_iter().map(|(i, j)| (head + i, head + j));
+    let end = (source.len() - tail..source.len()).zip(target.len() - tail..);
+    (0..head).map(|at| (at, at)).chain(middle).chain(end).map(|(i, j)| vec![(0, i), (1, j)]).collect()
+}
+
+fn best_matches(source: &[Item], target: &[Item]) -> Vec<(usize, usize)> {
     let mut best = vec![vec![0; target.len() + 1]; source.len() + 1];
     for (i, ours) in source.iter().enumerate().rev() {
         for (j, theirs) in target.iter().enumerate().rev() {
@@ -32,7 +45,7 @@ pub fn matched(case: &Case) -> Vec<Site> {
     while i < source.len() && j < target.len() {
         let likeness = source[i].likeness(&target[j]);
         if likeness > 0 && best[i][j] == best[i + 1][j + 1] + likeness {
-            sites.push(vec![(0, i), (1, j)]);
+            sites.push((i, j));
             (i, j) = (i + 1, j + 1);
         } else if best[i][j] == best[i + 1][j] {
             i += 1;
@@ -45,10 +58,7 @@ pub fn matched(case: &Case) -> Vec<Site> {
 
 fn items(function: &Function) -> Vec<Item<'_>> {
     let blocks = function.blocks.iter();
-    blocks
-        .flat_map(|block| block.insts.iter().map(|inst| Item { function, block: &block.name, inst }))
-        .take(MOST)
-        .collect()
+    blocks.flat_map(|block| block.insts.iter().map(|inst| Item { function, block: &block.name, inst })).collect()
 }
 
 impl Item<'_> {

@@ -67,3 +67,14 @@ fn the_narrowest_pointers_get_a_verdict_or_a_plain_error() {
         assert!(ran.code == 0 || ran.err.contains("narrower than the limit"), "{layout}: {ran:?}");
     }
 }
+
+#[test]
+fn reduce_writes_a_long_pair_when_its_budget_ends() {
+    let steps: String = (0..2000).map(|n| format!("  %v{} = xor i32 %v{n}, {n}\n", n + 1)).collect();
+    let side =
+        |name, n| format!("define i32 @{name}(i32 %v0) {{\n{steps}  %r = add i32 %v2000, {n}\n  ret i32 %r\n}}\n");
+    let at = Sandbox::new(&[("a.ll", &(side("src", 1) + &side("tgt", 2)))]);
+    at.run("reduce a.ll --budget 1ms -o b.ll").exits(0).says("the budget ran out");
+    at.run("verify b.ll").exits(1);
+    at.run("reduce a.ll").exits(0).says("from 4004 instructions to 4");
+}
