@@ -128,7 +128,7 @@ impl<'a> Changes<'a> {
         // A node that is edited in place changes the functions that use it, though their own text stays.
         let edits_node = names.iter().any(|name| name.starts_with('!') && self.before.entity(name).is_some());
         let suspects =
-            if edits_node { self.before.definitions() } else { self.before.definitions_among(names.into_iter()) };
+            if edits_node { self.before.definitions() } else { self.before.definitions_among(names.iter().copied()) };
         self.changed = match is_of_module && !names.is_empty() {
             true => [MODULE.into()].into(),
             false => changed_among(suspects, &self.before, current, &self.pass),
