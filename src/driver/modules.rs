@@ -7,11 +7,10 @@ use llrefine_clock::Instant;
 use llrefine_ir::parse::Cause;
 
 /// The passes whose changes are right or wrong only given the rest of the module.
-const INTERPROCEDURAL: [&str; 10] = [
+const INTERPROCEDURAL: [&str; 9] = [
     "argpromotion",
     "attributor",
     "attributor-cgscc",
-    "called-value-propagation",
     "constmerge",
     "deadargelim",
     "globalopt",

@@ -35,7 +35,7 @@ pub struct Changes<'a> {
     module: Option<String>,
     /// Passes that came before the first print of their module, so that their changes cannot be seen.
     pub hidden: BTreeSet<String>,
-    /// Whether an interprocedural pass gives one change to the module, in place of one to each function.
+    /// Whether an interprocedural pass gives a change to the whole module.
     pub takes_whole_modules: bool,
     count: usize,
 }
@@ -100,23 +100,24 @@ impl<'a> Changes<'a> {
         let passes = std::mem::take(&mut self.unseen);
         self.pass = if passes.is_empty() { UNLISTED.into() } else { passes.join(" or ") };
         if let Some(before) = self.current.replace(after.clone()).filter(|before| before.text() != after.text()) {
-            self.changed = match self.is_of_module() {
-                true => [MODULE.into()].into(),
-                false => changed_among(before.definitions(), &before, &after, &self.pass),
-            };
+            self.changed = changed_among(before.definitions(), &before, &after, &self.pass);
             self.before = before;
+            self.gather_into_module();
         }
         Ok(())
     }
 
-    /// A log of single functions does not show every use of a symbol.
-    fn is_of_module(&self) -> bool {
-        self.takes_whole_modules && !self.partial && is_interprocedural(&self.pass)
+    /// After an interprocedural pass, one change to the module stands for those to functions that depend on an internal
+    /// symbol. A log of single functions does not show every use of a symbol, so it has no such change.
+    fn gather_into_module(&mut self) {
+        if self.takes_whole_modules && !self.partial && is_interprocedural(&self.pass) {
+            self.changed.retain(|function| !self.before.slice(function).lines().any(is_internal_and_not_constant));
+            self.changed.push_back(MODULE.into());
+        }
     }
 
     /// `before` follows one delta behind `current`, so that neither is copied.
     fn absorb_delta(&mut self, delta: Snapshot) -> Result<(), String> {
-        let is_of_module = self.is_of_module();
         let current = self.current.as_mut().ok_or("the log starts with a change to a module that it does not hold")?;
         match self.last_delta.take() {
             Some(last) => Rc::make_mut(&mut self.before).apply(&last),
@@ -129,10 +130,10 @@ impl<'a> Changes<'a> {
         let edits_node = names.iter().any(|name| name.starts_with('!') && self.before.entity(name).is_some());
         let suspects =
             if edits_node { self.before.definitions() } else { self.before.definitions_among(names.iter().copied()) };
-        self.changed = match is_of_module && !names.is_empty() {
-            true => [MODULE.into()].into(),
-            false => changed_among(suspects, &self.before, current, &self.pass),
-        };
+        self.changed = changed_among(suspects, &self.before, current, &self.pass);
+        if !names.is_empty() {
+            self.gather_into_module();
+        }
         self.last_delta = Some(delta);
         Ok(())
     }
@@ -175,6 +176,11 @@ fn is_husk(module: &Snapshot, name: &str, pass: &str) -> bool {
     let is_unused = || !module.all().into_iter().any(uses);
     module.definition(name).is_some_and(|text| !must_be_kept(text) && text.contains("{\n  unreachable\n}"))
         && (pass.contains("inline") || is_unused())
+}
+
+fn is_internal_and_not_constant(line: &str) -> bool {
+    let is_symbol = line.starts_with("define ") || line.starts_with('@') && line.contains(" global ");
+    is_symbol && [" internal ", " private "].iter().any(|linkage| line.contains(linkage))
 }
 
 fn must_be_kept(definition: &str) -> bool {

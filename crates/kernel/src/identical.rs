@@ -90,9 +90,19 @@ fn same_variable(a: &Global, b: &Global) -> bool {
 impl<'a> Comparison<'a> {
     fn inst(&mut self, a: &'a Inst, b: &'a Inst) -> bool {
         let Inst { result, ty, op, operands, blocks, metadata, span: _, extra: _ } = a;
-        (result, ty, op, operands, blocks) == (&b.result, &b.ty, &b.op, &b.operands, &b.blocks)
-            && a.uses().all(|operand| self.operand(operand))
+        (result, ty, op, blocks) == (&b.result, &b.ty, &b.op, &b.blocks)
+            && pairwise(operands, &b.operands, |a, b| self.operands(a, b))
+            && a.uses().skip(operands.len()).all(|operand| self.operand(operand))
             && self.attachments(metadata, &b.metadata)
+    }
+
+    /// The two modules may number a metadata argument differently.
+    fn operands(&mut self, a: &'a Operand, b: &'a Operand) -> bool {
+        let (Value::Metadata(ours), Value::Metadata(theirs)) = (&a.value, &b.value) else {
+            return a == b && self.operand(a);
+        };
+        self.pending.push((ours, theirs));
+        true
     }
 
     /// Those that have no meaning may differ.

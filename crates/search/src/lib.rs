@@ -26,5 +26,5 @@ mod shrink;
 mod strides;
 mod testing;
 
-pub use module::prove_modules;
+pub use module::{Patient, prove_modules};
 pub use schedule::{Conclusion, Progress, Proved, Refuted, Route, Settings, Stats, decide};

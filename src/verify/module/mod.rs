@@ -8,13 +8,15 @@ use llrefine_clock::Instant;
 use llrefine_ir::Module;
 use llrefine_kernel::module::{ModuleTheorem, Modules, Prove, Refusal};
 use llrefine_kernel::{Goal, Theorem};
-use llrefine_search::{Conclusion, Route, Settings, prove_modules};
+use llrefine_search::{Conclusion, Patient, Route, Settings, prove_modules};
 use std::time::Duration;
 
 /// The part of the time that may go into the proof. The rest is for finding a counterexample.
 const FOR_THE_PROOF: f64 = 0.75;
 /// One goal may take one part in this many of the time that is left, since it may fail and others follow.
 const SHARE: u32 = 2;
+/// At first it may take only one part in this many of the whole, unless that is less than this.
+const AT_FIRST: (u32, Duration) = (16, Duration::from_millis(500));
 
 /// Does `target` refine `source`, for every client? Both must be well-formed.
 pub fn verify_modules(source: &Module, target: &Module, options: &Options) -> Outcome {
@@ -27,7 +29,8 @@ fn decide(sides @ [source, target]: [&Module; 2], options: &Options) -> Outcome 
         Ok(modules) => modules,
         Err(what) => return Outcome::new(Verdict::Unsupported, format!("Unsupported: {what}")),
     };
-    let mut engine = Engine { options, budget: budget.part(FOR_THE_PROOF) };
+    let mut engine =
+        Engine { options, budget: budget.part(FOR_THE_PROOF), longest: (budget.time / AT_FIRST.0).max(AT_FIRST.1) };
     match prove_modules(modules, &mut engine) {
         Ok(theorem) => correct(&theorem),
         Err(refusals) => {
@@ -56,7 +59,7 @@ fn correct(theorem: &ModuleTheorem) -> Outcome {
 
 fn undecided(refusals: &[Refusal]) -> Outcome {
     let obstacles = match refusals {
-        [first, .., last] => format!("{first}; then, with that unpaired, {last}"),
+        [first, .., last] => format!("{first}; and with the callees followed, {last}"),
         _ => refusals.iter().map(ToString::to_string).collect(),
     };
     Outcome::new(
@@ -87,12 +90,24 @@ impl Budget {
 struct Engine<'o> {
     options: &'o Options,
     budget: Budget,
+    /// The most time for one goal.
+    longest: Duration,
+}
+
+impl Patient for Engine<'_> {
+    fn insist(&mut self) {
+        self.longest = self.budget.time;
+    }
 }
 
 impl Prove for Engine<'_> {
     fn prove<'g>(&mut self, goal: &Goal<'g>) -> Result<Theorem<'g>, String> {
         let sides = [goal.source(), goal.target()];
-        let options = Options { timeout: self.budget.left() / SHARE, fail_src_ub: false, ..self.options.clone() };
+        let options = Options {
+            timeout: self.longest.min(self.budget.left() / SHARE),
+            fail_src_ub: false,
+            ..self.options.clone()
+        };
         if let Some(what) = sides.iter().find_map(|side| llrefine_sem::excess(side.function)) {
             return Err(format!("Unsupported: {what}"));
         } else if options.timeout < Duration::from_millis(1) {

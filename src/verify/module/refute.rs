@@ -16,7 +16,7 @@ use std::collections::BTreeSet;
 /// The environments in which a client of one call is run, and any other.
 const TRIALS: (u64, u64) = (1000, 100);
 /// The most functions that sequences of calls are made of.
-const MOST_STATEFUL: usize = 12;
+const MOST_CHOSEN: usize = 12;
 
 /// A function that clients can call on both sides.
 struct Export<'a> {
@@ -41,15 +41,17 @@ pub(super) fn find(sides: [&Module; 2], culprits: &[Name], options: &Options, bu
     let exports = hunt.exports();
     let is_suspect = |export: &&Export| culprits.iter().any(|name| export.reached.contains(name));
     let (suspects, others): (Vec<&Export>, Vec<&Export>) = exports.iter().partition(is_suspect);
-    let mut stateful: Vec<&Export> = suspects.iter().chain(&others).copied().filter(|it| hunt.has_state(it)).collect();
-    stateful.truncate(MOST_STATEFUL);
+    let mut chosen: Vec<&Export> =
+        suspects.iter().chain(others.iter().filter(|it| hunt.has_state(it))).copied().collect();
+    chosen.sort_by_key(|export| !hunt.has_state(export));
+    chosen.truncate(MOST_CHOSEN);
     let singles = suspects.iter().map(|export| Client::calling(&[export.function]));
     let mut stateless = suspects.iter().filter(|export| hunt.is_open(export));
     let early = Hunt { budget: budget.part(0.4), uses: sides.map(Uses::new), ..hunt };
     early
         .try_all(singles.chain(hunt.readers()))
         .or_else(|| stateless.find_map(|export| hunt.solve(export)))
-        .or_else(|| hunt.try_all(hunt.sequences(&exports, &stateful)))
+        .or_else(|| hunt.try_all(hunt.sequences(&exports, &chosen)))
 }
 
 impl<'a> Hunt<'a> {
@@ -151,9 +153,9 @@ impl<'a> Hunt<'a> {
     fn sequences<'s>(
         &'s self,
         exports: &'s [Export<'a>],
-        stateful: &'s [&Export<'a>],
+        chosen: &'s [&Export<'a>],
     ) -> impl Iterator<Item = Client<'a>> + 's {
-        let functions = move || stateful.iter().map(|export| export.function);
+        let functions = move || chosen.iter().map(|export| export.function);
         let pairs = move || functions().flat_map(move |first| functions().map(move |second| [first, second]));
         let triples = pairs().flat_map(move |[first, second]| functions().map(move |third| [first, second, third]));
         let gives_pointer = |export: &&Export| export.function.signature.ret == Type::Ptr(0);
@@ -164,7 +166,7 @@ impl<'a> Hunt<'a> {
                 .chain([Ending::WritesResult])
                 .map(|ending| Client { ending, ..Client::calling(&[export.function]) })
         });
-        let with_hook = stateful.iter().flat_map(move |export| {
+        let with_hook = chosen.iter().flat_map(move |export| {
             self.hooks(export).into_iter().flat_map(move |hook| {
                 let reactions = functions().map(Reaction::CallsBack).chain([Reaction::Writes]);
                 reactions

@@ -34,12 +34,17 @@ pub fn constructors(module: &Module) -> Option<Vec<Constructor<'_>>> {
         Some(Value::Aggregate(entries)) => entries,
         Some(_) => return None,
     };
+    let is_null = |entry: &Operand| match &entry.value {
+        Value::Aggregate(fields) => fields.get(1).is_some_and(|function| function.value == Value::Zero),
+        other => *other == Value::Zero,
+    };
+    // LLVM's back ends stop at a null entry, of which LangRef says nothing. So one may stand only at the end.
+    let count = entries.iter().rposition(|entry| !is_null(entry)).map_or(0, |last| last + 1);
     let mut found = Vec::new();
-    for entry in entries.iter().filter(|entry| entry.value != Value::Zero) {
+    for entry in &entries[..count] {
         let Value::Aggregate(fields) = &entry.value else { return None };
         let data = fields.get(2).filter(|data| data.value != Value::Zero);
         match (&fields.first()?.value, &fields.get(1)?.value) {
-            (_, Value::Zero) => {}
             (Value::Bits(priority), Value::Global(function)) => {
                 found.push(Constructor { priority: *priority, function, data, entry })
             }

@@ -148,11 +148,16 @@ fn add_attributes(attrs: &mut Attrs, added: &Attrs) {
 }
 
 /// A parameter gives way to a constant. What was accessed through it is then no longer argument memory, and what was
-/// promised of it no longer holds.
+/// promised of those accesses no longer holds.
 fn forget_parameter(own: &mut Attrs, parameter: &mut Attrs, constant: &Operand) {
-    *parameter = abi_of(parameter);
-    let may_point = !matches!(constant.value, Value::Bits(_) | Value::WideBits(_) | Value::Zero);
-    for attr in own.0.iter_mut().filter(|_| may_point) {
+    if matches!(constant.value, Value::Bits(_) | Value::WideBits(_) | Value::Zero) {
+        return;
+    }
+    let abi = abi_of(parameter);
+    let is_of_extent =
+        |attr: &Attr| matches!(attr.kind(), Some(Attribute::Dereferenceable | Attribute::DereferenceableOrNull));
+    parameter.0.retain(|attr| is_provable_attribute(attr) || is_of_extent(attr) || abi.0.contains(attr));
+    for attr in &mut own.0 {
         if let Attr::Memory(MemoryEffects { argmem, other, .. }) = attr {
             *other = Access { read: other.read || argmem.read, write: other.write || argmem.write };
         }

@@ -103,7 +103,11 @@ impl Modules {
         let (mut source, mut target) = (source.clone(), target.clone());
         symbols::prune(&mut target, |_| true);
         symbols::prune(&mut source, |name| target.symbols.contains_key(name));
-        Ok(Modules { source, target, mode, readings: BTreeSet::new(), proved: BTreeSet::new() })
+        // Each function's theorem leaves these inputs out, so it is not enough that no client gives them.
+        let left_out = [("undef", mode.undef_inputs), ("poison", mode.poison_inputs)].into_iter().filter(|it| !it.1);
+        let readings =
+            left_out.map(|(what, _)| format!("no {what} passes between the module's own functions")).collect();
+        Ok(Modules { source, target, mode, readings, proved: BTreeSet::new() })
     }
 
     pub fn source(&self) -> &Module {

@@ -167,7 +167,9 @@ fn localise(uses: &Uses, name: &Name, edits: &mut Edits) -> Option<()> {
         (Op::Load(access) | Op::Store(access), _) => access.volatile || access.atomic.is_some(),
         (_, Some(call)) => {
             let declared = callee(inst).and_then(|name| uses.module.function(name)).map(|callee| &callee.attrs);
-            !declared.into_iter().chain([&call.attrs]).any(|attrs| attrs.has(Attribute::NoSync))
+            let has = |kind| declared.into_iter().chain([&call.attrs]).any(|attrs| attrs.has(kind));
+            // After `longjmp`, a local need not hold what was last stored in it.
+            !has(Attribute::NoSync) || has(Attribute::ReturnsTwice)
         }
         (op, None) => op.is_atomic(),
     };

@@ -16,14 +16,20 @@ const ROUNDS: usize = 4;
 /// Each join that fails sets apart the callees that it could not pair, so their callers may fail in the next.
 const JOINS: usize = 6;
 
+/// A prover that at first gives up soon, so that a hard goal does not take the time of the easy ones.
+pub trait Patient: Prove {
+    /// From now on a goal may take long.
+    fn insist(&mut self);
+}
+
 struct Search<'p> {
     modules: Modules,
-    prover: &'p mut dyn Prove,
+    prover: &'p mut dyn Patient,
 }
 
 /// # Errors
 /// What stood in the way: the first join that failed, and then each later one.
-pub fn prove_modules(modules: Modules, prover: &mut dyn Prove) -> Result<ModuleTheorem, Vec<Refusal>> {
+pub fn prove_modules(modules: Modules, prover: &mut dyn Patient) -> Result<ModuleTheorem, Vec<Refusal>> {
     let mut search = Search { modules, prover };
     search.run_constructors();
     search.pair_clones();
@@ -72,6 +78,10 @@ impl Search<'_> {
     }
 
     fn join(&mut self) -> Result<ModuleTheorem, Vec<Refusal>> {
+        if let Ok(theorem) = self.modules.join(self.prover) {
+            return Ok(theorem);
+        }
+        self.prover.insist();
         let mut refusals = Vec::new();
         for _ in 0..JOINS {
             let refusal = match self.modules.join(self.prover) {

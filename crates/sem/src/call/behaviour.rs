@@ -167,6 +167,8 @@ impl<'a> Effects<'a> {
                 | unless(memory.argmem.write, Treatment::WRITES)
                 | unless(!forbidden.contains(Behaviour::FREES), Treatment::FREES)
                 | unless(!is_silent, Treatment::keeps(Capture::all()))
+                // Whether it returns may tell of the address, but the right to access has to be kept somewhere.
+                | unless(writes || returns_numbers, Treatment::keeps(Capture::PROVENANCE))
                 | unless(site.inst.result.is_some(), Treatment::returns(Capture::all()));
         }
         Effects { forbidden, passed }

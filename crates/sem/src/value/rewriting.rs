@@ -236,17 +236,8 @@ fn rewritten(w: &mut World, root: &Step) -> Option<Lane> {
     ];
     for (extent, ..) in extents.into_iter().filter(|&(_, flag, suits)| suits && root.flags.has(flag)) {
         let (reals, leaves, format) = (Reals::default(), Vec::new(), root.format);
-        let mut reading = Reading {
-            w: w,
-            extent,
-            format,
-            reals,
-            leaves,
-            flags: root.flags,
-            roundings: 0,
-            has_constant: false,
-            size: 0,
-        };
+        let mut reading =
+            Reading { w, extent, format, reals, leaves, flags: root.flags, roundings: 0, has_constant: false, size: 0 };
         for found in reading.rewritings(root).unwrap_or_default().into_iter().rev() {
             let lane = found.unwrap_or_else(|value| {
                 let bits = w.t.constant(format.from_f64(value));
