@@ -5,6 +5,7 @@
 
 mod build;
 mod lint;
+mod slice;
 
 #[doc(hidden)]
 pub mod audit;

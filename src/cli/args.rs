@@ -167,6 +167,12 @@ pub struct BatchArgs {
     /// Neither read nor write the cache
     #[arg(long)]
     pub no_cache: bool,
+    /// Save each proof in a folder under DIR, for `llrefine recheck`. The cache is not used
+    #[arg(long, value_name = "DIR", help_heading = "Evidence")]
+    pub certificate: Option<PathBuf>,
+    /// Say `correct` only when Z3 has confirmed every query and rewrite of the proof. This has a timeout of its own
+    #[arg(long, help_heading = "Evidence")]
+    pub certify: bool,
 }
 
 /// For commands that follow a pipeline pass by pass.
@@ -219,6 +225,8 @@ impl EngineArgs {
             allow: self.allow.clone(),
             rewrite: !self.no_rewrite,
             cross_check: self.cross_check,
+            certificate: None,
+            certify: false,
             always_verify: self.always_verify,
             fail_src_ub: self.fail_src_ub,
             tgt_is_asm: self.tgt_is_asm,

@@ -13,6 +13,7 @@ mod merge;
 mod output;
 mod parse;
 mod passes;
+mod recheck;
 mod reduce;
 mod rules;
 mod run;
@@ -72,6 +73,8 @@ enum Command {
     Run(run::Args),
     /// Look for a difference with the reference interpreter alone, without a solver
     Test(test::Args),
+    /// Replay saved certificates with no search, and have Z3 decide every query and rewrite in them
+    Recheck(recheck::Args),
     /// Check that IR is well-formed, and print it back
     Parse(parse::Args),
     /// Join JSON reports, such as those of shards, into one of any format
@@ -112,6 +115,7 @@ fn run(command: Command) -> Result<Exit, Problem> {
         Command::Generalize(args) => author::generalize(args),
         Command::Run(args) => run::run(args),
         Command::Test(args) => test::run(args),
+        Command::Recheck(args) => recheck::run(args),
         Command::Parse(args) => parse::run(args),
         Command::Merge(args) => merge::run(args),
         Command::Completions(args) => manual::completions(args),

@@ -140,6 +140,9 @@ impl Output {
             let message = format!("{}: {}", entry.title(), entry.why_vacuous());
             self.warn(&Problem::at(entry.location.clone(), message));
         }
+        if let Some(why) = &entry.evidence.no_certificate {
+            self.warn(&Problem::at(entry.location.clone(), format!("{} has no certificate: {why}", entry.title())));
+        }
         if self.args.format == Format::Text {
             let text = self.printer.entry(&entry);
             self.write(&text);

@@ -148,8 +148,11 @@ fn decide(pool: &Pool, options: &Options, goals: &[Goal], mut deliver: impl FnMu
         let started = clock.elapsed();
         let timeout = deadline.map_or(options.timeout, |deadline| deadline.saturating_sub(started));
         let Goal { family, edit, .. } = &goals[index];
-        let options = Options { timeout, ..options.clone() };
-        (started, (!timeout.is_zero()).then(|| family.verify(member, *edit, &options)))
+        let decide = || {
+            let outcome = family.verify(member, *edit, &Options { timeout, ..options.clone() });
+            if edit.is_none() { crate::driver::certificate::settle(outcome, options) } else { outcome }
+        };
+        (started, (!timeout.is_zero()).then(decide))
     };
     let finish = |(index, member, _): (usize, usize, _), result: Result<(Duration, Option<Outcome>), Failure>| {
         let (goal, now) = (&goals[index], clock.elapsed());

@@ -5,7 +5,7 @@ use super::args::{BatchArgs, EngineArgs, FailOn, OutputArgs};
 use super::output::Output;
 use crate::driver::{Cache, Checker, Key, Pair, Pairing, Unit};
 use crate::report::{Entry, Format, Location, Problem, Shard};
-use crate::verify::{Outcome, Verdict};
+use crate::verify::{Options, Outcome, Verdict};
 use crate::worker::{Failure, Pool, Stop, StopReason, map_in_parallel};
 use std::hash::Hash;
 use std::path::Path;
@@ -56,11 +56,12 @@ impl Session {
         inputs: impl Hash,
     ) -> Result<Session, Problem> {
         let stop = Stop::on_signals(batch.budget);
-        let (options, list_all) = (engine.options(), output.format == Format::Html);
+        let options = Options { certificate: batch.certificate.clone(), certify: batch.certify, ..engine.options() };
+        let list_all = output.format == Format::Html;
         let (hints, behaviour) =
             (output.hints || output.format != Format::Json, output.fail_on == FailOn::BehaviourChange);
         let mut output = Output::open(output, &stop)?;
-        if let Some(folder) = &options.dump_smt {
+        for folder in options.dump_smt.iter().chain(&options.certificate) {
             std::fs::create_dir_all(folder)
                 .map_err(|error| Problem::in_file(folder, format!("cannot create it: {error}")))?;
         }
@@ -69,7 +70,8 @@ impl Session {
             count,
             run: Key::of((inputs, format!("{options:?}"))).hex()[..16].into(),
         });
-        let wanted = (batch.cache || batch.cache_dir.is_some()) && !batch.no_cache && options.dump_smt.is_none();
+        let writes_files = options.dump_smt.is_some() || options.certificate.is_some();
+        let wanted = (batch.cache || batch.cache_dir.is_some()) && !batch.no_cache && !writes_files;
         let folder = wanted.then(|| batch.cache_dir.clone().or_else(Cache::default_folder)).flatten();
         let cache = folder.and_then(|folder| {
             let complain = |error: &_| output.warn(&Problem::in_file(&folder, format!("the cache is off: {error}")));
@@ -77,6 +79,9 @@ impl Session {
         });
         let checker = Checker { options, cache, list_all, hints, behaviour: false };
         let mut session = Session { checker, pool: engine.pool(stop), output, bidirectional: false };
+        if session.checker.options.wants_proofs() {
+            session.pool.time += engine.timeout;
+        }
         if behaviour {
             session.watch_behaviour();
         }

@@ -1,10 +1,10 @@
 //! Takes one pair from its inputs to a result that can be reported.
 
 use super::fingerprint::Fingerprint;
-use super::reach::Reach;
 use super::{Attempt, Cache, Input, Key, Pair, Tool, Trials};
 use super::{behaviour::behaviour_change, hint::hint, replay::confirmed};
 use crate::report::{Entry, Listings, Location, Problem};
+use crate::slice::Reach;
 use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which};
 use llrefine_clock::Instant;
 use llrefine_ir::parse::Cause;
@@ -212,7 +212,7 @@ impl Checker {
 
     /// Also says whether it came from the cache.
     fn outcome(&self, source: Side, target: Side) -> (Outcome, bool) {
-        let decide = || verify::verify(source, target, &self.options);
+        let decide = || super::certificate::settle(verify::verify(source, target, &self.options), &self.options);
         let Some((cache, a, b)) = self
             .cache
             .as_ref()

@@ -3,7 +3,7 @@
 //! Structures are taken apart without `..`, so that a field added to the IR cannot be forgotten here.
 
 use super::cache::{Digest, Key};
-use super::reach::{Reach, module_flags};
+use crate::slice::{Reach, module_flags};
 use crate::verify::Side;
 use llrefine_ir::analysis::VariableUse;
 use llrefine_ir::{Alias, Block, Function, Global, Inst, Local, Metadata, Module, Symbol, SymbolExtra, Value};

@@ -1,8 +1,8 @@
 //! Reads IR from a file, from standard input or from bitcode, and keeps its text for messages.
 
-use super::reach::Reach;
 use super::{DebugInfo, Tool};
 use crate::report::{Listing, Location, Problem};
+use crate::slice::Reach;
 use crate::verify::Side;
 use llrefine_ir::parse::{self, Cause, ParseError};
 use llrefine_ir::span::Span;

@@ -3,18 +3,18 @@
 mod attempt;
 mod behaviour;
 mod cache;
+pub mod certificate;
 mod check;
 mod debug_info;
 mod fingerprint;
 mod hint;
 mod input;
 mod pairing;
-mod reach;
 mod replay;
-mod slice;
 mod tool;
 mod trials;
 
+pub use crate::slice::slice;
 pub use attempt::Attempt;
 pub use cache::{Cache, Key, user_cache_folder, write_atomically};
 pub use check::{Checker, Unit};
@@ -23,6 +23,5 @@ pub use input::{
     Input, decoded, display_name, files_under, from_here, read_document, read_ir, read_unicode, unescaped,
 };
 pub use pairing::{Pair, Pairing, Selection, did_you_mean};
-pub use slice::slice;
 pub use tool::{Running, Tool, Version, scratch_folder};
 pub use trials::Trials;

@@ -12,7 +12,8 @@ pub struct Trials {
 impl Trials {
     /// No one trial takes more than one of `parts` of `time`, so that a hard one leaves time for the rest.
     pub fn new(options: &Options, time: Duration, parts: u32) -> Trials {
-        let options = Options { timeout: time / parts, dump_smt: None, ..options.clone() };
+        let options =
+            Options { timeout: time / parts, dump_smt: None, certificate: None, certify: false, ..options.clone() };
         Trials { options, deadline: Instant::now() + time }
     }
 

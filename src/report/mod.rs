@@ -29,7 +29,7 @@ pub use finding::{Finding, Findings, Origin, Versioned};
 pub use problem::{Location, Problem};
 pub use shard::{Shard, merge};
 
-use crate::verify::{Binding, Counterexample, Outcome, Stats, Verdict};
+use crate::verify::{Binding, Counterexample, Evidence, Outcome, Stats, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// The version of the JSON report.
@@ -115,6 +115,8 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bound: Option<u32>,
     pub counterexample: Option<Counterexample>,
+    #[serde(flatten)]
+    pub evidence: Evidence,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     /// A command that shows the result again.
@@ -258,6 +260,7 @@ impl Entry {
             change: None,
             reversed: false,
             verdict: outcome.verdict,
+            evidence: outcome.evidence,
             reason: outcome.reason,
             method: outcome.method,
             location,

@@ -120,6 +120,12 @@ pub fn body(entry: &Entry, style: Style) -> String {
     for assumption in &entry.assumptions {
         out += &format!("  assuming: {}\n", printable(assumption));
     }
+    out += &field("confirmed by", &entry.evidence.confirmed_by);
+    out += &match &entry.evidence.certificates[..] {
+        [] => String::new(),
+        [only] => field("certificate", &Some(only.clone())),
+        [first, rest @ ..] => field("certificates", &Some(format!("{first} and {} more", rest.len()))),
+    };
     if entry.verdict != Verdict::Correct {
         out += &field("symbol", &entry.demangled.as_ref().map(|_| global_name(&entry.function)));
         out += &field("in the IR", &entry.source.as_ref().map(|_| entry.place_in_ir().to_string()));

@@ -2,7 +2,7 @@
 
 use super::{Family, hint, is_timeout};
 use crate::report::{Coverage, Entry, width_list};
-use crate::verify::{Options, Outcome, Stats, Verdict};
+use crate::verify::{Evidence, Options, Outcome, Stats, Verdict};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::AddAssign;
 
@@ -27,14 +27,19 @@ pub fn conclude(family: &dyn Family, outcomes: Vec<Option<Outcome>>, options: &O
 pub fn join(outcomes: Vec<Outcome>) -> Outcome {
     let vacuous = outcomes.iter().all(|outcome| outcome.vacuous);
     let (mut stats, mut assumptions) = (Stats::default(), BTreeSet::new());
+    let (mut evidence, mut proofs) = (Evidence::default(), Vec::new());
     for outcome in &outcomes {
+        proofs.extend(outcome.proofs.iter().cloned());
+        evidence.certificates.extend(outcome.evidence.certificates.iter().cloned());
+        evidence.no_certificate = evidence.no_certificate.or(outcome.evidence.no_certificate.clone());
         add(&mut stats.seconds_by_stage, &outcome.stats.seconds_by_stage);
         add(&mut stats.solver_calls, &outcome.stats.solver_calls);
         add(&mut stats.rule_hits, &outcome.stats.rule_hits);
         assumptions.extend(outcome.assumptions.iter().cloned());
     }
     let worst = outcomes.into_iter().rev().max_by_key(|outcome| outcome.verdict).expect("there is an outcome");
-    Outcome { stats, assumptions: Vec::from_iter(assumptions), vacuous, ..worst }
+    evidence.confirmed_by = worst.evidence.confirmed_by.clone();
+    Outcome { stats, assumptions: Vec::from_iter(assumptions), vacuous, evidence, proofs, ..worst }
 }
 
 fn coverage(widths: &[u32], outcomes: &[Option<Outcome>]) -> Coverage {

@@ -1,18 +1,25 @@
 //! Turns what the search concluded into a verdict, with its reason.
 
+use super::Proof;
 use super::{Options, Outcome, Place, Stats, Verdict, Which, explain};
-use llrefine_kernel::{Goal, Method, Theorem};
+use llrefine_kernel::{Certificate, Goal, Method, Theorem};
 use llrefine_search::{Conclusion, Progress};
 use llrefine_sem::Role;
 use std::collections::BTreeMap;
 
 pub fn outcome(goal: &Goal, conclusion: Conclusion, options: &Options) -> Outcome {
     match conclusion {
-        Conclusion::Proved(proved) if proved.is_vacuous && options.fail_src_ub => {
-            let reason = "Source function is always UB".into();
-            Outcome { verdict: Verdict::Incorrect, reason, vacuous: true, ..correct(&proved.theorem) }
+        Conclusion::Proved(found) => {
+            let outcome = Outcome { vacuous: found.is_vacuous, ..proved(&found.theorem, found.certificate, options) };
+            if outcome.vacuous && options.fail_src_ub {
+                return Outcome {
+                    verdict: Verdict::Incorrect,
+                    reason: "Source function is always UB".into(),
+                    ..outcome
+                };
+            }
+            outcome
         }
-        Conclusion::Proved(proved) => Outcome { vacuous: proved.is_vacuous, ..correct(&proved.theorem) },
         Conclusion::Refuted(refuted) => explain::incorrect(goal, *refuted),
         Conclusion::Unsupported(what, role, span) => {
             let place = Some(Place { side: if role == Role::Target { Which::Target } else { Which::Source }, span });
@@ -20,6 +27,12 @@ pub fn outcome(goal: &Goal, conclusion: Conclusion, options: &Options) -> Outcom
         }
         Conclusion::Undecided(progress) => undecided(goal, &progress),
     }
+}
+
+/// `correct`, with its proof if that is wanted.
+pub fn proved(theorem: &Theorem, steps: Option<Certificate>, options: &Options) -> Outcome {
+    let proof = steps.filter(|_| options.wants_proofs()).map(|steps| Proof::new(theorem, steps, options));
+    Outcome { proofs: Vec::from_iter(proof), ..correct(theorem) }
 }
 
 /// The only way to the verdict `correct`.

@@ -8,19 +8,22 @@ mod explain;
 mod habit;
 mod options;
 mod outcome;
+mod proof;
 mod run;
 mod show;
 
+pub(crate) use conclude::correct;
 pub use cross_check::test;
 pub use datum::Datum;
 pub use habit::Habit;
 pub use llrefine_sem::Side;
 pub use options::*;
 pub use outcome::*;
+pub use proof::Proof;
 pub use run::{Execution, TraceKind, Traced, execute};
 
 use llrefine_clock::Instant;
-use llrefine_kernel::Goal;
+use llrefine_kernel::{Certificate, Goal};
 use llrefine_search::{Route, Settings};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -54,7 +57,7 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
         && !options.fail_src_ub
         && let Some(theorem) = goal.prove_identical()
     {
-        return conclude::correct(&theorem);
+        return conclude::proved(&theorem, Some(Certificate::of_identical(goal.mode())), options);
     }
     if let Some(what) = [source, target].iter().find_map(|side| llrefine_sem::excess(side.function)) {
         return Outcome::new(Verdict::Unsupported, format!("Unsupported: {what}"));
@@ -64,7 +67,7 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
         route,
         least_depth: options.src_unroll.max(options.tgt_unroll),
         insists_on_vacuity: options.fail_src_ub,
-        wants_certificate: false,
+        wants_certificate: options.wants_proofs() && route == Route::Every,
     };
     let search = || {
         let (conclusion, stats) = llrefine_search::decide(&goal, &settings);
@@ -74,7 +77,7 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
 }
 
 /// Runs the engine on a stack that suits these functions. A panic is a broken invariant, and gives no verdict.
-fn guarded<T>(sides: [Side; 2], work: impl FnOnce() -> T) -> Result<T, String> {
+pub(crate) fn guarded<T>(sides: [Side; 2], work: impl FnOnce() -> T) -> Result<T, String> {
     let instructions: usize = sides.iter().flat_map(|side| &side.function.blocks).map(|block| block.insts.len()).sum();
     let needed = (instructions << 12).clamp(LEAST_STACK, MOST_STACK);
     catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(needed, needed * 2, work))).map_err(|panic| {

@@ -32,6 +32,10 @@ pub struct Options {
     pub rewrite: bool,
     /// Check each `correct` again, on the plain path.
     pub cross_check: bool,
+    /// The folder in which proofs are saved.
+    pub certificate: Option<PathBuf>,
+    /// Have Z3 confirm each proof.
+    pub certify: bool,
     /// Encode identical functions too.
     pub always_verify: bool,
     pub fail_src_ub: bool,
@@ -56,6 +60,8 @@ impl Default for Options {
             allow: Vec::new(),
             rewrite: true,
             cross_check: false,
+            certificate: None,
+            certify: false,
             always_verify: false,
             fail_src_ub: false,
             tgt_is_asm: false,
@@ -64,7 +70,24 @@ impl Default for Options {
     }
 }
 
+/// How a mode differs from refinement as LangRef defines it.
+pub(crate) fn departures(mode: Mode) -> impl Iterator<Item = String> {
+    let Mode { undef_inputs, poison_inputs, poison_in_memory, machine_target, strict_source: _ } = mode;
+    let all = [
+        (!undef_inputs, "no argument, byte of memory or result of a call is undef"),
+        (!poison_inputs, "no input is poison"),
+        (!poison_in_memory, "neither the caller nor a callee leaves poison in memory"),
+        (machine_target, "the target has the semantics of assembly"),
+    ];
+    all.into_iter().filter(|(applies, _)| *applies).map(|(_, sentence)| sentence.into())
+}
+
 impl Options {
+    /// Whether a `correct` outcome is to carry its proofs, for them to be saved or confirmed.
+    pub(crate) fn wants_proofs(&self) -> bool {
+        self.certify || self.certificate.is_some()
+    }
+
     /// The same options, for inputs that are in none of these classes.
     pub(super) fn without(&self, habits: &[Habit]) -> Options {
         Options {
@@ -85,7 +108,7 @@ impl Options {
     }
 
     /// The time limit counts from now.
-    pub(super) fn tools(&self) -> Tools {
+    pub(crate) fn tools(&self) -> Tools {
         let solver = Config {
             backend: self.solver.clone(),
             dump: self.dump_smt.clone(),

@@ -43,6 +43,24 @@ pub struct Outcome {
     pub bound: Option<u32>,
     pub counterexample: Option<Counterexample>,
     pub stats: Stats,
+    pub evidence: Evidence,
+    /// With `--certificate` or `--certify`, the proofs behind `correct`, until they are saved or confirmed.
+    #[serde(skip)]
+    pub proofs: Vec<super::Proof>,
+}
+
+/// What `--certificate` and `--certify` have added to `correct`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    /// The solver that has confirmed the proof, with its version.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub confirmed_by: Option<String>,
+    /// The folders of the proof. A rule has one for each typing and case.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub certificates: Vec<String>,
+    /// Why the proof could not be saved.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub no_certificate: Option<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -101,6 +119,8 @@ impl Outcome {
             bound: None,
             counterexample: None,
             stats: Stats::default(),
+            evidence: Evidence::default(),
+            proofs: Vec::new(),
         }
     }
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 /// From the lowest up.
-const LEVELS: [&[&str]; 8] = [
+const LEVELS: [&[&str]; 9] = [
+    &["slice"],
     &["verify"],
     &["report", "worker"],
     &["driver"],

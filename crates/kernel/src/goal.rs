@@ -65,6 +65,8 @@ pub struct Goal<'a> {
     target: Side<'a>,
     mode: Mode,
     nests: OnceCell<[Rc<Nest>; 2]>,
+    /// Whether its encodings record what they take from the rewriter and the solver.
+    pub(crate) keeps_journal: bool,
 }
 
 /// The two functions as the executor needs them, with the callees that are followed.
@@ -126,7 +128,7 @@ impl<'a> Goal<'a> {
             // The inputs of machine code are plain bits.
             (mode.undef_inputs, mode.poison_inputs) = (false, false);
         }
-        Ok(Goal { source, target, mode, nests: OnceCell::new() })
+        Ok(Goal { source, target, mode, nests: OnceCell::new(), keeps_journal: false })
     }
 
     pub fn source(&self) -> Side<'a> {
@@ -191,6 +193,9 @@ impl<'a> Goal<'a> {
             threads: Threads::Any,
         };
         let mut w = World::new(&self.source.module.layout, precision, tools.rewrite);
+        if self.keeps_journal {
+            w.t.start_journal();
+        }
         w.blocks.pairing = encoding.locals.iter().cloned().collect();
         w
     }

@@ -37,7 +37,7 @@ mod witness;
 mod workbench;
 
 pub use alias::Accesses;
-pub use certificate::{Certificate, Rejection, replay};
+pub use certificate::{Certificate, Evidence, Query, Rejection, replay};
 pub use goal::{Detail, Encoding, Goal, Mismatch, Mode, Pair, Tools};
 pub use hints::{Candidate, Hints, Junction, Position, Site};
 pub use matching::Phase;

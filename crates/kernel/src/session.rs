@@ -244,6 +244,10 @@ impl<'a> Session<'a> {
         certificate::of_matching(&self.w, self.goal.mode(), (&self.encoding, self.detail), &self.target, &self.source)
     }
 
+    pub(crate) fn into_terms(self) -> llrefine_term::Terms {
+        self.w.t
+    }
+
     /// Whether the source is shown to have undefined behaviour on every input.
     pub fn is_vacuous(&mut self, effort: Effort) -> bool {
         self.prover.facts_conflict(&mut self.w, effort)

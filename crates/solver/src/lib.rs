@@ -33,12 +33,13 @@ mod tests;
 mod z3;
 
 use llrefine_clock::Deadline;
-use llrefine_term::{Model, Term, Terms, smtlib};
+use llrefine_term::{Claim, Model, Term, Terms, smtlib};
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 pub use llrefine_clock::Clock;
+pub use z3::version as z3_version;
 
 /// The reason given when time or a deterministic limit runs out.
 pub const TIMEOUT: &str = "Timeout";
@@ -119,13 +120,13 @@ impl Solver {
         if let Err(why) = self.dump(|| smtlib::script(terms, assertions)) {
             return Answer::Unknown(why);
         }
-        let mut answer = self.dispatch(terms, assertions, budget.effort, budget.deadline());
+        let mut answer = terms.without_journal(|t| self.dispatch(t, assertions, budget.effort, budget.deadline()));
         if let Answer::Sat(model) = &mut answer
             && !model::satisfies(terms, model, assertions)
         {
             return Answer::Unknown("the solver's model does not satisfy the query".into());
         }
-        answer
+        noted(answer, terms, assertions, &[])
     }
 
     /// Is there a value of everything else for which the assertion holds for all values of the `universal` variables?
@@ -139,7 +140,8 @@ impl Solver {
             return Answer::Unknown(why);
         }
         self.count("z3-forall");
-        z3::check(terms, &[assertion], universal, &self.z3_limits(budget.effort, budget.deadline()))
+        let answer = z3::check(terms, &[assertion], universal, &self.z3_limits(budget.effort, budget.deadline()));
+        noted(answer, terms, &[assertion], universal)
     }
 
     /// How many queries each back end has been given, since this was last asked.
@@ -185,4 +187,12 @@ impl Solver {
     fn count(&mut self, backend: &'static str) {
         *self.calls.entry(backend).or_default() += 1;
     }
+}
+
+/// `Unsat` is believed, so it goes into the arena's journal.
+fn noted(answer: Answer, terms: &Terms, assertions: &[Term], universal: &[Term]) -> Answer {
+    if matches!(answer, Answer::Unsat) {
+        terms.note(|| Claim::Unsat { assertions: assertions.to_vec(), universal: universal.to_vec() });
+    }
+    answer
 }

@@ -2,12 +2,14 @@
 
 use super::eval::apply;
 use super::facts::{FactStore, Facts};
+use super::journal::{Claim, Journal};
 use super::rewrite::Rewriter;
 use super::{FloatOp, Func, Kind, Node, Term};
 use hashbrown::HashTable;
 use llrefine_num::Bits;
 use rustc_hash::FxBuildHasher;
 use smallvec::SmallVec;
+use std::cell::RefCell;
 use std::hash::BuildHasher;
 
 #[derive(Clone)]
@@ -27,6 +29,7 @@ pub struct Terms {
     rewrite: bool,
     facts: FactStore,
     pub(super) rewriter: Rewriter,
+    pub(super) journal: Option<RefCell<Journal>>,
 }
 
 fn hash(kind: &Kind, args: &[Term], width: u32) -> u32 {
@@ -49,6 +52,7 @@ impl Terms {
             rewrite,
             facts: FactStore::default(),
             rewriter: Rewriter::default(),
+            journal: None,
         };
         terms.constant(Bits::from_bool(false));
         terms.constant(Bits::from_bool(true));
@@ -143,8 +147,16 @@ impl Terms {
         );
         match self.fold(&kind, args, width) {
             Some(term) => term,
-            None if self.rewrite && !matches!(kind, Kind::Const(_) | Kind::App(_)) => self.rewritten(kind, args, width),
-            None => self.intern(kind, args, width),
+            None if !self.rewrite || matches!(kind, Kind::Const(_) | Kind::App(_)) => self.intern(kind, args, width),
+            None if self.journal.is_none() => self.rewritten(kind, args, width),
+            None => {
+                let asked = Node { kind: kind.clone(), args: SmallVec::from_slice(args), width };
+                let result = self.without_journal(|terms| terms.rewritten(kind, args, width));
+                if *self.node(result) != asked {
+                    self.note(|| Claim::Rewrite { asked, result });
+                }
+                result
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 //! Facts are worked out once, from the arguments' facts, when a node is made. Rules trust them.
 
 use super::range::{MAX_WIDTH, Range, mask};
-use super::{Kind, Term, Terms};
+use super::{Claim, Kind, Term, Terms};
 use llrefine_num::Bits;
 use rustc_hash::FxHashMap;
 
@@ -221,10 +221,14 @@ impl Terms {
     /// Inclusive bounds on the unsigned value.
     pub fn unsigned_range(&self, term: Term) -> (Bits, Bits) {
         let width = self.width(term);
-        if let Some(facts) = self.facts(term) {
-            return (Bits::from_u128(width, facts.min()), Bits::from_u128(width, facts.max()));
-        }
-        let (zeros, ones) = self.known_bits(term);
-        (ones, zeros.not())
+        let (least, most) = match self.facts(term) {
+            Some(facts) => (Bits::from_u128(width, facts.min()), Bits::from_u128(width, facts.max())),
+            None => {
+                let (zeros, ones) = self.known_bits(term);
+                (ones, zeros.not())
+            }
+        };
+        self.note(|| Claim::Bounds { term, least: least.clone(), most: most.clone() });
+        (least, most)
     }
 }

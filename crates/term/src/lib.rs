@@ -11,6 +11,7 @@ mod batch;
 mod build;
 mod eval;
 mod facts;
+mod journal;
 mod node;
 mod range;
 mod rewrite;
@@ -22,6 +23,7 @@ mod walk;
 pub use arena::Terms;
 pub use batch::Batch;
 pub use eval::{Evaluator, Interpretation, Model};
+pub use journal::{Claim, Denial};
 pub use node::{Arith, FloatOp, Func, Kind, Node, Term};
 pub use rows::compute_row;
 

@@ -4,6 +4,7 @@ mod audit;
 mod author;
 mod build;
 mod capture;
+mod certificates;
 mod formats;
 mod gate;
 mod limits;

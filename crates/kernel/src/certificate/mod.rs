@@ -1,11 +1,13 @@
 //! The steps of a proof, in a form that outlives its encoding. They name instructions and lanes, and never a term's place
 //! in an arena. Nothing in a certificate is trusted: [`replay`] hands the steps to the kernel as a search would.
 
+mod evidence;
 mod formula;
 mod record;
 mod replay;
 mod trail;
 
+pub use evidence::{Evidence, Query};
 pub(crate) use record::{of_matching, of_unrolling};
 pub use replay::{Rejection, replay};
 pub(crate) use trail::{Accepted, Spot, Trail, Visit};

@@ -1,5 +1,6 @@
 //! Checks a certificate: encodes the pair afresh, takes each step in turn, and proves the obligations that result.
 
+use super::evidence::Evidence;
 use super::formula::Reader;
 use super::trail::{Namer, Place, places_of_marks, places_of_steps};
 use super::{Action, Certificate, LoopRelation, NamedCell, Proof, Step};
@@ -16,7 +17,7 @@ use llrefine_ir::analysis::LoopId;
 use llrefine_ir::{BlockId, Inst};
 use llrefine_sem::{BLOCK_BITS, Cut, Lane, Location, Mem, ObjectKey, Point, Role, Side, Stop, World};
 use llrefine_solver::{Effort, TIMEOUT};
-use llrefine_term::Term;
+use llrefine_term::{Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt;
 
@@ -53,36 +54,39 @@ fn wrong<T>(why: &str) -> Result<T, Rejection> {
     Err(Rejection::Wrong(why.into()))
 }
 
-/// The theorem that a certificate proves of a pair.
+/// The theorem that a certificate proves of a pair, and what it took from the rewriter and the solver to do so.
 pub fn replay<'a>(
     source: Side<'a>,
     target: Side<'a>,
     certificate: &Certificate,
     tools: &Tools,
-) -> Result<Theorem<'a>, Rejection> {
-    let goal = Goal::new(source, target, certificate.mode).map_err(|why| Rejection::Wrong(why.to_string()))?;
-    let shown = match &certificate.proof {
+) -> Result<(Theorem<'a>, Evidence), Rejection> {
+    let mut goal = Goal::new(source, target, certificate.mode).map_err(|why| Rejection::Wrong(why.to_string()))?;
+    goal.keeps_journal = true;
+    let (shown, terms) = match &certificate.proof {
         Proof::Identical => {
-            return goal.prove_identical().map_or_else(|| wrong("the two functions are not the same"), Ok);
+            let Some(theorem) = goal.prove_identical() else { return wrong("the two functions are not the same") };
+            (Shown::Theorem(Box::new(theorem)), Terms::new(false))
         }
         Proof::Matching { encoding, detail, depths, keeps_poison, steps, loops } => {
-            let session = Session::new(&goal, encoding.clone(), *detail, *depths, tools)?;
-            replay_matching(Script::new(session.target(), *keeps_poison, steps, loops), session)?
+            let mut session = Session::new(&goal, encoding.clone(), *detail, *depths, tools)?;
+            let script = Script::new(session.target(), *keeps_poison, steps, loops);
+            (replay_matching(script, &mut session)?, session.into_terms())
         }
         Proof::Unrolling { encoding, depths, formulas, witnesses } => {
             let mut u = Unrolled::encode(&goal, encoding.clone(), Inputs::All, *depths, tools)?;
             let mut reader = Reader { w: &mut u.w, target: &u.target, source: &u.source, entering: None };
             let terms = reader.read(formulas).map_err(Rejection::Wrong)?;
-            replay_unrolling(u, &terms, witnesses.as_deref())?
+            (replay_unrolling(&mut u, &terms, witnesses.as_deref())?, u.w.t)
         }
     };
     match shown {
-        Shown::Theorem(theorem) => Ok(*theorem),
+        Shown::Theorem(theorem) => Ok((*theorem, Evidence::of(terms))),
         Shown::WithoutUndef | Shown::InPart => wrong("its steps leave out some inputs"),
     }
 }
 
-fn replay_matching<'a>(mut script: Script, mut session: Session<'a>) -> Result<Shown<'a>, Rejection> {
+fn replay_matching<'a>(mut script: Script, session: &mut Session<'a>) -> Result<Shown<'a>, Rejection> {
     let encoded = session.encode_source(&mut script, Effort::Brief);
     if let Some(why) = script.error.take() {
         return Err(Rejection::Wrong(why));
@@ -96,7 +100,7 @@ fn replay_matching<'a>(mut script: Script, mut session: Session<'a>) -> Result<S
 }
 
 fn replay_unrolling<'a>(
-    mut u: Unrolled<'a>,
+    u: &mut Unrolled<'a>,
     terms: &[Term],
     witnesses: Option<&[Vec<usize>]>,
 ) -> Result<Shown<'a>, Rejection> {

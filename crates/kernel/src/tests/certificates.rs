@@ -5,7 +5,7 @@ use super::*;
 fn replays(text: &str, certificate: &Certificate) -> Result<Method, Rejection> {
     let module = parse(text);
     let [source, target] = sides(&module);
-    replay(source, target, certificate, &tools()).map(|theorem| theorem.method())
+    replay(source, target, certificate, &tools()).map(|(theorem, _)| theorem.method())
 }
 
 #[test]

@@ -76,7 +76,7 @@ impl<'a> Hints<'a> for Script {
     }
 }
 
-fn tools() -> Tools {
+pub(crate) fn tools() -> Tools {
     let minute = Duration::from_secs(60);
     Tools { solver: Config::default(), rewrite: true, deadline: Instant::now() + minute, query_timeout: minute }
 }

@@ -6,3 +6,7 @@ use llrefine_term::{Term, Terms};
 pub fn check(_: &Terms, _assertions: &[Term], _universal: &[Term], _: &Limits) -> Answer {
     Answer::Unknown("this query needs Z3, and this build of llrefine does not have it".into())
 }
+
+pub fn version() -> Result<String, String> {
+    Err("this build of llrefine does not have Z3".into())
+}

@@ -10,6 +10,13 @@ use llrefine_term::{Term, Terms, smtlib};
 use z3::ast::{BV, Bool};
 use z3::{Params, SatResult};
 
+/// That of the library in use, as in `4.16.0`.
+pub fn version() -> Result<String, String> {
+    #[cfg(lazy_z3)]
+    library::load()?;
+    Ok(z3::full_version().trim_start_matches("Z3 ").split('.').take(3).collect::<Vec<_>>().join("."))
+}
+
 /// Is there a value of everything else for which the assertions hold for all values of the `universal` variables?
 pub fn check(terms: &Terms, assertions: &[Term], universal: &[Term], limits: &Limits) -> Answer {
     #[cfg(lazy_z3)]

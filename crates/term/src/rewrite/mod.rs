@@ -167,6 +167,12 @@ pub(super) struct Rewriter {
     fuel: u32,
 }
 
+impl Rewriter {
+    pub fn is_unused(&self) -> bool {
+        self.results.is_empty()
+    }
+}
+
 impl Terms {
     /// The name of every rule, in order.
     pub fn rule_names() -> Vec<&'static str> {

@@ -1,6 +1,9 @@
 //! Cuts a module down to what some functions need.
 
-use super::reach::Reach;
+mod reach;
+
+pub use reach::{Reach, module_flags};
+
 use llrefine_ir::Global;
 use llrefine_ir::MetadataKind;
 use llrefine_ir::analysis::VariableUse;

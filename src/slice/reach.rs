@@ -1,7 +1,7 @@
 //! Everything in a module that a function can reach, and so everything that a verdict on it can depend on.
 
-use crate::verify::Side;
 use llrefine_ir::{Function, Metadata, MetadataId, Module, Name, Operand, Symbol, SymbolExtra, Value};
+use llrefine_sem::Side;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Both lists are in the order of discovery, which does not depend on how metadata is numbered.
