@@ -28,7 +28,7 @@ pub(crate) use opaque::{check_metadata, check_unread_alias_metadata};
 pub(crate) use permission::{is_newly_promised, keep_memory_promises, restricts_memory};
 pub(crate) use provenance::{local_origin, origins_in, outermost_origin};
 pub(crate) use rule::Route;
-pub(crate) use rule::perhaps_undefined_if;
+pub(crate) use rule::{perhaps_undefined_if, perhaps_undefined_now};
 pub(crate) use rule::{Bounds, Rule};
 pub(crate) use unchecked::{Callee, describes_callee, keep_call_site_promises, keep_entry_promises};
 

@@ -12,7 +12,8 @@ use llrefine_term::Term;
 
 pub(crate) fn check_metadata(x: &mut Exec, inst: &Inst) -> Res<()> {
     for (tag, node) in &inst.metadata {
-        if !is_opaque(x, inst, tag, node) {
+        let joins_a_shared_scope = !x.w.is_source() && has_shared_scope(x, tag, node) && is_spread(x, inst, tag);
+        if !is_opaque(x, inst, tag, node) && !joins_a_shared_scope {
             continue;
         }
         let context = match tag.kind {
@@ -49,6 +50,13 @@ fn is_opaque(x: &Exec, inst: &Inst, tag: &Tag<MetadataKind>, node: &Metadata) ->
         Some(MetadataKind::Loop) => items(x.module, node).iter().any(is_unlisted),
         _ => matches!(tag.class(), Class::Opaque | Class::Unlisted),
     }
+}
+
+/// LangRef "noalias and alias.scope Metadata": a scope whose name is a string is the same in every function, so putting an
+/// access in it promises something of code that is not here.
+fn has_shared_scope(x: &Exec, tag: &Tag<MetadataKind>, scopes: &Metadata) -> bool {
+    let is_shared = |scope: &Metadata| matches!(items(x.module, scope), [Metadata::String(_), ..]);
+    matches!(tag.kind, Some(MetadataKind::AliasScope | MetadataKind::NoAlias)) && items(x.module, scopes).iter().any(is_shared)
 }
 
 /// Whether the target may have given the metadata to an instruction that lacked it, or have let one that has it stand for

@@ -147,7 +147,7 @@ fn assume_bundle(x: &mut Exec, bundle: &Bundle) -> Res<()> {
                 x.w.t.bool(x.w.is_source()),
                 format!("the assume bundle \"{}\" is not modelled", bundle.tag),
             );
-            attr::perhaps_undefined_if(x, Term::TRUE, Rule::Bundle(bundle.tag.clone()), &operands);
+            attr::perhaps_undefined_now(x, Rule::Bundle(bundle.tag.clone()), &operands);
             return Ok(());
         }
     };

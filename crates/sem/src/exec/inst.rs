@@ -93,6 +93,10 @@ impl<'a> Exec<'a, '_> {
                 };
                 let (whole, leaves) = (self.operand(&inst.operands[0])?, attr::Bounds::at_most(Term::TRUE));
                 attr::note_capture(self, &inst.operands[0], &whole, attr::Route::Result, attr::Capture::all(), leaves);
+                let made_by = self.frame().definition(&inst.operands[0]);
+                if !made_by.is_some_and(|inst| matches!(inst.op, Op::LandingPad { .. })) {
+                    self.w.assume("`resume` passes on the selector that came with the exception");
+                }
                 let exception = Val::from_elem(self.w.as_number(pointer), 1);
                 done(self.unwind(guide, inst, Term::TRUE, exception))
             }

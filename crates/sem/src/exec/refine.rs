@@ -65,7 +65,8 @@ fn provenance_differs(w: &mut World, source: Lane, target: Lane, whole: bool) ->
     let mut null = Term::FALSE;
     if whole {
         // Where null may be memory, only the constant is sure to reach the block that lies there.
-        if !w.blocks.null_is_mapped || w.t.as_const(target.bits).is_some() {
+        let is_constant = [target.bits, target.block].iter().all(|part| w.t.as_const(*part).is_some());
+        if !w.blocks.null_is_mapped || is_constant && memory::objects_of(w, target.targets).is_empty() {
             null = w.t.is_zero(source.bits);
         }
         if source.wild != Term::FALSE {

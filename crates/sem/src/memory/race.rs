@@ -71,7 +71,7 @@ pub(super) fn check_race<'a>(
         x.undefined_if(torn, "another thread may see part of a write that was atomic in the source");
     } else if !matches!(reach.inst.op, Op::Load(_)) {
         attr::perhaps_undefined_if(x, torn, Rule::Race, &[]);
-        x.w.approximate_if(torn, "what a copy reads during a race is not modelled");
+        x.w.approximate_if(racing, "what a copy reads during a race is not modelled");
     }
     torn
 }
