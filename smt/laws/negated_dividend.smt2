@@ -1,0 +1,23 @@
+; The law negated_dividend, at 4 bits. Expected: unsat.
+; (if (ne x (neg x)) (and (eq (div (neg x) d) (neg (div x d))) (eq (rem (neg x) d) (neg (rem x d)))))
+(set-option :produce-models true)
+(set-logic QF_BV)
+(declare-const t2 (_ BitVec 4)) ; x
+(declare-const t3 (_ BitVec 4)) ; d
+(define-fun t4 () (_ BitVec 4) (bvneg t2))
+(define-fun t5 () Bool (= t2 t4))
+(define-fun t6 () Bool (not t5))
+(define-fun t7 () (_ BitVec 4) (bvsdiv t4 t3))
+(define-fun t8 () (_ BitVec 4) (bvsdiv t2 t3))
+(define-fun t9 () (_ BitVec 4) (bvneg t8))
+(define-fun t10 () Bool (= t7 t9))
+(define-fun t11 () (_ BitVec 4) (bvsrem t4 t3))
+(define-fun t12 () (_ BitVec 4) (bvsrem t2 t3))
+(define-fun t13 () (_ BitVec 4) (bvneg t12))
+(define-fun t14 () Bool (= t11 t13))
+(define-fun t15 () Bool (and t10 t14))
+(define-fun t16 () Bool (not t6))
+(define-fun t17 () Bool (or t16 t15))
+(define-fun t18 () Bool (not t17))
+(assert t18)
+(check-sat)
