@@ -33,6 +33,12 @@ fn the_weakest_precondition_is_found() {
 }
 
 #[test]
+fn everyday_constants_are_not_lost_among_the_others() {
+    let found = result("infer", "a.opt", "%r = udiv exact %x, C\n=>\n%r = lshr %x, log2(C)");
+    assert!(found["precondition"].as_str().unwrap().contains("isPowerOf2(C)"), "{found}");
+}
+
+#[test]
 fn what_is_left_out_is_shown() {
     let found = result("infer", "a.opt", "%r = mul nsw %x, C\n=>\n%r = shl nsw %x, log2(C)");
     let weakest = json!({"proved": false, "proved_at": [2, 3, 4, 5, 6], "left_out": "i1 C = -1"});
@@ -50,9 +56,9 @@ fn conditions_on_constants_are_replaced_and_those_on_values_kept() {
 
 #[test]
 fn the_target_gets_the_flags_that_it_can_carry() {
-    let found = result("infer", "a.opt", "%r = udiv exact %x, C\n=>\n%r = lshr %x, log2(C)");
-    assert!(found["rule_text"].as_str().unwrap().ends_with("%r = lshr exact %x, log2(C)\n"), "{found}");
-    assert_eq!(found["suggestions"][0]["location"]["line"], 3);
+    let found = result("infer", "a.opt", "%a = udiv exact %x, C1\n%r = udiv exact %a, C2\n=>\n%r = udiv %x, C1 * C2");
+    assert!(found["rule_text"].as_str().unwrap().ends_with("%r = udiv exact %x, C1 * C2\n"), "{found}");
+    assert_eq!(found["suggestions"][0]["location"]["line"], 4);
 }
 
 #[test]
