@@ -1,0 +1,5 @@
+"""`python -m llrefine` is the `llrefine` command."""
+
+from ._program import main
+
+main()
