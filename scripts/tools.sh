@@ -41,8 +41,24 @@ need_python() {
 need_node_packages() {
     need_debian npm:npm
     [ node_modules/.package-lock.json -nt package-lock.json ] && return
-    echo "Installing eslint and tsc" >&2
+    echo "Installing the packages of package.json" >&2
     npm ci --silent --ignore-scripts
+}
+
+# Puts first on PATH a Rust that can build for the browser: the user's own if it can, and else conda-forge's.
+need_wasm_rust() {
+    local target=wasm32-unknown-unknown prefix="$tools/rust-wasm" installer
+    have rustc && [ -d "$(rustc --print target-libdir --target $target)" ] && return
+    if [ ! -d "$prefix/lib/rustlib/$target" ]; then
+        echo "Installing Rust's $target" >&2
+        have rustup && rustup target add $target && return
+        if ! installer=$(command -v micromamba || command -v mamba || command -v conda); then
+            echo "error: install rustup or micromamba, for this script to install Rust's $target with" >&2
+            return 1
+        fi
+        "$installer" create --yes --quiet --prefix "$prefix" --channel conda-forge rust "rust-std-$target"
+    fi
+    export PATH="$prefix/bin:$PATH"
 }
 
 need_actionlint() {

@@ -1,8 +1,10 @@
 //! The flags that several subcommands take.
 
+#[cfg(unix)]
 use crate::driver::Tool;
 use crate::report::{Format, Problem};
 use crate::verify::Options;
+#[cfg(unix)]
 use crate::worker::{Pool, Stop};
 use clap::{Args, ValueEnum};
 use std::ffi::OsString;
@@ -170,6 +172,7 @@ pub struct BatchArgs {
 }
 
 /// For commands that follow a pipeline pass by pass.
+#[cfg(unix)]
 #[derive(Args, Clone)]
 pub struct ChangeArgs {
     /// Check only this function; may be repeated
@@ -227,12 +230,14 @@ impl EngineArgs {
     }
 
     /// A worker gets a moment past the timeout, in which the verifier can say what it did show.
+    #[cfg(unix)]
     pub fn pool(&self, stop: Stop) -> Pool {
         let time = self.timeout + Duration::from_millis(500);
         Pool { workers: self.jobs.map(usize::from), time, memory_mb: self.smt_max_mem, stop }
     }
 }
 
+#[cfg(unix)]
 impl OptArgs {
     pub fn tool(&self, stop: &Stop) -> Result<Tool, Problem> {
         Ok(Tool { patience: self.opt_timeout, stop: stop.clone(), ..Tool::find("opt", self.opt.as_deref())? })

@@ -1,6 +1,6 @@
 //! The command line: one file for each subcommand, and what they share.
 
-mod args;
+pub mod args;
 mod audit;
 mod author;
 mod build;

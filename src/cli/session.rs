@@ -206,8 +206,7 @@ impl Plan {
 impl Task<'_> {
     fn run(&self, checker: &Checker) -> Entry {
         if self.lost {
-            let reason = "the target lacks this function, which other modules may call";
-            return self.plan.unit.entry(&self.pair, false, Outcome::new(Verdict::Unknown, reason));
+            return self.plan.unit.lost(&self.pair.source);
         }
         let mut entry = checker.check(&self.plan.unit, &self.pair, self.reversed);
         if checker.hints && !self.reversed && entry.verdict == Verdict::Unknown && entry.reason.starts_with("Timeout") {

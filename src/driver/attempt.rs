@@ -2,8 +2,8 @@
 
 use crate::report::is_accident;
 use crate::verify::Verdict;
-use rustix::time::{ClockId, clock_gettime};
-use std::time::{Duration, Instant};
+use llrefine_clock::Instant;
+use std::time::Duration;
 
 /// Time limits are on the wall clock. An attempt that got less than this share of a core may have been cut short by
 /// the load on the machine.
@@ -34,5 +34,9 @@ impl Attempt {
 }
 
 fn processor_time() -> Duration {
-    clock_gettime(ClockId::ProcessCPUTime).try_into().unwrap_or_default()
+    #[cfg(unix)]
+    if let Ok(time) = rustix::time::clock_gettime(rustix::time::ClockId::ProcessCPUTime).try_into() {
+        return time;
+    }
+    Duration::ZERO
 }

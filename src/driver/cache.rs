@@ -6,6 +6,7 @@
 use serde::{Serialize, de::DeserializeOwned};
 use std::hash::{Hash, Hasher};
 use std::io::{self, Write};
+#[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
@@ -79,6 +80,7 @@ impl Cache {
     pub fn put(&self, key: Key, value: &impl Serialize) {
         let (path, Ok(json)) = (self.path(key), serde_json::to_string(value)) else { return };
         let _ = path.parent().map(std::fs::create_dir);
+        #[cfg(unix)]
         let _ = write_atomically(&path, format!("{}\n{json}", Key::of((key, &json)).hex()).as_bytes());
     }
 
@@ -98,6 +100,7 @@ fn path_in(variable: &str) -> Option<PathBuf> {
 }
 
 /// Replaces `path` in one step, or not at all.
+#[cfg(unix)]
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let mut file = tempfile::Builder::new().permissions(std::fs::Permissions::from_mode(0o666)).tempfile_in(folder)?;

@@ -2,7 +2,7 @@
 
 use super::fingerprint::Fingerprint;
 use super::reach::Reach;
-use super::{Attempt, Cache, Input, Key, Pair, Tool, Trials};
+use super::{Attempt, Cache, Input, Key, Pair, Trials};
 use super::{behaviour::behaviour_change, hint::hint, replay::confirmed};
 use crate::report::{Entry, Listings, Location, Problem};
 use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which};
@@ -74,7 +74,8 @@ impl Unit {
     }
 
     /// `source` against what a pipeline makes of it.
-    pub fn through(opt: &Tool, passes: &str, source: Input) -> Result<Unit, Problem> {
+    #[cfg(unix)]
+    pub fn through(opt: &super::Tool, passes: &str, source: Input) -> Result<Unit, Problem> {
         let text = opt.optimize(&[format!("-passes={passes}")], &source.text);
         let text = text.map_err(|problem| Problem::in_file(&source.name, problem.message))?;
         let target = Input::parse(&format!("{} after {passes}", source.name), text)?;
@@ -152,6 +153,12 @@ impl Unit {
         entry
     }
 
+    /// The result for one of a pairing's `lost` functions.
+    pub fn lost(&self, name: &Name) -> Entry {
+        let outcome = Outcome::new(Verdict::Unknown, "the target lacks this function, which other modules may call");
+        self.entry(&Pair { source: name.clone(), target: name.clone() }, false, outcome)
+    }
+
     /// The text of the two functions.
     pub fn listings(&self, pair: &Pair, reversed: bool) -> Option<Box<Listings>> {
         let listing = |(input, name): (&Input, &str)| Some(input.listing(input.side(name)?.function));
@@ -166,6 +173,11 @@ impl Unit {
 }
 
 impl Checker {
+    /// With no cache, and nothing beyond the verdict and its counterexample.
+    pub fn new(options: Options) -> Checker {
+        Checker { options, cache: None, list_all: false, hints: false, behaviour: false }
+    }
+
     /// Runs the verifier in this process, so it belongs in a worker.
     pub fn check(&self, unit: &Unit, pair: &Pair, reversed: bool) -> Entry {
         let start = Instant::now();

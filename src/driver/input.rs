@@ -1,7 +1,7 @@
 //! Reads IR from a file, from standard input or from bitcode, and keeps its text for messages.
 
+use super::DebugInfo;
 use super::reach::Reach;
-use super::{DebugInfo, Tool};
 use crate::report::{Listing, Location, Problem};
 use crate::verify::Side;
 use llrefine_ir::parse::{self, Cause, ParseError};
@@ -186,11 +186,21 @@ pub fn decoded(stream: impl Read) -> impl Read {
 fn read_text(path: &Path, decode: fn(&[u8]) -> Result<String, ParseError>) -> Result<String, Problem> {
     let name = display_name(path);
     let mut bytes = read(path).map_err(|error| Problem::in_file(&name, format!("cannot read it: {error}")))?;
+    #[cfg(unix)]
     if bytes.starts_with(b"BC\xc0\xde") || bytes.starts_with(b"\xde\xc0\x17\x0b") {
-        let text = Tool::find("llvm-dis", None).and_then(|tool| tool.run(&["-o", "-"], &bytes));
+        let text = super::Tool::find("llvm-dis", None).and_then(|tool| tool.run(&["-o", "-"], &bytes));
         bytes = text.map_err(|problem| Problem::in_file(&name, format!("cannot read bitcode: {}", problem.message)))?;
     }
-    decode(&bytes).map_err(|ParseError { span, message, .. }| Problem::at(Location::line(&name, span.line), message))
+    decode(&bytes).map_err(|error| undecodable(&name, error))
+}
+
+/// What [`read_ir`] would give for a file that holds `text`.
+pub fn decode_ir(name: &str, text: &str) -> Result<String, Problem> {
+    parse::decode(text.as_bytes()).map_err(|error| undecodable(name, error))
+}
+
+fn undecodable(name: &str, ParseError { span, message, .. }: ParseError) -> Problem {
+    Problem::at(Location::line(name, span.line), message)
 }
 
 fn read(path: &Path) -> std::io::Result<Vec<u8>> {

@@ -12,17 +12,21 @@ mod pairing;
 mod reach;
 mod replay;
 mod slice;
+#[cfg(unix)]
 mod tool;
 mod trials;
 
 pub use attempt::Attempt;
-pub use cache::{Cache, Key, user_cache_folder, write_atomically};
+#[cfg(unix)]
+pub use cache::write_atomically;
+pub use cache::{Cache, Key, user_cache_folder};
 pub use check::{Checker, Unit};
 pub use debug_info::DebugInfo;
 pub use input::{
-    Input, decoded, display_name, files_under, from_here, read_document, read_ir, read_unicode, unescaped,
+    Input, decode_ir, decoded, display_name, files_under, from_here, read_document, read_ir, read_unicode, unescaped,
 };
 pub use pairing::{Pair, Pairing, Selection, did_you_mean};
 pub use slice::slice;
+#[cfg(unix)]
 pub use tool::{Running, Tool, Version, scratch_folder};
 pub use trials::Trials;

@@ -48,6 +48,17 @@ impl Selection {
         })
     }
 
+    /// As [`Selection::pair`] when strict, and it is an error if nothing is paired.
+    pub fn pair_some(&self, unit: &Unit) -> Result<Pairing, Problem> {
+        let pairing = self.pair(unit, true)?;
+        if !pairing.pairs.is_empty() {
+            return Ok(pairing);
+        }
+        let why = if unit.target.is_some() { "no function is in both modules" } else { "it has no @src and @tgt" };
+        let cause = pairing.orphans.first().or(unit.source.ill_formed.first().map(|(_, fault)| fault)).cloned();
+        Err(cause.unwrap_or_else(|| Problem::in_file(&unit.source.name, format!("nothing to check: {why}"))))
+    }
+
     /// Pairs `@src` with `@tgt`, `@src1` with `@tgt1` and so on.
     pub fn pair_within(&self, input: &Input) -> Pairing {
         let (src, tgt) = (self.source.as_deref().unwrap_or("src"), self.target.as_deref().unwrap_or("tgt"));

@@ -11,6 +11,7 @@ mod escape;
 mod finding;
 mod github;
 mod html;
+#[cfg(unix)]
 mod junit;
 mod markdown;
 mod problem;
@@ -42,6 +43,7 @@ pub const NOT_REACHED: &str = "not reached";
 pub enum Format {
     Text,
     Json,
+    #[cfg(unix)]
     Junit,
     Sarif,
     Github,
@@ -200,6 +202,7 @@ impl Format {
                 report.document.iter().map(text::document).chain(entries).chain([text::summary(report)]).collect()
             }
             Format::Json => json(report),
+            #[cfg(unix)]
             Format::Junit => junit::render(report),
             Format::Sarif => sarif::render(report),
             Format::Github => github::render(report),

@@ -2,9 +2,10 @@
 //! another solver has the prover's, and checks the rewriter, the matcher and the solver.
 
 use super::{Binding, Counterexample, Habit, Options, Outcome, Place, Side, Trace, Verdict, Which};
+use llrefine_clock::Instant;
 use llrefine_oracle::{self as oracle, Difference, Fact, Mismatch, Settings, Story, Tally};
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 const METHOD: &str = "the reference interpreter";
 

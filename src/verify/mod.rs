@@ -77,7 +77,9 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
 fn guarded<T>(sides: [Side; 2], work: impl FnOnce() -> T) -> Result<T, String> {
     let instructions: usize = sides.iter().flat_map(|side| &side.function.blocks).map(|block| block.insts.len()).sum();
     let needed = (instructions << 12).clamp(LEAST_STACK, MOST_STACK);
-    catch_unwind(AssertUnwindSafe(|| stacker::maybe_grow(needed, needed * 2, work))).map_err(|panic| {
+    #[cfg(unix)]
+    let work = || stacker::maybe_grow(needed, needed * 2, work);
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
         format!("internal error: {}", message.unwrap_or("a panic"))
     })

@@ -11,7 +11,7 @@ const LEVELS: [&[&str]; 8] = [
     &["build", "lit", "audit", "rule"],
     &["infer"],
     &["generalize"],
-    &["cli", "main", "lib"],
+    &["api", "cli", "main", "lib"],
 ];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {

@@ -1,0 +1,38 @@
+// The corpus in the browser. A file's first line gives its native verdict, which the Rust tests hold it to.
+
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { test } from "node:test";
+import { freshPage, open, ROOT } from "./browser.ts";
+
+/** Short, since the few pairs that need Z3 use all of it. */
+const TIMEOUT = "--timeout 5";
+
+/** The browser has fewer methods and less time, so it may only say less. */
+function contradicts(browser: string, native: string): boolean {
+  return browser !== native && (browser === "correct" || browser === "incorrect");
+}
+
+void test("no verdict on the corpus contradicts the native one, and at least 95% are the same", async (t) => {
+  const page = await freshPage(t);
+  const files = readdirSync(`${ROOT}corpus`, { recursive: true, encoding: "utf8" }).filter((it) => /\.(ll|opt)$/.test(it));
+  let [all, same] = [0, 0];
+  for (const file of files.sort()) {
+    const source = readFileSync(`${ROOT}corpus/${file}`, "utf8");
+    const header = (key: string) => new RegExp(`^; ${key}: (.*)`, "m").exec(source)?.[1]?.trim() ?? "";
+    await open(page, { source, flags: `${header("args")} ${TIMEOUT}` });
+    const cards = await page.locator("article:not(.warning)").evaluateAll((cards: HTMLElement[]) =>
+      cards.map((card) => ({ verdict: card.className, reason: card.querySelector("p")?.textContent ?? "" })),
+    );
+    assert.ok(cards.length > 0, file);
+    for (const { verdict, reason } of cards) {
+      const told = `${file}: ${verdict}: ${reason}`;
+      assert.ok(verdict !== "error" && !reason.includes("crashed") && !contradicts(verdict, header("expect")), told);
+      all += 1;
+      if (verdict === header("expect")) same += 1;
+      else t.diagnostic(told);
+    }
+  }
+  t.diagnostic(`${same} of ${all} results in ${files.length} files are the same`);
+  assert.ok(files.length > 100 && same >= 0.95 * all);
+});

@@ -1,0 +1,7 @@
+//! The verifier recurses deeply, and the linker's default stack is 1 MiB.
+
+fn main() {
+    if std::env::var("CARGO_CFG_TARGET_FAMILY").is_ok_and(|family| family == "wasm") {
+        println!("cargo::rustc-link-arg=-zstack-size={}", 16 << 20);
+    }
+}
