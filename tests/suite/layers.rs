@@ -12,7 +12,7 @@ const LEVELS: [&[&str]; 9] = [
     &["build", "lit", "audit", "rule"],
     &["infer"],
     &["generalize"],
-    &["cli", "main", "lib"],
+    &["api", "cli", "main", "lib"],
 ];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {
