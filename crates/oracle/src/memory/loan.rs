@@ -262,10 +262,12 @@ impl Machine<'_> {
         let (death, rights) =
             (loan.death.filter(|kind| unwinds || *kind == Attribute::DeadOnReturn), loan.captures.other);
         if let Some((object, addresses)) = loan.uninitialized.take().filter(|_| !unwinds) {
+            // LangRef writes undef here, but also lets the attribute be dropped, which would leave poison in place.
+            let unwritten = if self.is_source() { Byte::Poison } else { Byte::UNDEF };
             for address in addresses {
                 self.note_violation(Attribute::Initializes);
                 let offset = address - self.object(object)?.address;
-                self.poke(object, offset, Byte::UNDEF)?;
+                self.poke(object, offset, unwritten.clone())?;
             }
         }
         for (kind, place) in death.into_iter().flat_map(|kind| writes.iter().map(move |place| (kind, place))) {
