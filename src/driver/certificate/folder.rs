@@ -16,6 +16,8 @@ const VERSION: u32 = 1;
 
 pub const MODULES: [&str; 2] = ["source.ll", "target.ll"];
 const STEPS: &str = "steps.json";
+/// Starts the name of a folder that is being written, or that a stopped worker left behind.
+const UNFINISHED: &str = ".writing-";
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -54,7 +56,7 @@ pub fn save(parent: &Path, proof: &Proof, queries: &[Query]) -> io::Result<PathB
         source.function.chars().take(60).map(|c| if c.is_ascii_alphanumeric() { c } else { '_' }).collect();
     let steps = Steps { version: VERSION, source, target, rewrite: proof.rewrite, certificate: proof.steps.clone() };
 
-    let scratch = tempfile::Builder::new().prefix(".writing-").tempdir_in(parent)?;
+    let scratch = tempfile::Builder::new().prefix(UNFINISHED).tempdir_in(parent)?;
     let draft = scratch.path().join("draft");
     std::fs::create_dir(&draft)?;
     MODULES.iter().zip(&proof.modules).try_for_each(|(file, text)| std::fs::write(draft.join(file), text))?;
@@ -73,7 +75,8 @@ pub fn save(parent: &Path, proof: &Proof, queries: &[Query]) -> io::Result<PathB
 /// a file goes unnoticed.
 pub fn find(root: &Path) -> Result<BTreeSet<PathBuf>, Problem> {
     let is_ours = |file: &&PathBuf| MODULES.iter().chain([&STEPS]).any(|name| file.ends_with(name));
-    let files = files_under(root, &["ll", "json"])?;
+    let mut files = files_under(root, &["ll", "json"])?;
+    files.retain(|file| !file.iter().any(|part| part.to_string_lossy().starts_with(UNFINISHED)));
     Ok(files.iter().filter(is_ours).filter_map(|file| Some(file.parent()?.to_path_buf())).collect())
 }
 
