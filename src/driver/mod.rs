@@ -9,6 +9,7 @@ mod debug_info;
 mod fingerprint;
 mod hint;
 mod input;
+mod modules;
 mod pairing;
 mod replay;
 #[cfg(unix)]
@@ -25,6 +26,7 @@ pub use debug_info::DebugInfo;
 pub use input::{
     Input, decode_ir, decoded, display_name, files_under, from_here, read_document, read_ir, read_unicode, unescaped,
 };
+pub use modules::is_interprocedural;
 pub use pairing::{Pair, Pairing, Selection, did_you_mean};
 #[cfg(unix)]
 pub use tool::{Running, Tool, Version, scratch_folder};

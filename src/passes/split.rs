@@ -10,9 +10,13 @@ use super::names::pipeline_name;
 use super::partial::{overlay, self_contained};
 use super::snapshot::Snapshot;
 use super::tokens::{references, spelled_name};
+use crate::driver::is_interprocedural;
 use crate::report::Problem;
 use std::collections::{BTreeSet, VecDeque};
 use std::rc::Rc;
+
+/// Stands for the whole module among the names of changed functions.
+const MODULE: &str = "";
 
 /// The changes in a log. An error is the last item.
 pub struct Changes<'a> {
@@ -31,6 +35,8 @@ pub struct Changes<'a> {
     module: Option<String>,
     /// Passes that came before the first print of their module, so that their changes cannot be seen.
     pub hidden: BTreeSet<String>,
+    /// Whether an interprocedural pass gives a change to the whole module.
+    pub takes_whole_modules: bool,
     count: usize,
 }
 
@@ -47,6 +53,7 @@ impl<'a> Changes<'a> {
             partial: false,
             module: None,
             hidden: BTreeSet::new(),
+            takes_whole_modules: false,
             count: 0,
         }
     }
@@ -95,8 +102,18 @@ impl<'a> Changes<'a> {
         if let Some(before) = self.current.replace(after.clone()).filter(|before| before.text() != after.text()) {
             self.changed = changed_among(before.definitions(), &before, &after, &self.pass);
             self.before = before;
+            self.gather_into_module();
         }
         Ok(())
+    }
+
+    /// After an interprocedural pass, one change to the module stands for those to functions that depend on an internal
+    /// symbol. A log of single functions does not show every use of a symbol, so it has no such change.
+    fn gather_into_module(&mut self) {
+        if self.takes_whole_modules && !self.partial && is_interprocedural(&self.pass) {
+            self.changed.retain(|function| !self.before.slice(function).lines().any(is_internal_and_not_constant));
+            self.changed.push_back(MODULE.into());
+        }
     }
 
     /// `before` follows one delta behind `current`, so that neither is copied.
@@ -112,8 +129,11 @@ impl<'a> Changes<'a> {
         // A node that is edited in place changes the functions that use it, though their own text stays.
         let edits_node = names.iter().any(|name| name.starts_with('!') && self.before.entity(name).is_some());
         let suspects =
-            if edits_node { self.before.definitions() } else { self.before.definitions_among(names.into_iter()) };
+            if edits_node { self.before.definitions() } else { self.before.definitions_among(names.iter().copied()) };
         self.changed = changed_among(suspects, &self.before, current, &self.pass);
+        if !names.is_empty() {
+            self.gather_into_module();
+        }
         self.last_delta = Some(delta);
         Ok(())
     }
@@ -158,6 +178,11 @@ fn is_husk(module: &Snapshot, name: &str, pass: &str) -> bool {
         && (pass.contains("inline") || is_unused())
 }
 
+fn is_internal_and_not_constant(line: &str) -> bool {
+    let is_symbol = line.starts_with("define ") || line.starts_with('@') && line.contains(" global ");
+    is_symbol && [" internal ", " private "].iter().any(|linkage| line.contains(linkage))
+}
+
 fn must_be_kept(definition: &str) -> bool {
     !["internal", "private", "linkonce", "available_externally"]
         .iter()
@@ -177,12 +202,16 @@ impl Iterator for Changes<'_> {
         }
         let name = self.changed.pop_front()?;
         self.count += 1;
+        let text = |module: &Snapshot| match &*name {
+            MODULE => module.all().into_iter().map(|(_, definition)| definition).collect(),
+            function => module.slice(function),
+        };
         Some(Ok(Change {
             number: self.count,
             pass: self.pass.clone(),
-            function: spelled_name(&name),
-            source: self.before.slice(&name),
-            target: self.current.as_ref()?.slice(&name),
+            function: if &*name == MODULE { String::new() } else { spelled_name(&name) },
+            source: text(&self.before),
+            target: text(self.current.as_ref()?),
             partial: self.partial,
             with_lines: self
                 .current

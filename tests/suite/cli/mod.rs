@@ -11,6 +11,7 @@ mod limits;
 mod lint;
 mod lit;
 mod logs;
+mod modules;
 mod newer;
 mod passes;
 mod reduce;
