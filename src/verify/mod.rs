@@ -9,6 +9,7 @@ mod habit;
 mod options;
 mod outcome;
 mod run;
+mod scales;
 mod show;
 
 pub use cross_check::test;
@@ -67,6 +68,10 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
         wants_certificate: false,
     };
     let search = || {
+        if let Some(values) = llrefine_kernel::Scales::of(&goal) {
+            let (conclusion, stats) = llrefine_search::decide_scaled(&goal, &values, &settings);
+            return Outcome { stats: stats.into(), ..scales::outcome(&goal, conclusion, options) };
+        }
         let (conclusion, stats) = llrefine_search::decide(&goal, &settings);
         Outcome { stats: stats.into(), ..conclude::outcome(&goal, conclusion, options) }
     };

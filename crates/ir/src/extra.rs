@@ -12,6 +12,8 @@ pub struct ModuleExtra {
     /// Each comdat's name and selection kind.
     pub comdats: Vec<(Name, &'static str)>,
     pub named_metadata: Vec<(Name, Vec<Metadata>)>,
+    /// The value of `vscale`, in a module whose scalable vectors were given their lengths for it. No text says this.
+    pub vscale: Option<u32>,
 }
 
 /// Of a variable, alias, ifunc or function.

@@ -49,6 +49,17 @@ impl<'a> Theorem<'a> {
         Theorem { source: goal.source(), target: goal.target(), mode: goal.mode(), hypotheses, method }
     }
 
+    /// From theorems of cases that cover the goal, of which there is at least one.
+    pub(crate) fn of_cases(goal: &Goal<'a>, cases: &[Theorem]) -> Theorem<'a> {
+        let mut theorem = Theorem::new(goal, cases[0].method, None);
+        for hypothesis in cases.iter().flat_map(|case| &case.hypotheses) {
+            if !theorem.hypotheses.contains(hypothesis) {
+                theorem.hypotheses.push(hypothesis.clone());
+            }
+        }
+        theorem
+    }
+
     pub fn source(&self) -> Side<'a> {
         self.source
     }

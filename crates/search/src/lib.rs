@@ -25,4 +25,6 @@ mod shrink;
 mod strides;
 mod testing;
 
-pub use schedule::{Conclusion, Progress, Proved, Refuted, Route, Settings, Stats, decide};
+pub use schedule::{
+    Conclusion, Progress, Proved, Refuted, Route, ScaledConclusion, Settings, Stats, decide, decide_scaled,
+};

@@ -136,6 +136,11 @@ unknowns! {
     AnotherPointerIsUsed = "another pointer is used",
     Errno = "errno",
     RoundingMode = "rounding mode",
+    /// What the machine would have `llvm.experimental.get.vector.length` give.
+    VectorLength = "vector length",
+    /// The position of the block that a `callbr` goes to.
+    Successor = "successor",
+    BlockAddress = "block address",
     Exception = "exception",
     ExceptionBlock = "exception block",
     Catches = "catches",

@@ -55,6 +55,10 @@ super::table! {
             Interleave = "vector.interleave*", Deinterleave = "vector.deinterleave*", StepVector = "stepvector",
             ActiveLaneMask = "get.active.lane.mask", TrailingZeroLanes = "experimental.cttz.elts",
         }
+        Modelled, INSTRUCTION, "Vector Predication Intrinsics" => {
+            VectorPredication = "vp.*" | "experimental.vp.*",
+            VectorLength = "experimental.get.vector.length",
+        }
         Modelled, INSTRUCTION, "Masked Vector Load and Store Intrinsics" => {
             MaskedLoad = "masked.load", MaskedStore = "masked.store", MaskedGather = "masked.gather",
             MaskedScatter = "masked.scatter", ExpandLoad = "masked.expandload", CompressStore = "masked.compressstore",
@@ -73,6 +77,7 @@ super::table! {
             ThreadLocalAddress = "threadlocal.address", AllowCheck = "allow.runtime.check" | "allow.ubsan.check",
             Trap = "trap" | "ubsantrap" | "debugtrap", SideEffect = "sideeffect", TypeIdFor = "eh.typeid.for",
             StackSave = "stacksave", StackRestore = "stackrestore",
+            VScale = "vscale",
         }
         Modelled, INSTRUCTION, "Intrinsic Functions" => { X86 = "x86.*", Neon = "aarch64.neon.*" | "arm.neon.*" }
         Ignored, INSTRUCTION, "General Intrinsics" => {
@@ -85,7 +90,7 @@ super::table! {
                 | "swift.async.context.addr",
             Machine = "clear_cache" | "pcmarker" | "read_register" | "read_volatile_register" | "write_register"
                 | "readcyclecounter" | "readsteadycounter" | "reloc.none" | "stackguard" | "stackprotector"
-                | "thread.pointer" | "callbr.landingpad" | "icall.branch.funnel" | "load.relative" | "vscale"
+                | "thread.pointer" | "callbr.landingpad" | "icall.branch.funnel" | "load.relative"
                 | "adjust.trampoline" | "init.trampoline" | "call.preallocated.*" | "ptrauth.*" | "protected.field.ptr",
             FloatEnvironment = "get.fpenv" | "set.fpenv" | "reset.fpenv" | "get.fpmode" | "set.fpmode" | "reset.fpmode"
                 | "get.rounding" | "set.rounding",
@@ -94,6 +99,7 @@ super::table! {
         }
         Opaque, INSTRUCTION, "Intrinsic Functions" => {
             Arithmetic = "fptrunc.round" | "modf" | "sincos" | "sincospi" | "matrix.*" | "vector.partial.reduce.*",
+            Convergence = "experimental.convergence.*",
             Coroutine = "coro.*",
             Experimental = "experimental.*",
             Instrumentation = "alloc.token.id" | "allow.sanitize.*" | "annotation" | "ptr.annotation"
@@ -102,7 +108,7 @@ super::table! {
             Runtime = "eh.*" | "seh.*" | "gcread" | "gcroot" | "gcwrite" | "objc.*" | "type.*" | "public.type.test",
             Target = "aarch64.*" | "amdgcn.*" | "arm.*" | "bpf.*" | "dx.*" | "hexagon.*" | "loongarch.*" | "mips.*"
                 | "nvvm.*" | "ppc.*" | "r600.*" | "riscv.*" | "s390.*" | "spv.*" | "ve.*" | "wasm.*" | "xcore.*",
-            VectorPredication = "vp.*" | "loop.dependence.*",
+            LoopDependence = "loop.dependence.*",
         }
     }
 }

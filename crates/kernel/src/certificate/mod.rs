@@ -32,12 +32,18 @@ impl Certificate {
     pub fn of_identical(mode: Mode) -> Certificate {
         Certificate { mode, proof: Proof::Identical }
     }
+
+    /// That of a pair with scalable vectors, from one for each value of `vscale` in turn.
+    pub fn of_scales(mode: Mode, each: Vec<Certificate>) -> Certificate {
+        Certificate { mode, proof: Proof::Scales(each) }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 enum Proof {
     Identical,
+    Scales(Vec<Certificate>),
     Matching {
         encoding: Encoding,
         detail: Detail,

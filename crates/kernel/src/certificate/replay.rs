@@ -7,6 +7,7 @@ use crate::goal::{Goal, Tools};
 use crate::hints::{Candidate, Hints, Junction, Position, Site};
 use crate::plan::{Cell, Invariant, Link, Move, Relation};
 use crate::prover::Finding;
+use crate::scale::Scales;
 use crate::session::{Session, Unproved};
 use crate::summary::{Summary, TargetRun, variables_key};
 use crate::theorem::{Shown, Theorem};
@@ -65,6 +66,7 @@ pub fn replay<'a>(
         Proof::Identical => {
             return goal.prove_identical().map_or_else(|| wrong("the two functions are not the same"), Ok);
         }
+        Proof::Scales(each) => return replay_scales(&goal, each, tools),
         Proof::Matching { encoding, detail, depths, keeps_poison, steps, loops } => {
             let session = Session::new(&goal, encoding.clone(), *detail, *depths, tools)?;
             replay_matching(Script::new(session.target(), *keeps_poison, steps, loops), session)?
@@ -80,6 +82,16 @@ pub fn replay<'a>(
         Shown::Theorem(theorem) => Ok(*theorem),
         Shown::WithoutUndef | Shown::InPart => wrong("its steps leave out some inputs"),
     }
+}
+
+fn replay_scales<'a>(goal: &Goal<'a>, each: &[Certificate], tools: &Tools) -> Result<Theorem<'a>, Rejection> {
+    let Some(scales) = Scales::of(goal) else { return wrong("the pair does not depend on `vscale`") };
+    let mut theorems = Vec::new();
+    for (vscale, certificate) in scales.values().into_iter().zip(each) {
+        let Some(instance) = scales.instance(vscale) else { break };
+        theorems.push(replay(instance.source(), instance.target(), certificate, tools)?);
+    }
+    scales.conclude(&theorems).map_or_else(|| wrong("it does not cover every value of `vscale`"), Ok)
 }
 
 fn replay_matching<'a>(mut script: Script, mut session: Session<'a>) -> Result<Shown<'a>, Rejection> {

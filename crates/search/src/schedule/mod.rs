@@ -2,10 +2,12 @@
 
 mod matching;
 mod progress;
+mod scales;
 mod table;
 mod unrolling;
 
 pub use progress::Progress;
+pub use scales::{ScaledConclusion, decide_scaled};
 
 use super::inlining;
 use super::locals::Locals;

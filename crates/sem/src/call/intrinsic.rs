@@ -1,6 +1,6 @@
 //! Intrinsics that touch memory, pointers or control, and the choice among all that is known of a callee.
 
-use super::varargs;
+use super::{predicated, varargs};
 use crate::Unknown;
 use crate::attr;
 use crate::attr::Rule;
@@ -65,6 +65,11 @@ fn intrinsic<'a>(
         (MaskedLoad | MaskedStore | MaskedGather | MaskedScatter | ExpandLoad | CompressStore, [_, _, _]) => {
             return memory::masked_access(x, site, args);
         }
+        (VScale, []) => return Ok(predicated::vscale(x, &inst.ty)),
+        (VectorLength, [1, 1, 1]) if inst.ty == Type::Int(32) => {
+            return Ok(predicated::vector_length(x, args[0][0], args[1][0], args[2][0]));
+        }
+        (VectorPredication, _) => return predicated::predicated(x, site, args),
         (VectorInsert, [_, _, 1]) => result = insert_vector(x, &args[0], &args[1], args[2][0])?,
         (VectorExtract, [_, 1]) => result = extract_vector(x, &args[0], lane_count(&inst.ty), args[1][0])?,
         (PtrMask, [a, b]) if a == b => {
@@ -222,21 +227,29 @@ fn is_constant(x: &mut Exec, operand: &Operand, value: &Val) -> Lane {
     x.w.number(bits)
 }
 
-fn subvector(x: &Exec, index: Lane, length: usize, whole: usize) -> Res<std::ops::Range<usize>> {
-    match x.w.t.as_u64(index.bits).map(|start| start as usize).filter(|start| start.saturating_add(length) <= whole) {
-        Some(start) => Ok(start..start + length),
-        None => x.unsupported("a subvector that is not at a constant index in range"),
+/// LangRef "llvm.vector.insert", "llvm.vector.extract": the subvector's lanes, or `None` if the result is poison because
+/// the vector ends before them.
+fn subvector(x: &Exec, index: Lane, length: usize, whole: usize) -> Res<Option<std::ops::Range<usize>>> {
+    match x.w.t.as_u64(index.bits).map(|start| start as usize) {
+        Some(start) => Ok((start.saturating_add(length) <= whole).then(|| start..start + length)),
+        None => x.unsupported("a subvector that is not at a constant index"),
     }
 }
 
 fn insert_vector(x: &mut Exec, whole: &Val, part: &Val, index: Lane) -> Res<Val> {
     let mut result = whole.clone();
-    result[subvector(x, index, part.len(), whole.len())?].copy_from_slice(part);
+    match subvector(x, index, part.len(), whole.len())? {
+        Some(lanes) => result[lanes].copy_from_slice(part),
+        None => result.fill(x.w.poison(x.w.t.width(whole[0].bits))),
+    }
     Ok(result)
 }
 
 fn extract_vector(x: &mut Exec, whole: &Val, length: u64, index: Lane) -> Res<Val> {
-    Ok(whole[subvector(x, index, length as usize, whole.len())?].into())
+    Ok(match subvector(x, index, length as usize, whole.len())? {
+        Some(lanes) => whole[lanes].into(),
+        None => Val::from_elem(x.w.poison(x.w.t.width(whole[0].bits)), length as usize),
+    })
 }
 
 /// LangRef "llvm.ptrmask": the bits above the index width are kept.

@@ -5,6 +5,7 @@ mod effects;
 mod indirect;
 mod intrinsic;
 mod opaque;
+mod predicated;
 mod promises;
 mod site;
 mod varargs;

@@ -58,7 +58,7 @@ pub(super) fn unknown_call<'a>(
         }
         lanes.extend(arg);
     }
-    for operand in site.call.bundles.iter().flat_map(|bundle| &bundle.operands) {
+    for operand in site.bundles().flat_map(|bundle| &bundle.operands) {
         let value = x.operand(operand)?;
         value.iter().for_each(|lane| memory::escape(x, *lane, Term::TRUE));
         attr::note_capture(x, operand, &value, attr::Route::Call, Capture::all(), Bounds::at_most(Term::TRUE));
@@ -89,7 +89,7 @@ pub(super) fn unknown_call<'a>(
     {
         attr::perhaps_undefined_if(x, Term::TRUE, Rule::InvariantRegion, &[]);
     }
-    if site.call.bundles.iter().any(|bundle| bundle.tag.kind.is_some()) && library::usage(x).differs(site.name()) {
+    if site.bundles().any(|bundle| bundle.tag.kind.is_some()) && library::usage(x).differs(site.name()) {
         x.w.approximate_if(Term::TRUE, "what an operand bundle means is not modelled");
     }
     if !matches!(site.call.callee.value, Value::Asm(_)) {

@@ -42,6 +42,11 @@ impl<'a> Site<'a> {
         merged([Some(&self.call.ret_attrs), self.callee.map(|it| &it.ret_attrs), self.implied.map(|it| &it.result)])
     }
 
+    /// The bundles that the callee can tell. `funclet` only says where the call stands.
+    pub fn bundles(&self) -> impl Iterator<Item = &'a Bundle> + use<'a> {
+        self.call.bundles.iter().filter(|bundle| !bundle.tag.is(BundleTag::Funclet))
+    }
+
     /// Whether a bundle may add to what the callee does. Those that only place the call do not.
     pub fn has_bundles(&self) -> bool {
         let only_places =
@@ -57,7 +62,8 @@ fn merged(lists: [Option<&Attrs>; 3]) -> Attrs {
 /// What must be the same in two calls for them to be one event. The callee and the arguments are compared as values.
 pub(super) fn call_shape<'a>(x: &Exec<'a, '_>, site: Site<'a>) -> String {
     // Flags and the modelled attributes are promises, which each side is held to by itself.
-    let Call { callee, signature, tail, convention, flags: _, attrs, ret_attrs: _, arg_attrs: _, bundles } = site.call;
+    let Call { callee, signature, tail, convention, flags: _, attrs, ret_attrs: _, arg_attrs: _, bundles: _ } =
+        site.call;
     let layout = &x.module.layout;
     // Only its own module calls an internal function, so the target may change the convention of both together.
     let is_internal = |callee: &&Function| matches!(callee.linkage, Linkage::Internal | Linkage::Private);
@@ -86,7 +92,7 @@ pub(super) fn call_shape<'a>(x: &Exec<'a, '_>, site: Site<'a>) -> String {
         }
         passing(layout, &site.argument_attrs(at)).iter().for_each(|attr| _ = write!(shape, " {attr}"));
     }
-    for Bundle { tag, operands } in bundles {
+    for Bundle { tag, operands } in site.bundles() {
         let _ = write!(shape, " [{tag}]");
         operands.iter().for_each(|operand| _ = write!(shape, " {}", operand.ty));
     }

@@ -31,7 +31,7 @@ impl Exec<'_, '_> {
             Value::Metadata(_) => return Ok(Val::new()),
             Value::Local(_) => return self.operand(operand),
             Value::Asm(_) => return self.unsupported("inline assembly as a value"),
-            Value::Other(text) => return self.unsupported(format!("the constant `{text}`")),
+            Value::Other(text) => return Ok(Val::from_elem(self.block_address(text, width)?, 1)),
         };
         Ok(Val::from_elem(self.w.number(bits), lane_count(&operand.ty) as usize))
     }

@@ -134,7 +134,12 @@ impl<'a> Exec<'a, '_> {
         }
         let staying = self.state.clone();
         self.set_state(state);
-        if self.frame().function.attrs.has(Attribute::NoUnwind) {
+        if self.must_not_unwind_to_caller() {
+            self.undefined_if(
+                Term::TRUE,
+                "an exception goes to the caller from a funclet whose exceptions go to a pad",
+            );
+        } else if self.frame().function.attrs.has(Attribute::NoUnwind) {
             self.undefined_if(Term::TRUE, "an exception leaves a `nounwind` function");
         } else if self.frames.len() == 1 {
             self.leave(guide, EventKind::Unwind, exception.to_vec());
@@ -171,7 +176,7 @@ impl<'a> Exec<'a, '_> {
     /// The cut at a block of the loop's spine.
     pub fn cut_at(&self, id: LoopId, block: BlockId) -> Cut {
         let (function, nest) = (self.frame().function, &self.frame().nest);
-        let brought = |inst: &&Inst| matches!(inst.op, Op::Phi(_) | Op::LandingPad { .. });
+        let brought = |inst: &&Inst| super::funclet::is_brought(inst);
         let insts = function.blocks[block.0 as usize].insts.iter();
         let mut slots: Vec<ValueId> = insts.take_while(brought).filter_map(|inst| inst.result).collect();
         let phis = slots.len();

@@ -17,6 +17,8 @@ pub struct Frame<'a> {
     /// What the caller's arguments are based on.
     pub(crate) passed: Vec<Origin>,
     pub(crate) origins: OnceCell<Origins>,
+    /// Known once a pad has run.
+    pub(super) funclets: OnceCell<super::funclet::Funclets>,
     marked: OnceCell<Vec<ValueId>>,
     private: OnceCell<FxHashSet<ValueId>>,
     definitions: OnceCell<Vec<Option<&'a Inst>>>,
@@ -43,6 +45,7 @@ impl<'a> Frame<'a> {
             function,
             passed,
             origins: OnceCell::new(),
+            funclets: OnceCell::new(),
             marked: OnceCell::new(),
             private: OnceCell::new(),
             definitions: OnceCell::new(),

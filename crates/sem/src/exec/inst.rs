@@ -83,7 +83,7 @@ impl<'a> Exec<'a, '_> {
                 Ok(Val::new())
             }
             Op::CmpXchg { access, .. } | Op::AtomicRmw(_, access) => memory::update_inst(self, guide, inst, access),
-            Op::Call(call) | Op::Invoke(call) => call::call(self, guide, inst, call),
+            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => call::call(self, guide, inst, call),
             Op::VaArg => call::va_arg(self, inst),
             Op::Ret => done(self.ret(guide, inst)),
             Op::Br | Op::Switch => done(self.branch(guide, inst)),
@@ -100,7 +100,8 @@ impl<'a> Exec<'a, '_> {
                 self.undefined_if(Term::TRUE, "`unreachable` is reached");
                 Ok(Val::new())
             }
-            Op::IndirectBr | Op::CallBr(_) | Op::Funclet { .. } => self.unsupported(format!("`{}`", inst.op.keyword())),
+            Op::IndirectBr => done(self.indirect_branch(inst)),
+            Op::Funclet { .. } => self.funclet(guide, inst, brought),
             op => {
                 if matches!(op, Op::ICmp(..) | Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, _)) {
                     attr::note_inspection(self, inst)?;
@@ -177,7 +178,14 @@ impl<'a> Exec<'a, '_> {
         }
     }
 
-    fn arithmetic(&mut self, op: &Op, ty: &Type, operands: &[Operand], args: &[Val], at: usize) -> Res<Lane> {
+    pub(crate) fn arithmetic(
+        &mut self,
+        op: &Op,
+        ty: &Type,
+        operands: &[Operand],
+        args: &[Val],
+        at: usize,
+    ) -> Res<Lane> {
         let mut lanes: SmallVec<[Lane; 2]> = args.iter().map(|arg| arg[at]).collect();
         value::separate(self.w, &mut lanes);
         let mut operand_ty = operands[0].ty.scalar().clone();
@@ -281,7 +289,7 @@ impl<'a> Exec<'a, '_> {
         value::decided_by(self.w, chosen, condition)
     }
 
-    fn extract_element(&mut self, vector: &Val, index: Lane) -> Lane {
+    pub(crate) fn extract_element(&mut self, vector: &Val, index: Lane) -> Lane {
         let reads = vector.iter().fold(crate::value::Set::EMPTY, |all, lane| value::all_reads(self.w, all, lane.reads));
         let index = value::separate_from(self.w, index, vector, reads);
         let bad = self.bad_index(index, vector.len());

@@ -6,7 +6,10 @@ mod entry;
 mod event;
 mod exception;
 mod frame;
+mod funclet;
+mod goto;
 mod guard;
+mod handle;
 mod havoc;
 mod inst;
 mod join;
@@ -310,7 +313,7 @@ impl<'a, 'w> Exec<'a, 'w> {
             Type::Int(width) if *width > MAX_WIDTH => {
                 self.unsupported(format!("an integer of more than {MAX_WIDTH} bits"))
             }
-            Type::Other(_) | Type::Token => self.unsupported(format!("the type `{ty}`")),
+            Type::Other(name) if !name.starts_with("target(") => self.unsupported(format!("the type `{ty}`")),
             Type::Vector { elem, .. } | Type::Array { elem, .. } => self.check_type(elem),
             Type::Struct(body) => body.fields.iter().try_for_each(|field| self.check_type(field)),
             _ => Ok(()),
@@ -373,8 +376,9 @@ impl<'a, 'w> Exec<'a, 'w> {
             self.tick()?;
             self.span = inst.span;
             self.check_type(&inst.ty)?;
-            let choices = self.w.choices.open.len();
-            let brought = if matches!(inst.op, Op::Phi(_) | Op::LandingPad { .. }) { incoming.next() } else { None };
+            self.check_handles(inst)?;
+            let (choices, events) = (self.w.choices.open.len(), self.run.events.len());
+            let brought = if funclet::is_brought(inst) { incoming.next() } else { None };
             let mut value = self.execute(guide, inst, brought)?;
             if let Some(result) = inst.result.filter(|_| self.state.guard != Guard::NEVER) {
                 guide.value(self, inst, &mut value, choices);
@@ -385,6 +389,8 @@ impl<'a, 'w> Exec<'a, 'w> {
             }
             if matches!(inst.op, Op::Invoke(_)) {
                 self.jump(inst.blocks[0], self.state.clone(), None)?;
+            } else if matches!(inst.op, Op::CallBr(_)) {
+                self.leave_assembly(inst, events)?;
             }
         }
         Ok(())

@@ -17,7 +17,8 @@ use llrefine_ir::Type;
 pub(crate) fn masked_access<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, args: &[Val]) -> Res<Option<Val>> {
     let (layout, write) = (&x.module.layout, site.inst.ty == Type::Void);
     let [pointers, mask, data] = if write { [1, 2, 0] } else { [0, 1, 2] };
-    let (operand, element) = (&site.inst.operands[pointers], site.inst.operands[data].ty.scalar());
+    let (operand, element) =
+        (&site.inst.operands[pointers], if write { &site.inst.operands[data].ty } else { &site.inst.ty }.scalar());
     let (size, packed) =
         (layout.store_size(element), matches!(site.intrinsic, Some(Intrinsic::ExpandLoad | Intrinsic::CompressStore)));
     let (scattered, count) = (matches!(operand.ty, Type::Vector { .. }), args[data].len());

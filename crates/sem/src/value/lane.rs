@@ -64,6 +64,7 @@ pub fn scalar_width(layout: &DataLayout, ty: &Type) -> u32 {
         Type::Int(width) => *width,
         Type::Float(kind) => kind.bits(),
         Type::Ptr(space) => layout.pointer_bits(*space),
+        Type::Token | Type::Other(_) => layout.pointer_bits(0),
         _ => 1,
     }
 }
