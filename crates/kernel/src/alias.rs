@@ -310,13 +310,31 @@ impl<'a> Accesses<'a> {
         [excuses, faults]
     }
 
+    /// The pairs of promises that are kept outright, as no access under the one can meet one under the other.
+    pub(crate) fn separated_promises(
+        &self,
+        mut never_meet: impl FnMut(&Touch, &Touch) -> bool,
+    ) -> BTreeSet<(usize, usize)> {
+        let under = |promise: usize| self.tagged.iter().filter(move |it| it.promise == promise).map(|it| &it.touch);
+        let pairs = (0..self.promises.len()).flat_map(|a| (0..self.promises.len()).map(move |b| (a, b)));
+        pairs
+            .filter(|(a, b)| self.conflict(*a, *b).is_some() && under(*a).all(|a| under(*b).all(|b| never_meet(a, b))))
+            .collect()
+    }
+
     /// Shows that these tags, the target's, promise nothing that the source's do not, in any iteration of a loop:
     /// each access maps to one of the source, and what conflicts here conflicts there. `covers` says whether the
     /// second access, the source's, surely happens when the first does, and takes in its bytes.
-    pub fn promise_no_more(&self, source: &Accesses, mut covers: impl FnMut(&Touch, &Touch, bool) -> bool) -> bool {
+    pub fn promise_no_more(
+        &self,
+        source: &Accesses,
+        separated: &BTreeSet<(usize, usize)>,
+        mut covers: impl FnMut(&Touch, &Touch, bool) -> bool,
+    ) -> bool {
         let kinds: BTreeSet<(usize, bool)> = self.tagged.iter().map(|it| (it.promise, it.touch.write)).collect();
-        let clash =
-            |a: (usize, bool), b: (usize, bool)| (a.1 || b.1).then(|| self.conflict(a.0, b.0)).flatten().map(|it| it.0);
+        let clash = |a: (usize, bool), b: (usize, bool)| {
+            ((a.1 || b.1) && !separated.contains(&(a.0, b.0))).then(|| self.conflict(a.0, b.0)).flatten().map(|it| it.0)
+        };
         let matters: BTreeSet<_> = kinds.iter().filter(|a| kinds.iter().any(|b| clash(**a, *b).is_some())).collect();
         let theirs = &source.tagged;
         let (mut next, mut mapped) = (0, BTreeSet::new());

@@ -96,6 +96,9 @@ pub struct Encoding {
     pub locals: Vec<(ObjectKey, ObjectKey)>,
     /// Leaves out the inputs that are undef. If the goal counts any, that gives no theorem.
     pub without_undef: bool,
+    /// Suits a target whose loops were vectorised.
+    #[serde(default)]
+    pub vectors: bool,
 }
 
 /// The solver, and the limits that it works within.
@@ -181,6 +184,7 @@ impl<'a> Goal<'a> {
             expand: false,
             library: detail != Detail::Coarse,
             weigh_effects: detail == Detail::Exact,
+            vectors: encoding.vectors,
             undef_arguments: undef_inputs && !encoding.without_undef,
             undef_environment: undef_inputs && !encoding.without_undef,
             poison_inputs,

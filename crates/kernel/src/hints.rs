@@ -54,6 +54,7 @@ pub enum Junction<'e> {
 }
 
 /// Where the source stands in a loop.
+#[derive(Clone, Copy)]
 pub struct Site<'s> {
     pub cut: &'s Cut,
     pub edge: &'s Edge,
@@ -78,6 +79,11 @@ pub trait Hints<'a> {
     ) -> Vec<Candidate>;
     /// The same for what a branch goes by.
     fn conditions(&mut self, x: &mut Position<'_, 'a>, inst: &Inst, lane: Lane) -> Vec<Candidate>;
+    /// The loop instance of the target whose stores the source has made by this branch.
+    fn stores(&mut self, _x: &mut Position<'_, 'a>, _inst: &Inst) -> Option<u32> {
+        None
+    }
+
     /// One of those was proved to refine the source's own lane.
     fn took(&mut self, _own: Lane, _taken: Lane) {}
     /// The target's marks whose state may be the source's here.

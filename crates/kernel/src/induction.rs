@@ -9,10 +9,12 @@ use super::hints::Site;
 use super::matching::{Matching, Phase};
 use super::obligation::{Obligation, Topic};
 use super::plan::Move;
+use super::prover::Reach;
 use super::relation::{Related, rejected};
 use super::summary::{Summary, variables_key};
 use llrefine_ir::analysis::LoopId;
 use llrefine_sem::exec;
+use llrefine_sem::memory;
 use llrefine_sem::value;
 use llrefine_sem::{Cut, Edge, Exec, Point, Progress, Res, Role, Shape, Stop};
 use llrefine_sem::{Event, EventKind};
@@ -39,6 +41,7 @@ impl<'a> Matching<'a, '_> {
             next = match chosen {
                 Move::Step => x.advance(self, &cut, edge)?,
                 Move::Scout(iterations) => x.scout(self, &cut, &edge, iterations).map(|_| Some(edge))?,
+                Move::Foresee => self.foresee(x, &cut, &edge).map(|()| Some(edge))?,
                 Move::Pair { instance, steps } => self.pair(x, &cut, edge, instance, steps)?,
                 Move::Finish => self.finish(x, &cut, &edge).map(|()| None)?,
                 Move::Stop => None,
@@ -62,12 +65,15 @@ impl<'a> Matching<'a, '_> {
         let relation = self.ask(x, |hints, x| hints.relation(x, &summary, cut, &entry));
         let key = (instance, cut.block, relation.links.len());
         let shape = self.shapes.get(&key).cloned().unwrap_or_default();
-        let related = Related::new(x.w, summary.clone(), relation, &entry, &shape, self.keeps_poison)?;
+        let mut related = Related::new(x.w, summary.clone(), relation, &entry, &shape, self.keeps_poison)?;
         self.invariants.insert(instance, related.relation.invariants.clone());
         let inside = summary.head.state.guard;
         let mut assumed = vec![related.ruled_out(x.w)];
         assumed.extend(related.relation.invariants.iter().map(|invariant| related.denials(x.w, invariant, None)[0].1));
-        assumed.into_iter().for_each(|denial| self.prover.facts.add(x.w, inside, denial, false, None));
+        assumed.iter().for_each(|denial| self.prover.facts.add(x.w, inside, *denial, false, None));
+        let (first_obligation, was_in_window) = (self.obligations.len(), self.in_window);
+        self.separate(x, &mut related, &assumed);
+        self.in_window |= x.w.precision.vectors && steps > 1;
         self.obligations.extend(related.obligations(x.w, &summary.entry, &related.entry, false));
 
         let (first_step, first_touch) = (x.run.steps.len(), x.run.touches.len());
@@ -76,6 +82,7 @@ impl<'a> Matching<'a, '_> {
             let Some(edge) = next else { break };
             next = x.advance(self, cut, edge)?;
         }
+        memory::assume_apart(x.w, Vec::new());
         let back = next.as_ref().map(|edge| related.with_cells(x.w, &Point::of(edge)));
         if let Some(theirs) = &summary.back {
             let (guard, again) = (theirs.state.guard, true);
@@ -100,6 +107,12 @@ impl<'a> Matching<'a, '_> {
                 self.obligations.push(Obligation { guard, condition, topic: Topic::Invariant { instance, invariant } });
             }
         }
+        if self.in_window {
+            let mut open = self.obligations.split_off(first_obligation);
+            open.retain(|obligation| !self.is_impossible(x, obligation.guard, obligation.condition, Reach::Near));
+            self.obligations.extend(open);
+        }
+        self.in_window = was_in_window;
         let (function, owners) = (x.frame().function, x.frame().lane_owners(&cut.slots));
         let (steps, touches) = (first_step..x.run.steps.len(), first_touch..x.run.touches.len());
         self.phases.push(Phase { related, function, owners, back, steps, touches });
@@ -118,7 +131,7 @@ impl<'a> Matching<'a, '_> {
 
     /// A loop of the target that promises more than the source's must be shown to keep its promise.
     fn keep_progress(&mut self, x: &mut Exec<'a, '_>, summary: &Summary, back: &Point, promised: Progress) {
-        self.prover.facts.learn(x.w, &x.run.undefined);
+        self.learn(x);
         let iteration =
             Iteration { instance: summary.instance, head: &summary.head, unknowns: &summary.unknowns, back };
         if summary.progress > promised && !iteration.has_ranking(x.w, self.prover) {
@@ -161,12 +174,18 @@ impl<'a> Matching<'a, '_> {
                 "a loop of the source has no counterpart, and was not shown to end silently".into(),
             ));
         }
-        for fact in iteration.history(x.w, &entry) {
+        self.assume_last(x, &iteration, &entry);
+        Ok(())
+    }
+
+    /// Takes an arbitrary iteration to be the last of those from `entry`.
+    pub(super) fn assume_last(&mut self, x: &mut Exec<'a, '_>, iteration: &Iteration, entry: &Point) {
+        let Iteration { head, back, .. } = *iteration;
+        for fact in iteration.history(x.w, entry) {
             self.prover.facts.add(x.w, head.state.guard, fact, true, None);
         }
         let fork = x.w.guards.parting(back.state.guard, head.state.guard).0;
         let goes_round = x.w.guards.given(&mut x.w.t, back.state.guard, head.state.guard);
         self.prover.facts.add(x.w, fork, goes_round, false, None);
-        Ok(())
     }
 }

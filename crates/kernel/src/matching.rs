@@ -56,6 +56,9 @@ pub(super) struct Matching<'a, 'r> {
     /// How many loops have been run to their end alone, and whether one is running.
     pub finished: u32,
     pub finishing: bool,
+    /// Whether the iterations for one of a vector loop are running. Their undefined behaviour is learnt only afterwards, as
+    /// there is so much of it that the invariants would not be found among the facts.
+    pub in_window: bool,
     pub trail: Trail<'a>,
 }
 
@@ -71,9 +74,15 @@ impl<'a> Matching<'a, '_> {
         question(self.hints, &mut Position { w, state, run, frame, target: self.target, trail: &self.trail.visits })
     }
 
-    fn is_impossible(&mut self, x: &mut Exec<'a, '_>, guard: Guard, condition: Term, reach: Reach) -> bool {
-        self.prover.facts.learn(x.w, &x.run.undefined);
-        let effort = if reach == Reach::Near { self.effort } else { self.effort.max(Effort::Brief) };
+    pub(super) fn learn(&mut self, x: &Exec<'a, '_>) {
+        if !self.in_window {
+            self.prover.facts.learn(x.w, &x.run.undefined);
+        }
+    }
+
+    pub(super) fn is_impossible(&mut self, x: &mut Exec<'a, '_>, guard: Guard, condition: Term, reach: Reach) -> bool {
+        self.learn(x);
+        let effort = if reach == Reach::Near && !self.in_window { self.effort } else { self.effort.max(Effort::Brief) };
         condition == Term::FALSE || self.prover.ask(x.w, guard, condition, reach, effort) == Finding::Impossible
     }
 
@@ -228,6 +237,11 @@ impl<'a> Guide<'a> for Matching<'a, '_> {
             return own;
         }
         self.trail.visit_block(Spot::Branch, x.frame().function, x.block());
+        if let Some(instance) = self.ask(x, |hints, x| hints.stores(x, inst))
+            && self.take_stores(x, instance)
+        {
+            self.trail.accept(Accepted::Stores(instance));
+        }
         for candidate in self.ask(x, |hints, x| hints.conditions(x, inst, own)) {
             if let Some(lane) = self.look_up(x, candidate, own).and_then(|tgt| self.adopt(x, own, tgt, Reach::Near)) {
                 self.trail.accept(Accepted::Value { lane: 0, candidate });

@@ -3,6 +3,7 @@
 
 use llrefine_ir::Name;
 use llrefine_ir::analysis::LoopId;
+use llrefine_sem::value::Fold;
 use llrefine_sem::{Location, Region};
 use llrefine_term::Term;
 use serde::{Deserialize, Serialize};
@@ -22,6 +23,8 @@ pub enum Link<T = Term> {
     Slot(usize),
     /// Poison, or these bits of the target's plain variables.
     Formula(T),
+    /// It is refined by this operation on so many of the target's lanes.
+    Fold { fold: Fold, first: usize, count: usize },
 }
 
 /// Bytes at a fixed place, which the source carries like a value.
@@ -52,6 +55,14 @@ pub enum Invariant<T = Term, C = Cell> {
     },
 }
 
+/// Two ranges, at places that may depend on the iteration, which share no byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Separation<C = Cell> {
+    pub cells: [C; 2],
+    /// Whether that holds for any two iterations, and not only within one.
+    pub always: bool,
+}
+
 /// How the source's state is related to the target's at the heads of a pair of loops.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Relation<T = Term, C = Cell, R = Region> {
@@ -61,11 +72,20 @@ pub struct Relation<T = Term, C = Cell, R = Region> {
     /// The regions that hold anything outside the cells. The others that the loops write are refined by the target's.
     pub apart: Vec<R>,
     pub invariants: Vec<Invariant<T, C>>,
+    /// Those that are not proved are dropped.
+    #[serde(default = "Vec::new")]
+    pub separations: Vec<Separation<C>>,
 }
 
 impl Default for Relation {
     fn default() -> Relation {
-        Relation { cells: Vec::new(), links: Vec::new(), apart: Vec::new(), invariants: Vec::new() }
+        Relation {
+            cells: Vec::new(),
+            links: Vec::new(),
+            apart: Vec::new(),
+            invariants: Vec::new(),
+            separations: Vec::new(),
+        }
     }
 }
 
@@ -77,6 +97,8 @@ pub enum Move {
     Step,
     /// Runs this many iterations ahead, only to learn their undefined behaviour.
     Scout(u32),
+    /// Learns the undefined behaviour of the last iteration, if the loop is silent and ends.
+    Foresee,
     /// Runs `steps` iterations for each one of this loop instance of the target, where the target enters that.
     Pair { instance: u32, steps: u32 },
     /// Runs to the end, without an event.

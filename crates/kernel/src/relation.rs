@@ -160,6 +160,10 @@ impl<'a> Related<'a> {
         let (theirs, links) = (&self.summary.unknowns, &self.relation.links);
         let fits = |w: &mut World, (link, own): (&Link, &Unknowns)| match *link {
             Link::Own | Link::Kept => true,
+            Link::Fold { first, count, .. } => {
+                let lanes = theirs.get(first..first.saturating_add(count)).unwrap_or_default();
+                !lanes.is_empty() && lanes.iter().all(|it| w.t.width(it.plain) == w.t.width(own.plain))
+            }
             Link::Slot(slot) => {
                 theirs.get(slot).is_some_and(|it| w.t.width(it.plain) == w.t.width(own.plain) && can_take(w, it.lane))
             }
@@ -198,6 +202,7 @@ impl<'a> Related<'a> {
         match self.relation.links[at] {
             Link::Own => (own, Term::FALSE),
             Link::Kept => (self.entry.lanes[at], Term::FALSE),
+            Link::Fold { fold, first, count } => super::lanes::folded(w, fold, &theirs.lanes[first..first + count]),
             Link::Slot(slot) if self.keeps_poison => (w.poison_if(theirs.lanes[slot], own.poison), Term::FALSE),
             Link::Slot(slot) => (theirs.lanes[slot], Term::FALSE),
             Link::Formula(formula) => {

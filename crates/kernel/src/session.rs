@@ -140,13 +140,14 @@ impl<'a> Session<'a> {
                 invariants: FxHashMap::default(),
                 finished: 0,
                 finishing: false,
+                in_window: false,
                 trail: Trail::default(),
             };
             let run = Exec::encode(&mut self.w, &self.pair.source, &self.pair.target, &mut matching, deadline)?;
             let Matching { widened, obligations, mut phases, trail, .. } = matching;
             if !widened {
                 phases.sort_by_key(|phase| phase.related.summary.instance);
-                let obligations = Some(self.all_obligations(&run, obligations, effort));
+                let obligations = Some(self.all_obligations(&run, &phases, obligations, effort));
                 self.source = SourceRun { run, phases, obligations, trail, keeps_poison };
                 return Ok(());
             }
@@ -154,7 +155,13 @@ impl<'a> Session<'a> {
         Err(unsettled_shapes())
     }
 
-    fn all_obligations(&mut self, run: &Run<'a>, of_loops: Vec<Obligation>, effort: Effort) -> VecDeque<Obligation> {
+    fn all_obligations(
+        &mut self,
+        run: &Run<'a>,
+        phases: &[Phase],
+        of_loops: Vec<Obligation>,
+        effort: Effort,
+    ) -> VecDeque<Obligation> {
         let (w, tgt) = (&mut self.w, &self.target.run);
         self.prover.facts.learn(w, &run.undefined);
         for avoided in obligation::avoided_addresses(w) {
@@ -184,6 +191,10 @@ impl<'a> Session<'a> {
         for atom in excuses {
             self.prover.facts.add(w, atom.guard, atom.condition, false, None);
         }
+        let separated = match w.precision.vectors {
+            true => theirs.separated_promises(|a, b| super::window::never_meet(w, phases, a, b)),
+            false => Default::default(),
+        };
         let prover = &mut self.prover;
         let covers = |tgt: &Touch, own: &Touch, with_solver: bool| {
             let same =
@@ -200,7 +211,7 @@ impl<'a> Session<'a> {
             let fails = w.t.not(holds);
             prover.ask(w, tgt.guard, fails, Reach::Near, effort) == Finding::Impossible
         };
-        if !theirs.promise_no_more(&ours, covers) {
+        if !theirs.promise_no_more(&ours, &separated, covers) {
             let (atoms, complete) = theirs.collisions(w);
             obligations.extend(obligation::undefined(&atoms));
             if summarised || !complete {

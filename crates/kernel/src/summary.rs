@@ -4,6 +4,7 @@
 //! its `go` clear, which voids all that is assumed in and after the loop. So every obligation may use every assumption.
 
 use super::Pair;
+use super::lanes::{self, Follower};
 use super::plan::LoopKey;
 use super::unrolled::{Depths, unroll};
 use llrefine_clock::Instant;
@@ -74,6 +75,7 @@ struct Summariser<'a> {
     /// The runs of loops that never go round, and so are no loops.
     straight: FxHashSet<(LoopKey, usize)>,
     found_straight: Vec<(LoopKey, usize)>,
+    followers: FxHashMap<(LoopKey, usize), Vec<Follower>>,
     runs: FxHashMap<LoopKey, usize>,
     depths: Option<Depths>,
     widened: bool,
@@ -106,13 +108,26 @@ impl<'a> Guide<'a> for Summariser<'a> {
         let (variables, go) = (variables_key(Role::Target, instance), x.w.var(Unknown::Go, &[instance], 1));
         let mut inside = entry.clone();
         inside.state.guard = x.w.extend(entry.state.guard, go);
-        let (head, unknowns) = exec::any_point(x.w, variables, &before, &inside);
+        let (mut head, mut unknowns) = exec::any_point(x.w, variables, &before, &inside);
+        let followers = self.followers.get(&run_key).cloned().unwrap_or_default();
+        followers.iter().for_each(|follower| follower.place(x.w, &entry, &mut head, &mut unknowns));
 
         let (steps, touches, parent) = (x.run.steps.len(), x.run.touches.len(), self.inside.replace(instance));
         let back = x.advance(self, &cut, head.edge(&edge))?.as_ref().map(Point::of);
         self.inside = parent;
         let shape = before.covering(x.w, &head, back.as_ref().unwrap_or(&head))?;
         self.widened |= shape != before;
+        if let Some(back) = back.as_ref().filter(|_| x.w.precision.vectors) {
+            let kept = match self.followers.contains_key(&run_key) {
+                true => followers.iter().copied().filter(|follower| follower.keeps_up(x.w, &entry, back)).collect(),
+                false => {
+                    let owners = x.frame().lane_owners(&cut.slots);
+                    lanes::followers(x.w, function, &owners, &head, back)
+                }
+            };
+            self.widened |= kept != followers;
+            self.followers.insert(run_key.clone(), kept);
+        }
         self.found_straight.extend(back.is_none().then(|| run_key.clone()));
         self.shapes.insert(run_key, shape.clone());
         let (owners, steps, touches) =
@@ -169,10 +184,10 @@ impl<'a> TargetRun<'a> {
         depths: Option<Depths>,
         deadline: Instant,
     ) -> Res<TargetRun<'a>> {
-        let (mut shapes, mut straight) = Default::default();
+        let (mut shapes, mut straight, mut followers) = Default::default();
         for _ in 0..MAX_PASSES {
             w.begin(Role::Target);
-            let mut guide = Summariser { shapes, straight, depths, ..Summariser::default() };
+            let mut guide = Summariser { shapes, straight, followers, depths, ..Summariser::default() };
             let run = Exec::encode(w, &pair.source, &pair.target, &mut guide, deadline)?;
             if !guide.widened && guide.found_straight.is_empty() {
                 guide.summaries.sort_by_key(|summary| summary.instance);
@@ -184,7 +199,7 @@ impl<'a> TargetRun<'a> {
                     depths,
                 });
             }
-            (shapes, straight) = (guide.shapes, guide.straight);
+            (shapes, straight, followers) = (guide.shapes, guide.straight, guide.followers);
             straight.extend(guide.found_straight.into_iter().filter(|_| !guide.widened));
         }
         Err(unsettled_shapes())

@@ -3,6 +3,7 @@
 use super::links::{Sketch, first_sketch};
 use super::loops::Routes;
 use super::matching::Matcher;
+use super::vector::Planner;
 use llrefine_ir::analysis::LoopId;
 use llrefine_ir::{BlockId, Inst};
 use llrefine_kernel::{Candidate, Hints, Invariant, Junction, Move, Position, Relation, SessionView, Site, Summary};
@@ -12,6 +13,8 @@ use std::collections::BTreeMap;
 pub struct Guesses<'a> {
     matcher: Matcher<'a>,
     pub routes: Routes<'a>,
+    /// Present if the target's loops are taken to be vectorised.
+    pub planner: Option<Planner<'a>>,
     /// By loop instance.
     pub sketches: BTreeMap<u32, Sketch>,
     pub keeps_poison: bool,
@@ -26,6 +29,7 @@ impl<'a> Guesses<'a> {
         Guesses {
             matcher: Matcher::new(&session.w, session.target),
             routes: Routes::new(super::align::origins(session.pair, session.target), session.target),
+            planner: None,
             sketches: BTreeMap::new(),
             keeps_poison: false,
             surveys: false,
@@ -54,11 +58,21 @@ impl<'a> Hints<'a> for Guesses<'a> {
     }
 
     fn lanes(&mut self, x: &mut Position<'_, 'a>, inst: &Inst, _: usize, lane: Lane, chooses: bool) -> Vec<Candidate> {
+        if let Some(planner) = self.planner.as_ref().filter(|planner| planner.is_in_window()) {
+            return planner.lanes(x, inst, lane);
+        }
         if self.surveys { Vec::new() } else { self.matcher.lanes(x, inst, lane, chooses) }
     }
 
     fn conditions(&mut self, x: &mut Position<'_, 'a>, inst: &Inst, lane: Lane) -> Vec<Candidate> {
+        if let Some(planner) = self.planner.as_mut().filter(|planner| planner.is_in_window()) {
+            return planner.conditions(inst);
+        }
         if self.surveys { Vec::new() } else { self.matcher.conditions(x, inst, lane) }
+    }
+
+    fn stores(&mut self, _: &mut Position<'_, 'a>, inst: &Inst) -> Option<u32> {
+        self.planner.as_ref()?.stores(inst)
     }
 
     fn took(&mut self, own: Lane, taken: Lane) {
@@ -66,7 +80,8 @@ impl<'a> Hints<'a> for Guesses<'a> {
     }
 
     fn marks(&mut self, x: &mut Position<'_, 'a>, at: Junction) -> Vec<usize> {
-        if self.surveys { Vec::new() } else { self.matcher.marks(x, at) }
+        let is_in_window = self.planner.as_ref().is_some_and(Planner::is_in_window);
+        if self.surveys || is_in_window { Vec::new() } else { self.matcher.marks(x, at) }
     }
 
     fn compares(&mut self, source: Mem, target: Mem) -> bool {
@@ -78,13 +93,15 @@ impl<'a> Hints<'a> for Guesses<'a> {
     }
 
     fn next_move(&mut self, x: &mut Position<'_, 'a>, site: Site) -> Move {
-        self.routes.next_move(x, site)
+        let usual = self.routes.next_move(x, site);
+        self.planner.as_mut().map_or(usual, |planner| planner.next_move(x, &site, usual))
     }
 
     fn relation(&mut self, x: &mut Position<'_, 'a>, summary: &Summary<'a>, cut: &Cut, entry: &Point) -> Relation {
         let sketch = self.sketches.entry(summary.instance).or_default();
         if sketch.cut != Some((x.frame.function.name.clone(), cut.block)) {
-            *sketch = first_sketch(x, &mut self.matcher.samples, summary, cut, entry);
+            let planned = self.planner.as_ref().and_then(|planner| planner.sketch(x, summary, cut));
+            *sketch = planned.unwrap_or_else(|| first_sketch(x, &mut self.matcher.samples, summary, cut, entry));
             self.surveys |= sketch.leaves_out(summary) && std::mem::take(&mut self.may_survey);
         }
         for (position, invariant) in sketch.invariants.iter().enumerate() {

@@ -24,6 +24,7 @@ mod schedule;
 mod shrink;
 mod strides;
 mod testing;
+mod vector;
 
 pub use schedule::{
     Conclusion, Progress, Proved, Refuted, Route, ScaledConclusion, Settings, Stats, decide, decide_scaled,

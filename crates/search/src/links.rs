@@ -2,7 +2,7 @@
 
 use super::samples::Samples;
 use llrefine_ir::{BlockId, Name, is_numbered};
-use llrefine_kernel::{Cell, Invariant, Link, Position, Relation, Summary, Workbench};
+use llrefine_kernel::{Cell, Invariant, Link, Position, Relation, Separation, Summary, Workbench};
 use llrefine_sem::{Cut, Lane, Point, Region, Unknown};
 use llrefine_term::Term;
 use std::collections::BTreeSet;
@@ -36,6 +36,7 @@ pub struct Sketch {
     pub cells: Vec<Cell>,
     pub apart: BTreeSet<Region>,
     pub invariants: Vec<Invariant>,
+    pub separations: Vec<Separation>,
 }
 
 pub const OWN: (Guess, bool) = (Guess::Plain(Link::Own), false);
@@ -87,7 +88,13 @@ impl Sketch {
         };
         let links = self.guesses.iter().zip(&lanes).map(link).collect();
         let invariants = if surveys { Vec::new() } else { self.invariants.clone() };
-        Relation { cells: self.cells.clone(), links, apart: self.apart.iter().copied().collect(), invariants }
+        Relation {
+            cells: self.cells.clone(),
+            links,
+            apart: self.apart.iter().copied().collect(),
+            invariants,
+            separations: self.separations.clone(),
+        }
     }
 }
 

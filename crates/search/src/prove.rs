@@ -3,7 +3,12 @@
 use super::guesses::Guesses;
 use super::links::{self, OWN};
 use super::loops::Timing;
-use llrefine_kernel::{Finding, Invariant, Link, Obligation, Session, SessionView, Shown, Topic, Unproved};
+use super::vector::Planner;
+use llrefine_ir::analysis::Nest;
+use llrefine_ir::local_name;
+use llrefine_kernel::{
+    Finding, Invariant, Link, Obligation, Session, SessionView, Shown, SourceRun, TargetRun, Topic, Unproved,
+};
 use llrefine_sem::{Region, Res, Stop, Unknown, World};
 use llrefine_solver::Effort;
 use llrefine_term::Term;
@@ -47,6 +52,21 @@ fn describe(w: &World, invariant: &Invariant) -> String {
     }
 }
 
+/// What stands in the way of a proof, with the loop and the value in the user's own names.
+fn describe_topic(topic: &Topic, target: &TargetRun, source: &SourceRun) -> String {
+    let Some(summary) = topic.instance().map(|instance| target.summary(instance)) else { return topic.to_string() };
+    let header = &summary.function.blocks[Nest::new(summary.function).get(summary.key.1).header.0 as usize];
+    let phase = source.phases.iter().find(|phase| phase.related.summary.instance == summary.instance);
+    let value = match (topic, phase) {
+        (Topic::Link { slot, .. }, Some(phase)) => {
+            phase.owners.get(*slot).map(|it| &phase.function.values[it.0 as usize])
+        }
+        _ => None,
+    };
+    let value = value.map_or(String::new(), |value| format!(", for the source's {}", local_name(&value.name)));
+    format!("{topic} (at the target's loop {}{value})", local_name(&header.name))
+}
+
 /// Whether the source has undefined behaviour on every input. Unless `thorough`, that is only glanced at.
 pub fn is_vacuous(session: &mut Session, thorough: bool) -> bool {
     const GLANCED: usize = 100;
@@ -77,6 +97,13 @@ impl<'a> Search<'a> {
             last: None,
             instance: 0,
         }
+    }
+
+    /// Starts from the plan for vectorised loops, which leaves nothing for a survey to find.
+    pub fn plan_vector_loops(&mut self) {
+        self.guesses.planner = Some(Planner::new(&mut self.session.view(), &mut self.guesses.routes));
+        (self.surveyed, self.guesses.may_survey) = (true, false);
+        self.timings = self.session.target().summaries.iter().map(|summary| (summary.instance, Vec::new())).collect();
     }
 
     /// Tries the current guesses.
@@ -116,7 +143,7 @@ impl<'a> Search<'a> {
     }
 
     fn failure(&mut self, finding: Finding) -> Failure {
-        let SessionView { mut w, target, .. } = self.session.view();
+        let SessionView { mut w, target, source, .. } = self.session.view();
         let (w, hard) = (&mut w, matches!(finding, Finding::Undecided(_)));
         let Some(obligation) = &self.last else {
             return Failure { why: "no proof was found".into(), hard, ..Failure::default() };
@@ -134,7 +161,7 @@ impl<'a> Search<'a> {
         tracing::trace!("{}", w.t.show(obligation.condition, 4));
         let why = match finding {
             Finding::Undecided(why) => why,
-            _ => obligation.topic.to_string(),
+            _ => describe_topic(&obligation.topic, target, source),
         };
         Failure { why, hard, opaque_memory, instance, line: obligation.line(&target.run) }
     }

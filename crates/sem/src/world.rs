@@ -48,6 +48,8 @@ pub struct Precision {
     pub library: bool,
     /// Let a call do only what its behaviour says, which matters when the sides promise different things of it.
     pub weigh_effects: bool,
+    /// Encode vector code so that it has the terms of the scalar code that it came from.
+    pub vectors: bool,
     pub undef_arguments: bool,
     /// Whether memory at entry and the results of calls may be undef.
     pub undef_environment: bool,
@@ -101,6 +103,7 @@ pub struct World {
     pub memories: Memories,
     pub choices: Choices,
     pub readings: Readings,
+    pub(crate) folds: crate::value::Folds,
     /// Each side's floating-point arithmetic.
     pub(crate) expressions: [Expressions; 2],
     /// Each side's calls that write nothing, with their handles.
@@ -141,6 +144,7 @@ impl World {
             memories: Memories::default(),
             choices: Choices::default(),
             readings: Readings::default(),
+            folds: Default::default(),
             expressions: Default::default(),
             quiet_calls: Default::default(),
             approximations: Vec::new(),

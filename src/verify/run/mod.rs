@@ -99,6 +99,7 @@ fn precision(scenario: &Scenario) -> Precision {
     let has_undef = |scalar: &Scalar| matches!(scalar, Scalar::Undef(_));
     let calls_write = scenario.memory.keys().any(|(event, _)| *event > 0);
     Precision {
+        vectors: false,
         bytes: true,
         expand: true,
         library: !scenario.opaque.contains("library"),

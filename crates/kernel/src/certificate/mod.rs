@@ -82,6 +82,8 @@ enum Action {
         from: Place,
         memory: bool,
     },
+    /// It goes on from the memory with which the target goes round this loop instance.
+    TakeStores(u32),
     /// It counts the iterations of a loop at this block.
     CutAt(Name),
     Move(Move),

@@ -5,7 +5,7 @@ use super::trail::{Accepted, Place, places, places_of_marks, places_of_steps};
 use super::{Action, Certificate, LoopRelation, NamedCell, Proof, Step};
 use crate::goal::{Detail, Encoding, Mode};
 use crate::hints::Candidate;
-use crate::plan::{Cell, Invariant, Link, Relation};
+use crate::plan::{Cell, Invariant, Link, Relation, Separation};
 use crate::session::SourceRun;
 use crate::summary::TargetRun;
 use crate::unrolled::Unrolled;
@@ -29,6 +29,7 @@ pub fn of_matching(
             Accepted::Cut(block) => {
                 Action::CutAt(source.trail.visits[visit].function.blocks[block.0 as usize].name.clone())
             }
+            Accepted::Stores(instance) => Action::TakeStores(instance),
             Accepted::Move(chosen) => Action::Move(chosen),
         },
     };
@@ -72,7 +73,7 @@ fn named_relation(
     writer: &mut Writer,
     relation: &Relation,
 ) -> Relation<usize, NamedCell, Option<ObjectKey>> {
-    let Relation { cells, links, apart, invariants } = relation;
+    let Relation { cells, links, apart, invariants, separations } = relation;
     let region = |region: &Region| Some(w.blocks.of(Role::Source).objects.get(region.as_ref()?)?.key.clone());
     let cell = |writer: &mut Writer, cell: &Cell| NamedCell {
         region: region(&cell.region),
@@ -84,6 +85,7 @@ fn named_relation(
     let link = |link: &Link| match *link {
         Link::Own => Link::Own,
         Link::Kept => Link::Kept,
+        Link::Fold { fold, first, count } => Link::Fold { fold, first, count },
         Link::Slot(slot) => Link::Slot(slot),
         Link::Formula(term) => Link::Formula(writer.write(term)),
     };
@@ -96,5 +98,8 @@ fn named_relation(
     };
     let invariants = invariants.iter().map(invariant).collect();
     let cells = cells.iter().map(|place| cell(writer, place)).collect();
-    Relation { cells, links, apart: apart.iter().map(region).collect(), invariants }
+    let separation =
+        |it: &Separation| Separation { cells: it.cells.map(|place| cell(writer, &place)), always: it.always };
+    let separations = separations.iter().map(separation).collect();
+    Relation { cells, links, apart: apart.iter().map(region).collect(), invariants, separations }
 }

@@ -5,7 +5,7 @@ use super::trail::{Namer, Place, places_of_marks, places_of_steps};
 use super::{Action, Certificate, LoopRelation, NamedCell, Proof, Step};
 use crate::goal::{Goal, Tools};
 use crate::hints::{Candidate, Hints, Junction, Position, Site};
-use crate::plan::{Cell, Invariant, Link, Move, Relation};
+use crate::plan::{Cell, Invariant, Link, Move, Relation, Separation};
 use crate::prover::Finding;
 use crate::scale::Scales;
 use crate::session::{Session, Unproved};
@@ -197,7 +197,7 @@ impl<'c> Script<'c> {
 
 /// A certificate's relation, with these terms for its formulas.
 fn resolve(w: &World, terms: &[Term], named: &LoopRelation) -> Option<Relation> {
-    let Relation { cells, links, apart, invariants } = &named.relation;
+    let Relation { cells, links, apart, invariants, separations } = &named.relation;
     let term = |at: &usize| terms.get(*at).copied();
     let region = |key: &Option<ObjectKey>| match key {
         Some(key) => w.blocks.of(Role::Source).objects.iter().find(|(_, it)| it.key == *key).map(|(id, _)| Some(*id)),
@@ -212,6 +212,7 @@ fn resolve(w: &World, terms: &[Term], named: &LoopRelation) -> Option<Relation> 
     let link = |link: &Link<usize>| match link {
         Link::Own => Some(Link::Own),
         Link::Kept => Some(Link::Kept),
+        &Link::Fold { fold, first, count } => Some(Link::Fold { fold, first, count }),
         Link::Slot(slot) => Some(Link::Slot(*slot)),
         Link::Formula(at) => term(at).map(Link::Formula),
     };
@@ -223,11 +224,15 @@ fn resolve(w: &World, terms: &[Term], named: &LoopRelation) -> Option<Relation> 
         }
         Invariant::Stores { cell: place, slot } => Some(Invariant::Stores { cell: cell(place)?, slot: *slot }),
     };
+    let separation = |it: &Separation<NamedCell>| {
+        Some(Separation { cells: [cell(&it.cells[0])?, cell(&it.cells[1])?], always: it.always })
+    };
     Some(Relation {
         cells: cells.iter().map(cell).collect::<Option<_>>()?,
         links: links.iter().map(link).collect::<Option<_>>()?,
         apart: apart.iter().map(region).collect::<Option<_>>()?,
         invariants: invariants.iter().map(invariant).collect::<Option<_>>()?,
+        separations: separations.iter().map(separation).collect::<Option<_>>()?,
     })
 }
 
@@ -246,6 +251,12 @@ impl<'a> Hints<'a> for Script<'_> {
 
     fn conditions(&mut self, x: &mut Position<'_, 'a>, _: &Inst, _: Lane) -> Vec<Candidate> {
         self.candidates(x, 0)
+    }
+
+    fn stores(&mut self, x: &mut Position<'_, 'a>, _: &Inst) -> Option<u32> {
+        self.actions(x)
+            .into_iter()
+            .find_map(|action| if let Action::TakeStores(instance) = action { Some(*instance) } else { None })
     }
 
     fn marks(&mut self, x: &mut Position<'_, 'a>, _: Junction) -> Vec<usize> {

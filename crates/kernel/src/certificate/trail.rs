@@ -44,6 +44,7 @@ pub(super) struct Place {
 pub enum Accepted {
     Value { lane: usize, candidate: Candidate },
     State { mark: usize, memory: bool },
+    Stores(u32),
     Cut(BlockId),
     Move(Move),
 }

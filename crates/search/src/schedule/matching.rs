@@ -4,7 +4,7 @@ use super::{Conclusion, Going, Proved, Revisions, STEPS, Scheduler, Strategy, de
 use crate::locals::pair_locals;
 use crate::prove::{Failure, Search, is_vacuous};
 use llrefine_clock::Instant;
-use llrefine_kernel::{Depths, Detail, Session, Shown};
+use llrefine_kernel::{Depths, Detail, Encoding, Session, Shown};
 use llrefine_sem::{Res, Role};
 use llrefine_solver::Effort;
 
@@ -80,15 +80,20 @@ impl<'a> Scheduler<'a, '_> {
     fn start(&mut self, strategy: Strategy, depths: Option<Depths>) -> Going<'a, Option<Ongoing<'a>>> {
         let detail = match strategy {
             Strategy::Coarse if self.progress.library_calls_differ => Detail::CoarseWithLibrary,
-            Strategy::Coarse | Strategy::WithoutLibrary => Detail::Coarse,
+            Strategy::Coarse | Strategy::WithoutLibrary | Strategy::Vectors => Detail::Coarse,
             Strategy::Exact | Strategy::AllCallees => Detail::Exact,
         };
         let followed = if strategy == Strategy::AllCallees { self.all_callees() } else { &self.changed_callees };
         let (start, encoding) = (Instant::now(), self.encoding(followed, depths.is_some()));
+        let encoding = Encoding { vectors: strategy == Strategy::Vectors, ..encoding };
         match Session::new(self.goal, encoding, detail, depths, &self.settings.tools) {
             Ok(mut session) => {
                 self.account("encode", start, session.view().w.take_counts());
-                Ok(Some(Ongoing { strategy, depths, search: Search::new(session), failure: Failure::default() }))
+                let mut search = Search::new(session);
+                if strategy == Strategy::Vectors {
+                    search.plan_vector_loops();
+                }
+                Ok(Some(Ongoing { strategy, depths, search, failure: Failure::default() }))
             }
             Err(stop) => {
                 let why = reason_for(stop, Role::Target, strategy == Strategy::AllCallees)?;

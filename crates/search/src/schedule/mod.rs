@@ -77,6 +77,8 @@ enum Strategy {
     Coarse,
     /// The same, with library functions as calls like any other.
     WithoutLibrary,
+    /// As the first, for loops that were vectorised.
+    Vectors,
     /// Byte by byte.
     Exact,
     /// The same, following every callee whose body is sure to be the one that runs.
@@ -170,7 +172,7 @@ impl<'a> Scheduler<'a, '_> {
     }
 
     fn encoding(&self, followed: &BTreeSet<Name>, without_undef: bool) -> Encoding {
-        Encoding { followed: followed.clone(), locals: self.locals.clone(), without_undef }
+        Encoding { followed: followed.clone(), locals: self.locals.clone(), without_undef, vectors: false }
     }
 
     fn account(&mut self, stage: &'static str, start: Instant, Counts { solver_calls, rule_hits }: Counts) {

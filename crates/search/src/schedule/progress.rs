@@ -8,6 +8,7 @@ pub struct Progress {
     pub(super) size: usize,
     pub(super) has_loops: bool,
     pub(super) has_atomics: bool,
+    pub(super) seems_vectorised: bool,
     pub(super) library_calls_differ: bool,
     /// Whether some callee can be followed that the first attempts leave alone.
     pub(super) has_more_callees: bool,
@@ -45,6 +46,7 @@ impl Progress {
         Progress {
             size: insts(goal.source()),
             has_loops: goal.has_loops(),
+            seems_vectorised: crate::vector::seems_vectorised(goal),
             has_atomics: has_atomics(goal.source()) || has_atomics(goal.target()),
             ..Progress::default()
         }

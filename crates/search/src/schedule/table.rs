@@ -34,10 +34,11 @@ pub type Stage = (Attempt, u32, fn(&Progress) -> bool);
 
 use Attempt::{Deepen, Match, MatchUnrolled, Persist, Test, Unroll, UnrollWithThreads, UnrollWithUndef};
 use Revisions::{All, Cheap};
-use Strategy::{AllCallees, Coarse, Exact, WithoutLibrary};
+use Strategy::{AllCallees, Coarse, Exact, Vectors, WithoutLibrary};
 
 #[rustfmt::skip]
 pub const EVERY: &[Stage] = &[
+    (Match(Vectors, Cheap),                2,  |p| p.seems_vectorised),
     (Match(Coarse, Cheap),                 3,  |p| !p.is_huge()),
     (Match(Coarse, Cheap),                 1,  |p| p.is_huge()),
     (Test(0..4, 500),                      1,  |p| !p.is_small()),
@@ -56,6 +57,7 @@ pub const EVERY: &[Stage] = &[
     (UnrollWithThreads(Threads::Alone),    1,  |p| p.has_atomics),
     (UnrollWithThreads(Threads::Witness),  1,  |p| p.has_atomics),
     (Test(12..160, 6_000),                 6,  |p| p.has_loops || !p.has_searched_first_depth()),
+    (Persist(Vectors),                     3,  |_| true),
     (Persist(Coarse),                      4,  |_| true),
     (MatchUnrolled(1),                     4,  |p| p.holds_to.is_none() && p.has_loops),
     (Unroll(1, Full),                      2,  |p| p.holds_to.is_none()),

@@ -212,6 +212,8 @@ impl<'a> Exec<'a, '_> {
         let typed: SmallVec<[Arg; 2]> = scalars.chunks(1).map(|lanes| Arg { ty: &operand_ty, lanes }).collect();
         let result = pure::instruction(self, op, ty, &typed);
         let result = self.modelled(result)?;
+        let fold = if let Op::Binary(op, _) = op { value::Fold::of_binary(*op) } else { None };
+        let result = self.shared(fold, result, &lanes);
         let result = self.result_lane(result);
         let mut result = value::computed(self.w, result, &lanes, self.is_injective(op, &lanes));
         match op {
@@ -223,6 +225,12 @@ impl<'a> Exec<'a, '_> {
         }
         let Some((algebra, flags)) = algebra_of(op) else { return Ok(result) };
         Ok(value::rewritable(self.w, algebra, flags, ty, args.iter().map(|arg| arg[at]), result))
+    }
+
+    /// The result of an operation, with the term that it has had in any other order if it is a `fold`.
+    fn shared(&mut self, fold: Option<value::Fold>, result: Scalar, operands: &[Lane]) -> Scalar {
+        let bits = fold.map(|fold| fold.share(self.w, operands.iter().map(|lane| lane.bits), result.bits));
+        Scalar { bits: bits.unwrap_or(result.bits), ..result }
     }
 
     pub(crate) fn result_lane(&mut self, result: Scalar) -> Lane {
@@ -384,8 +392,11 @@ impl<'a> Exec<'a, '_> {
                 lanes: rest.split_off(..arg.len()).expect("one scalar for each lane"),
             });
             let results = op.apply(self, flags, ty, &whole.collect::<Vec<_>>());
-            let mut value: Val =
-                self.modelled(results)?.into_iter().map(|result| self.lane_from(result, &lanes)).collect();
+            let mut value = Val::new();
+            for result in self.modelled(results)? {
+                let result = self.shared(op.fold(), result, &lanes);
+                value.push(self.lane_from(result, &lanes));
+            }
             if let Some(algebra) = op.algebra() {
                 value[0] = value::rewritable(self.w, algebra, flags, ty, args.iter().flatten().copied(), value[0]);
             }
@@ -408,6 +419,7 @@ impl<'a> Exec<'a, '_> {
                 operands.iter().zip(scalars.chunks(1)).map(|(operand, lanes)| Arg { ty: operand.ty.scalar(), lanes });
             let results = op.apply(self, flags, &lane_ty, &each.collect::<SmallVec<[Arg; 3]>>());
             for (field, result) in self.modelled(results)?.into_iter().enumerate() {
+                let result = self.shared(op.fold(), result, &lanes);
                 value[field * count + at] = self.lane_from(result, &lanes);
             }
             if let Some(algebra) = op.algebra() {

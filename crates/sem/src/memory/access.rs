@@ -113,6 +113,9 @@ impl Accesses<'_> {
 
 /// What is undefined about an access, where `active` holds. Gives when a read sees poison, whatever is there.
 pub(crate) fn check_access<'a>(x: &mut Exec<'a, '_>, reach: Reach<'a>, write: bool, active: Term) -> Term {
+    if let Some(hidden) = super::elements::check_each(x, reach, write, active) {
+        return hidden;
+    }
     let (Reach { operand, length, .. }, manner) = (reach, Manner::of(x.module, reach.inst));
     pointer::note_address_space(x.w, reach.pointer, &operand.ty);
     let ill_defined = value::ill_defined(x.w, reach.pointer);

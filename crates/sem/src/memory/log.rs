@@ -121,6 +121,8 @@ pub struct Memories {
     pub(crate) target_readings: FxHashSet<Term>,
     pub(crate) taken_readings: FxHashSet<Term>,
     pub(crate) stored_reads: Option<Set>,
+    /// The ranges that the kernel has proved apart, on the paths that are being encoded.
+    pub(super) apart: Vec<[super::Extent; 2]>,
     /// Whether some reading of undef was stored twice.
     pub(crate) correlated: bool,
 }
@@ -142,6 +144,7 @@ impl Memories {
         }
         self.taken_readings.clear();
         self.answers.clear();
+        self.apart.clear();
         self.stored_reads = None;
     }
 

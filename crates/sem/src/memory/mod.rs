@@ -4,10 +4,12 @@
 //! Volatile and atomic accesses add an event to that.
 
 mod access;
+mod apart;
 mod atomic;
 mod blocks;
 mod bulk;
 mod changes;
+mod elements;
 mod escape;
 mod globals;
 mod invariant;
@@ -25,6 +27,7 @@ mod volatile;
 pub(crate) use access::{Accesses, Manner, Reach};
 pub use access::{Footprint, Touch};
 pub(crate) use access::{check_access, load_inst, store_inst, touch};
+pub use apart::{Extent, assume_apart};
 pub(crate) use atomic::{fence_inst, update_inst};
 pub use blocks::{
     BLOCK_BITS, FOREIGN, INTEGER, OBJECT, Object, ObjectId, ObjectKey, ObjectKind, Release, STATIC_BLOCKS,

@@ -1,5 +1,6 @@
 //! Reading the log of writes.
 
+use super::apart::{self, Extent};
 use super::blocks;
 use super::log;
 use crate::Unknown;
@@ -88,6 +89,11 @@ fn overlap(w: &mut World, query: Query, at: Location, length: Option<Term>) -> O
     if let (Some(read), Some(written), Some(length)) =
         (w.t.as_u64(query.at.address), w.t.as_u64(at.address), length.and_then(|length| w.t.as_u64(length)))
         && (length.max(u64::from(query.size))..1 << (w.address_bits - 1)).contains(&read.abs_diff(written))
+    {
+        return Overlap::None;
+    }
+    if let Some(size) = length.and_then(|length| w.t.as_u64(length)?.try_into().ok())
+        && apart::is_proved_apart(w, Extent { at: query.at, size: query.size }, Extent { at, size })
     {
         return Overlap::None;
     }

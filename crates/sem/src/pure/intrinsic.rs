@@ -112,6 +112,17 @@ impl Operation {
         }
     }
 
+    /// The associative and commutative operation on integers that it applies to all that it is given.
+    pub fn fold(self) -> Option<crate::value::Fold> {
+        match self.0 {
+            Kind::MinMax { signed, max } | Kind::Vector(VectorFn::Reduce(Fold::MinMax { signed, max })) => {
+                Some(crate::value::Fold::MinMax { signed, max })
+            }
+            Kind::Vector(VectorFn::Reduce(Fold::Binary(op))) => crate::value::Fold::of_binary(op),
+            _ => None,
+        }
+    }
+
     /// Whether it is `llvm.arithmetic.fence`.
     pub fn is_fence(self) -> bool {
         Some(self.0) == other_named("arithmetic.fence")

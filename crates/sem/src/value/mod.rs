@@ -1,6 +1,7 @@
 //! Values: lanes of bits that may be poison or undef, and the choices that a side is free to make.
 
 mod choice;
+mod fold;
 mod lane;
 mod rewriting;
 mod sets;
@@ -10,6 +11,8 @@ pub use choice::may_adopt;
 pub use choice::{Choice, Domain};
 pub(crate) use choice::{Choices, NumberChoice};
 pub(crate) use choice::{choose, choose_for_number, choose_or, open_choice};
+pub use fold::Fold;
+pub(crate) use fold::Folds;
 pub use lane::{Lane, Val, lane_types, scalar_width};
 pub(crate) use lane::{MAX_LANES, MAX_WIDTH, lane_count};
 pub(crate) use rewriting::{Expressions, algebra_of};

@@ -232,7 +232,9 @@ pub(crate) fn separate(w: &mut World, operands: &mut [Lane]) {
                 unknown_member(w, lane, &key, position as u32)
             };
         }
-        seen = all_reads(w, seen, operands[at].reads);
+        // A reduction of a long vector has more readings than a lane keeps track of.
+        let reads = operands[at].reads;
+        seen = if w.precision.vectors { w.sets.union(seen, reads) } else { all_reads(w, seen, reads) };
     }
 }
 

@@ -1,0 +1,62 @@
+//! The source has no undefined behaviour in the last iteration of a silent loop either. That is how a run-time check of
+//! the whole range that a loop will access is known not to wrap around.
+
+use super::counting::Iteration;
+use super::matching::Matching;
+use super::summary::{MAX_PASSES, variables_key};
+use llrefine_ir::analysis::Item;
+use llrefine_ir::{Inst, Op};
+use llrefine_sem::pure::Operation;
+use llrefine_sem::{Cut, Edge, Exec, Point, Progress, Res, Role, Shape, exec};
+
+/// Whether running an instruction only for its undefined behaviour shows all that it does.
+fn is_foreseeable(inst: &Inst) -> bool {
+    match &inst.op {
+        Op::Call(call) => {
+            call.bundles.is_empty() && llrefine_ir::edit::callee(inst).and_then(Operation::named).is_some()
+        }
+        Op::Invoke(_) | Op::CallBr(_) | Op::Funclet { .. } | Op::LandingPad { .. } | Op::Alloca { .. } | Op::VaArg => {
+            false
+        }
+        _ => true,
+    }
+}
+
+impl<'a> Matching<'a, '_> {
+    /// Learns what the last iteration from `edge` rules out, if the loop is sure to have one. The source stays where it is.
+    pub(super) fn foresee(&mut self, x: &mut Exec<'a, '_>, cut: &Cut, edge: &Edge) -> Res<()> {
+        let (function, nest) = (x.frame().function, x.frame().nest.clone());
+        let is_plain = |item: &Item| matches!(item, Item::Block(block) if function.blocks[block.0 as usize].insts.iter().all(is_foreseeable));
+        if !nest.get(cut.id).reducible || !nest.get(cut.id).items.iter().all(is_plain) {
+            return Ok(());
+        }
+        self.finished += 1;
+        let instance = self.target.summaries.len() as u32 + self.finished;
+        let (entry, progress, mut shape) = (Point::of(edge), x.progress(cut.id), Shape::default());
+        let (undefined, touches) = (x.run.undefined.len(), x.run.touches.len());
+        for _ in 0..MAX_PASSES {
+            let outer_instance = std::mem::replace(&mut x.w.instance, instance);
+            let (head, unknowns) = exec::any_point(x.w, variables_key(Role::Source, instance), &shape, &entry);
+            let back = x.scout(self, cut, &head.edge(edge), 1)?.as_ref().map(Point::of);
+            x.w.instance = outer_instance;
+            x.run.touches.truncate(touches);
+            let Some(back) = back else { break };
+            let wider = shape.covering(x.w, &head, &back)?;
+            if wider.events {
+                break;
+            }
+            if wider == shape {
+                self.prover.facts.learn(x.w, &x.run.undefined);
+                let iteration = Iteration { instance, head: &head, unknowns: &unknowns, back: &back };
+                if progress > Progress::None || iteration.has_ranking(x.w, self.prover) {
+                    self.assume_last(x, &iteration, &entry);
+                }
+                return Ok(());
+            }
+            shape = wider;
+            x.run.undefined.truncate(undefined);
+        }
+        x.run.undefined.truncate(undefined);
+        Ok(())
+    }
+}

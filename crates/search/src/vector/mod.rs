@@ -1,0 +1,154 @@
+//! Plans the proof of a loop that was vectorised, from the shape that the vectoriser gives it: one or two vector loops
+//! that count the source's iterations from zero, and then the scalar loop for those that are left.
+
+mod counter;
+mod links;
+mod streams;
+
+use crate::links::Sketch;
+use crate::loops::{Routes, Timing};
+use counter::Counter;
+use llrefine_ir::analysis::{LoopId, Nest};
+use llrefine_ir::{BlockId, DataLayout, Function, Inst, Type};
+use llrefine_kernel::{Candidate, Goal, Move, Position, SessionView, Site, Summary};
+use llrefine_sem::value::Fold;
+use llrefine_sem::{Cut, Lane, Point};
+use std::collections::BTreeMap;
+
+/// How many of the target's steps after a loop may be the result of its reduction.
+const AFTERWARDS: usize = 64;
+
+fn has_vectors(function: &Function, nest: &Nest, id: LoopId) -> bool {
+    let is_vector = |inst: &Inst| {
+        inst.operands.iter().map(|it| &it.ty).chain([&inst.ty]).any(|ty| matches!(ty, Type::Vector { .. }))
+    };
+    nest.get(id).blocks.iter().flat_map(|block| &function.blocks[block.0 as usize].insts).any(is_vector)
+}
+
+/// Whether the target has more loops on vectors than the source has.
+pub fn seems_vectorised(goal: &Goal) -> bool {
+    let count = |function: &Function| {
+        let nest = Nest::new(function);
+        (0..nest.loops.len() as u32).filter(|id| has_vectors(function, &nest, LoopId(*id))).count()
+    };
+    goal.has_loops() && count(goal.target().function) > count(goal.source().function)
+}
+
+/// The iterations of the source that stand for one of a vector loop, while they run.
+struct Window<'a> {
+    instance: u32,
+    /// The branch that ends an iteration, and the value with which it goes round.
+    latch: &'a Inst,
+    stays: u64,
+    left: u32,
+}
+
+pub struct Planner<'a> {
+    layout: &'a DataLayout,
+    /// By the instance of each vector loop.
+    counters: BTreeMap<u32, Counter>,
+    /// The scalar loops that follow them.
+    remainders: Vec<u32>,
+    /// What the source's loop that is running began with.
+    starts: Vec<Lane>,
+    window: Option<Window<'a>>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(session: &mut SessionView<'_, 'a>, routes: &mut Routes<'a>) -> Planner<'a> {
+        let (target, mut counters, mut remainders) = (session.target, BTreeMap::new(), Vec::new());
+        for summary in &target.summaries {
+            let Some(origin) = routes.origin(target, summary.instance) else { continue };
+            let partners = routes.partners(&origin);
+            let is_innermost = target.summaries.iter().all(|inner| inner.parent != Some(summary.instance));
+            let is_last = partners.last() == Some(&summary.instance);
+            let steps = &target.run.steps[summary.steps.clone()];
+            let is_wide =
+                !is_last || steps.iter().any(|step| matches!(step.inst.ty, Type::Vector { .. })) || partners.len() == 1;
+            match Counter::of(&mut session.w, target, summary)
+                .filter(|counter| is_innermost && is_wide && counter.steps > 1)
+            {
+                Some(counter) => {
+                    routes.timings.insert(summary.instance, Timing { steps: counter.steps, ..Timing::default() });
+                    counters.insert(summary.instance, counter);
+                }
+                None if partners.iter().any(|other| counters.contains_key(other)) => remainders.push(summary.instance),
+                None => {}
+            }
+        }
+        Planner { layout: &session.pair.source.module.layout, counters, remainders, starts: Vec::new(), window: None }
+    }
+
+    pub fn is_in_window(&self) -> bool {
+        self.window.is_some()
+    }
+
+    /// The move to make in place of `usual`.
+    pub fn next_move(&mut self, x: &mut Position<'_, 'a>, site: &Site, usual: Move) -> Move {
+        self.window = None;
+        if site.moves.is_empty() {
+            self.starts = Point::of(site.edge).lanes;
+        }
+        let Move::Pair { instance, steps } = usual else { return usual };
+        if !self.counters.contains_key(&instance) {
+            return usual;
+        }
+        if !site.moves.contains(&Move::Foresee) && streams::has_scopes(x.target, x.target.summary(instance)) {
+            return Move::Foresee;
+        }
+        let (function, nest) = (x.frame.function, &x.frame.nest);
+        let latch =
+            nest.latches(site.cut.id).next().map(|block: BlockId| function.blocks[block.0 as usize].terminator());
+        self.window = latch.filter(|latch| latch.blocks.len() == 2).map(|latch| Window {
+            instance,
+            latch,
+            stays: (latch.blocks[0] == site.cut.block).into(),
+            left: steps,
+        });
+        usual
+    }
+
+    /// The relation for a vector loop, or for the scalar loop after one.
+    pub fn sketch(&self, x: &mut Position<'_, 'a>, summary: &Summary<'a>, cut: &Cut) -> Option<Sketch> {
+        let mut sketch = Sketch { cut: Some((x.frame.function.name.clone(), cut.block)), ..Sketch::default() };
+        if let Some(counter) = self.counters.get(&summary.instance) {
+            sketch.guesses = links::of_vector_loop(x, self.layout, summary, cut, counter, &self.starts);
+            sketch.invariants = counter.invariants(&mut x.w, summary);
+            sketch.separations = streams::separations(&mut x.w, x.target, summary);
+        } else if self.remainders.contains(&summary.instance) {
+            sketch.guesses = links::of_remainder(x, summary, cut)?;
+        } else {
+            return None;
+        }
+        Some(sketch)
+    }
+
+    /// The vector loop whose stores the source has made by this branch.
+    pub fn stores(&self, inst: &Inst) -> Option<u32> {
+        self.window.as_ref().filter(|it| std::ptr::eq(it.latch, inst) && it.left == 1).map(|it| it.instance)
+    }
+
+    /// The source stays in its loop until the window ends.
+    pub fn conditions(&mut self, inst: &Inst) -> Vec<Candidate> {
+        let Some(window) = self.window.as_mut().filter(|it| std::ptr::eq(it.latch, inst)) else { return Vec::new() };
+        window.left -= 1;
+        if window.left > 0 {
+            return vec![Candidate::Constant(window.stays)];
+        }
+        self.window = None;
+        Vec::new()
+    }
+
+    /// By the end of a window, an accumulator is what the target reduces its vectors to after the loop.
+    pub fn lanes(&self, x: &Position, inst: &Inst, lane: Lane) -> Vec<Candidate> {
+        let Some(window) = self.window.as_ref().filter(|it| it.left == 1 && Fold::of(inst).is_some()) else {
+            return Vec::new();
+        };
+        let after =
+            x.target.run.steps.iter().enumerate().skip(x.target.summary(window.instance).steps.end).take(AFTERWARDS);
+        let mut same = after.filter(|(_, step)| {
+            Fold::of(step.inst).is_some() && matches!(step.value[..], [it] if it.bits == lane.bits)
+        });
+        same.next().map(|(step, _)| Candidate::Result { step, lane: 0 }).into_iter().collect()
+    }
+}
