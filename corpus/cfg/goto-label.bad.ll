@@ -1,0 +1,25 @@
+; expect: incorrect
+; The address can be that of %third, and a jump to a label that is not listed is undefined.
+define i8 @src(i1 noundef %c) {
+entry:
+  %to = select i1 %c, ptr blockaddress(@src, %first), ptr blockaddress(@src, %third)
+  indirectbr ptr %to, [label %first, label %second, label %third]
+first:
+  ret i8 1
+second:
+  ret i8 2
+third:
+  ret i8 3
+}
+
+define i8 @tgt(i1 noundef %c) {
+entry:
+  %to = select i1 %c, ptr blockaddress(@tgt, %first), ptr blockaddress(@tgt, %third)
+  indirectbr ptr %to, [label %first, label %second]
+first:
+  ret i8 1
+second:
+  ret i8 2
+third:
+  ret i8 3
+}
