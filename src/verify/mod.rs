@@ -11,6 +11,7 @@ mod options;
 mod outcome;
 mod proof;
 mod run;
+mod scales;
 mod show;
 
 pub(crate) use conclude::correct;
@@ -72,6 +73,10 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
         wants_certificate: options.wants_proofs() && route == Route::Every,
     };
     let search = || {
+        if let Some(values) = llrefine_kernel::Scales::of(&goal) {
+            let (conclusion, stats) = llrefine_search::decide_scaled(&goal, &values, &settings);
+            return Outcome { stats: stats.into(), ..scales::outcome(&goal, conclusion, options) };
+        }
         let (conclusion, stats) = llrefine_search::decide(&goal, &settings);
         Outcome { stats: stats.into(), ..conclude::outcome(&goal, conclusion, options) }
     };

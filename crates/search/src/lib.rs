@@ -25,6 +25,9 @@ mod schedule;
 mod shrink;
 mod strides;
 mod testing;
+mod vector;
 
 pub use module::{Patient, prove_modules};
-pub use schedule::{Conclusion, Progress, Proved, Refuted, Route, Settings, Stats, decide};
+pub use schedule::{
+    Conclusion, Progress, Proved, Refuted, Route, ScaledConclusion, Settings, Stats, decide, decide_scaled,
+};

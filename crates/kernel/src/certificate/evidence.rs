@@ -13,10 +13,9 @@ use rustc_hash::FxHashMap;
 /// How many levels of a rewrite's operands are kept, try after try.
 const DEPTHS: [u32; 10] = [0, 1, 2, 3, 4, 6, 10, 20, 60, u32::MAX];
 
-pub struct Evidence {
-    terms: Terms,
-    claims: Vec<Claim>,
-}
+/// The claims of each encoding, with its arena.
+#[derive(Default)]
+pub struct Evidence(Vec<(Vec<Claim>, Terms)>);
 
 /// A script in SMT-LIB that stands alone, and whose answer must be `unsat`.
 pub struct Query {
@@ -36,7 +35,11 @@ struct Examination {
 
 impl Evidence {
     pub(crate) fn of(mut terms: Terms) -> Evidence {
-        Evidence { claims: terms.take_claims(), terms }
+        Evidence(vec![(terms.take_claims(), terms)])
+    }
+
+    pub(crate) fn extend(&mut self, more: Evidence) {
+        self.0.extend(more.0);
     }
 
     /// The queries, none of them decided.
@@ -50,26 +53,29 @@ impl Evidence {
         self.examine(tools, Some(Tools { solver: z3, ..tools.clone() }.prover()))
     }
 
-    fn examine(mut self, tools: &Tools, z3: Option<Prover>) -> Result<Vec<Query>, Rejection> {
+    fn examine(self, tools: &Tools, z3: Option<Prover>) -> Result<Vec<Query>, Rejection> {
         let built_in = Tools { solver: Config::default(), ..tools.clone() }.prover();
         let mut exam = Examination { built_in, z3, shapes: FxHashMap::default(), queries: Vec::new() };
-        let terms = &mut self.terms;
-        for claim in &self.claims {
-            match claim {
-                Claim::Unsat { assertions, universal } => exam.query(terms, assertions, universal),
-                Claim::Rewrite { asked, result } => {
-                    exam.by_shape("rewrite", |depth| terms.deny_rewrite(asked, *result, depth))
-                }
-                Claim::Bounds { term, least, most } => {
-                    exam.by_shape("bounds", |depth| terms.deny_bounds(*term, (least, most), depth))
-                }
-            }?;
+        for (claims, mut terms) in self.0 {
+            claims.iter().try_for_each(|claim| exam.claim(&mut terms, claim))?;
         }
         Ok(exam.queries)
     }
 }
 
 impl Examination {
+    fn claim(&mut self, terms: &mut Terms, claim: &Claim) -> Result<(), Rejection> {
+        match claim {
+            Claim::Unsat { assertions, universal } => self.query(terms, assertions, universal),
+            Claim::Rewrite { asked, result } => {
+                self.by_shape("rewrite", |depth| terms.deny_rewrite(asked, *result, depth))
+            }
+            Claim::Bounds { term, least, most } => {
+                self.by_shape("bounds", |depth| terms.deny_bounds(*term, (least, most), depth))
+            }
+        }
+    }
+
     fn query(&mut self, terms: &mut Terms, assertions: &[Term], universal: &[Term]) -> Result<(), Rejection> {
         let script = match universal {
             [] => smtlib::script(terms, assertions),

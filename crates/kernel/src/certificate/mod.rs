@@ -34,12 +34,18 @@ impl Certificate {
     pub fn of_identical(mode: Mode) -> Certificate {
         Certificate { mode, proof: Proof::Identical }
     }
+
+    /// That of a pair with scalable vectors, from one for each value of `vscale` in turn.
+    pub fn of_scales(mode: Mode, each: Vec<Certificate>) -> Certificate {
+        Certificate { mode, proof: Proof::Scales(each) }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 enum Proof {
     Identical,
+    Scales(Vec<Certificate>),
     Matching {
         encoding: Encoding,
         detail: Detail,
@@ -78,6 +84,8 @@ enum Action {
         from: Place,
         memory: bool,
     },
+    /// It goes on from the memory with which the target goes round this loop instance.
+    TakeStores(u32),
     /// It counts the iterations of a loop at this block.
     CutAt(Name),
     Move(Move),

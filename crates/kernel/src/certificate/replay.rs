@@ -6,8 +6,9 @@ use super::trail::{Namer, Place, places_of_marks, places_of_steps};
 use super::{Action, Certificate, LoopRelation, NamedCell, Proof, Step};
 use crate::goal::{Goal, Tools};
 use crate::hints::{Candidate, Hints, Junction, Position, Site};
-use crate::plan::{Cell, Invariant, Link, Move, Relation};
+use crate::plan::{Cell, Invariant, Link, Move, Relation, Separation};
 use crate::prover::Finding;
+use crate::scale::Scales;
 use crate::session::{Session, Unproved};
 use crate::summary::{Summary, TargetRun, variables_key};
 use crate::theorem::{Shown, Theorem};
@@ -68,6 +69,7 @@ pub fn replay<'a>(
             let Some(theorem) = goal.prove_identical() else { return wrong("the two functions are not the same") };
             (Shown::Theorem(Box::new(theorem)), Terms::new(false))
         }
+        Proof::Scales(each) => return replay_scales(&goal, each, tools),
         Proof::Matching { encoding, detail, depths, keeps_poison, steps, loops } => {
             let mut session = Session::new(&goal, encoding.clone(), *detail, *depths, tools)?;
             let script = Script::new(session.target(), *keeps_poison, steps, loops);
@@ -84,6 +86,24 @@ pub fn replay<'a>(
         Shown::Theorem(theorem) => Ok((*theorem, Evidence::of(terms))),
         Shown::WithoutUndef | Shown::InPart => wrong("its steps leave out some inputs"),
     }
+}
+
+fn replay_scales<'a>(
+    goal: &Goal<'a>,
+    each: &[Certificate],
+    tools: &Tools,
+) -> Result<(Theorem<'a>, Evidence), Rejection> {
+    let Some(scales) = Scales::of(goal) else { return wrong("the pair does not depend on `vscale`") };
+    let (mut theorems, mut evidence) = (Vec::new(), Evidence::default());
+    for (vscale, certificate) in scales.values().into_iter().zip(each) {
+        let Some(instance) = scales.instance(vscale) else { break };
+        let (theorem, more) = replay(instance.source(), instance.target(), certificate, tools)?;
+        theorems.push(theorem);
+        evidence.extend(more);
+    }
+    scales
+        .conclude(&theorems)
+        .map_or_else(|| wrong("it does not cover every value of `vscale`"), |all| Ok((all, evidence)))
 }
 
 fn replay_matching<'a>(mut script: Script, session: &mut Session<'a>) -> Result<Shown<'a>, Rejection> {
@@ -189,7 +209,7 @@ impl<'c> Script<'c> {
 
 /// A certificate's relation, with these terms for its formulas.
 fn resolve(w: &World, terms: &[Term], named: &LoopRelation) -> Option<Relation> {
-    let Relation { cells, links, apart, invariants } = &named.relation;
+    let Relation { cells, links, apart, invariants, separations } = &named.relation;
     let term = |at: &usize| terms.get(*at).copied();
     let region = |key: &Option<ObjectKey>| match key {
         Some(key) => w.blocks.of(Role::Source).objects.iter().find(|(_, it)| it.key == *key).map(|(id, _)| Some(*id)),
@@ -204,6 +224,7 @@ fn resolve(w: &World, terms: &[Term], named: &LoopRelation) -> Option<Relation> 
     let link = |link: &Link<usize>| match link {
         Link::Own => Some(Link::Own),
         Link::Kept => Some(Link::Kept),
+        &Link::Fold { fold, first, count } => Some(Link::Fold { fold, first, count }),
         Link::Slot(slot) => Some(Link::Slot(*slot)),
         Link::Formula(at) => term(at).map(Link::Formula),
     };
@@ -215,11 +236,15 @@ fn resolve(w: &World, terms: &[Term], named: &LoopRelation) -> Option<Relation> 
         }
         Invariant::Stores { cell: place, slot } => Some(Invariant::Stores { cell: cell(place)?, slot: *slot }),
     };
+    let separation = |it: &Separation<NamedCell>| {
+        Some(Separation { cells: [cell(&it.cells[0])?, cell(&it.cells[1])?], always: it.always })
+    };
     Some(Relation {
         cells: cells.iter().map(cell).collect::<Option<_>>()?,
         links: links.iter().map(link).collect::<Option<_>>()?,
         apart: apart.iter().map(region).collect::<Option<_>>()?,
         invariants: invariants.iter().map(invariant).collect::<Option<_>>()?,
+        separations: separations.iter().map(separation).collect::<Option<_>>()?,
     })
 }
 
@@ -238,6 +263,12 @@ impl<'a> Hints<'a> for Script<'_> {
 
     fn conditions(&mut self, x: &mut Position<'_, 'a>, _: &Inst, _: Lane) -> Vec<Candidate> {
         self.candidates(x, 0)
+    }
+
+    fn stores(&mut self, x: &mut Position<'_, 'a>, _: &Inst) -> Option<u32> {
+        self.actions(x)
+            .into_iter()
+            .find_map(|action| if let Action::TakeStores(instance) = action { Some(*instance) } else { None })
     }
 
     fn marks(&mut self, x: &mut Position<'_, 'a>, _: Junction) -> Vec<usize> {

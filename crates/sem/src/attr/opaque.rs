@@ -56,7 +56,8 @@ fn is_opaque(x: &Exec, inst: &Inst, tag: &Tag<MetadataKind>, node: &Metadata) ->
 /// access in it promises something of code that is not here.
 fn has_shared_scope(x: &Exec, tag: &Tag<MetadataKind>, scopes: &Metadata) -> bool {
     let is_shared = |scope: &Metadata| matches!(items(x.module, scope), [Metadata::String(_), ..]);
-    matches!(tag.kind, Some(MetadataKind::AliasScope | MetadataKind::NoAlias)) && items(x.module, scopes).iter().any(is_shared)
+    matches!(tag.kind, Some(MetadataKind::AliasScope | MetadataKind::NoAlias))
+        && items(x.module, scopes).iter().any(is_shared)
 }
 
 /// Whether the target may have given the metadata to an instruction that lacked it, or have let one that has it stand for
