@@ -49,7 +49,9 @@ impl Checker {
         let outcome = match source.all_faults().chain(target.all_faults()).next() {
             Some((fault, Cause::IllFormed)) => Outcome::new(Verdict::Unknown, format!("ill-formed IR: {fault}")),
             Some((newer, _)) => Outcome::new(Verdict::Unsupported, &newer.message),
-            None => verify_modules(&source.module, &target.module, &self.options),
+            None => {
+                super::certificate::settle(verify_modules(&source.module, &target.module, &self.options), &self.options)
+            }
         };
         Entry { seconds: start.elapsed().as_micros() as f64 / 1e6, ..unit.entry(&pair, reversed, outcome) }
     }
