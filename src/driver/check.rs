@@ -1,10 +1,10 @@
 //! Takes one pair from its inputs to a result that can be reported.
 
 use super::fingerprint::Fingerprint;
-use super::reach::Reach;
-use super::{Attempt, Cache, Input, Key, Pair, Tool, Trials};
+use super::{Attempt, Cache, Input, Key, Pair, Trials};
 use super::{behaviour::behaviour_change, hint::hint, replay::confirmed};
 use crate::report::{Entry, Listings, Location, Problem};
+use crate::slice::Reach;
 use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which};
 use llrefine_clock::Instant;
 use llrefine_ir::parse::Cause;
@@ -74,7 +74,8 @@ impl Unit {
     }
 
     /// `source` against what a pipeline makes of it.
-    pub fn through(opt: &Tool, passes: &str, source: Input) -> Result<Unit, Problem> {
+    #[cfg(unix)]
+    pub fn through(opt: &super::Tool, passes: &str, source: Input) -> Result<Unit, Problem> {
         let text = opt.optimize(&[format!("-passes={passes}")], &source.text);
         let text = text.map_err(|problem| Problem::in_file(&source.name, problem.message))?;
         let target = Input::parse(&format!("{} after {passes}", source.name), text)?;
@@ -158,6 +159,12 @@ impl Unit {
         entry
     }
 
+    /// The result for one of a pairing's `lost` functions.
+    pub fn lost(&self, name: &Name) -> Entry {
+        let outcome = Outcome::new(Verdict::Unknown, "the target lacks this function, which other modules may call");
+        self.entry(&Pair { source: name.clone(), target: name.clone() }, false, outcome)
+    }
+
     /// The text of the two functions.
     pub fn listings(&self, pair: &Pair, reversed: bool) -> Option<Box<Listings>> {
         let listing = |(input, name): (&Input, &str)| Some(input.listing(input.side(name)?.function));
@@ -172,6 +179,11 @@ impl Unit {
 }
 
 impl Checker {
+    /// With no cache, and nothing beyond the verdict and its counterexample.
+    pub fn new(options: Options) -> Checker {
+        Checker { options, cache: None, list_all: false, hints: false, behaviour: false }
+    }
+
     /// Runs the verifier in this process, so it belongs in a worker.
     pub fn check(&self, unit: &Unit, pair: &Pair, reversed: bool) -> Entry {
         if pair.is_of_modules() {
@@ -226,7 +238,7 @@ impl Checker {
 
     /// Also says whether it came from the cache.
     fn outcome(&self, source: Side, target: Side) -> (Outcome, bool) {
-        let decide = || verify::verify(source, target, &self.options);
+        let decide = || super::certificate::settle(verify::verify(source, target, &self.options), &self.options);
         let Some((cache, a, b)) = self
             .cache
             .as_ref()

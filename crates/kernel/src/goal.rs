@@ -65,6 +65,8 @@ pub struct Goal<'a> {
     target: Side<'a>,
     mode: Mode,
     nests: OnceCell<[Rc<Nest>; 2]>,
+    /// Whether its encodings record what they take from the rewriter and the solver.
+    pub(crate) keeps_journal: bool,
 }
 
 /// The two functions as the executor needs them, with the callees that are followed.
@@ -96,6 +98,9 @@ pub struct Encoding {
     pub locals: Vec<(ObjectKey, ObjectKey)>,
     /// Leaves out the inputs that are undef. If the goal counts any, that gives no theorem.
     pub without_undef: bool,
+    /// Suits a target whose loops were vectorised.
+    #[serde(default)]
+    pub vectors: bool,
 }
 
 /// The solver, and the limits that it works within.
@@ -126,7 +131,7 @@ impl<'a> Goal<'a> {
             // The inputs of machine code are plain bits.
             (mode.undef_inputs, mode.poison_inputs) = (false, false);
         }
-        Ok(Goal { source, target, mode, nests: OnceCell::new() })
+        Ok(Goal { source, target, mode, nests: OnceCell::new(), keeps_journal: false })
     }
 
     pub fn source(&self) -> Side<'a> {
@@ -181,6 +186,7 @@ impl<'a> Goal<'a> {
             expand: false,
             library: detail != Detail::Coarse,
             weigh_effects: detail == Detail::Exact,
+            vectors: encoding.vectors,
             undef_arguments: undef_inputs && !encoding.without_undef,
             undef_environment: undef_inputs && !encoding.without_undef,
             poison_inputs,
@@ -191,6 +197,9 @@ impl<'a> Goal<'a> {
             threads: Threads::Any,
         };
         let mut w = World::new(&self.source.module.layout, precision, tools.rewrite);
+        if self.keeps_journal {
+            w.t.start_journal();
+        }
         w.blocks.pairing = encoding.locals.iter().cloned().collect();
         w
     }

@@ -1,11 +1,13 @@
 //! The steps of a proof, in a form that outlives its encoding. They name instructions and lanes, and never a term's place
 //! in an arena. Nothing in a certificate is trusted: [`replay`] hands the steps to the kernel as a search would.
 
+mod evidence;
 mod formula;
 mod record;
 mod replay;
 mod trail;
 
+pub use evidence::{Evidence, Query};
 pub(crate) use record::{of_matching, of_unrolling};
 pub use replay::{Rejection, replay};
 pub(crate) use trail::{Accepted, Spot, Trail, Visit};
@@ -32,12 +34,18 @@ impl Certificate {
     pub fn of_identical(mode: Mode) -> Certificate {
         Certificate { mode, proof: Proof::Identical }
     }
+
+    /// That of a pair with scalable vectors, from one for each value of `vscale` in turn.
+    pub fn of_scales(mode: Mode, each: Vec<Certificate>) -> Certificate {
+        Certificate { mode, proof: Proof::Scales(each) }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case", deny_unknown_fields)]
 enum Proof {
     Identical,
+    Scales(Vec<Certificate>),
     Matching {
         encoding: Encoding,
         detail: Detail,
@@ -76,6 +84,8 @@ enum Action {
         from: Place,
         memory: bool,
     },
+    /// It goes on from the memory with which the target goes round this loop instance.
+    TakeStores(u32),
     /// It counts the iterations of a loop at this block.
     CutAt(Name),
     Move(Move),

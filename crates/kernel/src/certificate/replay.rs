@@ -1,12 +1,14 @@
 //! Checks a certificate: encodes the pair afresh, takes each step in turn, and proves the obligations that result.
 
+use super::evidence::Evidence;
 use super::formula::Reader;
 use super::trail::{Namer, Place, places_of_marks, places_of_steps};
 use super::{Action, Certificate, LoopRelation, NamedCell, Proof, Step};
 use crate::goal::{Goal, Tools};
 use crate::hints::{Candidate, Hints, Junction, Position, Site};
-use crate::plan::{Cell, Invariant, Link, Move, Relation};
+use crate::plan::{Cell, Invariant, Link, Move, Relation, Separation};
 use crate::prover::Finding;
+use crate::scale::Scales;
 use crate::session::{Session, Unproved};
 use crate::summary::{Summary, TargetRun, variables_key};
 use crate::theorem::{Shown, Theorem};
@@ -16,7 +18,7 @@ use llrefine_ir::analysis::LoopId;
 use llrefine_ir::{BlockId, Inst};
 use llrefine_sem::{BLOCK_BITS, Cut, Lane, Location, Mem, ObjectKey, Point, Role, Side, Stop, World};
 use llrefine_solver::{Effort, TIMEOUT};
-use llrefine_term::Term;
+use llrefine_term::{Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::fmt;
 
@@ -53,36 +55,58 @@ fn wrong<T>(why: &str) -> Result<T, Rejection> {
     Err(Rejection::Wrong(why.into()))
 }
 
-/// The theorem that a certificate proves of a pair.
+/// The theorem that a certificate proves of a pair, and what it took from the rewriter and the solver to do so.
 pub fn replay<'a>(
     source: Side<'a>,
     target: Side<'a>,
     certificate: &Certificate,
     tools: &Tools,
-) -> Result<Theorem<'a>, Rejection> {
-    let goal = Goal::new(source, target, certificate.mode).map_err(|why| Rejection::Wrong(why.to_string()))?;
-    let shown = match &certificate.proof {
+) -> Result<(Theorem<'a>, Evidence), Rejection> {
+    let mut goal = Goal::new(source, target, certificate.mode).map_err(|why| Rejection::Wrong(why.to_string()))?;
+    goal.keeps_journal = true;
+    let (shown, terms) = match &certificate.proof {
         Proof::Identical => {
-            return goal.prove_identical().map_or_else(|| wrong("the two functions are not the same"), Ok);
+            let Some(theorem) = goal.prove_identical() else { return wrong("the two functions are not the same") };
+            (Shown::Theorem(Box::new(theorem)), Terms::new(false))
         }
+        Proof::Scales(each) => return replay_scales(&goal, each, tools),
         Proof::Matching { encoding, detail, depths, keeps_poison, steps, loops } => {
-            let session = Session::new(&goal, encoding.clone(), *detail, *depths, tools)?;
-            replay_matching(Script::new(session.target(), *keeps_poison, steps, loops), session)?
+            let mut session = Session::new(&goal, encoding.clone(), *detail, *depths, tools)?;
+            let script = Script::new(session.target(), *keeps_poison, steps, loops);
+            (replay_matching(script, &mut session)?, session.into_terms())
         }
         Proof::Unrolling { encoding, depths, formulas, witnesses } => {
             let mut u = Unrolled::encode(&goal, encoding.clone(), Inputs::All, *depths, tools)?;
             let mut reader = Reader { w: &mut u.w, target: &u.target, source: &u.source, entering: None };
             let terms = reader.read(formulas).map_err(Rejection::Wrong)?;
-            replay_unrolling(u, &terms, witnesses.as_deref())?
+            (replay_unrolling(&mut u, &terms, witnesses.as_deref())?, u.w.t)
         }
     };
     match shown {
-        Shown::Theorem(theorem) => Ok(*theorem),
+        Shown::Theorem(theorem) => Ok((*theorem, Evidence::of(terms))),
         Shown::WithoutUndef | Shown::InPart => wrong("its steps leave out some inputs"),
     }
 }
 
-fn replay_matching<'a>(mut script: Script, mut session: Session<'a>) -> Result<Shown<'a>, Rejection> {
+fn replay_scales<'a>(
+    goal: &Goal<'a>,
+    each: &[Certificate],
+    tools: &Tools,
+) -> Result<(Theorem<'a>, Evidence), Rejection> {
+    let Some(scales) = Scales::of(goal) else { return wrong("the pair does not depend on `vscale`") };
+    let (mut theorems, mut evidence) = (Vec::new(), Evidence::default());
+    for (vscale, certificate) in scales.values().into_iter().zip(each) {
+        let Some(instance) = scales.instance(vscale) else { break };
+        let (theorem, more) = replay(instance.source(), instance.target(), certificate, tools)?;
+        theorems.push(theorem);
+        evidence.extend(more);
+    }
+    scales
+        .conclude(&theorems)
+        .map_or_else(|| wrong("it does not cover every value of `vscale`"), |all| Ok((all, evidence)))
+}
+
+fn replay_matching<'a>(mut script: Script, session: &mut Session<'a>) -> Result<Shown<'a>, Rejection> {
     let encoded = session.encode_source(&mut script, Effort::Brief);
     if let Some(why) = script.error.take() {
         return Err(Rejection::Wrong(why));
@@ -96,7 +120,7 @@ fn replay_matching<'a>(mut script: Script, mut session: Session<'a>) -> Result<S
 }
 
 fn replay_unrolling<'a>(
-    mut u: Unrolled<'a>,
+    u: &mut Unrolled<'a>,
     terms: &[Term],
     witnesses: Option<&[Vec<usize>]>,
 ) -> Result<Shown<'a>, Rejection> {
@@ -185,7 +209,7 @@ impl<'c> Script<'c> {
 
 /// A certificate's relation, with these terms for its formulas.
 fn resolve(w: &World, terms: &[Term], named: &LoopRelation) -> Option<Relation> {
-    let Relation { cells, links, apart, invariants } = &named.relation;
+    let Relation { cells, links, apart, invariants, separations } = &named.relation;
     let term = |at: &usize| terms.get(*at).copied();
     let region = |key: &Option<ObjectKey>| match key {
         Some(key) => w.blocks.of(Role::Source).objects.iter().find(|(_, it)| it.key == *key).map(|(id, _)| Some(*id)),
@@ -200,6 +224,7 @@ fn resolve(w: &World, terms: &[Term], named: &LoopRelation) -> Option<Relation> 
     let link = |link: &Link<usize>| match link {
         Link::Own => Some(Link::Own),
         Link::Kept => Some(Link::Kept),
+        &Link::Fold { fold, first, count } => Some(Link::Fold { fold, first, count }),
         Link::Slot(slot) => Some(Link::Slot(*slot)),
         Link::Formula(at) => term(at).map(Link::Formula),
     };
@@ -211,11 +236,15 @@ fn resolve(w: &World, terms: &[Term], named: &LoopRelation) -> Option<Relation> 
         }
         Invariant::Stores { cell: place, slot } => Some(Invariant::Stores { cell: cell(place)?, slot: *slot }),
     };
+    let separation = |it: &Separation<NamedCell>| {
+        Some(Separation { cells: [cell(&it.cells[0])?, cell(&it.cells[1])?], always: it.always })
+    };
     Some(Relation {
         cells: cells.iter().map(cell).collect::<Option<_>>()?,
         links: links.iter().map(link).collect::<Option<_>>()?,
         apart: apart.iter().map(region).collect::<Option<_>>()?,
         invariants: invariants.iter().map(invariant).collect::<Option<_>>()?,
+        separations: separations.iter().map(separation).collect::<Option<_>>()?,
     })
 }
 
@@ -234,6 +263,12 @@ impl<'a> Hints<'a> for Script<'_> {
 
     fn conditions(&mut self, x: &mut Position<'_, 'a>, _: &Inst, _: Lane) -> Vec<Candidate> {
         self.candidates(x, 0)
+    }
+
+    fn stores(&mut self, x: &mut Position<'_, 'a>, _: &Inst) -> Option<u32> {
+        self.actions(x)
+            .into_iter()
+            .find_map(|action| if let Action::TakeStores(instance) = action { Some(*instance) } else { None })
     }
 
     fn marks(&mut self, x: &mut Position<'_, 'a>, _: Junction) -> Vec<usize> {

@@ -83,7 +83,7 @@ impl<'a> Exec<'a, '_> {
                 Ok(Val::new())
             }
             Op::CmpXchg { access, .. } | Op::AtomicRmw(_, access) => memory::update_inst(self, guide, inst, access),
-            Op::Call(call) | Op::Invoke(call) => call::call(self, guide, inst, call),
+            Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) => call::call(self, guide, inst, call),
             Op::VaArg => call::va_arg(self, inst),
             Op::Ret => done(self.ret(guide, inst)),
             Op::Br | Op::Switch => done(self.branch(guide, inst)),
@@ -93,6 +93,10 @@ impl<'a> Exec<'a, '_> {
                 };
                 let (whole, leaves) = (self.operand(&inst.operands[0])?, attr::Bounds::at_most(Term::TRUE));
                 attr::note_capture(self, &inst.operands[0], &whole, attr::Route::Result, attr::Capture::all(), leaves);
+                let made_by = self.frame().definition(&inst.operands[0]);
+                if !made_by.is_some_and(|inst| matches!(inst.op, Op::LandingPad { .. })) {
+                    self.w.assume("`resume` passes on the selector that came with the exception");
+                }
                 let exception = Val::from_elem(self.w.as_number(pointer), 1);
                 done(self.unwind(guide, inst, Term::TRUE, exception))
             }
@@ -100,7 +104,8 @@ impl<'a> Exec<'a, '_> {
                 self.undefined_if(Term::TRUE, "`unreachable` is reached");
                 Ok(Val::new())
             }
-            Op::IndirectBr | Op::CallBr(_) | Op::Funclet { .. } => self.unsupported(format!("`{}`", inst.op.keyword())),
+            Op::IndirectBr => done(self.indirect_branch(inst)),
+            Op::Funclet { .. } => self.funclet(guide, inst, brought),
             op => {
                 if matches!(op, Op::ICmp(..) | Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, _)) {
                     attr::note_inspection(self, inst)?;
@@ -177,7 +182,14 @@ impl<'a> Exec<'a, '_> {
         }
     }
 
-    fn arithmetic(&mut self, op: &Op, ty: &Type, operands: &[Operand], args: &[Val], at: usize) -> Res<Lane> {
+    pub(crate) fn arithmetic(
+        &mut self,
+        op: &Op,
+        ty: &Type,
+        operands: &[Operand],
+        args: &[Val],
+        at: usize,
+    ) -> Res<Lane> {
         let mut lanes: SmallVec<[Lane; 2]> = args.iter().map(|arg| arg[at]).collect();
         value::separate(self.w, &mut lanes);
         let mut operand_ty = operands[0].ty.scalar().clone();
@@ -204,6 +216,8 @@ impl<'a> Exec<'a, '_> {
         let typed: SmallVec<[Arg; 2]> = scalars.chunks(1).map(|lanes| Arg { ty: &operand_ty, lanes }).collect();
         let result = pure::instruction(self, op, ty, &typed);
         let result = self.modelled(result)?;
+        let fold = if let Op::Binary(op, _) = op { value::Fold::of_binary(*op) } else { None };
+        let result = self.shared(fold, result, &lanes);
         let result = self.result_lane(result);
         let mut result = value::computed(self.w, result, &lanes, self.is_injective(op, &lanes));
         match op {
@@ -215,6 +229,12 @@ impl<'a> Exec<'a, '_> {
         }
         let Some((algebra, flags)) = algebra_of(op) else { return Ok(result) };
         Ok(value::rewritable(self.w, algebra, flags, ty, args.iter().map(|arg| arg[at]), result))
+    }
+
+    /// The result of an operation, with the term that it has had in any other order if it is a `fold`.
+    fn shared(&mut self, fold: Option<value::Fold>, result: Scalar, operands: &[Lane]) -> Scalar {
+        let bits = fold.map(|fold| fold.share(self.w, operands.iter().map(|lane| lane.bits), result.bits));
+        Scalar { bits: bits.unwrap_or(result.bits), ..result }
     }
 
     pub(crate) fn result_lane(&mut self, result: Scalar) -> Lane {
@@ -281,7 +301,7 @@ impl<'a> Exec<'a, '_> {
         value::decided_by(self.w, chosen, condition)
     }
 
-    fn extract_element(&mut self, vector: &Val, index: Lane) -> Lane {
+    pub(crate) fn extract_element(&mut self, vector: &Val, index: Lane) -> Lane {
         let reads = vector.iter().fold(crate::value::Set::EMPTY, |all, lane| value::all_reads(self.w, all, lane.reads));
         let index = value::separate_from(self.w, index, vector, reads);
         let bad = self.bad_index(index, vector.len());
@@ -376,8 +396,11 @@ impl<'a> Exec<'a, '_> {
                 lanes: rest.split_off(..arg.len()).expect("one scalar for each lane"),
             });
             let results = op.apply(self, flags, ty, &whole.collect::<Vec<_>>());
-            let mut value: Val =
-                self.modelled(results)?.into_iter().map(|result| self.lane_from(result, &lanes)).collect();
+            let mut value = Val::new();
+            for result in self.modelled(results)? {
+                let result = self.shared(op.fold(), result, &lanes);
+                value.push(self.lane_from(result, &lanes));
+            }
             if let Some(algebra) = op.algebra() {
                 value[0] = value::rewritable(self.w, algebra, flags, ty, args.iter().flatten().copied(), value[0]);
             }
@@ -400,6 +423,7 @@ impl<'a> Exec<'a, '_> {
                 operands.iter().zip(scalars.chunks(1)).map(|(operand, lanes)| Arg { ty: operand.ty.scalar(), lanes });
             let results = op.apply(self, flags, &lane_ty, &each.collect::<SmallVec<[Arg; 3]>>());
             for (field, result) in self.modelled(results)?.into_iter().enumerate() {
+                let result = self.shared(op.fold(), result, &lanes);
                 value[field * count + at] = self.lane_from(result, &lanes);
             }
             if let Some(algebra) = op.algebra() {
