@@ -7,7 +7,7 @@ use llrefine_kernel::module::{Disposal, Simplification, Step, Subject, UseKind, 
 use std::collections::{BTreeMap, BTreeSet};
 
 /// The functions that both modules define under one name.
-pub(super) fn namesakes<'a>([source, target]: [&'a Module; 2]) -> impl Iterator<Item = (&'a Function, &'a Function)> {
+pub(super) fn namesakes([source, target]: [&Module; 2]) -> impl Iterator<Item = (&Function, &Function)> {
     let pairs = source.functions.iter().filter_map(|old| Some((old, target.function(&old.name)?)));
     pairs.filter(|(old, new)| !old.is_declaration() && !new.is_declaration())
 }
