@@ -15,6 +15,7 @@
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/ModuleSlotTracker.h"
+#include "llvm/IR/TypeFinder.h"
 #include "llvm/Passes/PassBuilder.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/xxhash.h"
@@ -307,8 +308,10 @@ class Watcher {
   }
 
   void start() {
+    TypeFinder Structs;
+    Structs.run(*M, /*onlyNamed=*/false);
     PrintsModule = M->getNamedMetadata("llvm.dbg.cu") ||
-                   any_of(M->getIdentifiedStructTypes(), [](StructType *T) { return !T->hasName(); });
+                   any_of(Structs, [](StructType *T) { return !T->isLiteral() && !T->hasName(); });
     Module Empty(M->getModuleIdentifier(), M->getContext());
     Empty.setDataLayout(M->getDataLayout());
     Empty.setTargetTriple(M->getTargetTriple());
