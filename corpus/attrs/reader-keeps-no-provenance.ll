@@ -1,7 +1,7 @@
 ; expect: correct
-; A callee that writes nothing may tell of the address by not returning, but has nowhere to keep the pointer.
+; A callee that neither writes nor unwinds may tell of the address by not returning, but has nowhere to keep the pointer.
 
-declare void @reads(ptr) memory(read)
+declare void @reads(ptr) nounwind memory(read)
 
 define void @src(ptr %p) {
   call void @reads(ptr %p)

@@ -1,7 +1,7 @@
 ; expect: incorrect
 ; A callee that writes its own memory may keep the pointer there.
 
-declare void @keeps(ptr) memory(read, inaccessiblemem: readwrite)
+declare void @keeps(ptr) nounwind memory(read, inaccessiblemem: readwrite)
 
 define void @src(ptr %p) {
   call void @keeps(ptr %p)

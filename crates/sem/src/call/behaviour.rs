@@ -138,6 +138,8 @@ impl<'a> Passed<'a> {
 pub struct Effects<'a> {
     pub(super) forbidden: Behaviour,
     pub(super) passed: Vec<Passed<'a>>,
+    /// It writes nothing, so the only way to keep a pointer is to throw it.
+    pub(super) keeps_only_by_throwing: bool,
 }
 
 impl<'a> Effects<'a> {
@@ -161,6 +163,7 @@ impl<'a> Effects<'a> {
         // into a pointer at any time, so it counts as kept.
         let returns_numbers =
             crate::lane_types(&site.inst.ty).iter().any(|ty| !matches!(ty, llrefine_ir::Type::Ptr(_)));
+        let has_a_place = writes || returns_numbers;
         let is_silent = !writes && !returns_numbers && site.has(Attribute::NoUnwind) && site.has(Attribute::WillReturn);
         for pointer in &mut passed {
             pointer.forbidden |= unless(memory.argmem.read, Treatment::READS)
@@ -168,10 +171,10 @@ impl<'a> Effects<'a> {
                 | unless(!forbidden.contains(Behaviour::FREES), Treatment::FREES)
                 | unless(!is_silent, Treatment::keeps(Capture::all()))
                 // Whether it returns may tell of the address, but the right to access has to be kept somewhere.
-                | unless(writes || returns_numbers, Treatment::keeps(Capture::PROVENANCE))
+                | unless(has_a_place || !site.has(Attribute::NoUnwind), Treatment::keeps(Capture::PROVENANCE))
                 | unless(site.inst.result.is_some(), Treatment::returns(Capture::all()));
         }
-        Effects { forbidden, passed }
+        Effects { forbidden, passed, keeps_only_by_throwing: !has_a_place && !site.has(Attribute::NoUnwind) }
     }
 
     /// Whether any of these is allowed.

@@ -46,6 +46,11 @@ pub(super) fn check_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: 
         let this = effects::treats(x.w, handle, passed, passed.forbidden);
         broken = x.w.t.or(broken, this);
         keep_promises_of_caller(x, passed, handle);
+        if effects.keeps_only_by_throwing && x.w.precision.expand {
+            // LLVM takes it that no callee does this, and LangRef does not say.
+            let throws = effects::treats(x.w, handle, passed, Treatment::keeps(Capture::PROVENANCE));
+            x.w.approximate_if(throws, "it needs a call that writes nothing to throw the pointer that it is given");
+        }
         for (low, high) in &passed.initialised {
             let key = x.w.intern(&format!("{} {low} {high}", passed.position));
             let key = x.w.t.int(HANDLE_BITS, u64::from(key));
