@@ -32,6 +32,22 @@ pub struct Denial {
     pub is_abstract: bool,
 }
 
+impl Denial {
+    /// Whether the rewriter refutes it as it stands: then enough of the operands is there for the rules to fire again.
+    pub fn is_refuted_by_rewriting(&self) -> bool {
+        let (mut to, mut copies) = (Terms::new(true), FxHashMap::default());
+        for term in self.terms.reachable(&[self.assertion]) {
+            let node = self.terms.node(term);
+            let args: Vec<Term> = node.args.iter().map(|arg| copies[arg]).collect();
+            let is_variable = matches!(node.kind, Kind::Var(_));
+            let copy =
+                if is_variable { to.var("any", node.width) } else { to.make(node.kind.clone(), &args, node.width) };
+            copies.insert(term, copy);
+        }
+        copies[&self.assertion] == Term::FALSE
+    }
+}
+
 impl Terms {
     /// From now on, claims are recorded.
     ///

@@ -28,8 +28,8 @@ struct Examination {
     /// It only picks among the depths.
     built_in: Prover,
     z3: Option<Prover>,
-    /// For each shape so far, whether it holds.
-    shapes: FxHashMap<String, bool>,
+    /// For each shape so far, whether it was chosen as a query, or passed over as too general.
+    is_chosen: FxHashMap<String, bool>,
     queries: Vec<Query>,
 }
 
@@ -55,7 +55,7 @@ impl Evidence {
 
     fn examine(self, tools: &Tools, z3: Option<Prover>) -> Result<Vec<Query>, Rejection> {
         let built_in = Tools { solver: Config::default(), ..tools.clone() }.prover();
-        let mut exam = Examination { built_in, z3, shapes: FxHashMap::default(), queries: Vec::new() };
+        let mut exam = Examination { built_in, z3, is_chosen: FxHashMap::default(), queries: Vec::new() };
         for (claims, mut terms) in self.0 {
             claims.iter().try_for_each(|claim| exam.claim(&mut terms, claim))?;
         }
@@ -81,67 +81,63 @@ impl Examination {
             [] => smtlib::script(terms, assertions),
             _ => smtlib::for_z3(terms, assertions, universal).text + "(check-sat)\n",
         };
-        let query = Query { kind: "query", script };
-        if !self.z3_agrees(&query, terms, assertions, universal)? {
-            return Err(contradicted(&query));
-        }
-        self.queries.push(query);
-        Ok(())
+        self.decide(Query { kind: "query", script }, terms, assertions, universal)
     }
 
+    /// Asks about the most general form of a claim that the built-in methods can prove, or else about the claim itself.
     fn by_shape(&mut self, kind: &'static str, deny: impl Fn(u32) -> Denial) -> Result<(), Rejection> {
         for depth in DEPTHS {
-            let Denial { mut terms, assertion, is_abstract } = deny(depth);
-            let query = Query { kind, script: smtlib::script(&terms, &[assertion]) };
-            let is_new = !self.shapes.contains_key(&query.script);
-            if is_new {
-                let is_too_general = is_abstract
-                    && matches!(self.built_in.check(&mut terms, &[assertion], Effort::Glance), Answer::Sat(_));
-                let holds = !is_too_general && self.z3_agrees(&query, &mut terms, &[assertion], &[])?;
-                self.shapes.insert(query.script.clone(), holds);
+            let mut denial = deny(depth);
+            let (query, assertion) =
+                (Query { kind, script: smtlib::script(&denial.terms, &[denial.assertion]) }, denial.assertion);
+            match self.is_chosen.get(&query.script) {
+                Some(true) => return Ok(()),
+                Some(false) if denial.is_abstract => continue,
+                _ => {}
             }
-            if self.shapes[&query.script] {
-                self.queries.extend(is_new.then_some(query));
-                return Ok(());
-            }
-            if !is_abstract {
-                return Err(contradicted(&query));
+            let is_deep_enough = !denial.is_abstract
+                || denial.is_refuted_by_rewriting()
+                || matches!(self.built_in.check(&mut denial.terms, &[assertion], Effort::Glance), Answer::Unsat);
+            self.is_chosen.insert(query.script.clone(), is_deep_enough);
+            if is_deep_enough {
+                return self.decide(query, &mut denial.terms, &[assertion], &[]);
             }
         }
         unreachable!("the last depth keeps every operand")
     }
 
-    /// True also where Z3 is not to be asked.
-    fn z3_agrees(
+    /// Keeps a query, unless Z3 is asked and does not find it unsatisfiable.
+    fn decide(
         &mut self,
-        query: &Query,
+        query: Query,
         terms: &mut Terms,
         assertions: &[Term],
         universal: &[Term],
-    ) -> Result<bool, Rejection> {
+    ) -> Result<(), Rejection> {
         if self.built_in.is_late() {
             return Err(Rejection::Undecided(TIMEOUT.into()));
         }
-        let Some(z3) = &mut self.z3 else { return Ok(true) };
-        let budget = z3.budget(Effort::Full);
-        let answer = match (assertions, universal) {
-            ([assertion], [_, ..]) => z3.solver.check_forall(terms, *assertion, universal, budget),
-            _ => z3.solver.check(terms, assertions, budget),
-        };
-        match answer {
-            Answer::Unsat => Ok(true),
-            Answer::Sat(_) => Ok(false),
-            Answer::Unknown(why) => {
-                tracing::debug!("Z3 did not decide:\n{}", query.script);
-                Err(Rejection::Undecided(format!("{why}, in Z3's check of a {}", query.kind)))
+        let answer = self.z3.as_mut().map(|z3| {
+            let budget = z3.budget(Effort::Full);
+            match (assertions, universal) {
+                ([assertion], [_, ..]) => z3.solver.check_forall(terms, *assertion, universal, budget),
+                _ => z3.solver.check(terms, assertions, budget),
             }
-        }
+        });
+        let (kind, script) = (query.kind, &query.script);
+        let rejection = match answer {
+            None | Some(Answer::Unsat) => {
+                self.queries.push(query);
+                return Ok(());
+            }
+            Some(Answer::Sat(_)) => {
+                Rejection::Wrong(format!("Z3 contradicts a {kind} that the proof rests on; please report it"))
+            }
+            Some(Answer::Unknown(why)) => Rejection::Undecided(format!("{why}, in Z3's check of a {kind}")),
+        };
+        tracing::debug!("{rejection}:\n{script}");
+        Err(rejection)
     }
-}
-
-fn contradicted(query: &Query) -> Rejection {
-    tracing::debug!("Z3 satisfied:\n{}", query.script);
-    Rejection::Wrong(format!("Z3 contradicts a {} that the proof rests on; please report it", query.kind))
 }
 
 #[cfg(test)]
