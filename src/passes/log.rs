@@ -41,6 +41,12 @@ pub struct Dump {
 }
 
 impl Dump {
+    /// Does it hold a module, and not single functions?
+    pub fn is_whole(&self) -> bool {
+        let mut first_lines = self.text.trim_start().lines().take(3);
+        first_lines.any(|line| line.starts_with("; ModuleID") || line.starts_with("source_filename"))
+    }
+
     fn headed(kind: Kind, heading: &str) -> Dump {
         let unit = heading.split_once(" on ").map_or("", |(_, unit)| unit);
         Dump { kind, pass: pass_of(heading).into(), unit: unit.into(), text: String::new(), is_delta: false }

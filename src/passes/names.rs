@@ -41,6 +41,7 @@ const IRREGULAR: &[(&str, &str)] = &[
     ("MetaRenamer", "metarenamer"),
     ("ModuleMemProfiler", "memprof-module"),
     ("ModuleThreadSanitizer", "tsan-module"),
+    ("NameAnonGlobal", "name-anon-globals"),
     ("NumericalStabilitySanitizer", "nsan"),
     ("PGOCtxProfLowering", "ctx-instr-lower"),
     ("PGOInstrumentationGen", "pgo-instr-gen"),

@@ -5,8 +5,9 @@
 //! to learn which passes change anything, and then printing the module after those passes alone.
 
 use super::change::Change;
-use super::compiler::{Compiler, Driver};
-use super::log::{Dumps, Kind};
+use super::compiler::{Compiler, Driver, Log};
+use super::log::{Dump, Dumps, Kind};
+use super::names::{legacy_name, pipeline_name};
 use super::plugin::Plugin;
 use super::printed::Printed;
 use super::snapshot::defined_by;
@@ -123,7 +124,7 @@ impl Compilation {
             }
             let mut options = vec!["-print-module-scope".to_string()];
             options.extend(list_option("-filter-print-funcs", &self.functions));
-            return Ok(Box::new(plugin.loaded_into(&self.compiler, &back_end).start(&options, 1 << 20)?));
+            return Ok(tidied(plugin.loaded_into(&self.compiler, &back_end).start(&options, 1 << 20)?, Vec::new()));
         }
         if worth_two_runs {
             let survey = Survey::take(&self.compiler, &self.functions, &back_end)?;
@@ -135,7 +136,7 @@ impl Compilation {
         let mut options = ["-print-changed", "-print-module-scope", "-print-before-changed"].map(String::from).to_vec();
         options.extend(list_option("-filter-print-funcs", &self.functions));
         options.extend(list_option("-print-after", &back_end));
-        Ok(Box::new(self.compiler.start(&options, 1 << 20)?))
+        Ok(tidied(self.compiler.start(&options, 1 << 20)?, back_end))
     }
 
     /// Where a function is defined. A pass names a copy of `f` by adding to it, as in `f.specialized.1`.
@@ -155,6 +156,22 @@ impl Compilation {
         let twin = Changes::new(again.dumps().ok()?).map_while(Result::ok).find(|other| other.is_twin_of(change))?;
         twin.source_line(&change.position(place)?)
     }
+}
+
+/// Takes two quirks of `-print-after` out of a log. It prints the optimizer's passes that share a name with one of
+/// `namesakes`, ahead of the module before them. And with `-filter-print-funcs`, a pass of the back end that runs on the
+/// module prints only functions.
+fn tidied(log: Log, namesakes: Vec<String>) -> Dumps<'static> {
+    let mut last = Kind::Other;
+    let mut tidy = move |mut dump: Dump| {
+        let follows_its_source = std::mem::replace(&mut last, dump.kind) == Kind::Before;
+        if legacy_name(&dump.pass).is_some() && !dump.is_whole() {
+            dump.text.clear();
+        }
+        let is_namesake = legacy_name(&dump.pass).is_none() && namesakes.contains(&pipeline_name(&dump.pass));
+        (dump.kind != Kind::After || follows_its_source || !is_namesake).then_some(dump)
+    };
+    Box::new(log.filter_map(move |dump| dump.map(&mut tidy).transpose()))
 }
 
 fn list_option(option: &str, names: &[String]) -> Option<String> {

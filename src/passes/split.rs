@@ -60,8 +60,8 @@ impl<'a> Changes<'a> {
         if !matches!(dump.kind, Kind::Start | Kind::Before | Kind::After) {
             return Ok(());
         }
-        let pass = pipeline_name(&dump.pass);
-        if dump.is_delta && !dump.text.starts_with("; ModuleID") {
+        let (pass, whole) = (pipeline_name(&dump.pass), dump.is_whole());
+        if dump.is_delta && !whole {
             self.pass = pass;
             return self.absorb_delta(Snapshot::index(dump.text)?);
         }
@@ -69,12 +69,6 @@ impl<'a> Changes<'a> {
         if dump.kind == Kind::After && !self.unseen.contains(&pass) {
             self.unseen.push(pass);
         }
-        let whole = dump
-            .text
-            .trim_start()
-            .lines()
-            .take(3)
-            .any(|line| line.starts_with("; ModuleID") || line.starts_with("source_filename"));
         if !whole && dump.text.lines().any(is_line_of_diff) {
             return Err("the log holds diffs, which lack most of the module; print it with plain -print-changed".into());
         }

@@ -21,6 +21,7 @@ pub struct Survey {
     wrappers: BTreeSet<u64>,
     /// The heading of the pass that started last, and its number.
     running: Option<(u64, Dump)>,
+    has_started: bool,
     /// Each function as the back end last printed it.
     last_printed: FxHashMap<Box<str>, Key>,
 }
@@ -60,7 +61,7 @@ impl Survey {
             match dump {
                 Ok(dump) => survey.note(dump, functions),
                 // The second run fails too, after the changes that came first.
-                Err(_) if survey.running.is_some() && compiler.tool.stop.reason().is_none() => return Ok(survey),
+                Err(_) if survey.has_started && compiler.tool.stop.reason().is_none() => return Ok(survey),
                 Err(problem) => return Err(problem),
             }
         }
@@ -79,9 +80,13 @@ impl Survey {
                 if number == 1 {
                     self.end_pipeline();
                 }
-                self.running = Some((number, dump));
+                (self.running, self.has_started) = (Some((number, dump)), true);
             }
-            (Kind::After, Some(pass), _) => self.note_back_end(pass.into(), dump.text, functions),
+            (Kind::After, Some(pass), _) => {
+                // Passes on machine code follow, and some of them are logged in the optimizer's style.
+                self.end_pipeline();
+                self.note_back_end(pass.into(), dump.text, functions);
+            }
             (Kind::After | Kind::Unchanged, None, Some((number, running))) => {
                 let on_chosen = running.unit == "[module]" || functions.iter().any(|name| running.unit.contains(name));
                 if dump.pass != running.pass {

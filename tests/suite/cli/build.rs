@@ -8,7 +8,7 @@ const CMAKE_LISTS: &str = "cmake_minimum_required(VERSION 3.20)\nproject(small C
 const PARTS: &str = "int twice(int x) {\n  return x * 2;\n}\n";
 const MAIN: &str = "int twice(int);\nint main(int count, char **words) {\n  return twice(count);\n}\n";
 /// The back end rewrites the loop's counter.
-const LOOP: &str = "void step(long);\nvoid walk(void) {\n  for (long i = 0; i < 1000; i++)\n    step(i * 12);\n}\n";
+const LOOP: &str = "void step(long);\nvoid walk(long n) {\n  for (long i = 0; i < n; i++)\n    step(i * 12);\n}\n";
 
 fn configured(generator: &str, flags: &str) -> Sandbox {
     let at = Sandbox::new(&[("CMakeLists.txt", CMAKE_LISTS), ("parts.c", PARTS), ("main.c", MAIN)]);
@@ -89,7 +89,19 @@ fn the_back_end_is_checked_in_small_files_and_in_large() {
         at.json("build --func walk --timeout 1s").exits(0).fields(&["pass"])
     });
     assert!(small.contains(&"loop-reduce".into()), "{small:?}");
+    assert!(small.contains(&"loop-simplify".into()) && !small.contains(&"an unlisted pass".into()), "{small:?}");
     assert_eq!(small, large);
+}
+
+/// LLVM 22 keeps `nneg` on an extension that it hoists out of the branch that made it true.
+#[test]
+fn a_real_miscompile_in_the_back_end_is_found() {
+    let source = "void small(int), large(char);\nvoid f(signed char *p) {\n  signed char c = *p;\n  if (c >= 0)\n    small(c);\n  \
+                  else\n    large(c & 31);\n}\n";
+    let at = with_database(&[("a.c", source, "clang-22 -O2 --target=x86_64-linux-gnu -c a.c")]);
+    for command in ["build", "build --func f"] {
+        at.run(command).exits(1).says("codegenprepare @f  a.c:7");
+    }
 }
 
 #[test]
