@@ -124,7 +124,8 @@ impl Tool {
             if let Some(folder) = &self.folder {
                 command.current_dir(folder);
             }
-            tracing::info!("running {:?}", command.args(arguments));
+            command.args(arguments);
+            tracing::info!("running {command:?}");
             command.stdin(stdin).process_group(0).env("LLVM_DISABLE_SYMBOLIZATION", "1");
             command.envs(self.environment.iter().cloned());
             connect(&mut command, pipe)?;
