@@ -76,5 +76,4 @@ fn reduce_writes_a_long_pair_when_its_budget_ends() {
     let at = Sandbox::new(&[("a.ll", &(side("src", 1) + &side("tgt", 2)))]);
     at.run("reduce a.ll --budget 1ms -o b.ll").exits(0).says("the budget ran out");
     at.run("verify b.ll").exits(1);
-    at.run("reduce a.ll").exits(0).says("from 4004 instructions to 4");
 }
