@@ -19,7 +19,7 @@ pub struct Law {
     pub statement: &'static str,
 }
 
-pub const LAWS: [Law; 21] = [
+pub const LAWS: [Law; 24] = [
     // The digits of x in a mixed radix: x = (q * b + s) * a + r = q * (a * b) + (s * a + r).
     Law {
         name: "nested_quotients",
@@ -65,7 +65,7 @@ pub const LAWS: [Law; 21] = [
     Law {
         name: "common_factor",
         signs: Signs::Both,
-        triggers: &["(division (mul x c) (mul y c))"],
+        triggers: &["(division (mul x c) (mul y c))", "(division c (mul y c)) (one x)"],
         statement: "(if (fits x c) (fits y c) (ne c 0) (ne y 0) (and
             (eq (div (mul x c) (mul y c)) (div x y))
             (eq (eq (rem (mul x c) (mul y c)) 0) (eq (rem x y) 0))
@@ -190,5 +190,28 @@ pub const LAWS: [Law; 21] = [
         signs: Signs::Both,
         triggers: &["(division (shl x s) d)", "(division d (shl x s))"],
         statement: "(if (less 0 (shl 1 s)) (eq (fits x (shl 1 s)) (eq (shr (shl x s) s) x)))",
+    },
+    // Both are the quotient of the integers x and a * b, rounded down.
+    Law {
+        name: "swapped_divisors",
+        signs: Signs::Unsigned,
+        triggers: &["(div (div x a) b) (div (div x b) a)"],
+        statement: "(if (ne a 0) (ne b 0) (eq (div (div x a) b) (div (div x b) a)))",
+    },
+    // A quotient grows with its dividend, by one for each d.
+    Law {
+        name: "ordered_dividends",
+        signs: Signs::Unsigned,
+        triggers: &["(div x d) (div y d)"],
+        statement: "(if (ne d 0) (less x y) (and
+            (not (less (div y d) (div x d)))
+            (if (eq (sub y x) d) (eq (div y d) (add (div x d) 1)))))",
+    },
+    // Both sides are the quotient times d.
+    Law {
+        name: "equal_quotients",
+        signs: Signs::Both,
+        triggers: &["(div x d) (div y d)"],
+        statement: "(if (eq (div x d) (div y d)) (eq (sub x (rem x d)) (sub y (rem y d))))",
     },
 ];

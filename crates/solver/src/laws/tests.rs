@@ -38,7 +38,7 @@ fn solve(t: &mut Terms, query: Term) -> Answer {
 
 #[test]
 fn z3_proves_every_law() {
-    for (law, width) in LAWS.iter().flat_map(|law| (2..=4).map(move |width| (law, width))) {
+    for (law, width) in LAWS.iter().flat_map(|law| (2..=5).map(move |width| (law, width))) {
         let answer = ask_z3(law, &parse(law.statement)[0], width);
         assert!(matches!(answer, Answer::Unsat), "{} at {width} bits: {answer:?}", law.name);
     }

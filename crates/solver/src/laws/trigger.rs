@@ -33,6 +33,7 @@ impl Matcher<'_> {
         let variable = |index: usize| pattern.args[index].head;
         match pattern.head {
             "zero" => _ = bindings.insert(variable(0), self.t.zero(self.width)),
+            "one" => _ = bindings.insert(variable(0), self.t.int(self.width, 1)),
             // For a constant that is an odd number shifted left: the amount, and the odd number's inverse.
             "odd-part" => {
                 let Some(constant) = self.t.as_const(bindings[variable(0)]).cloned() else { return vec![] };
