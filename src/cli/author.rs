@@ -72,7 +72,9 @@ pub fn infer(args: InferArgs) -> Result<Exit, Problem> {
 
 pub fn generalize(args: GeneralizeArgs) -> Result<Exit, Problem> {
     let (mut session, widths) = (args.common.session()?, &args.common.widths);
-    if args.rules || args.target.is_none() && args.file.extension().is_some_and(|extension| extension == "opt") {
+    if args.rules
+        || args.target.is_none() && args.file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("opt"))
+    {
         let rules = args.common.rules(&mut session, &args.file, false)?;
         each_rule(&mut session, &rules, |rule, options| generalize_rule(rule, widths, options));
         return session.finish(Some("no rule was found"));

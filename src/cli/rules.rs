@@ -46,7 +46,7 @@ struct Answers {
 
 impl RuleArgs {
     pub fn is_rule_file(&self, path: &Path) -> bool {
-        self.rules || path.extension().is_some_and(|extension| extension == "opt")
+        self.rules || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("opt"))
     }
 
     /// Do ordinary pairs come here too?

@@ -37,7 +37,13 @@ impl Parser<'_, '_> {
         };
         let takes_flags =
             !matches!(statement.operation, Operation::Ret | Operation::AssumeNonPoison | Operation::ZExtOrTrunc);
-        if let Some(flag) = statement.flags.first().filter(|_| !takes_flags) {
+        let is_refused = |word: &&&str| match statement.operation {
+            Operation::Binary(op) => {
+                Flags::KEYWORDS.iter().any(|(own, flag)| own == *word && !op.allowed_flags().has(*flag))
+            }
+            _ => !takes_flags,
+        };
+        if let Some(flag) = statement.flags.iter().find(is_refused) {
             return Err(ParseError::new(statement.span, format!("this instruction cannot carry `{flag}`")));
         }
         match &statement.name {

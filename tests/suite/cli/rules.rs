@@ -226,6 +226,11 @@ fn rules_are_found_named_and_picked() {
 }
 
 #[test]
+fn a_flag_that_does_not_apply_is_named() {
+    verify("A.OPT", "%r = add exact %x, 0\n=>\n%r = %x", "").exits(2).says("cannot carry `exact`");
+}
+
+#[test]
 fn what_is_not_taken_as_written_is_listed() {
     let readings = [
         ("%r = select i8 %c, %x, %x\n=>\n%r = %x", "on line 1, a condition is i1, although i8 is written"),
