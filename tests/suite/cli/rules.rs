@@ -97,7 +97,7 @@ fn a_precondition_that_never_holds_is_vacuous() {
 
 #[test]
 fn a_rule_out_of_time_says_how_far_it_got() {
-    let rule = "%d = udiv %x, C1\n%r = udiv %d, C2\n=>\n%e = udiv %x, C2\n%r = udiv %e, C1\n";
+    let rule = "%d = udiv %x, C1\n%e = udiv %d, C2\n%r = udiv %e, C3\n=>\n%f = udiv %x, C3\n%g = udiv %f, C1\n%r = udiv %g, C2\n";
     let found = result("a.opt", rule, "--widths 1,2,256 --resource-limit 20000 --timeout 5s");
     assert_eq!((&found["verdict"], &found["widths"]["undecided"]), (&json!("unknown"), &json!([256])));
     assert!(found["reason"].as_str().unwrap().ends_with("proved at 1-2 bits"), "{found}");
@@ -110,9 +110,9 @@ fn a_rule_out_of_time_says_how_far_it_got() {
 
 #[test]
 fn a_pair_out_of_time_is_narrowed() {
-    let [source, target] =
-        [["%y", "%z"], ["%z", "%y"]].map(|[a, b]| format!("%d = udiv i8 %x, {a}\n%r = udiv i8 %d, {b}"));
-    let wide = pair("i8 %x, i8 %y, i8 %z", &source, &target).replace("i8", "i256");
+    let [source, target] = [["%y", "%z", "%w"], ["%w", "%y", "%z"]]
+        .map(|[a, b, c]| format!("%d = udiv i8 %x, {a}\n%e = udiv i8 %d, {b}\n%r = udiv i8 %e, {c}"));
+    let wide = pair("i8 %x, i8 %y, i8 %z, i8 %w", &source, &target).replace("i8", "i256");
     verify("a.ll", &wide, "--resource-limit 20000 --timeout 1m")
         .exits(3)
         .says("hint: proved at 4")
