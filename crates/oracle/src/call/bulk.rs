@@ -12,6 +12,12 @@ impl<'m> Machine<'m> {
     /// LangRef "llvm.memcpy", "llvm.memmove" and "llvm.memset", and their element-wise atomic forms.
     pub(super) fn bulk(&mut self, kind: Intrinsic, inst: &'m Inst, arguments: &[Value]) -> Step<Value> {
         use Intrinsic::*;
+        // LLVM declares these `captures(none)` even if volatile, and `memcpy` `noalias` though its pointers may be
+        // equal. A call site that says the same promises no more.
+        for loan in self.frames.last().map_or(0..0, |frame| frame.loans.clone()) {
+            self.loans[loan].allow_capture();
+            self.loans[loan].is_noalias &= !matches!(kind, MemCpy | AtomicMemCpy);
+        }
         let size = well_defined(&arguments[2], "a length is poison or undef")?.address();
         let is_atomic = matches!(kind, AtomicMemCpy | AtomicMemMove | AtomicMemSet);
         let is_volatile = !is_atomic && arguments[3][0].one().is_some_and(|flag| flag.bits.is_one());

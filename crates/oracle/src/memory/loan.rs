@@ -89,6 +89,10 @@ impl Loan {
         restricts.then_some(loan)
     }
 
+    pub fn allow_capture(&mut self) {
+        self.captures = Captures { ret: EVERYTHING, other: EVERYTHING };
+    }
+
     /// One that only marks a pointer as argument memory.
     pub fn plain(frame: u64) -> Loan {
         Loan { frame, is_active: true, ..Loan::leaving(EVERYTHING, Attribute::Captures.into()) }
