@@ -271,6 +271,9 @@ impl Machine<'_> {
             for address in addresses {
                 self.note_violation(Attribute::Initializes);
                 let offset = address - self.object(object)?.address;
+                if matches!(self.peek(object, offset)?, Byte::Part { is_pointer: true, .. }) {
+                    self.perhaps_undefined("`initializes` erases a pointer, which may be captured without it")?;
+                }
                 self.poke(object, offset, unwritten.clone())?;
             }
         }
