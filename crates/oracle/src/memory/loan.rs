@@ -89,6 +89,10 @@ impl Loan {
         restricts.then_some(loan)
     }
 
+    pub fn allow_capture(&mut self) {
+        self.captures = Captures { ret: EVERYTHING, other: EVERYTHING };
+    }
+
     /// One that only marks a pointer as argument memory.
     pub fn plain(frame: u64) -> Loan {
         Loan { frame, is_active: true, ..Loan::leaving(EVERYTHING, Attribute::Captures.into()) }
@@ -267,6 +271,9 @@ impl Machine<'_> {
             for address in addresses {
                 self.note_violation(Attribute::Initializes);
                 let offset = address - self.object(object)?.address;
+                if matches!(self.peek(object, offset)?, Byte::Part { is_pointer: true, .. }) {
+                    self.perhaps_undefined("`initializes` erases a pointer, which may be captured without it")?;
+                }
                 self.poke(object, offset, unwritten.clone())?;
             }
         }
