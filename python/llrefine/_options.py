@@ -26,12 +26,15 @@ class Options(TypedDict, total=False):
     widths: str | Iterable[int]
     disable_undef_input: bool
     disable_poison_input: bool
+    module: bool
     bidirectional: bool
     fail_src_ub: bool
     always_verify: bool
     tgt_is_asm: bool
     disallow_ub_exploitation: bool
     cross_check: bool
+    certify: bool
+    certificate: str
     root_only: bool
     suggest: bool
     hints: bool

@@ -154,6 +154,15 @@ void test("two modules each get their own marks", async (t) => {
   assert.equal(await open(page, { source: plain + define("g", "add i8 %x, 2"), target: plain }), "1 unknown, 1 correct");
 });
 
+void test("--module compares two modules as wholes", async (t) => {
+  const page = await freshPage(t);
+  const reader = "define i8 @f() {\n  %r = load i8, ptr @g\n  ret i8 %r\n}\n";
+  const [source, flags] = [`@g = internal global i8 7\n${reader}`, "--module"];
+  assert.equal(await open(page, { source, target: "define i8 @f() {\n  ret i8 7\n}\n", flags }), "correct");
+  assert.equal(await open(page, { source, target: "define i8 @f() {\n  ret i8 8\n}\n", flags }), "incorrect");
+  assert.equal(await open(page, { source, flags }), "1 error");
+});
+
 void test("flags work as on the command line, short of those that name files and programs", async (t) => {
   const page = await freshPage(t);
   const source = define("src", "mul i8 %x, 2") + define("tgt", "add i8 %x, %x");

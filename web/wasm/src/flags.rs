@@ -39,6 +39,9 @@ pub struct Flags {
     /// The target function's name [default: tgt]
     #[arg(long, value_name = "NAME", value_parser = function_name)]
     pub tgt_fn: Option<String>,
+    /// The two inputs are whole modules: can any client tell them apart? Internal symbols may change
+    #[arg(long, conflicts_with_all = ["func", "src_fn", "tgt_fn", "widths", "suggest"])]
+    pub module: bool,
     /// Also check that the source refines the target
     #[arg(long)]
     pub bidirectional: bool,
@@ -66,7 +69,7 @@ impl Command {
 
     fn takes(self, flag: &clap::Arg) -> bool {
         let own: &[&str] = match self {
-            Command::Verify => &["src_fn", "tgt_fn", "root_only", "bidirectional", "suggest"],
+            Command::Verify => &["src_fn", "tgt_fn", "module", "root_only", "bidirectional", "suggest"],
             Command::Infer => &["root_only"],
             Command::Generalize => &["src_fn", "tgt_fn"],
         };

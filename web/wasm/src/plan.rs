@@ -2,7 +2,7 @@
 
 use crate::flags::Flags;
 use crate::{Command, Request, family};
-use llrefine::driver::{Checker, Input, Pair, Selection, Unit, decode_ir};
+use llrefine::driver::{Checker, Input, Pair, Pairing, Selection, Unit, decode_ir};
 use llrefine::generalize::{generalize_pair, generalize_rule};
 use llrefine::infer::infer_rule;
 use llrefine::report::{Entry, Problem, shell_word};
@@ -50,6 +50,9 @@ impl Plan {
         self.timeout = flags.engine.timeout;
         let selection =
             Selection { functions: flags.func.clone(), source: flags.src_fn.clone(), target: flags.tgt_fn.clone() };
+        if flags.module && target.is_none() {
+            return Err(Problem::new("--module needs two modules"));
+        }
         if has_rules && target.is_none() {
             return self.add_rules(*command, files[0], &decode_ir(files[0], source)?, &selection, Rc::new(flags));
         }
@@ -103,7 +106,7 @@ impl Plan {
         selection: &Selection,
         flags: Rc<Flags>,
     ) -> Result<(), Problem> {
-        let pairing = selection.pair_some(&unit)?;
+        let pairing = if flags.module { Pairing::of_modules() } else { selection.pair_some(&unit)? };
         self.errors.extend(pairing.pairs.iter().flat_map(|pair| unit.mistakes(pair)).cloned());
         for input in std::iter::once(&unit.source).chain(&unit.target) {
             let unreached = input.ill_formed.iter().map(|(_, why)| why).filter(|why| !self.errors.contains(why));
