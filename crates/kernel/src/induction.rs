@@ -12,6 +12,7 @@ use super::plan::Move;
 use super::prover::Reach;
 use super::relation::{Related, rejected};
 use super::summary::{Summary, variables_key};
+use super::window::known_constants;
 use llrefine_ir::analysis::LoopId;
 use llrefine_sem::exec;
 use llrefine_sem::memory;
@@ -74,6 +75,9 @@ impl<'a> Matching<'a, '_> {
         let (first_obligation, was_in_window) = (self.obligations.len(), self.in_window);
         self.separate(x, &mut related, &assumed);
         self.in_window |= x.w.precision.vectors && steps > 1;
+        if self.in_window {
+            self.constants = known_constants(x.w, inside);
+        }
         self.obligations.extend(related.obligations(x.w, &summary.entry, &related.entry, false));
 
         let (first_step, first_touch) = (x.run.steps.len(), x.run.touches.len());
@@ -82,8 +86,12 @@ impl<'a> Matching<'a, '_> {
             let Some(edge) = next else { break };
             next = x.advance(self, cut, edge)?;
         }
-        memory::assume_apart(x.w, Vec::new());
+        self.constants.clear();
+        // The separations hold where the window ends, and say nothing of the entry.
         let back = next.as_ref().map(|edge| related.with_cells(x.w, &Point::of(edge)));
+        let going_round = |invariant| related.denials(x.w, invariant, back.as_ref()).get(2).copied();
+        let going_round: Vec<_> = related.relation.invariants.iter().map(going_round).collect();
+        memory::assume_apart(x.w, Vec::new());
         if let Some(theirs) = &summary.back {
             let (guard, again) = (theirs.state.guard, true);
             match &back {
@@ -103,7 +111,8 @@ impl<'a> Matching<'a, '_> {
             self.keep_progress(x, &summary, theirs, progress);
         }
         for (invariant, stated) in related.relation.invariants.iter().enumerate() {
-            for (guard, condition) in related.denials(x.w, stated, back.as_ref()).into_iter().skip(1) {
+            for (guard, condition) in [related.denials(x.w, stated, None)[1]].into_iter().chain(going_round[invariant])
+            {
                 self.obligations.push(Obligation { guard, condition, topic: Topic::Invariant { instance, invariant } });
             }
         }

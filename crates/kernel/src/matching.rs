@@ -14,7 +14,7 @@ use super::summary::TargetRun;
 use super::unrolled::unroll;
 use super::workbench::Workbench;
 use llrefine_ir::analysis::LoopId;
-use llrefine_ir::{BlockId, Function, Inst, ValueId};
+use llrefine_ir::{BinaryOp, BlockId, Function, Inst, Op, ValueId};
 use llrefine_num::Bits;
 use llrefine_sem::{
     Event, Exec, Guard, Guide, Lane, Point, Res, Role, Shape, Snapshot, State, Val, exec, memory, value,
@@ -59,6 +59,10 @@ pub(super) struct Matching<'a, 'r> {
     /// Whether the iterations for one of a vector loop are running. Their undefined behaviour is learnt only afterwards, as
     /// there is so much of it that the invariants would not be found among the facts.
     pub in_window: bool,
+    /// What some terms are on every path of the window.
+    pub constants: FxHashMap<Term, Term>,
+    /// For each loop instance with separations: when its variables describe no iteration that runs.
+    pub denied: FxHashMap<u32, Term>,
     pub trail: Trail<'a>,
 }
 
@@ -248,6 +252,10 @@ impl<'a> Guide<'a> for Matching<'a, '_> {
                 return lane;
             }
         }
+        if let Some(atom) = x.run.undefined.last().filter(|_| self.in_window) {
+            // What the source branches on is well defined, which the target's masks rely on.
+            self.prover.facts.add(x.w, atom.guard, atom.condition, false, None);
+        }
         own
     }
 
@@ -267,6 +275,9 @@ impl<'a> Guide<'a> for Matching<'a, '_> {
     fn value(&mut self, x: &mut Exec<'a, '_>, inst: &'a Inst, value: &mut Val, choices: usize) {
         if x.is_scouting() {
             return;
+        }
+        if !self.constants.is_empty() && matches!(inst.op, Op::Binary(BinaryOp::Mul, _)) {
+            value.iter_mut().for_each(|lane| lane.bits = x.w.t.substitute(lane.bits, &mut self.constants));
         }
         self.trail.visit_value(x.frame().function, inst);
         let open: Vec<Term> = x.w.choices.open[choices..].iter().map(|choice| choice.var).collect();

@@ -59,8 +59,9 @@ pub enum Invariant<T = Term, C = Cell> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Separation<C = Cell> {
     pub cells: [C; 2],
-    /// Whether that holds for any two iterations, and not only within one.
-    pub always: bool,
+    /// A loop instance, this one or an earlier one, from any iteration of which the first range may be. With `None`,
+    /// both are of one iteration.
+    pub across: Option<u32>,
 }
 
 /// How the source's state is related to the target's at the heads of a pair of loops.

@@ -141,6 +141,8 @@ impl<'a> Session<'a> {
                 finished: 0,
                 finishing: false,
                 in_window: false,
+                constants: FxHashMap::default(),
+                denied: FxHashMap::default(),
                 trail: Trail::default(),
             };
             let run = Exec::encode(&mut self.w, &self.pair.source, &self.pair.target, &mut matching, deadline)?;
@@ -192,7 +194,7 @@ impl<'a> Session<'a> {
             self.prover.facts.add(w, atom.guard, atom.condition, false, None);
         }
         let separated = match w.precision.vectors {
-            true => theirs.separated_promises(|a, b| super::window::never_meet(w, phases, a, b)),
+            true => theirs.separated_promises(|a, b| super::window::never_meet(w, &self.target, phases, a, b)),
             false => Default::default(),
         };
         let prover = &mut self.prover;

@@ -1,13 +1,16 @@
 //! What it takes to match one iteration of a vector loop with a window of the source's iterations: that ranges of
 //! memory are apart, and that the same stores are made in another order.
 
+use super::cone::literals;
 use super::matching::Matching;
 use super::plan::Separation;
 use super::prover::Reach;
 use super::relation::Related;
+use super::summary::TargetRun;
 use llrefine_sem::memory::{self, Extent};
-use llrefine_sem::{Contents, Exec, Lane, Location, Mem, Region, Touch, Unknown, World, exec, value};
-use llrefine_term::Term;
+use llrefine_sem::{Contents, Exec, Guard, Lane, Location, Mem, Region, Touch, Unknown, World, exec, value};
+use llrefine_term::{Kind, Term};
+use rustc_hash::FxHashMap;
 
 /// A store that is made where `condition` holds.
 #[derive(Clone, Copy)]
@@ -74,14 +77,18 @@ impl<'a> Matching<'a, '_> {
     /// This comes before the source runs the window, as what it reads there would otherwise vouch for itself.
     pub(super) fn separate(&mut self, x: &mut Exec<'a, '_>, related: &mut Related, denials: &[Term]) {
         let inside = related.summary.head.state.guard;
+        if !related.relation.separations.is_empty() {
+            let outside = x.w.t.not(x.w.guards.term(inside));
+            self.denied.insert(related.summary.instance, x.w.t.any(denials.iter().copied().chain([outside])));
+        }
         related.relation.separations.retain(|separation| {
             let ([mut first, second], mut is_possible) = (separation.extents(), Term::TRUE);
             let is_sized = |it: Extent| it.size > 0 && it.size.ilog2() + 2 < x.w.address_bits;
             if !is_sized(first) || !is_sized(second) {
                 return false;
             }
-            if separation.always {
-                let denied = x.w.t.any(denials.iter().copied());
+            if let Some(instance) = separation.across {
+                let Some(denied) = self.denied.get(&instance).copied() else { return false };
                 let [block, address, denied] =
                     [first.at.block, first.at.address, denied].map(|it| in_another_iteration(x.w, it));
                 (first.at, is_possible) = (Location { block, address }, x.w.t.not(denied));
@@ -92,7 +99,9 @@ impl<'a> Matching<'a, '_> {
             tracing::debug!("{separation:?} is proved: {is_proved}");
             is_proved
         });
-        memory::assume_apart(x.w, related.relation.separations.iter().map(Separation::extents).collect());
+        let own =
+            related.relation.separations.iter().filter(|it| it.across.is_none_or(|it| it == related.summary.instance));
+        memory::assume_apart(x.w, own.map(Separation::extents).collect());
     }
 
     /// The source goes on from each region of the memory with which the target goes round a loop, if that has the same
@@ -134,30 +143,53 @@ impl<'a> Matching<'a, '_> {
             ];
             ways.into_iter().all(|way| {
                 let is_impossible = self.is_impossible(x, x.state.guard, way, Reach::Near);
-                (!is_impossible).then(|| tracing::debug!("a store may differ: {}", x.w.t.show(way, 6)));
+                if !is_impossible {
+                    tracing::debug!("a store may differ: {}", x.w.t.show(way, 6));
+                }
                 is_impossible
             })
         })
     }
 }
 
+/// The numbers that every path of a guard has compared with a constant and found equal, as when a loop is vectorised only
+/// for a stride of one.
+pub(super) fn known_constants(w: &mut World, guard: Guard) -> FxHashMap<Term, Term> {
+    let mut known = FxHashMap::default();
+    for (_, condition) in w.guards.chain(guard) {
+        literals(&w.t, condition, true, |term, holds, _| {
+            if let (Kind::Eq, &[a, b], true) = (&w.t.node(term).kind, &w.t.node(term).args[..], holds) {
+                known.extend([(a, b), (b, a)].into_iter().find(|(_, value)| w.t.as_const(*value).is_some()));
+            }
+            true
+        });
+    }
+    known.retain(|term, _| w.is_steady(*term) && w.t.as_const(*term).is_none());
+    known
+}
+
 /// Whether a separation shows that two accesses of the target share no byte, whichever iterations make them.
-pub(super) fn never_meet(w: &mut World, phases: &[super::Phase], a: &Touch, b: &Touch) -> bool {
-    phases.iter().any(|phase| {
-        let (related, inside) = (&phase.related, phase.related.summary.head.state.guard);
-        let mut separations = related.relation.separations.iter().filter(|it| it.always).peekable();
-        let is_inside = [a, b].map(|touch| w.guards.extends(touch.guard, inside));
-        if separations.peek().is_none() || is_inside == [false; 2] {
-            return false;
-        }
-        let mut extent = |touch: &Touch, is_inside: bool| {
-            let at = Location { block: touch.pointer.block, address: memory::address(w, touch.pointer) };
-            let is_fixed = w.instance_of(at.block) == 0 && w.instance_of(at.address) == 0;
-            Some(Extent { at, size: w.t.as_u64(touch.length)?.try_into().ok()? }).filter(|_| is_inside || is_fixed)
-        };
-        let (Some(a), Some(b)) = (extent(a, is_inside[0]), extent(b, is_inside[1])) else { return false };
-        separations.map(Separation::extents).any(|[first, second]| {
-            [(a, b), (b, a)].iter().any(|(a, b)| a.lies_within(w, first) && b.lies_within(w, second))
+pub(super) fn never_meet(w: &mut World, target: &TargetRun, phases: &[super::Phase], a: &Touch, b: &Touch) -> bool {
+    let mut extent = |touch: &Touch| {
+        let at = Location { block: touch.pointer.block, address: memory::address(w, touch.pointer) };
+        let is_fixed = w.instance_of(at.block) == 0 && w.instance_of(at.address) == 0;
+        Some((Extent { at, size: w.t.as_u64(touch.length)?.try_into().ok()? }, touch.guard, is_fixed))
+    };
+    let (Some(a), Some(b)) = (extent(a), extent(b)) else { return false };
+    let is_in = |guard: Guard, instance: u32| w.guards.extends(guard, target.summary(instance).head.state.guard);
+    let covers = |own: u32, separation: &Separation| {
+        let (Some(across), [first, second]) = (separation.across, separation.extents()) else { return false };
+        [(a, b), (b, a)].into_iter().any(|((a, guard_of_a, a_is_fixed), (b, guard_of_b, b_is_fixed))| {
+            // A separation is of iterations that run. One access may lie outside the loop if the other shows that it ran.
+            let both_run = match (is_in(guard_of_a, across), is_in(guard_of_b, own)) {
+                (true, true) => true,
+                (true, false) => across == own && b_is_fixed,
+                (false, true) => across == own && a_is_fixed,
+                (false, false) => false,
+            };
+            both_run && a.lies_within(w, first) && b.lies_within(w, second)
         })
-    })
+    };
+    let mut related = phases.iter().map(|phase| &phase.related);
+    related.any(|it| it.relation.separations.iter().any(|separation| covers(it.summary.instance, separation)))
 }

@@ -59,7 +59,7 @@ impl<'a> Hints<'a> for Guesses<'a> {
 
     fn lanes(&mut self, x: &mut Position<'_, 'a>, inst: &Inst, _: usize, lane: Lane, chooses: bool) -> Vec<Candidate> {
         if let Some(planner) = self.planner.as_ref().filter(|planner| planner.is_in_window()) {
-            return planner.lanes(x, inst, lane);
+            return self.matcher.expected_of(x, inst, lane).into_iter().chain(planner.lanes(x, inst, lane)).collect();
         }
         if self.surveys { Vec::new() } else { self.matcher.lanes(x, inst, lane, chooses) }
     }

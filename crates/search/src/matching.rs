@@ -155,14 +155,7 @@ impl<'a> Matcher<'a> {
                 return if tgt == lane { Vec::new() } else { vec![self.catalogue.names[at]] };
             }
         }
-        let instance = x.w.instance;
-        let loaded = x.run.touches.last().filter(|touch| std::ptr::eq(touch.inst, inst) && !self.expected.is_empty());
-        let expected = loaded.and_then(|touch| {
-            self.expected
-                .get(&super::links::steadied(&mut x.w, instance, touch.pointer.bits))
-                .or(self.expected.get(&touch.pointer.bits))
-        });
-        if let Some((tgt, _)) = expected.copied().filter(|(_, width)| *width == x.w.t.width(lane.bits)) {
+        if let Some(tgt) = self.expected_of(x, inst, lane) {
             return [tgt].into_iter().chain(self.guesses(x, inst, lane, chooses)).collect();
         }
         if self.is_lost(&x.w, lane.bits) || x.w.is_reading(lane.bits) || !self.can_afford() {
@@ -171,6 +164,18 @@ impl<'a> Matcher<'a> {
         let guesses = self.guesses(x, inst, lane, chooses);
         self.credit -= guesses.len() as i32;
         guesses
+    }
+
+    /// What an invariant says that a load gives.
+    pub fn expected_of(&self, x: &mut Position, inst: &Inst, lane: Lane) -> Option<Candidate> {
+        let instance = x.w.instance;
+        let loaded = x.run.touches.last().filter(|touch| std::ptr::eq(touch.inst, inst) && !self.expected.is_empty());
+        let expected = loaded.and_then(|touch| {
+            self.expected
+                .get(&super::links::steadied(&mut x.w, instance, touch.pointer.bits))
+                .or(self.expected.get(&touch.pointer.bits))
+        });
+        expected.filter(|(_, width)| *width == x.w.t.width(lane.bits)).map(|(tgt, _)| *tgt)
     }
 
     /// What is made from a value that could not be matched will not match either.

@@ -99,11 +99,12 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// Starts from the plan for vectorised loops, which leaves nothing for a survey to find.
-    pub fn plan_vector_loops(&mut self) {
+    /// Starts from the plan for vectorised loops, which leaves nothing for a survey to find. Gives the widest window.
+    pub fn plan_vector_loops(&mut self) -> u32 {
         self.guesses.planner = Some(Planner::new(&mut self.session.view(), &mut self.guesses.routes));
         (self.surveyed, self.guesses.may_survey) = (true, false);
         self.timings = self.session.target().summaries.iter().map(|summary| (summary.instance, Vec::new())).collect();
+        self.guesses.planner.as_ref().map_or(0, Planner::widest_window)
     }
 
     /// Tries the current guesses.

@@ -20,3 +20,9 @@ pub fn favourites(goal: &Goal) -> Vec<i64> {
     let chosen = constants[0].union(&constants[1]).chain(changed.clone()).chain(changed);
     chosen.flat_map(|number| [-1, 0, 0, 1, 2].map(|offset| number.wrapping_add(offset))).collect()
 }
+
+/// Counts that run a vector loop once and several times, with and without its epilogues.
+pub fn trip_counts(window: u32) -> Vec<i64> {
+    let window = i64::from(window);
+    vec![window, window + 1, 2 * window - 1, 2 * window, 3 * window - 1]
+}

@@ -99,7 +99,7 @@ fn named_relation(
     let invariants = invariants.iter().map(invariant).collect();
     let cells = cells.iter().map(|place| cell(writer, place)).collect();
     let separation =
-        |it: &Separation| Separation { cells: it.cells.map(|place| cell(writer, &place)), always: it.always };
+        |it: &Separation| Separation { cells: it.cells.map(|place| cell(writer, &place)), across: it.across };
     let separations = separations.iter().map(separation).collect();
     Relation { cells, links, apart: apart.iter().map(region).collect(), invariants, separations }
 }

@@ -225,7 +225,7 @@ fn resolve(w: &World, terms: &[Term], named: &LoopRelation) -> Option<Relation> 
         Invariant::Stores { cell: place, slot } => Some(Invariant::Stores { cell: cell(place)?, slot: *slot }),
     };
     let separation = |it: &Separation<NamedCell>| {
-        Some(Separation { cells: [cell(&it.cells[0])?, cell(&it.cells[1])?], always: it.always })
+        Some(Separation { cells: [cell(&it.cells[0])?, cell(&it.cells[1])?], across: it.across })
     };
     Some(Relation {
         cells: cells.iter().map(cell).collect::<Option<_>>()?,

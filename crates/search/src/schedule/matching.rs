@@ -49,6 +49,9 @@ impl<'a> Scheduler<'a, '_> {
         };
         self.allow(share);
         let ongoing = self.pursue(ongoing, Effort::Brief, revisions)?;
+        if self.progress.window > 0 && strategy != Strategy::Vectors {
+            self.progress.failure = earlier_failure.clone().or(self.progress.failure.take());
+        }
         match (strategy, revisions, &ongoing) {
             (Strategy::Coarse, Revisions::Cheap, Some(Ongoing { failure, .. })) => {
                 (self.progress.suspect, self.progress.needs_bytes) = (failure.line, failure.opaque_memory);
@@ -91,7 +94,7 @@ impl<'a> Scheduler<'a, '_> {
                 self.account("encode", start, session.view().w.take_counts());
                 let mut search = Search::new(session);
                 if strategy == Strategy::Vectors {
-                    search.plan_vector_loops();
+                    self.progress.window = search.plan_vector_loops();
                 }
                 Ok(Some(Ongoing { strategy, depths, search, failure: Failure::default() }))
             }

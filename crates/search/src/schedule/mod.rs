@@ -11,6 +11,7 @@ pub use scales::{ScaledConclusion, decide_scaled};
 
 use super::inlining;
 use super::locals::Locals;
+use super::testing::{favourites, trip_counts};
 use llrefine_clock::Instant;
 use llrefine_ir::Name;
 use llrefine_ir::span::Span;
@@ -151,7 +152,15 @@ impl<'a> Scheduler<'a, '_> {
             Attempt::Match(strategy, revisions) => self.match_sides(strategy, revisions, share),
             Attempt::Persist(strategy) => self.persist(strategy),
             Attempt::MatchUnrolled(depth) => self.match_unrolled(depth, share),
-            Attempt::Test(ref seeds, steps) => self.test(seeds.clone(), steps),
+            Attempt::Test(ref seeds, steps) => self.test(&favourites(self.goal), seeds.clone(), steps),
+            Attempt::TestWindows => {
+                let window = self.progress.window;
+                self.test(&trip_counts(window), 200..264, 200 * window as usize + 500)
+            }
+            Attempt::UnrollWindows(count) => {
+                let depths = Depths { source: self.progress.window * count + 1, target: count, steps: STEPS };
+                self.unroll(&|| Inputs::All, false, depths, Effort::Brief).map(drop)
+            }
             Attempt::Unroll(depth, effort) => self.unroll_to(depth, false, effort).map(drop),
             Attempt::UnrollWithUndef(depth, effort) => self.unroll_to(depth, true, effort).map(drop),
             Attempt::UnrollWithThreads(threads) => {

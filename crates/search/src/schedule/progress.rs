@@ -9,6 +9,8 @@ pub struct Progress {
     pub(super) has_loops: bool,
     pub(super) has_atomics: bool,
     pub(super) seems_vectorised: bool,
+    /// The most iterations of the source that one of a vector loop stands for, or zero.
+    pub(super) window: u32,
     pub(super) library_calls_differ: bool,
     /// Whether some callee can be followed that the first attempts leave alone.
     pub(super) has_more_callees: bool,

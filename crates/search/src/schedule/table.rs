@@ -19,8 +19,12 @@ pub enum Attempt {
     MatchUnrolled(u32),
     /// Runs both sides on concrete inputs from these seeds, for about so many instructions each.
     Test(Range<u64>, usize),
+    /// The same, with trip counts that enter the vector loops.
+    TestWindows,
     /// Unrolls both sides into one query, for inputs that are not undef.
     Unroll(u32, Effort),
+    /// The same, for so many iterations of a vector loop, with as many of the source as they stand for.
+    UnrollWindows(u32),
     /// The same for all inputs.
     UnrollWithUndef(u32, Effort),
     /// The same, with other threads whose behaviour is known to be possible.
@@ -32,13 +36,17 @@ pub enum Attempt {
 /// An attempt; the share of the remaining time that it may take, as one part in so many; and when it is made.
 pub type Stage = (Attempt, u32, fn(&Progress) -> bool);
 
-use Attempt::{Deepen, Match, MatchUnrolled, Persist, Test, Unroll, UnrollWithThreads, UnrollWithUndef};
+use Attempt::{
+    Deepen, Match, MatchUnrolled, Persist, Test, TestWindows, Unroll, UnrollWindows, UnrollWithThreads, UnrollWithUndef,
+};
 use Revisions::{All, Cheap};
 use Strategy::{AllCallees, Coarse, Exact, Vectors, WithoutLibrary};
 
 #[rustfmt::skip]
 pub const EVERY: &[Stage] = &[
     (Match(Vectors, Cheap),                2,  |p| p.seems_vectorised),
+    (TestWindows,                          4,  |p| p.window > 0),
+    (UnrollWindows(1),                     4,  |p| (1..=16).contains(&p.window)),
     (Match(Coarse, Cheap),                 3,  |p| !p.is_huge()),
     (Match(Coarse, Cheap),                 1,  |p| p.is_huge()),
     (Test(0..4, 500),                      1,  |p| !p.is_small()),
@@ -58,6 +66,7 @@ pub const EVERY: &[Stage] = &[
     (UnrollWithThreads(Threads::Witness),  1,  |p| p.has_atomics),
     (Test(12..160, 6_000),                 6,  |p| p.has_loops || !p.has_searched_first_depth()),
     (Persist(Vectors),                     3,  |_| true),
+    (UnrollWindows(2),                     4,  |p| (1..=8).contains(&p.window)),
     (Persist(Coarse),                      4,  |_| true),
     (MatchUnrolled(1),                     4,  |p| p.holds_to.is_none() && p.has_loops),
     (Unroll(1, Full),                      2,  |p| p.holds_to.is_none()),

@@ -4,7 +4,7 @@ use super::table::LAST_DEPTH;
 use super::{Conclusion, Going, Proved, Refuted, STEPS, Scheduler, depths, reason_for};
 use crate::choices::{Decision, decide, first_witness};
 use crate::locals::pair_locals;
-use crate::testing::favourites;
+
 use llrefine_clock::Instant;
 use llrefine_kernel::{Aim, Depths, Inputs, Shown, Unrolled};
 use llrefine_sem::{Role, Sampler};
@@ -103,14 +103,13 @@ impl<'a> Scheduler<'a, '_> {
         u.is_vacuous(&[witness], if self.settings.insists_on_vacuity { Effort::Full } else { Effort::Glance })
     }
 
-    pub(super) fn test(&mut self, seeds: Range<u64>, steps: usize) -> Going<'a> {
-        let favourites = favourites(self.goal);
+    pub(super) fn test(&mut self, favourites: &[i64], seeds: Range<u64>, steps: usize) -> Going<'a> {
         let (mut unfinished, limit) = (0, self.progress.executed + steps * 12);
         for seed in seeds {
             if unfinished > 3 || self.progress.executed > limit || Instant::now() >= self.tools.deadline {
                 break;
             }
-            let inputs = || Inputs::Sampled(Box::new(Sampler::new(seed, favourites.clone())));
+            let inputs = || Inputs::Sampled(Box::new(Sampler::new(seed, favourites.to_vec())));
             match self.unroll(&inputs, false, Depths { source: 1, target: 1, steps }, Effort::Glance)? {
                 true => self.progress.tests += 1,
                 false => unfinished += 1,

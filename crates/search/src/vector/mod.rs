@@ -10,7 +10,7 @@ use crate::loops::{Routes, Timing};
 use counter::Counter;
 use llrefine_ir::analysis::{LoopId, Nest};
 use llrefine_ir::{BlockId, DataLayout, Function, Inst, Type};
-use llrefine_kernel::{Candidate, Goal, Move, Position, SessionView, Site, Summary};
+use llrefine_kernel::{Candidate, Goal, LoopKey, Move, Position, SessionView, Site, Summary};
 use llrefine_sem::value::Fold;
 use llrefine_sem::{Cut, Lane, Point};
 use std::collections::BTreeMap;
@@ -25,13 +25,20 @@ fn has_vectors(function: &Function, nest: &Nest, id: LoopId) -> bool {
     nest.get(id).blocks.iter().flat_map(|block| &function.blocks[block.0 as usize].insts).any(is_vector)
 }
 
-/// Whether the target has more loops on vectors than the source has.
+/// Whether the target has more loops on vectors than the source has, and some loop of the source has only one way out.
 pub fn seems_vectorised(goal: &Goal) -> bool {
-    let count = |function: &Function| {
+    let count = |function: &Function, is_counted: fn(&Function, &Nest, LoopId) -> bool| {
         let nest = Nest::new(function);
-        (0..nest.loops.len() as u32).filter(|id| has_vectors(function, &nest, LoopId(*id))).count()
+        (0..nest.loops.len() as u32).filter(|id| is_counted(function, &nest, LoopId(*id))).count()
     };
-    goal.has_loops() && count(goal.target().function) > count(goal.source().function)
+    let (source, target) = (goal.source().function, goal.target().function);
+    let vector_loops = if goal.has_loops() { count(target, has_vectors) } else { 0 };
+    vector_loops > 0 && vector_loops > count(source, has_vectors) && count(source, has_one_exit) > 0
+}
+
+fn has_one_exit(function: &Function, nest: &Nest, id: LoopId) -> bool {
+    let successors = nest.get(id).blocks.iter().flat_map(|block| function.blocks[block.0 as usize].successors());
+    successors.filter(|block| !nest.contains(id, **block)).count() == 1
 }
 
 /// The iterations of the source that stand for one of a vector loop, while they run.
@@ -47,6 +54,8 @@ pub struct Planner<'a> {
     layout: &'a DataLayout,
     /// By the instance of each vector loop.
     counters: BTreeMap<u32, Counter>,
+    /// The source's loop that each came from.
+    origins: BTreeMap<u32, LoopKey>,
     /// The scalar loops that follow them.
     remainders: Vec<u32>,
     /// What the source's loop that is running began with.
@@ -76,7 +85,20 @@ impl<'a> Planner<'a> {
                 None => {}
             }
         }
-        Planner { layout: &session.pair.source.module.layout, counters, remainders, starts: Vec::new(), window: None }
+        let origins = counters.keys().filter_map(|it| Some((*it, routes.origin(target, *it)?))).collect();
+        Planner {
+            origins,
+            layout: &session.pair.source.module.layout,
+            counters,
+            remainders,
+            starts: Vec::new(),
+            window: None,
+        }
+    }
+
+    /// The most iterations of the source that one of the target stands for.
+    pub fn widest_window(&self) -> u32 {
+        self.counters.values().map(|counter| counter.steps).max().unwrap_or(0)
     }
 
     pub fn is_in_window(&self) -> bool {
@@ -114,7 +136,12 @@ impl<'a> Planner<'a> {
         if let Some(counter) = self.counters.get(&summary.instance) {
             sketch.guesses = links::of_vector_loop(x, self.layout, summary, cut, counter, &self.starts);
             sketch.invariants = counter.invariants(&mut x.w, summary);
-            sketch.separations = streams::separations(&mut x.w, x.target, summary);
+            sketch.invariants.extend(streams::kept_loads(&mut x.w, x.target, summary));
+            let is_same_loop = |other: &&u32| {
+                **other < summary.instance && self.origins.get(other) == self.origins.get(&summary.instance)
+            };
+            let earlier: Vec<u32> = self.counters.keys().filter(is_same_loop).copied().collect();
+            sketch.separations = streams::separations(&mut x.w, x.target, summary, &earlier);
         } else if self.remainders.contains(&summary.instance) {
             sketch.guesses = links::of_remainder(x, summary, cut)?;
         } else {

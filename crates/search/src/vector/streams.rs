@@ -1,7 +1,8 @@
 //! The ranges of memory that an iteration of a vector loop accesses, and which of them its run-time checks keep apart.
 
+use crate::cells::cells_of;
 use llrefine_ir::MetadataKind;
-use llrefine_kernel::{Cell, Separation, Summary, TargetRun, Workbench};
+use llrefine_kernel::{Cell, Invariant, Separation, Summary, TargetRun, Workbench};
 use llrefine_sem::{Location, Role, Touch};
 use llrefine_term::Term;
 use std::ops::Range;
@@ -27,12 +28,15 @@ pub fn has_scopes(target: &TargetRun, summary: &Summary) -> bool {
     target.run.touches[summary.touches.clone()].iter().any(has_scope)
 }
 
-/// Those of the shared memory, with the loads that were moved out of the loop.
+/// The accesses with scopes that were moved out of the loop.
+fn hoisted<'t, 'a>(w: &Workbench, target: &'t TargetRun<'a>, summary: &Summary) -> Vec<&'t Touch<'a>> {
+    let is_hoisted = |touch: &&Touch| has_scope(touch) && w.guards.extends(summary.entry.state.guard, touch.guard);
+    target.run.touches[..summary.touches.start].iter().filter(is_hoisted).collect()
+}
+
+/// Those of the shared memory.
 fn streams(w: &mut Workbench, target: &TargetRun, summary: &Summary) -> Vec<Stream> {
-    let hoisted = target.run.touches[..summary.touches.start]
-        .iter()
-        .filter(|touch| has_scope(touch) && w.guards.extends(summary.entry.state.guard, touch.guard));
-    let touches: Vec<&Touch> = hoisted.chain(&target.run.touches[summary.touches.clone()]).collect();
+    let touches = hoisted(w, target, summary).into_iter().chain(&target.run.touches[summary.touches.clone()]);
     let mut streams: Vec<Stream> = Vec::new();
     for touch in touches {
         let (block, address) = (touch.pointer.block, w.address(touch.pointer));
@@ -62,32 +66,52 @@ impl Stream {
         Cell { region: None, at, size: (bytes.end - bytes.start) as u32, pointer: false }
     }
 
+    fn whole(&self, w: &mut Workbench) -> Cell {
+        self.cell(w, self.bytes.clone())
+    }
+
     fn runs_backwards(&self, w: &mut Workbench, summary: &Summary) -> bool {
-        let next = summary.back.iter().flat_map(|back| &back.lanes).map(|lane| lane.bits);
-        let mut advanced = summary.unknowns.iter().map(|unknown| unknown.plain).zip(next).collect();
-        let next = w.terms().substitute(self.base, &mut advanced);
-        let stride = w.terms().sub(next, self.base);
-        w.t.as_const(stride).is_some_and(|stride| stride.is_negative())
+        let t = w.terms();
+        let [first, second] = [0, 1].map(|count| {
+            let mut counted = summary.unknowns.iter().map(|it| (it.plain, t.int(t.width(it.plain), count))).collect();
+            t.substitute(self.base, &mut counted)
+        });
+        let stride = t.sub(second, first);
+        t.as_const(stride).is_some_and(|stride| stride.is_negative())
     }
 }
 
-/// For each two streams of which one writes. Without scopes: the one that comes later in an iteration does not start
-/// just ahead of the other, where the source would come to what it has already accessed.
-pub fn separations(w: &mut Workbench, target: &TargetRun, summary: &Summary) -> Vec<Separation> {
-    let (streams, always) = (streams(w, target, summary), has_scopes(target, summary));
-    let mut separations = Vec::new();
-    for (at, later) in streams.iter().enumerate() {
-        for earlier in streams[..at].iter().filter(|earlier| earlier.writes || later.writes) {
-            let (behind, ahead) = if later.runs_backwards(w, summary) { (later, earlier) } else { (earlier, later) };
-            let cells = match always {
-                true => [behind, ahead].map(|stream| stream.cell(w, stream.bytes.clone())),
+/// For each two streams of which one writes. With scopes, they never meet, and nor do they meet those of the `earlier` vector
+/// loops, which have the same scopes. Without: the one that comes later in an iteration does not start just ahead of the
+/// other, where the source would come to what it has already accessed.
+pub fn separations(w: &mut Workbench, target: &TargetRun, summary: &Summary, earlier: &[u32]) -> Vec<Separation> {
+    let (own, is_scoped, mut separations) = (streams(w, target, summary), has_scopes(target, summary), Vec::new());
+    for (at, second) in own.iter().enumerate() {
+        for first in own[..at].iter().filter(|first| first.writes || second.writes) {
+            let (behind, ahead) = if second.runs_backwards(w, summary) { (second, first) } else { (first, second) };
+            let cells = match is_scoped {
+                true => [first.whole(w), second.whole(w)],
                 false => [
                     behind.cell(w, behind.bytes.start + 1..behind.bytes.end),
                     ahead.cell(w, ahead.bytes.start..ahead.bytes.start + 1),
                 ],
             };
-            separations.push(Separation { cells, always });
+            separations.push(Separation { cells, across: is_scoped.then_some(summary.instance) });
+        }
+    }
+    for instance in earlier.iter().copied().filter(|it| is_scoped && has_scopes(target, target.summary(*it))) {
+        for first in streams(w, target, target.summary(instance)) {
+            for second in own.iter().filter(|second| (first.writes || second.writes) && first.block != second.block) {
+                separations.push(Separation { cells: [first.whole(w), second.whole(w)], across: Some(instance) });
+            }
         }
     }
     separations
+}
+
+/// What was loaded before the loop, under a scope, is still there in each iteration.
+pub fn kept_loads(w: &mut Workbench, target: &TargetRun, summary: &Summary) -> Vec<Invariant> {
+    let loads: Vec<&Touch> = hoisted(w, target, summary).into_iter().filter(|touch| !touch.write).collect();
+    let cells = loads.into_iter().flat_map(|touch| cells_of(w, Role::Target, touch, summary.instance));
+    cells.map(|cell| Invariant::Stores { cell, slot: None }).collect()
 }
