@@ -1,8 +1,10 @@
 //! The flags that several subcommands take.
 
+#[cfg(unix)]
 use crate::driver::Tool;
 use crate::report::{Format, Problem};
 use crate::verify::Options;
+#[cfg(unix)]
 use crate::worker::{Pool, Stop};
 use clap::{Args, ValueEnum};
 use std::ffi::OsString;
@@ -167,9 +169,16 @@ pub struct BatchArgs {
     /// Neither read nor write the cache
     #[arg(long)]
     pub no_cache: bool,
+    /// Save each proof in a folder under DIR, for `llrefine recheck`. The cache is not used
+    #[arg(long, value_name = "DIR", help_heading = "Evidence")]
+    pub certificate: Option<PathBuf>,
+    /// Say `correct` only when Z3 has confirmed every query and rewrite of the proof. This has a timeout of its own
+    #[arg(long, help_heading = "Evidence")]
+    pub certify: bool,
 }
 
 /// For commands that follow a pipeline pass by pass.
+#[cfg(unix)]
 #[derive(Args, Clone)]
 pub struct ChangeArgs {
     /// Check only this function; may be repeated
@@ -219,6 +228,8 @@ impl EngineArgs {
             allow: self.allow.clone(),
             rewrite: !self.no_rewrite,
             cross_check: self.cross_check,
+            certificate: None,
+            certify: false,
             always_verify: self.always_verify,
             fail_src_ub: self.fail_src_ub,
             tgt_is_asm: self.tgt_is_asm,
@@ -227,12 +238,14 @@ impl EngineArgs {
     }
 
     /// A worker gets a moment past the timeout, in which the verifier can say what it did show.
+    #[cfg(unix)]
     pub fn pool(&self, stop: Stop) -> Pool {
         let time = self.timeout + Duration::from_millis(500);
         Pool { workers: self.jobs.map(usize::from), time, memory_mb: self.smt_max_mem, stop }
     }
 }
 
+#[cfg(unix)]
 impl OptArgs {
     pub fn tool(&self, stop: &Stop) -> Result<Tool, Problem> {
         Ok(Tool { patience: self.opt_timeout, stop: stop.clone(), ..Tool::find("opt", self.opt.as_deref())? })

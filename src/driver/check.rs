@@ -1,10 +1,10 @@
 //! Takes one pair from its inputs to a result that can be reported.
 
 use super::fingerprint::Fingerprint;
-use super::reach::Reach;
-use super::{Attempt, Cache, Input, Key, Pair, Tool, Trials};
+use super::{Attempt, Cache, Input, Key, Pair, Trials};
 use super::{behaviour::behaviour_change, hint::hint, replay::confirmed};
 use crate::report::{Entry, Listings, Location, Problem};
+use crate::slice::Reach;
 use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which};
 use llrefine_clock::Instant;
 use llrefine_ir::parse::Cause;
@@ -74,7 +74,8 @@ impl Unit {
     }
 
     /// `source` against what a pipeline makes of it.
-    pub fn through(opt: &Tool, passes: &str, source: Input) -> Result<Unit, Problem> {
+    #[cfg(unix)]
+    pub fn through(opt: &super::Tool, passes: &str, source: Input) -> Result<Unit, Problem> {
         let text = opt.optimize(&[format!("-passes={passes}")], &source.text);
         let text = text.map_err(|problem| Problem::in_file(&source.name, problem.message))?;
         let target = Input::parse(&format!("{} after {passes}", source.name), text)?;
@@ -83,6 +84,10 @@ impl Unit {
 
     /// Might the rest of the module rule out a counterexample to `function` alone?
     fn needs_context(&self, function: &str) -> bool {
+        self.whole_module && self.reaches_internal_symbol(function)
+    }
+
+    fn reaches_internal_symbol(&self, function: &str) -> bool {
         let module = &self.source.module;
         let is_internal = |name: &&Name| {
             let linkage = module
@@ -91,8 +96,7 @@ impl Unit {
                 .or(module.global(name).filter(|g| !g.constant).map(|g| g.linkage));
             matches!(linkage, Some(Linkage::Internal | Linkage::Private))
         };
-        self.whole_module
-            && module.function(function).is_some_and(|f| Reach::of(module, f).symbols.iter().any(is_internal))
+        module.function(function).is_some_and(|f| Reach::of(module, f).symbols.iter().any(is_internal))
     }
 
     pub fn target(&self) -> &Input {
@@ -106,7 +110,10 @@ impl Unit {
 
     /// Those of the faults that no later LLVM would accept either.
     pub fn mistakes(&self, pair: &Pair) -> Vec<&Problem> {
-        let faults = [self.source.faults_and_causes(&pair.source), self.target().faults_and_causes(&pair.target)];
+        let faults = match pair.is_of_modules() {
+            true => [&self.source, self.target()].map(|input| input.all_faults().collect()),
+            false => [self.source.faults_and_causes(&pair.source), self.target().faults_and_causes(&pair.target)],
+        };
         faults.into_iter().flatten().filter(|(_, cause)| *cause == Cause::IllFormed).map(|(fault, _)| fault).collect()
     }
 
@@ -152,6 +159,12 @@ impl Unit {
         entry
     }
 
+    /// The result for one of a pairing's `lost` functions.
+    pub fn lost(&self, name: &Name) -> Entry {
+        let outcome = Outcome::new(Verdict::Unknown, "the target lacks this function, which other modules may call");
+        self.entry(&Pair { source: name.clone(), target: name.clone() }, false, outcome)
+    }
+
     /// The text of the two functions.
     pub fn listings(&self, pair: &Pair, reversed: bool) -> Option<Box<Listings>> {
         let listing = |(input, name): (&Input, &str)| Some(input.listing(input.side(name)?.function));
@@ -166,8 +179,16 @@ impl Unit {
 }
 
 impl Checker {
+    /// With no cache, and nothing beyond the verdict and its counterexample.
+    pub fn new(options: Options) -> Checker {
+        Checker { options, cache: None, list_all: false, hints: false, behaviour: false }
+    }
+
     /// Runs the verifier in this process, so it belongs in a worker.
     pub fn check(&self, unit: &Unit, pair: &Pair, reversed: bool) -> Entry {
+        if pair.is_of_modules() {
+            return self.check_modules(unit, reversed);
+        }
         let start = Instant::now();
         let undecided = |reason: String| unit.entry(pair, reversed, Outcome::new(Verdict::Unknown, reason));
         if let Some(fault) = unit.mistakes(pair).first() {
@@ -196,6 +217,11 @@ impl Checker {
                 example.scenario = example.scenario.take().and_then(confirmed);
             }
         }
+        let is_of_two_files = unit.target.is_some() && unit.pass.is_none();
+        if entry.verdict == Verdict::Incorrect && is_of_two_files && unit.reaches_internal_symbol(&pair.source) {
+            let advice = "an internal symbol is involved; --module asks whether any client can reach this";
+            entry.hint = Some(entry.hint.map_or(advice.into(), |hint| format!("{hint}; {advice}")));
+        }
         if self.behaviour {
             let found = (entry.verdict == Verdict::Correct)
                 .then(|| behaviour_change(source_input, [source, target], &self.options));
@@ -212,7 +238,7 @@ impl Checker {
 
     /// Also says whether it came from the cache.
     fn outcome(&self, source: Side, target: Side) -> (Outcome, bool) {
-        let decide = || verify::verify(source, target, &self.options);
+        let decide = || super::certificate::settle(verify::verify(source, target, &self.options), &self.options);
         let Some((cache, a, b)) = self
             .cache
             .as_ref()

@@ -11,6 +11,7 @@ mod escape;
 mod finding;
 mod github;
 mod html;
+#[cfg(unix)]
 mod junit;
 mod markdown;
 mod problem;
@@ -29,7 +30,7 @@ pub use finding::{Finding, Findings, Origin, Versioned};
 pub use problem::{Location, Problem};
 pub use shard::{Shard, merge};
 
-use crate::verify::{Binding, Counterexample, Outcome, Stats, Verdict};
+use crate::verify::{Binding, Counterexample, Evidence, Outcome, Stats, Verdict};
 use serde::{Deserialize, Serialize};
 
 /// The version of the JSON report.
@@ -42,6 +43,7 @@ pub const NOT_REACHED: &str = "not reached";
 pub enum Format {
     Text,
     Json,
+    #[cfg(unix)]
     Junit,
     Sarif,
     Github,
@@ -115,6 +117,8 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub bound: Option<u32>,
     pub counterexample: Option<Counterexample>,
+    #[serde(flatten)]
+    pub evidence: Evidence,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     /// A command that shows the result again.
@@ -200,6 +204,7 @@ impl Format {
                 report.document.iter().map(text::document).chain(entries).chain([text::summary(report)]).collect()
             }
             Format::Json => json(report),
+            #[cfg(unix)]
             Format::Junit => junit::render(report),
             Format::Sarif => sarif::render(report),
             Format::Github => github::render(report),
@@ -258,6 +263,7 @@ impl Entry {
             change: None,
             reversed: false,
             verdict: outcome.verdict,
+            evidence: outcome.evidence,
             reason: outcome.reason,
             method: outcome.method,
             location,

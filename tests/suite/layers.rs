@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 /// From the lowest up.
-const LEVELS: [&[&str]; 8] = [
+const LEVELS: [&[&str]; 9] = [
+    &["slice"],
     &["verify"],
     &["report", "worker"],
     &["driver"],
@@ -11,7 +12,7 @@ const LEVELS: [&[&str]; 8] = [
     &["build", "lit", "audit", "rule"],
     &["infer"],
     &["generalize"],
-    &["cli", "main", "lib"],
+    &["api", "cli", "main", "lib"],
 ];
 
 fn sources(folder: &Path) -> Vec<PathBuf> {

@@ -18,6 +18,7 @@ mod links;
 mod locals;
 mod loops;
 mod matching;
+mod module;
 mod prove;
 mod samples;
 mod schedule;
@@ -26,6 +27,7 @@ mod strides;
 mod testing;
 mod vector;
 
+pub use module::{Patient, prove_modules};
 pub use schedule::{
     Conclusion, Progress, Proved, Refuted, Route, ScaledConclusion, Settings, Stats, decide, decide_scaled,
 };
