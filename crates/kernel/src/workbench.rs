@@ -106,7 +106,7 @@ impl Workbench<'_> {
     }
 
     pub fn take_counts(&mut self) -> Counts {
-        let rule_hits = self.w.t.take_rule_hits().into_iter().collect();
+        let rule_hits = self.w.t.take_rule_hits().collect();
         Counts { solver_calls: self.prover.solver.take_calls(), rule_hits }
     }
 }

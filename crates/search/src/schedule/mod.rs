@@ -152,10 +152,10 @@ impl<'a> Scheduler<'a, '_> {
             Attempt::Match(strategy, revisions) => self.match_sides(strategy, revisions, share),
             Attempt::Persist(strategy) => self.persist(strategy),
             Attempt::MatchUnrolled(depth) => self.match_unrolled(depth, share),
-            Attempt::Test(ref seeds, steps) => self.test(&favourites(self.goal), seeds.clone(), steps),
+            Attempt::Test(ref seeds, steps) => self.test(&favourites(self.goal), None, seeds.clone(), steps),
             Attempt::TestWindows => {
                 let window = self.progress.window;
-                self.test(&trip_counts(window), 200..264, 200 * window as usize + 500)
+                self.test(&trip_counts(window), Some(window.into()), 200..296, 200 * window as usize + 500)
             }
             Attempt::UnrollWindows(count) => {
                 let depths = Depths { source: self.progress.window * count + 1, target: count, steps: STEPS };

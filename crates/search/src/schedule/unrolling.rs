@@ -103,13 +103,24 @@ impl<'a> Scheduler<'a, '_> {
         u.is_vacuous(&[witness], if self.settings.insists_on_vacuity { Effort::Full } else { Effort::Glance })
     }
 
-    pub(super) fn test(&mut self, favourites: &[i64], seeds: Range<u64>, steps: usize) -> Going<'a> {
+    pub(super) fn test(
+        &mut self,
+        favourites: &[i64],
+        overlap: Option<u64>,
+        seeds: Range<u64>,
+        steps: usize,
+    ) -> Going<'a> {
         let (mut unfinished, limit) = (0, self.progress.executed + steps * 12);
         for seed in seeds {
             if unfinished > 3 || self.progress.executed > limit || Instant::now() >= self.tools.deadline {
                 break;
             }
-            let inputs = || Inputs::Sampled(Box::new(Sampler::new(seed, favourites.to_vec())));
+            let inputs = || {
+                let mut sampler = Box::new(Sampler::new(seed, favourites.to_vec()));
+                // Every other run has its arrays overlap, more or less closely.
+                sampler.overlap = overlap.filter(|_| seed % 2 == 1).map(|words| (words >> (seed / 2 % 3)).max(2));
+                Inputs::Sampled(sampler)
+            };
             match self.unroll(&inputs, false, Depths { source: 1, target: 1, steps }, Effort::Glance)? {
                 true => self.progress.tests += 1,
                 false => unfinished += 1,

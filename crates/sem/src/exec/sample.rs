@@ -6,7 +6,7 @@ use crate::memory::{BLOCK_BITS, STATIC_BLOCKS};
 use crate::memory::{HANDLE_BITS, Location, Query};
 use crate::value::Lane;
 use crate::world::World;
-use llrefine_ir::{Attr, Attrs, Type};
+use llrefine_ir::{Attr, Attribute, Attrs, Type};
 use llrefine_num::{Bits, Rng};
 use llrefine_term::Term;
 use std::collections::{BTreeMap, BTreeSet};
@@ -25,6 +25,9 @@ pub struct Sampler {
     /// What calls answered, by handle, lane and width.
     pub answers: BTreeMap<(Term, u32, u32), Lane>,
     pub written: BTreeSet<Location>,
+    /// If set, the pointer arguments that may alias lie in one block, up to so many words apart.
+    pub overlap: Option<u64>,
+    overlapped: Option<Lane>,
     quiet: Vec<Event>,
     blocks: u64,
 }
@@ -38,6 +41,8 @@ impl Sampler {
             bytes: BTreeMap::new(),
             answers: BTreeMap::new(),
             written: BTreeSet::new(),
+            overlap: None,
+            overlapped: None,
             quiet: Vec::new(),
             blocks: 0,
         }
@@ -96,6 +101,12 @@ pub(super) fn sampled_argument(w: &mut World, key: [u32; 2], ty: &Type, width: u
         return *lane;
     }
     let mut lane = sampled_scalar(w, ty, width);
+    let is_exclusive = [Attribute::NoAlias, Attribute::ByVal].iter().any(|kind| attrs.has(*kind));
+    if let Some(words) = sampler(w).overlap.filter(|_| *ty == Type::Ptr(0) && !is_exclusive) {
+        let offset = sampler(w).rng.below(words + 1) * 4;
+        lane = *sampler(w).overlapped.get_or_insert(lane);
+        lane.bits = w.plus(lane.bits, offset);
+    }
     if let Some(Attr::Range { low, high, .. }) = attrs.0.iter().find(|attr| matches!(attr, Attr::Range { .. })) {
         let [low, high] = [low, high].map(|bound| w.t.constant(Bits::from_big(width, bound)));
         let length = w.t.sub(high, low);

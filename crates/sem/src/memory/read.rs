@@ -295,6 +295,10 @@ fn reading_in_memory(w: &mut World, handle: Term, query: Query, data: Term) -> T
         w.memories.taken_readings.insert(own);
         return own;
     }
+    if w.precision.vectors {
+        // A window loads from the very places that the target does, so another place is another reading.
+        return reading;
+    }
     let limit = if w.precision.bytes { TARGET_LOADS * 4 } else { TARGET_LOADS };
     let fits = |load: &&(Term, Location, Term, Term)| {
         let is_free = w.precision.bytes || !w.memories.taken_readings.contains(&load.3);
