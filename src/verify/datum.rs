@@ -7,6 +7,7 @@ use serde::Serialize;
 /// Numbers are decimal text, since they may be too wide for a JSON number.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Datum {
     Integer { unsigned: String, signed: String },
     Float { bits: String, decimal: String },

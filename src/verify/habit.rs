@@ -13,6 +13,7 @@ const PATIENCE: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum Habit {
     /// Wrong only when an argument, memory or the result of a call is undef
     Undef,

@@ -64,6 +64,7 @@ pub struct Evidence {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Counterexample {
     /// What happens at the blamed place, in a sentence.
     pub explanation: String,
@@ -82,6 +83,7 @@ pub struct Counterexample {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
 pub struct Trace {
     pub steps: Vec<Binding>,
     /// How the run ends: `returns i8 #x80 (128, -128)`, `undefined behaviour: division by zero`.
@@ -91,6 +93,7 @@ pub struct Trace {
 /// Shown as `i8 %x = #x80 (128, -128)`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(into = "super::datum::WithDatum")]
+#[non_exhaustive]
 pub struct Binding {
     #[serde(rename = "type")]
     pub ty: String,

@@ -217,12 +217,14 @@ fn reveals(x: &mut Exec, number: Lane, parameter: usize) -> Term {
 /// Whether a number is computed from a parameter's address, other than by a load or by a choice between two numbers.
 fn is_computed_from(x: &Exec, number: Term, parameter: usize) -> bool {
     let (t, mut seen, mut pending) = (&x.w.t, rustc_hash::FxHashSet::default(), vec![number]);
+    let may_tell_null = !barred(x, Capture::IS_NULL, false).contains(&parameter);
     while let Some(term) = pending.pop() {
         if x.w.is(term, Unknown::Argument) && x.w.numbers_of(term).first() == Some(&(parameter as u32)) {
             return true;
         }
         let operands = match t.node(term).kind {
             Kind::App(_) => &[],
+            Kind::Eq if may_tell_null && tests_an_argument_for_null(x.w, term) => &[],
             Kind::Ite => &t.node(term).args[1..],
             _ => &t.node(term).args[..],
         };
@@ -231,11 +233,29 @@ fn is_computed_from(x: &Exec, number: Term, parameter: usize) -> bool {
     false
 }
 
+fn tests_an_argument_for_null(w: &World, equation: Term) -> bool {
+    let [tested, other] = w.t.node(equation).args[..] else { return false };
+    w.is(tested, Unknown::Argument) && w.t.as_u64(other) == Some(0)
+}
+
+/// Whether a number is seen to be made of constants and of arguments that hold no pointer, and of nothing else.
+fn is_made_of_numbers(x: &Exec, number: Term) -> bool {
+    let holds_no_pointer = |parameter: &u32| {
+        let ty = x.frames[0].function.signature.params.get(*parameter as usize);
+        ty.is_some_and(|ty| matches!(ty.scalar(), Type::Int(_) | Type::Float(_)))
+    };
+    x.w.t.reachable(&[number]).into_iter().all(|term| match x.w.t.node(term).kind {
+        Kind::Var(_) => x.w.is(term, Unknown::Argument) && x.w.numbers_of(term).first().is_some_and(holds_no_pointer),
+        ref kind => !matches!(kind, Kind::App(_)),
+    })
+}
+
 /// A load of numbers from a private slot may read the bits of a pointer that was stored there.
 pub(crate) fn note_loaded(x: &mut Exec, load: &Inst, value: &[Lane]) {
     let has_numbers = lane_types(&load.ty).iter().any(|ty| !matches!(ty, Type::Ptr(_)));
     if let Some(result) = load.result.filter(|_| has_numbers && may_not_capture(x, Capture::all()))
         && x.frame().is_private(&load.operands[0])
+        && !value.iter().all(|lane| is_made_of_numbers(x, lane.bits))
     {
         let loaded = Operand { ty: load.ty.clone(), value: Value::Local(result) };
         note_capture(x, &loaded, value, Route::Store, Capture::all(), Bounds::at_most(Term::TRUE));

@@ -51,6 +51,9 @@ pub(crate) fn keep_memory_promises(x: &mut Exec, operand: &Operand, pointer: Lan
         }
         for (rule, access, applies) in rules {
             let broken = rule::both(x.w, applies, Bounds::exactly(active));
+            if !write && x.w.is_source() && broken.sure != Term::FALSE && matches!(rule, Rule::Location { .. }) {
+                x.w.assume("what `memory(...)` forbids reading is not a constant, unless the function names it");
+            }
             if write || !access.write {
                 rule::undefined_within(x, broken, RULED_OUT, rule, &[pointer.bits]);
             } else {

@@ -230,7 +230,7 @@ fn is_constant(x: &mut Exec, operand: &Operand, value: &Val) -> Lane {
 /// LangRef "llvm.vector.insert", "llvm.vector.extract": the subvector's lanes, or `None` if the result is poison because
 /// the vector ends before them.
 fn subvector(x: &Exec, index: Lane, length: usize, whole: usize) -> Res<Option<std::ops::Range<usize>>> {
-    match x.w.t.as_u64(index.bits).map(|start| start as usize) {
+    match x.w.t.as_u64(index.bits).map(|start| usize::try_from(start).unwrap_or(usize::MAX)) {
         Some(start) => Ok((start.saturating_add(length) <= whole).then(|| start..start + length)),
         None => x.unsupported("a subvector that is not at a constant index"),
     }

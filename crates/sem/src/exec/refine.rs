@@ -43,6 +43,13 @@ fn bits_differ(w: &mut World, source: Lane, target: Lane) -> Term {
     w.nonzero(bound)
 }
 
+/// Whether a pointer with a constant address reaches the owner of that address, and is not an offset from another block.
+fn is_the_null_constant(w: &World, pointer: Lane) -> bool {
+    let is_owner = |term: Term| w.key_of(term).is_some_and(|key| key.kind == crate::Unknown::Owner);
+    let has_owner = || w.sampler.is_some() || w.t.reachable(&[pointer.block]).into_iter().any(is_owner);
+    w.t.as_const(pointer.bits).is_some() && has_owner()
+}
+
 /// Whether the target's pointer may access less than the source's, at the same address.
 fn provenance_differs(w: &mut World, source: Lane, target: Lane, whole: bool) -> Term {
     if w.precision.machine_target || (source.block == target.block && source.wild == target.wild) {
@@ -65,8 +72,7 @@ fn provenance_differs(w: &mut World, source: Lane, target: Lane, whole: bool) ->
     let mut null = Term::FALSE;
     if whole {
         // Where null may be memory, only the constant is sure to reach the block that lies there.
-        let is_constant = [target.bits, target.block].iter().all(|part| w.t.as_const(*part).is_some());
-        if !w.blocks.null_is_mapped || is_constant && memory::objects_of(w, target.targets).is_empty() {
+        if !w.blocks.null_is_mapped || is_the_null_constant(w, target) {
             null = w.t.is_zero(source.bits);
         }
         if source.wild != Term::FALSE {
