@@ -5,7 +5,7 @@ use super::{Check, ensure};
 use crate::{AllocKind, Attr, Attribute, Attrs, DataLayout, Type};
 
 /// At most one attribute of each row may stand in one place.
-const EXCLUSIVE: [&[Attribute]; 12] = [
+const EXCLUSIVE: [&[Attribute]; 13] = [
     &[
         Attribute::ByVal,
         Attribute::InAlloca,
@@ -31,7 +31,8 @@ const EXCLUSIVE: [&[Attribute]; 12] = [
     &[Attribute::OptNone, Attribute::OptDebug, Attribute::OptSize],
     &[Attribute::OptNone, Attribute::OptDebug, Attribute::MinSize],
     &[Attribute::SanitizeRealtime, Attribute::SanitizeRealtimeBlocking],
-    &[Attribute::ImmArg, Attribute::NoUndef, Attribute::NoFpClass],
+    &[Attribute::ImmArg, Attribute::NoUndef],
+    &[Attribute::ImmArg, Attribute::NoFpClass],
 ];
 
 /// At most one parameter may have each of these.
