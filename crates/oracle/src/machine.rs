@@ -10,6 +10,9 @@ use llrefine_ir::span::Span;
 use llrefine_ir::{DataLayout, Module};
 use llrefine_num::Rng;
 
+/// The time of what the caller did.
+pub const BEFORE_THE_CALL: u64 = 1;
+
 /// Which side runs, and how it makes its choices.
 pub enum Role {
     /// The source follows a path through the tree of its choices, and extends it with first options.
@@ -67,7 +70,7 @@ impl<'m> Machine<'m> {
             events: Vec::new(),
             kept: Vec::new(),
             epoch: 0,
-            clock: 0,
+            clock: BEFORE_THE_CALL,
             progress: 0,
             steps_left: steps,
             place: side.function.span,

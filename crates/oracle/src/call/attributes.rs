@@ -3,7 +3,7 @@
 
 use super::Site;
 use crate::constant::{items, number};
-use crate::machine::Machine;
+use crate::machine::{BEFORE_THE_CALL, Machine};
 use crate::memory::{Access, Fill, Kind, Loan, address};
 use crate::number::{Outcome, float_class};
 use crate::stop::{Rule, Step, Stop};
@@ -277,10 +277,17 @@ impl<'m> Machine<'m> {
             return self.perhaps_undefined("`writable` on no live bytes");
         }
         self.note_violation(Attribute::Writable);
-        if is_writable {
-            self.check_write(pointer, place, &Access::default())?;
-            self.note_write_for_loans(pointer, place);
+        if !is_writable {
+            // The bytes may be written, but have not been, so `memory(write)` still hides them from a read.
+            let object = self.object(place.object)?;
+            for offset in place.offsets() {
+                let cell = object.cells.entry(offset).or_default();
+                cell.written = cell.written.max(BEFORE_THE_CALL);
+            }
+            return Ok(());
         }
+        self.check_write(pointer, place, &Access::default())?;
+        self.note_write_for_loans(pointer, place);
         place.offsets().try_for_each(|offset| {
             self.peek(place.object, offset).and_then(|byte| self.poke(place.object, offset, byte))
         })

@@ -120,6 +120,9 @@ impl Visit<'_> {
 
 impl<'m> Machine<'m> {
     pub fn call_environment(&mut self, callee: &Callee, site: Site<'m>, arguments: &[Value]) -> Step<Value> {
+        if site.promises().has(Attribute::AllocKind) {
+            self.perhaps_undefined("`allockind` on a call of a function that is not declared an allocator")?;
+        }
         if !self.scenario.remembers.contains_key(callee) {
             let remembers = self.check_inaccessible(true).is_ok() && !self.scenario.one_in(8);
             self.scenario.remembers.insert(callee.clone(), remembers);

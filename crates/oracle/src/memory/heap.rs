@@ -183,6 +183,9 @@ impl Machine<'_> {
     }
 
     fn release(&mut self, pointer: &Scalar, id: ObjectId, family: Option<&Name>) -> Step<()> {
+        if self.scenario.errno.as_ref().is_some_and(|errno| errno.object() == Some(id)) {
+            return Err(Stop::Unsure("`errno` is freed"));
+        }
         let object = self.object(id)?;
         let (kind, is_start, is_pinned) = (object.kind.clone(), object.address == pointer.address(), object.is_pinned);
         let touched = object.cells.keys().fold(1, |end, offset| end.max(offset + 1));
