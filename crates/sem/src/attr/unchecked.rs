@@ -81,8 +81,21 @@ pub(crate) fn keep_entry_promises(x: &mut Exec, arguments: &[Val]) {
         perhaps_undefined_if(x, Term::TRUE, Rule::Metadata(kind.clone(), metadata::describe(x, node)), &[]);
     }
     if is_outermost && !x.w.is_source() && !x.w.precision.machine_target {
+        keep_written_back_promises(x);
         abi::keep_calling_convention(x);
         frame::keep_arithmetic_fences(x);
+    }
+}
+
+/// LangRef "writable": the bytes are stored back on entry. No access records that store, so the target may not add an
+/// attribute that it could break.
+fn keep_written_back_promises(x: &mut Exec) {
+    for (at, attrs) in x.target.function.param_attrs.iter().enumerate() {
+        let is_new = |kind: &Attribute| super::is_newly_promised(x, at, *kind);
+        let added = [Attribute::NoAlias, Attribute::DeadOnReturn].into_iter().find(is_new);
+        if let Some(kind) = added.filter(|_| attrs.has(Attribute::Writable)) {
+            perhaps_undefined_if(x, Term::TRUE, Rule::Own(Attr::Flag(kind), Some(at)), &[]);
+        }
     }
 }
 
@@ -118,7 +131,13 @@ pub(crate) fn keep_call_site_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, 
             Callee::Followed => describes_callee(attr),
         };
         if is_unchecked {
-            let (rule, operands) = (Rule::AtCall(attr.clone(), site.name().into(), position), plain_bits(x.w, args));
+            // How much `writable` promises depends on `dereferenceable`.
+            let bytes = position.and_then(|at| site.argument_attrs(at).int(Attribute::Dereferenceable));
+            let promise = match (attr.kind(), bytes) {
+                (Some(Attribute::Writable), Some(bytes)) => Attr::Int(Attribute::Writable, bytes),
+                _ => attr.clone(),
+            };
+            let (rule, operands) = (Rule::AtCall(promise, site.name().into(), position), plain_bits(x.w, args));
             match (callee, attr.kind()) {
                 (Callee::Followed, Some(Attribute::Memory)) => perhaps_undefined_now(x, rule, &operands),
                 _ => perhaps_undefined_if(x, Term::TRUE, rule, &operands),

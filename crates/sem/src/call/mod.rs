@@ -162,7 +162,7 @@ fn refined<'a>(x: &Exec<'a, '_>, callee: &'a Function) -> &'a Function {
         let is_circular = promises_to_end || callee.param_attrs.iter().zip(&new.param_attrs).any(asks_more);
         (&new.signature, &new.convention) == (&callee.signature, &callee.convention)
             && crate::has_exact_body(new)
-            && !(is_circular && reaches(module, new, caller))
+            && !(is_circular && (reaches(module, new, caller) || reaches(x.source.module, callee, x.source.function)))
     };
     let is_opaque = x.w.is_source() && crate::has_exact_body(callee) && !x.inlined.contains(&callee.name);
     is_opaque.then(|| module.function(&callee.name).filter(is_usable)).flatten().unwrap_or(callee)
