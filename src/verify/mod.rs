@@ -14,19 +14,19 @@ mod run;
 mod scales;
 mod show;
 
-pub(crate) use conclude::correct;
 pub use cross_check::test;
 pub use datum::Datum;
 pub use habit::Habit;
+pub use llrefine_kernel::{Certificate, Query, Rejection};
 pub use llrefine_sem::Side;
 pub use module::verify_modules;
 pub use options::*;
 pub use outcome::*;
-pub use proof::Proof;
+pub use proof::{Proof, Replayed};
 pub use run::{Execution, TraceKind, Traced, execute};
 
 use llrefine_clock::Instant;
-use llrefine_kernel::{Certificate, Goal};
+use llrefine_kernel::Goal;
 use llrefine_search::{Route, Settings};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -84,7 +84,7 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
 }
 
 /// Runs the engine on a stack that suits these functions. A panic is a broken invariant, and gives no verdict.
-pub(crate) fn guarded<T>(sides: [Side; 2], work: impl FnOnce() -> T) -> Result<T, String> {
+fn guarded<T>(sides: [Side; 2], work: impl FnOnce() -> T) -> Result<T, String> {
     let instructions: usize = sides.iter().flat_map(|side| &side.function.blocks).map(|block| block.insts.len()).sum();
     let needed = (instructions << 12).clamp(LEAST_STACK, MOST_STACK);
     #[cfg(unix)]

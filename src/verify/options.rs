@@ -71,7 +71,7 @@ impl Default for Options {
 }
 
 /// How a mode differs from refinement as LangRef defines it.
-pub(crate) fn departures(mode: Mode) -> impl Iterator<Item = String> {
+pub(super) fn departures(mode: Mode) -> impl Iterator<Item = String> {
     let Mode { undef_inputs, poison_inputs, poison_in_memory, machine_target, strict_source: _ } = mode;
     let all = [
         (!undef_inputs, "no argument, byte of memory or result of a call is undef"),
@@ -108,7 +108,7 @@ impl Options {
     }
 
     /// The time limit counts from now.
-    pub(crate) fn tools(&self) -> Tools {
+    pub(super) fn tools(&self) -> Tools {
         let solver = Config {
             backend: self.solver.clone(),
             dump: self.dump_smt.clone(),

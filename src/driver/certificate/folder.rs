@@ -2,9 +2,8 @@
 
 use crate::driver::{files_under, read_ir, read_unicode};
 use crate::report::{Location, Problem, json};
-use crate::verify::Proof;
+use crate::verify::{Certificate, Proof, Query};
 use llrefine_ir::Name;
-use llrefine_kernel::{Certificate, Query};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::io;

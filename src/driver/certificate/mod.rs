@@ -5,15 +5,8 @@ mod folder;
 pub use folder::{find, load};
 
 use super::Input;
-use crate::verify::{self, Options, Outcome, Proof, Side, Verdict};
-use llrefine_kernel::{Query, Rejection};
+use crate::verify::{Options, Outcome, Proof, Rejection, Replayed, Side, Verdict};
 use std::rc::Rc;
-
-/// What a replay has shown.
-struct Replayed {
-    outcome: Outcome,
-    queries: Vec<Query>,
-}
 
 /// Takes nothing in the proof on trust. What Z3 does not confirm is `unknown`.
 pub fn recheck(proof: &Proof, options: &Options) -> Outcome {
@@ -21,24 +14,13 @@ pub fn recheck(proof: &Proof, options: &Options) -> Outcome {
 }
 
 fn replay(proof: &Proof, options: &Options, asks_z3: bool) -> Result<Replayed, Rejection> {
-    let z3 = asks_z3.then(llrefine_solver::z3_version).transpose().map_err(Rejection::Undecided)?;
     let parse = |side: usize| match Input::parse(folder::MODULES[side], proof.modules[side].clone()) {
         Ok(input) => Ok(Rc::new(input)),
         Err(problem) => Err(Rejection::Wrong(problem.to_string())),
     };
     let source = parse(0)?;
     let target = if proof.modules[0] == proof.modules[1] { source.clone() } else { parse(1)? };
-    let sides = [side(&source, &proof.functions[0])?, side(&target, &proof.functions[1])?];
-    let tools = Options { rewrite: proof.rewrite, solver: None, ..options.clone() }.tools();
-    let replay = || {
-        let (theorem, evidence) = llrefine_kernel::replay(sides[0], sides[1], &proof.steps, &tools)?;
-        let queries = if asks_z3 { evidence.confirm(&tools)? } else { evidence.queries(&tools)? };
-        let mut outcome = verify::correct(&theorem);
-        outcome.assumptions.extend(verify::departures(theorem.mode()));
-        outcome.evidence.confirmed_by = z3.map(|version| format!("Z3 {version}"));
-        Ok(Replayed { outcome, queries })
-    };
-    verify::guarded(sides, replay).map_err(Rejection::Undecided)?
+    proof.replay([side(&source, &proof.functions[0])?, side(&target, &proof.functions[1])?], options, asks_z3)
 }
 
 /// The kernel is for well-formed definitions only.
@@ -47,8 +29,7 @@ fn side<'a>(input: &'a Input, function: &str) -> Result<Side<'a>, Rejection> {
         return Err(Rejection::Wrong(format!("ill-formed IR: {fault}")));
     }
     let side = input.side(function).filter(|side| !side.function.blocks.is_empty());
-    let side = side.ok_or_else(|| Rejection::Wrong(format!("{} does not define @{function}", input.name)))?;
-    llrefine_sem::excess(side.function).map_or(Ok(side), |what| Err(Rejection::Wrong(format!("it has {what}"))))
+    side.ok_or_else(|| Rejection::Wrong(format!("{} does not define @{function}", input.name)))
 }
 
 fn unconfirmed(rejection: Rejection) -> Outcome {

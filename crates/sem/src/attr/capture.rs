@@ -233,9 +233,12 @@ fn is_computed_from(x: &Exec, number: Term, parameter: usize) -> bool {
     false
 }
 
+/// An argument that may be undef is a choice between two variables.
 fn tests_an_argument_for_null(w: &World, equation: Term) -> bool {
     let [tested, other] = w.t.node(equation).args[..] else { return false };
-    w.is(tested, Unknown::Argument) && w.t.as_u64(other) == Some(0)
+    let node = w.t.node(tested);
+    let readings = if node.kind == Kind::Ite { &node.args[1..] } else { &[tested][..] };
+    readings.iter().all(|reading| matches!(w.t.node(*reading).kind, Kind::Var(_))) && w.t.as_u64(other) == Some(0)
 }
 
 /// Whether a number is seen to be made of constants and of arguments that hold no pointer, and of nothing else.
