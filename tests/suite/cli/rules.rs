@@ -112,11 +112,11 @@ fn a_rule_out_of_time_says_how_far_it_got() {
 fn a_pair_out_of_time_is_narrowed() {
     let [source, target] = [["%y", "%z", "%w"], ["%w", "%y", "%z"]]
         .map(|[a, b, c]| format!("%d = udiv i8 %x, {a}\n%e = udiv i8 %d, {b}\n%r = udiv i8 %e, {c}"));
-    let wide = pair("i8 %x, i8 %y, i8 %z, i8 %w", &source, &target).replace("i8", "i256");
+    let wide = pair("i8 %x, i8 %y, i8 %z, i8 %w", &source, &target).replace("i8", "i64");
     verify("a.ll", &wide, "--resource-limit 20000 --timeout 1m")
         .exits(3)
         .says("hint: proved at 4")
-        .says("i256 timed out");
+        .says("i64 timed out");
 }
 
 #[test]
