@@ -34,7 +34,12 @@ fn to_fp(format: FloatFormat) -> String {
 }
 
 fn value(terms: &Terms, node: &Node, op: FloatOp, format: FloatFormat) -> Value {
-    let arg = |index: usize| format!("({} {})", to_fp(format), name(node.args[index]));
+    // Solvers cannot show that floating-point sums and products commute, so their operands are printed in one order.
+    let mut args = node.args.clone();
+    if matches!(op, FloatOp::Add | FloatOp::Mul | FloatOp::Fma) {
+        args[..2].sort_unstable();
+    }
+    let arg = |index: usize| format!("({} {})", to_fp(format), name(args[index]));
     let float = match op {
         FloatOp::Add => format!("(fp.add RNE {} {})", arg(0), arg(1)),
         FloatOp::Mul => format!("(fp.mul RNE {} {})", arg(0), arg(1)),

@@ -82,6 +82,13 @@ fn overflow(terms: &Terms, op: Arith, signed: bool, a: Term, b: Term) -> String 
         Arith::Mul => ("bvmul", terms.width(a)),
     };
     let extend = format!("(_ {}_extend {extra})", if signed { "sign" } else { "zero" });
-    let (a, b) = (vector(terms, a), vector(terms, b));
-    format!("(distinct ({extend} ({operator} {a} {b})) ({operator} ({extend} {a}) ({extend} {b})))")
+    let (width, a, b) = (terms.width(a), vector(terms, a), vector(terms, b));
+    let differs = format!("(distinct ({extend} ({operator} {a} {b})) ({operator} ({extend} {a}) ({extend} {b})))");
+    if op != Arith::Mul || signed {
+        return differs;
+    }
+    // Two factors of half the width never overflow, which a solver cannot see in a wide multiplier.
+    let (top, half) = (width - 1, width / 2);
+    let is_long = |factor: &str| format!("(distinct ((_ extract {top} {half}) {factor}) (_ bv0 {}))", width - half);
+    format!("(and (or {} {}) {differs})", is_long(&a), is_long(&b))
 }
