@@ -121,7 +121,9 @@ fn divide<'a>(
     if left.is_zero() {
         return Outcome::new(Verdict::Unknown, "Timeout");
     }
-    let timeout = if divisions.is_empty() { left } else { left.min(PATIENCE[usize::from(!within.is_empty())]) };
+    // A part can be harder than the whole, so the whole gets longer where the time allows.
+    let patience = if within.is_empty() { PATIENCE[0].max(options.timeout / 100) } else { PATIENCE[1] };
+    let timeout = if divisions.is_empty() { left } else { left.min(patience) };
     let outcome = verify(within, &Options { timeout, ..options.clone() });
     let Some((cases, finer)) = divisions.split_first().filter(|_| is_timeout(&outcome)) else { return outcome };
     let mut outcomes = Vec::new();
