@@ -5,9 +5,9 @@
 (declare-const t2 (_ BitVec 4)) ; x
 (declare-const t3 (_ BitVec 4)) ; c
 (declare-const t4 (_ BitVec 4)) ; y
-(define-fun t5 () Bool (distinct ((_ zero_extend 4) (bvmul t2 t3)) (bvmul ((_ zero_extend 4) t2) ((_ zero_extend 4) t3))))
+(define-fun t5 () Bool (and (or (distinct ((_ extract 3 2) t2) (_ bv0 2)) (distinct ((_ extract 3 2) t3) (_ bv0 2))) (distinct ((_ zero_extend 4) (bvmul t2 t3)) (bvmul ((_ zero_extend 4) t2) ((_ zero_extend 4) t3)))))
 (define-fun t6 () Bool (not t5))
-(define-fun t7 () Bool (distinct ((_ zero_extend 4) (bvmul t4 t3)) (bvmul ((_ zero_extend 4) t4) ((_ zero_extend 4) t3))))
+(define-fun t7 () Bool (and (or (distinct ((_ extract 3 2) t4) (_ bv0 2)) (distinct ((_ extract 3 2) t3) (_ bv0 2))) (distinct ((_ zero_extend 4) (bvmul t4 t3)) (bvmul ((_ zero_extend 4) t4) ((_ zero_extend 4) t3)))))
 (define-fun t8 () Bool (not t7))
 (define-fun t9 () (_ BitVec 4) (_ bv0 4))
 (define-fun t10 () Bool (= t3 t9))
@@ -26,7 +26,7 @@
 (define-fun t23 () Bool (= t20 t22))
 (define-fun t24 () (_ BitVec 4) (bvmul t21 t3))
 (define-fun t25 () Bool (= t19 t24))
-(define-fun t26 () Bool (distinct ((_ zero_extend 4) (bvmul t21 t3)) (bvmul ((_ zero_extend 4) t21) ((_ zero_extend 4) t3))))
+(define-fun t26 () Bool (and (or (distinct ((_ extract 3 2) t21) (_ bv0 2)) (distinct ((_ extract 3 2) t3) (_ bv0 2))) (distinct ((_ zero_extend 4) (bvmul t21 t3)) (bvmul ((_ zero_extend 4) t21) ((_ zero_extend 4) t3)))))
 (define-fun t27 () Bool (not t26))
 (define-fun t28 () Bool (and t18 t23))
 (define-fun t29 () Bool (and t28 t25))

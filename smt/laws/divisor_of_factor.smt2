@@ -5,7 +5,7 @@
 (declare-const t2 (_ BitVec 4)) ; x
 (declare-const t3 (_ BitVec 4)) ; a
 (declare-const t4 (_ BitVec 4)) ; b
-(define-fun t5 () Bool (distinct ((_ zero_extend 4) (bvmul t2 t3)) (bvmul ((_ zero_extend 4) t2) ((_ zero_extend 4) t3))))
+(define-fun t5 () Bool (and (or (distinct ((_ extract 3 2) t2) (_ bv0 2)) (distinct ((_ extract 3 2) t3) (_ bv0 2))) (distinct ((_ zero_extend 4) (bvmul t2 t3)) (bvmul ((_ zero_extend 4) t2) ((_ zero_extend 4) t3)))))
 (define-fun t6 () Bool (not t5))
 (define-fun t7 () (_ BitVec 4) (_ bv8 4))
 (define-fun t8 () (_ BitVec 4) (_ bv15 4))
@@ -24,7 +24,7 @@
 (define-fun t21 () (_ BitVec 4) (bvmul t2 t20))
 (define-fun t22 () Bool (= t19 t21))
 (define-fun t23 () Bool (= t16 t7))
-(define-fun t24 () Bool (distinct ((_ zero_extend 4) (bvmul t2 t20)) (bvmul ((_ zero_extend 4) t2) ((_ zero_extend 4) t20))))
+(define-fun t24 () Bool (and (or (distinct ((_ extract 3 2) t2) (_ bv0 2)) (distinct ((_ extract 3 2) t20) (_ bv0 2))) (distinct ((_ zero_extend 4) (bvmul t2 t20)) (bvmul ((_ zero_extend 4) t2) ((_ zero_extend 4) t20)))))
 (define-fun t25 () Bool (not t24))
 (define-fun t26 () Bool (not t13))
 (define-fun t27 () Bool (or t26 t25))

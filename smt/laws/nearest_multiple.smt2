@@ -12,7 +12,7 @@
 (define-fun t9 () (_ BitVec 4) (_ bv0 4))
 (define-fun t10 () Bool (= t3 t9))
 (define-fun t11 () Bool (not t10))
-(define-fun t12 () Bool (distinct ((_ zero_extend 4) (bvmul t4 t3)) (bvmul ((_ zero_extend 4) t4) ((_ zero_extend 4) t3))))
+(define-fun t12 () Bool (and (or (distinct ((_ extract 3 2) t4) (_ bv0 2)) (distinct ((_ extract 3 2) t3) (_ bv0 2))) (distinct ((_ zero_extend 4) (bvmul t4 t3)) (bvmul ((_ zero_extend 4) t4) ((_ zero_extend 4) t3)))))
 (define-fun t13 () Bool (not t12))
 (define-fun t14 () (_ BitVec 4) (bvudiv t2 t3))
 (define-fun t15 () Bool (= t4 t14))

@@ -12,7 +12,7 @@
 (define-fun t9 () Bool (= t3 t8))
 (define-fun t10 () Bool (not t9))
 (define-fun t11 () (_ BitVec 4) (bvudiv t2 t3))
-(define-fun t12 () Bool (distinct ((_ zero_extend 4) (bvmul t11 t3)) (bvmul ((_ zero_extend 4) t11) ((_ zero_extend 4) t3))))
+(define-fun t12 () Bool (and (or (distinct ((_ extract 3 2) t11) (_ bv0 2)) (distinct ((_ extract 3 2) t3) (_ bv0 2))) (distinct ((_ zero_extend 4) (bvmul t11 t3)) (bvmul ((_ zero_extend 4) t11) ((_ zero_extend 4) t3)))))
 (define-fun t13 () Bool (not t12))
 (define-fun t14 () (_ BitVec 4) (bvurem t2 t3))
 (define-fun t15 () Bool (distinct ((_ zero_extend 1) (bvsub t2 t14)) (bvsub ((_ zero_extend 1) t2) ((_ zero_extend 1) t14))))

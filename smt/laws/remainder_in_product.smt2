@@ -5,7 +5,7 @@
 (declare-const t2 (_ BitVec 4)) ; x
 (declare-const t3 (_ BitVec 4)) ; y
 (declare-const t4 (_ BitVec 4)) ; d
-(define-fun t5 () Bool (distinct ((_ zero_extend 4) (bvmul t2 t3)) (bvmul ((_ zero_extend 4) t2) ((_ zero_extend 4) t3))))
+(define-fun t5 () Bool (and (or (distinct ((_ extract 3 2) t2) (_ bv0 2)) (distinct ((_ extract 3 2) t3) (_ bv0 2))) (distinct ((_ zero_extend 4) (bvmul t2 t3)) (bvmul ((_ zero_extend 4) t2) ((_ zero_extend 4) t3)))))
 (define-fun t6 () Bool (not t5))
 (define-fun t7 () (_ BitVec 4) (bvurem t2 t4))
 (define-fun t8 () (_ BitVec 4) (bvmul t7 t3))

@@ -8,7 +8,7 @@
 (define-fun t5 () (_ BitVec 4) (_ bv1 4))
 (define-fun t6 () (_ BitVec 4) (bvshl t5 t2))
 (define-fun t7 () Bool (bvult t4 t6))
-(define-fun t8 () Bool (distinct ((_ zero_extend 4) (bvmul t3 t6)) (bvmul ((_ zero_extend 4) t3) ((_ zero_extend 4) t6))))
+(define-fun t8 () Bool (and (or (distinct ((_ extract 3 2) t3) (_ bv0 2)) (distinct ((_ extract 3 2) t6) (_ bv0 2))) (distinct ((_ zero_extend 4) (bvmul t3 t6)) (bvmul ((_ zero_extend 4) t3) ((_ zero_extend 4) t6)))))
 (define-fun t9 () Bool (not t8))
 (define-fun t10 () (_ BitVec 4) (bvshl t3 t2))
 (define-fun t11 () (_ BitVec 4) (bvlshr t10 t2))
