@@ -125,3 +125,9 @@ fn rules_and_passes_have_certificates_too() {
         assert_eq!(sandbox.json(&format!("recheck {folder}")).exits(0).verdicts(), ["f correct"]);
     }
 }
+
+#[test]
+fn a_stored_certificate_of_version_1_holds() {
+    let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/stored/certificate-1");
+    assert_eq!(Sandbox::new(&[]).json(&format!("recheck '{stored}'")).exits(0).verdicts(), ["src correct"]);
+}
