@@ -130,13 +130,14 @@ fn an_early_difference_does_not_spoil_what_follows() {
     assert!(matches!(blast::check(&mut t, &[differ], limits), Some(Answer::Unsat)));
 }
 
-/// Denies that quotient and remainder rebuild the dividend, on which bit-blasting is hopeless.
+/// Asks for two 32-bit factors of the prime 2^61 - 1, which no law and no quick search can rule out.
 fn hard_query(t: &mut Terms) -> Term {
-    let (x, y) = (t.var("x", 32), t.var("y", 32));
-    let (quotient, rest) = (t.udiv(x, y), t.urem(x, y));
-    let whole = t.mul(quotient, y);
-    let rebuilt = t.add(whole, rest);
-    t.ne(rebuilt, x)
+    let [x, y] = ["x", "y"].map(|name| {
+        let factor = t.var(name, 32);
+        t.zext(factor, 64)
+    });
+    let (product, prime) = (t.mul(x, y), t.int(64, (1 << 61) - 1));
+    t.eq(product, prime)
 }
 
 #[test]
