@@ -3,7 +3,7 @@
 use super::prover::{Finding, Prover, Reach};
 use llrefine_num::Bits;
 use llrefine_sem::Unknown;
-use llrefine_sem::{Point, Unknowns, World};
+use llrefine_sem::{Lane, Point, Undefined, Unknowns, World, memory};
 use llrefine_solver::Effort;
 use llrefine_term::{Kind, Term};
 use rustc_hash::FxHashMap;
@@ -15,6 +15,30 @@ pub struct Iteration<'i> {
     /// The lanes at the head.
     pub unknowns: &'i [Unknowns],
     pub back: &'i Point,
+}
+
+/// A lane that gains `stride` in each iteration.
+struct Counting {
+    now: Term,
+    start: Term,
+    stride: Term,
+}
+
+impl Counting {
+    fn after(&self, w: &mut World, count: Term) -> Term {
+        let times = w.t.trunc(count, w.t.width(self.now));
+        let moved = w.t.mul(times, self.stride);
+        w.t.add(self.start, moved)
+    }
+}
+
+/// Conditions that hold at the head of an iteration.
+#[derive(Default)]
+pub struct History {
+    /// Each lane with a stride has moved once for each earlier iteration.
+    pub counters: Vec<Term>,
+    /// Unless this is the first iteration, the one before went round, however undef was read.
+    pub earlier: Vec<Term>,
 }
 
 impl Iteration<'_> {
@@ -69,34 +93,83 @@ impl Iteration<'_> {
         w.variables_since(self.instance, term).iter().all(|var| variables.contains(var))
     }
 
-    /// What holds at the head after some count of iterations from `entry`: each lane with a stride has moved that often,
-    /// and unless the count is zero, the iteration before went round. A poison lane is given the bits that fit.
-    pub fn history(&self, w: &mut World, entry: &Point) -> Vec<Term> {
+    /// The lanes that gain the same in each iteration.
+    fn counters(&self, w: &mut World, entry: &Point) -> Vec<Counting> {
         let mut counters = Vec::new();
         for ((unknown, start), next) in self.unknowns.iter().zip(&entry.lanes).zip(&self.back.lanes) {
             let stride = w.t.sub(next.bits, unknown.plain);
             let is_definite = [unknown.lane, *start, *next].iter().all(|lane| lane.varies == Term::FALSE);
             if is_definite && self.is_made_of(w, stride, &[]) && w.is_steady(stride) {
-                counters.push((unknown.plain, start.bits, stride));
+                counters.push(Counting { now: unknown.plain, start: start.bits, stride });
             }
         }
-        let Some(width) = counters.iter().map(|it| w.t.width(it.0)).max() else { return Vec::new() };
-        let count = w.in_instance(self.instance, |w| w.var(Unknown::Iterations, &[self.instance], width));
-        let (mut facts, mut earlier) = (Vec::new(), FxHashMap::default());
-        for &(now, start, stride) in &counters {
-            let times = w.t.trunc(count, w.t.width(now));
-            let moved = w.t.mul(times, stride);
-            let expected = w.t.add(start, moved);
-            facts.push(w.t.eq(now, expected));
-            earlier.insert(now, w.t.sub(now, stride));
+        counters
+    }
+
+    /// How many iterations came before this one. It wraps, but is as wide as any counter.
+    fn count(&self, w: &mut World, counters: &[Counting]) -> Option<Term> {
+        let width = counters.iter().map(|counter| w.t.width(counter.now)).max()?;
+        Some(w.in_instance(self.instance, |w| w.var(Unknown::Iterations, &[self.instance], width)))
+    }
+
+    /// What holds at the head after some count of iterations from `entry`. A poison lane is given the bits that fit.
+    pub fn history(&self, w: &mut World, entry: &Point) -> History {
+        let (counters, mut history) = (self.counters(w, entry), History::default());
+        let Some(count) = self.count(w, &counters) else { return history };
+        let mut earlier = FxHashMap::default();
+        for counter in &counters {
+            let expected = counter.after(w, count);
+            history.counters.push(w.t.eq(counter.now, expected));
+            earlier.insert(counter.now, w.t.sub(counter.now, counter.stride));
         }
-        let (variables, is_later): (Vec<Term>, _) = (counters.iter().map(|it| it.0).collect(), w.nonzero(count));
+        let (variables, is_later): (Vec<Term>, _) = (counters.iter().map(|it| it.now).collect(), w.nonzero(count));
         for condition in self.conditions(w) {
             if self.is_made_of(w, condition, &variables) {
                 let held = w.t.substitute(condition, &mut earlier);
-                facts.push(w.t.implies(is_later, held));
+                history.earlier.push(w.t.implies(is_later, held));
             }
         }
-        facts
+        history
+    }
+
+    /// The count of iterations after which an access with a constant stride would first leave its object.
+    pub fn overrun(&self, w: &mut World, entry: &Point, pointer: Lane) -> Option<Term> {
+        let counters = self.counters(w, entry);
+        let width = self.count(w, &counters).map(|count| w.t.width(count))?;
+        let [first, second] = [0, 1].map(|count| {
+            let (count, address) = (w.t.int(width, count), memory::address(w, pointer));
+            let mut then = counters.iter().map(|counter| (counter.now, counter.after(w, count))).collect();
+            w.t.substitute(address, &mut then)
+        });
+        let stride = w.t.sub(second, first);
+        let stride = w.t.as_const(stride)?.to_i64().filter(|stride| *stride != 0)?;
+        let (base, size) = match memory::objects_of(w, pointer.targets)[..] {
+            [id] => (memory::object(w, id).base, memory::object(w, id).size),
+            _ => memory::foreign_extent(w, pointer.block),
+        };
+        let (offset, step) = (w.t.sub(first, base), w.t.int(w.address_bits, stride.unsigned_abs()));
+        let room = if stride > 0 { w.t.sub(size, offset) } else { w.t.add(offset, step) };
+        let count = w.t.udiv(room, step);
+        Some(w.t.resize(count, width, false))
+    }
+
+    /// What it means that the iteration after `count` others, if it is no later than this one, is free of the undefined
+    /// behaviour that this one may have. All but its counters are unknown.
+    pub fn earlier_is_defined(&self, w: &mut World, entry: &Point, count: Term, atoms: &[Undefined]) -> Vec<Term> {
+        let counters = self.counters(w, entry);
+        let Some(last) = self.count(w, &counters) else { return Vec::new() };
+        let (is_run, mut then) = (w.t.ule(count, last), FxHashMap::default());
+        then.extend(counters.iter().map(|counter| (counter.now, counter.after(w, count))));
+        let ruled_out = |atom: &Undefined| {
+            let reached = w.guards.given(&mut w.t, atom.guard, self.head.state.guard);
+            let happens = w.t.and(reached, atom.condition);
+            for var in w.variables_since(self.instance, happens) {
+                then.entry(var).or_insert_with(|| w.var_of(Unknown::Copy, &[var, count], 2, w.t.width(var)));
+            }
+            let happens = w.t.substitute(happens, &mut then);
+            let both = w.t.and(is_run, happens);
+            w.t.not(both)
+        };
+        atoms.iter().map(ruled_out).collect()
     }
 }

@@ -9,6 +9,9 @@ use llrefine_ir::{Inst, Op};
 use llrefine_sem::pure::Operation;
 use llrefine_sem::{Cut, Edge, Exec, Point, Progress, Res, Role, Shape, exec};
 
+/// How many of a loop's accesses are followed to the ends of their objects.
+const MAX_OVERRUNS: usize = 3;
+
 /// Whether running an instruction only for its undefined behaviour shows all that it does.
 fn is_foreseeable(inst: &Inst) -> bool {
     match &inst.op {
@@ -24,7 +27,8 @@ fn is_foreseeable(inst: &Inst) -> bool {
 
 impl<'a> Matching<'a, '_> {
     /// Learns what the last iteration from `edge` rules out, if the loop is sure to have one. The source stays where it is.
-    pub(super) fn foresee(&mut self, x: &mut Exec<'a, '_>, cut: &Cut, edge: &Edge) -> Res<()> {
+    /// With `overruns`, it also learns that no access runs out of its object on the way.
+    pub(super) fn foresee(&mut self, x: &mut Exec<'a, '_>, cut: &Cut, edge: &Edge, overruns: bool) -> Res<()> {
         let (function, nest) = (x.frame().function, x.frame().nest.clone());
         let is_plain = |item: &Item| matches!(item, Item::Block(block) if function.blocks[block.0 as usize].insts.iter().all(is_foreseeable));
         if !nest.get(cut.id).reducible || !nest.get(cut.id).items.iter().all(is_plain) {
@@ -33,13 +37,13 @@ impl<'a> Matching<'a, '_> {
         self.finished += 1;
         let instance = self.target.summaries.len() as u32 + self.finished;
         let (entry, progress, mut shape) = (Point::of(edge), x.progress(cut.id), Shape::default());
-        let (undefined, touches) = (x.run.undefined.len(), x.run.touches.len());
+        let (undefined, touches, tested) = (x.run.undefined.len(), x.run.touches.len(), self.tested.len());
         for _ in 0..MAX_PASSES {
             let outer_instance = std::mem::replace(&mut x.w.instance, instance);
             let (head, unknowns) = exec::any_point(x.w, variables_key(Role::Source, instance), &shape, &entry);
             let back = x.scout(self, cut, &head.edge(edge), 1)?.as_ref().map(Point::of);
             x.w.instance = outer_instance;
-            x.run.touches.truncate(touches);
+            let accesses = x.run.touches.split_off(touches);
             let Some(back) = back else { break };
             let wider = shape.covering(x.w, &head, &back)?;
             if wider.events {
@@ -49,14 +53,22 @@ impl<'a> Matching<'a, '_> {
                 self.prover.facts.learn(x.w, &x.run.undefined);
                 let iteration = Iteration { instance, head: &head, unknowns: &unknowns, back: &back };
                 if progress > Progress::None || iteration.has_ranking(x.w, self.prover) {
-                    self.assume_last(x, &iteration, &entry);
+                    self.assume_last(x, &iteration, &entry, tested);
+                    for access in accesses.iter().filter(|_| overruns).take(MAX_OVERRUNS) {
+                        let Some(count) = iteration.overrun(x.w, &entry, access.pointer) else { continue };
+                        for fact in iteration.earlier_is_defined(x.w, &entry, count, &x.run.undefined[undefined..]) {
+                            self.prover.facts.add(x.w, head.state.guard, fact, true, None);
+                        }
+                    }
                 }
                 return Ok(());
             }
             shape = wider;
+            self.tested.truncate(tested);
             x.run.undefined.truncate(undefined);
         }
         x.run.undefined.truncate(undefined);
+        self.tested.truncate(tested);
         Ok(())
     }
 }

@@ -101,6 +101,9 @@ pub struct Encoding {
     /// Suits a target whose loops were vectorised.
     #[serde(default)]
     pub vectors: bool,
+    /// Gives the target's counters in terms of the number of iterations.
+    #[serde(default)]
+    pub counts_iterations: bool,
 }
 
 /// The solver, and the limits that it works within.

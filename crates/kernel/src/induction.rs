@@ -4,13 +4,14 @@
 //! does too. Paths that are given up have no events, so whatever the target does on them is a failed obligation.
 
 use super::certificate::{Accepted, Spot};
-use super::counting::Iteration;
+use super::counting::{History, Iteration};
 use super::hints::Site;
 use super::matching::{Matching, Phase};
 use super::obligation::{Obligation, Topic};
 use super::plan::Move;
 use super::prover::Reach;
 use super::relation::{Related, rejected};
+use super::rereading::{Tested, pin_inputs};
 use super::summary::{Summary, variables_key};
 use super::window::known_constants;
 use llrefine_ir::analysis::LoopId;
@@ -42,7 +43,9 @@ impl<'a> Matching<'a, '_> {
             next = match chosen {
                 Move::Step => x.advance(self, &cut, edge)?,
                 Move::Scout(iterations) => x.scout(self, &cut, &edge, iterations).map(|_| Some(edge))?,
-                Move::Foresee => self.foresee(x, &cut, &edge).map(|()| Some(edge))?,
+                Move::Foresee | Move::ForeseeOverruns => {
+                    self.foresee(x, &cut, &edge, chosen == Move::ForeseeOverruns).map(|()| Some(edge))?
+                }
                 Move::Pair { instance, steps } => self.pair(x, &cut, edge, instance, steps)?,
                 Move::Finish => self.finish(x, &cut, &edge).map(|()| None)?,
                 Move::Stop => None,
@@ -82,16 +85,24 @@ impl<'a> Matching<'a, '_> {
 
         let (first_step, first_touch) = (x.run.steps.len(), x.run.touches.len());
         let mut next = Some(related.head.edge(&edge));
+        let copies = related.relation.pending.iter().any(|range| range.is_copied);
+        let copied = memory::read_undef_by_place(x.w, copies);
         for _ in 0..steps {
             let Some(edge) = next else { break };
             next = x.advance(self, cut, edge)?;
         }
         self.constants.clear();
+        memory::read_undef_by_place(x.w, copied);
         // The separations hold where the window ends, and say nothing of the entry.
         let back = next.as_ref().map(|edge| related.with_cells(x.w, &Point::of(edge)));
         let going_round = |invariant| related.denials(x.w, invariant, back.as_ref()).get(2).copied();
         let going_round: Vec<_> = related.relation.invariants.iter().map(going_round).collect();
         memory::assume_apart(x.w, Vec::new());
+        if let Some(edge) = next.as_ref().filter(|_| related.relation.looks_ahead) {
+            let touches = x.run.touches.len();
+            x.scout(self, cut, edge, 1)?;
+            x.run.touches.truncate(touches);
+        }
         if let Some(theirs) = &summary.back {
             let (guard, again) = (theirs.state.guard, true);
             match &back {
@@ -163,7 +174,7 @@ impl<'a> Matching<'a, '_> {
         self.finished += 1;
         let instance = self.target.summaries.len() as u32 + self.finished;
         let (entry, progress, events) = (Point::of(edge), x.progress(cut.id), x.run.events.len());
-        let key = (instance, cut.block, entry.lanes.len());
+        let (key, tested) = ((instance, cut.block, entry.lanes.len()), self.tested.len());
         let before: Shape = self.shapes.get(&key).cloned().unwrap_or_default();
         let (outer_instance, was_finishing) =
             (std::mem::replace(&mut x.w.instance, instance), std::mem::replace(&mut self.finishing, true));
@@ -183,18 +194,23 @@ impl<'a> Matching<'a, '_> {
                 "a loop of the source has no counterpart, and was not shown to end silently".into(),
             ));
         }
-        self.assume_last(x, &iteration, &entry);
+        self.assume_last(x, &iteration, &entry, tested);
         Ok(())
     }
 
-    /// Takes an arbitrary iteration to be the last of those from `entry`.
-    pub(super) fn assume_last(&mut self, x: &mut Exec<'a, '_>, iteration: &Iteration, entry: &Point) {
+    /// Takes an arbitrary iteration to be the last of those from `entry`. Its branches are the tested terms from `first_test` on.
+    pub(super) fn assume_last(&mut self, x: &mut Exec<'a, '_>, iteration: &Iteration, entry: &Point, first_test: usize) {
         let Iteration { head, back, .. } = *iteration;
-        for fact in iteration.history(x.w, entry) {
+        let History { counters, earlier } = iteration.history(x.w, entry);
+        for fact in counters.into_iter().chain(earlier.iter().copied()) {
             self.prover.facts.add(x.w, head.state.guard, fact, true, None);
         }
         let fork = x.w.guards.parting(back.state.guard, head.state.guard).0;
         let goes_round = x.w.guards.given(&mut x.w.t, back.state.guard, head.state.guard);
         self.prover.facts.add(x.w, fork, goes_round, false, None);
+        if self.tested.len() > first_test {
+            self.tested.extend(earlier.into_iter().map(|term| Tested { guard: head.state.guard, term }));
+            pin_inputs(x.w, self.prover, head.state.guard, &self.tested);
+        }
     }
 }

@@ -9,6 +9,7 @@ use super::obligation::Obligation;
 use super::plan::Invariant;
 use super::prover::{Finding, Prover, Reach};
 use super::relation::{Related, can_take, read_cell, region_differs};
+use super::rereading::Tested;
 use super::settle::Pending;
 use super::summary::TargetRun;
 use super::unrolled::unroll;
@@ -63,6 +64,8 @@ pub(super) struct Matching<'a, 'r> {
     pub constants: FxHashMap<Term, Term>,
     /// For each loop instance with separations: when its variables describe no iteration that runs.
     pub denied: FxHashMap<u32, Term>,
+    /// What the source has branched on that may be undef.
+    pub tested: Vec<Tested>,
     pub trail: Trail<'a>,
 }
 
@@ -237,6 +240,9 @@ impl<'a> Guide<'a> for Matching<'a, '_> {
     }
 
     fn condition(&mut self, x: &mut Exec<'a, '_>, inst: &'a Inst, own: Lane) -> Lane {
+        if own.varies != Term::FALSE {
+            self.tested.push(Tested { guard: x.state.guard, term: own.bits });
+        }
         if x.is_scouting() {
             return own;
         }

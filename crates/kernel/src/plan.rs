@@ -64,6 +64,16 @@ pub struct Separation<C = Cell> {
     pub across: Option<u32>,
 }
 
+/// Bytes that the target wrote before its loop, and that the source has yet to write. They hold what they did on entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Pending<T = Term, C = Cell> {
+    /// The first of them. Its address, like the length, may depend on the number of iterations.
+    pub first: C,
+    pub length: T,
+    /// Whether the source copies them from elsewhere, and so reads undef as a comparison of memories does.
+    pub is_copied: bool,
+}
+
 /// How the source's state is related to the target's at the heads of a pair of loops.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Relation<T = Term, C = Cell, R = Region> {
@@ -76,6 +86,11 @@ pub struct Relation<T = Term, C = Cell, R = Region> {
     /// Those that are not proved are dropped.
     #[serde(default = "Vec::new")]
     pub separations: Vec<Separation<C>>,
+    #[serde(default = "Vec::new")]
+    pub pending: Vec<Pending<T, C>>,
+    /// Whether the undefined behaviour of the source's next iteration is learnt too.
+    #[serde(default)]
+    pub looks_ahead: bool,
 }
 
 impl Default for Relation {
@@ -86,6 +101,8 @@ impl Default for Relation {
             apart: Vec::new(),
             invariants: Vec::new(),
             separations: Vec::new(),
+            pending: Vec::new(),
+            looks_ahead: false,
         }
     }
 }
@@ -100,6 +117,8 @@ pub enum Move {
     Scout(u32),
     /// Learns the undefined behaviour of the last iteration, if the loop is silent and ends.
     Foresee,
+    /// The same, and that of the iterations in which its accesses would leave their objects.
+    ForeseeOverruns,
     /// Runs `steps` iterations for each one of this loop instance of the target, where the target enters that.
     Pair { instance: u32, steps: u32 },
     /// Runs to the end, without an event.

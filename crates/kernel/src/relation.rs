@@ -1,7 +1,7 @@
 //! Gives a [`Relation`] its meaning: the source's state at the head of a loop, and the obligations that justify it.
 
 use super::obligation::{Obligation, Topic};
-use super::plan::{Cell, Invariant, Link, Relation};
+use super::plan::{Cell, Invariant, Link, Pending, Relation};
 use super::summary::{Summary, variables_key};
 use super::workbench::Workbench;
 use llrefine_sem::Unknown;
@@ -135,6 +135,15 @@ impl<'a> Related<'a> {
         self.only(w, at.block, &[]) && self.only(w, at.address, allowed)
     }
 
+    /// Whether a range depends on the iteration through its number alone.
+    fn is_counted_out(&self, w: &mut World, range: &Pending) -> bool {
+        let theirs = &self.summary.unknowns;
+        let number = &theirs[theirs.len() - usize::from(self.summary.iterations.is_some())..];
+        w.t.width(range.length) == w.address_bits
+            && self.is_placed(w, range.first.at, number)
+            && self.only(w, range.length, number)
+    }
+
     /// Whether an invariant speaks only of what it may.
     pub fn admits(&self, bench: &mut Workbench, invariant: &Invariant) -> bool {
         self.is_well_formed(bench.w, invariant)
@@ -172,6 +181,7 @@ impl<'a> Related<'a> {
         let valid = links.len() == self.unknowns.len()
             && links.iter().zip(&self.unknowns).all(|link| fits(w, link))
             && self.relation.cells.iter().all(|cell| self.is_placed(w, cell.at, &[]))
+            && self.relation.pending.iter().all(|range| self.is_counted_out(w, range))
             && self.relation.invariants.iter().all(|invariant| self.is_well_formed(w, invariant));
         if valid { Ok(()) } else { Err(rejected("it speaks of what one iteration computes")) }
     }
@@ -185,7 +195,11 @@ impl<'a> Related<'a> {
         let memberwise = used.len() == 1 && w.is_steady(term);
         let slots = self.summary.unknowns.iter().chain(&self.unknowns).zip(lanes);
         let (mut map, mut unsure, mut varying) = (FxHashMap::default(), Term::FALSE, Vec::new());
-        for (slot, lane) in slots.filter(|(slot, _)| used.contains(&slot.plain)) {
+        // A counter may have the very term of the number of iterations, which comes later and is never poison.
+        for (slot, lane) in slots.collect::<Vec<_>>().into_iter().rev() {
+            if !used.contains(&slot.plain) || map.contains_key(&slot.plain) {
+                continue;
+            }
             let is_itself = at_head && lane.bits == slot.lane.bits && !memberwise;
             map.insert(slot.plain, if is_itself { slot.plain } else { lane.bits });
             unsure = w.t.any([unsure, lane.poison, if memberwise { Term::FALSE } else { lane.varies }]);
@@ -221,12 +235,22 @@ impl<'a> Related<'a> {
             .filter(move |it| has(&self.summary.head, it) && has(&self.entry, it) && !self.relation.apart.contains(it))
     }
 
-    /// `own` with the tied regions of the target at `theirs`, and the cells among `lanes`. At the head, a loose cell
+    /// `own` with the tied regions of the target at `theirs` but for the pending ranges, and the cells among `lanes`.
+    /// At the head, a loose cell
     /// gives its lane only to a read of all of it; elsewhere it keeps the bytes that it has in `own`.
     fn memory(&self, w: &mut World, own: &Memory, theirs: &Point, lanes: &[Lane], at_head: bool) -> Memory {
         let mut memory = own.clone();
         for region in self.tied() {
             theirs.state.memory.region(region).inspect(|contents| memory.set_region(region, *contents));
+            for range in self.relation.pending.iter().filter(|range| range.first.region == region) {
+                let Some((before, top)) = memory.region(region).zip(self.entry.state.memory.region(region)) else {
+                    continue;
+                };
+                let [address, length] = [range.first.at.address, range.length]
+                    .map(|term| self.instantiate(w, term, &theirs.lanes, at_head).0.bits);
+                let (at, length) = (Location { address, ..range.first.at }, Some(length));
+                memory.set_region(region, memory::mem(w, Contents::Overlay { before, at, length, top, from: None }));
+            }
         }
         let cells = &self.relation.cells;
         for ((cell, loose), lane) in cells.iter().zip(&self.loose).zip(&lanes[lanes.len() - cells.len()..]) {

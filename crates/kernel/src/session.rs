@@ -10,11 +10,12 @@ use super::noalias::added_noalias;
 use super::obligation::{self, Obligation, Topic};
 use super::plan::Invariant;
 use super::prover::{Finding, Prover, Reach};
+use super::rereading::{self, Tested};
 use super::summary::{MAX_PASSES, TargetRun, unsettled_shapes};
 use super::theorem::{Method, Shown, Theorem};
 use super::unrolled::Depths;
 use super::workbench::Workbench;
-use llrefine_sem::{Exec, Guard, Res, Role, Run, Shape, Stop, Touch, Undefined, World, memory};
+use llrefine_sem::{Exec, Guard, Res, Role, Run, Shape, Stop, Touch, World, memory};
 use llrefine_solver::Effort;
 use llrefine_term::Term;
 use rustc_hash::FxHashMap;
@@ -29,6 +30,7 @@ pub struct SourceRun<'a> {
     obligations: Option<VecDeque<Obligation>>,
     pub(crate) trail: Trail<'a>,
     pub(crate) keeps_poison: bool,
+    tested: Vec<Tested>,
 }
 
 pub struct Session<'a> {
@@ -58,33 +60,6 @@ pub struct Unproved {
     pub finding: Finding,
 }
 
-/// Terms that are equal, or opposite, however undef is read, have several values together. Adds such facts between
-/// the terms in an obligation and those that the source needs to be well defined.
-fn relate_variation(w: &mut World, prover: &mut Prover, obligation: &Obligation, required: &[Undefined]) {
-    let unknowns_in = |w: &World, conditions: &[Term]| -> Vec<(Term, Term)> {
-        let flags = w.t.reachable_through(conditions, |term| w.t.width(term) == 1);
-        flags.into_iter().rev().filter_map(|flag| Some((flag, *w.readings.several.get(&flag)?))).collect()
-    };
-    for (flag, term) in unknowns_in(w, &[obligation.condition]).into_iter().take(3) {
-        let near = prover.facts.near(w, term);
-        let mut others = unknowns_in(w, &required.iter().map(|atom| atom.condition).collect::<Vec<_>>());
-        others.retain(|other| other.0 != flag && w.t.width(other.1) == w.t.width(term));
-        let mut shared = |other: Term| prover.facts.near(w, other).iter().filter(|part| near.contains(part)).count();
-        let mut others: Vec<_> =
-            others.into_iter().take(500).map(|other| (shared(other.1), other)).filter(|it| it.0 > 0).collect();
-        others.sort_unstable();
-        for (_, (other_flag, other)) in others.into_iter().rev().take(3) {
-            let differs = w.t.ne(term, other);
-            let mut ways = [differs, w.t.not(differs)].into_iter().take(if w.t.width(term) == 1 { 2 } else { 1 });
-            if ways.any(|way| prover.ask(w, obligation.guard, way, Reach::Near, Effort::Glance) == Finding::Impossible)
-            {
-                let together = w.t.eq(flag, other_flag);
-                prover.facts.add(w, obligation.guard, together, true, None);
-                break;
-            }
-        }
-    }
-}
 
 impl<'a> Session<'a> {
     /// Encodes the target. Given `depths`, loops are unrolled, and the paths that pass those are left out.
@@ -99,7 +74,7 @@ impl<'a> Session<'a> {
             return Err(Stop::GaveUp("a proof by induction would exploit the source's undefined behaviour".into()));
         }
         let (mut w, pair) = (goal.world(&encoding, detail, tools), goal.pair(&encoding));
-        let target = TargetRun::encode(&mut w, &pair, depths, tools.deadline)?;
+        let target = TargetRun::encode(&mut w, &pair, depths, encoding.counts_iterations, tools.deadline)?;
         let (source, shapes) = Default::default();
         Ok(Session { goal: goal.clone(), encoding, detail, w, pair, target, source, prover: tools.prover(), shapes })
     }
@@ -143,14 +118,15 @@ impl<'a> Session<'a> {
                 in_window: false,
                 constants: FxHashMap::default(),
                 denied: FxHashMap::default(),
+                tested: Vec::new(),
                 trail: Trail::default(),
             };
             let run = Exec::encode(&mut self.w, &self.pair.source, &self.pair.target, &mut matching, deadline)?;
-            let Matching { widened, obligations, mut phases, trail, .. } = matching;
+            let Matching { widened, obligations, mut phases, trail, tested, .. } = matching;
             if !widened {
                 phases.sort_by_key(|phase| phase.related.summary.instance);
                 let obligations = Some(self.all_obligations(&run, &phases, obligations, effort));
-                self.source = SourceRun { run, phases, obligations, trail, keeps_poison };
+                self.source = SourceRun { run, phases, obligations, trail, keeps_poison, tested };
                 return Ok(());
             }
         }
@@ -233,7 +209,8 @@ impl<'a> Session<'a> {
             if !prover.excludes(w, guard, condition) {
                 let mut finding = prover.ask(w, guard, condition, Reach::Near, Effort::Glance);
                 if finding != Finding::Impossible {
-                    relate_variation(w, prover, obligation, &self.source.run.undefined);
+                    rereading::relate_variation(w, prover, obligation, &self.source.run.undefined);
+                    rereading::explain_variation(w, prover, obligation, &self.source.tested);
                     finding = prover.ask(w, guard, condition, Reach::Whole, effort);
                 }
                 if finding != Finding::Impossible {

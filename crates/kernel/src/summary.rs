@@ -4,7 +4,7 @@
 //! its `go` clear, which voids all that is assumed in and after the loop. So every obligation may use every assumption.
 
 use super::Pair;
-use super::lanes::{self, Follower};
+use super::counters::{self, Counter};
 use super::plan::LoopKey;
 use super::unrolled::{Depths, unroll};
 use llrefine_clock::Instant;
@@ -15,6 +15,7 @@ use llrefine_sem::exec;
 use llrefine_sem::{
     Event, Exec, Guard, Guide, Lane, Point, Progress, Res, Role, Run, Shape, State, Stop, Unknowns, World,
 };
+use llrefine_term::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::ops::Range;
 use std::rc::Rc;
@@ -26,6 +27,8 @@ pub struct Summary<'a> {
     pub key: LoopKey,
     /// The phi that each lane belongs to.
     pub owners: Vec<ValueId>,
+    /// The number of iterations that are done, if they are counted. It is then one more lane, the last, with no phi.
+    pub iterations: Option<Term>,
     pub entry: Point,
     pub head: Point,
     /// `None` if it never goes round.
@@ -75,7 +78,8 @@ struct Summariser<'a> {
     /// The runs of loops that never go round, and so are no loops.
     straight: FxHashSet<(LoopKey, usize)>,
     found_straight: Vec<(LoopKey, usize)>,
-    followers: FxHashMap<(LoopKey, usize), Vec<Follower>>,
+    /// Present if iterations are counted.
+    counters: Option<FxHashMap<(LoopKey, usize), Vec<Counter>>>,
     runs: FxHashMap<LoopKey, usize>,
     depths: Option<Depths>,
     widened: bool,
@@ -104,29 +108,31 @@ impl<'a> Guide<'a> for Summariser<'a> {
         }
         let before = self.shapes.get(&run_key).cloned().unwrap_or_else(|| x.evident_shape(id));
         x.w.instance += 1;
-        let (instance, entry, progress) = (x.w.instance, Point::of(&edge), x.progress(id));
+        let (instance, mut entry, progress) = (x.w.instance, Point::of(&edge), x.progress(id));
         let (variables, go) = (variables_key(Role::Target, instance), x.w.var(Unknown::Go, &[instance], 1));
         let mut inside = entry.clone();
         inside.state.guard = x.w.extend(entry.state.guard, go);
         let (mut head, mut unknowns) = exec::any_point(x.w, variables, &before, &inside);
-        let followers = self.followers.get(&run_key).cloned().unwrap_or_default();
-        followers.iter().for_each(|follower| follower.place(x.w, &entry, &mut head, &mut unknowns));
+        let placed = self.counters.as_ref().and_then(|all| all.get(&run_key)).cloned().unwrap_or_default();
+        let iterations = self.counters.is_some().then(|| counters::iterations(x.w, instance, &placed));
+        for (counter, iterations) in placed.iter().zip(iterations.iter().cycle()) {
+            counter.place(x.w, *iterations, &entry, &mut head, &mut unknowns);
+        }
 
         let (steps, touches, parent) = (x.run.steps.len(), x.run.touches.len(), self.inside.replace(instance));
-        let back = x.advance(self, &cut, head.edge(&edge))?.as_ref().map(Point::of);
+        let mut back = x.advance(self, &cut, head.edge(&edge))?.as_ref().map(Point::of);
         self.inside = parent;
         let shape = before.covering(x.w, &head, back.as_ref().unwrap_or(&head))?;
         self.widened |= shape != before;
-        if let Some(back) = back.as_ref().filter(|_| x.w.precision.vectors) {
-            let kept = match self.followers.contains_key(&run_key) {
-                true => followers.iter().copied().filter(|follower| follower.keeps_up(x.w, &entry, back)).collect(),
-                false => {
-                    let owners = x.frame().lane_owners(&cut.slots);
-                    lanes::followers(x.w, function, &owners, &head, back)
-                }
-            };
-            self.widened |= kept != followers;
-            self.followers.insert(run_key.clone(), kept);
+        if let (Some(all), Some(iterations), Some(back)) = (&mut self.counters, iterations, &mut back) {
+            let found = counters::of_iteration(x.w, instance, &head, back);
+            self.widened |= found != placed;
+            all.insert(run_key.clone(), found);
+            let (first, next) = (x.w.t.zero(x.w.t.width(iterations)), x.w.plus(iterations, 1));
+            for (point, count) in [(&mut entry, first), (&mut head, iterations), (back, next)] {
+                point.lanes.push(x.w.number(count));
+            }
+            unknowns.push(Unknowns { lane: x.w.number(iterations), plain: iterations });
         }
         self.found_straight.extend(back.is_none().then(|| run_key.clone()));
         self.shapes.insert(run_key, shape.clone());
@@ -137,6 +143,7 @@ impl<'a> Guide<'a> for Summariser<'a> {
             function,
             key,
             owners,
+            iterations,
             entry,
             head,
             back,
@@ -182,12 +189,14 @@ impl<'a> TargetRun<'a> {
         w: &mut World,
         pair: &Pair<'a>,
         depths: Option<Depths>,
+        counts_iterations: bool,
         deadline: Instant,
     ) -> Res<TargetRun<'a>> {
-        let (mut shapes, mut straight, mut followers) = Default::default();
+        let (mut shapes, mut straight) = Default::default();
+        let mut counters = counts_iterations.then(FxHashMap::default);
         for _ in 0..MAX_PASSES {
             w.begin(Role::Target);
-            let mut guide = Summariser { shapes, straight, followers, depths, ..Summariser::default() };
+            let mut guide = Summariser { shapes, straight, counters, depths, ..Summariser::default() };
             let run = Exec::encode(w, &pair.source, &pair.target, &mut guide, deadline)?;
             if !guide.widened && guide.found_straight.is_empty() {
                 guide.summaries.sort_by_key(|summary| summary.instance);
@@ -199,7 +208,7 @@ impl<'a> TargetRun<'a> {
                     depths,
                 });
             }
-            (shapes, straight, followers) = (guide.shapes, guide.straight, guide.followers);
+            (shapes, straight, counters) = (guide.shapes, guide.straight, guide.counters);
             straight.extend(guide.found_straight.into_iter().filter(|_| !guide.widened));
         }
         Err(unsettled_shapes())

@@ -18,6 +18,7 @@ pub struct Guesses<'a> {
     /// By loop instance.
     pub sketches: BTreeMap<u32, Sketch>,
     pub keeps_poison: bool,
+    pub looks_ahead: bool,
     /// The source is encoded only to see what its loops do, with the doubtful links left out.
     pub surveys: bool,
     /// Whether an encoding may turn into a survey, when a first sketch is plainly incomplete.
@@ -32,6 +33,7 @@ impl<'a> Guesses<'a> {
             planner: None,
             sketches: BTreeMap::new(),
             keeps_poison: false,
+            looks_ahead: false,
             surveys: false,
             may_survey: true,
         }
@@ -109,6 +111,6 @@ impl<'a> Hints<'a> for Guesses<'a> {
                 self.matcher.expect(cell, Candidate::Stored { instance: summary.instance, invariant: position });
             }
         }
-        sketch.relation(&mut x.w, summary, entry, self.surveys)
+        Relation { looks_ahead: self.looks_ahead, ..sketch.relation(&mut x.w, summary, entry, self.surveys) }
     }
 }

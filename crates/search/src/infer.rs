@@ -4,10 +4,13 @@ use super::links::{Guess, OWN, Sketch, likeness, name_of, steadied};
 use super::samples::{COLUMNS, Row, Samples, agreement, mask};
 use super::strides::{both_strides, constant};
 use llrefine_kernel::{Link, Phase, SessionView, Summary, Workbench};
+use llrefine_sem::value::Fold;
 use llrefine_sem::{Lane, Role};
 use llrefine_term::Term;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
+
+type Traces = FxHashMap<Term, Vec<Row>>;
 
 /// The first values in an iteration that depend on the target's slots and on nothing else of it.
 pub fn derived(w: &mut Workbench, summary: &Summary, steps: &[llrefine_sem::Step]) -> Vec<Lane> {
@@ -26,7 +29,7 @@ pub fn derived(w: &mut Workbench, summary: &Summary, steps: &[llrefine_sem::Step
 
 /// What each slot holds on entry and at the head, for a few iterations of all the loops at once.
 /// Each of the `watched` terms gets its value at the head for both.
-fn traces(session: &SessionView, watched: &[Term]) -> FxHashMap<Term, Vec<Row>> {
+fn traces(session: &SessionView, watched: &[Term]) -> Traces {
     const ROUNDS: usize = 5;
     let mut slots: Vec<(Term, Lane, Lane)> = Vec::new();
     for phase in &session.source.phases {
@@ -38,17 +41,21 @@ fn traces(session: &SessionView, watched: &[Term]) -> FxHashMap<Term, Vec<Row>> 
             slots.extend(unknowns.iter().enumerate().map(|(at, it)| (it.plain, entry.lanes[at], back.lanes[at])));
         }
     }
-    let (mut traces, mut next) = (FxHashMap::<Term, Vec<Row>>::default(), Vec::new());
-    for _ in 0..ROUNDS {
+    let (mut traces, mut next) = (Traces::default(), Vec::new());
+    for round in 0..ROUNDS {
         let mut samples = Samples::default();
         for (at, (plain, entry, _)) in slots.iter().enumerate() {
             let entry = samples.row(&session.w, entry.bits);
             let head = next.get(at).copied().unwrap_or(entry);
             samples.set(*plain, head);
-            traces.entry(*plain).or_default().extend([entry, head]);
+            // Counters that are equal have one term.
+            let trace = traces.entry(*plain).or_default();
+            trace.truncate(2 * round);
+            trace.extend([entry, head]);
         }
         for term in watched {
-            traces.entry(*term).or_default().extend([samples.row(&session.w, *term); 2]);
+            let trace = traces.entry(*term).or_default();
+            trace.resize(2 * round + 2, samples.row(&session.w, *term));
         }
         next = slots.iter().map(|slot| samples.row(&session.w, slot.2.bits)).collect();
     }
@@ -71,7 +78,14 @@ pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMa
         let strides = both_strides(&mut session.w, phase);
         for (at, guess) in sketch.guesses.iter_mut().enumerate().filter(|(_, guess)| !guess.1) {
             let w = &mut session.w;
-            let found = equal(w, phase, &traces, at)
+            let (likely, is_exact) = equal(w, phase, &traces, at).unzip();
+            let counted = phase.related.summary.iterations.and(strides[1][at]);
+            let counted = counted.map(|factor| Guess::Affine { slot: strides[0].len() - 1, factor });
+            // One part of a reduction nearly equals the whole where the other parts are mostly zero.
+            let whole = (is_exact == Some(false)).then(|| folded(w, phase, &traces, at)).flatten();
+            let found = whole
+                .or(likely.filter(|guess| counted.is_none() || is_exact == Some(true) && matches!(guess, Guess::Plain(_))))
+                .or(counted)
                 .or_else(|| affine(w, &strides, at))
                 .or_else(|| folded(w, phase, &traces, at))
                 .or_else(|| {
@@ -101,7 +115,8 @@ fn fit(phase: &Phase, ours: &[Row], at: usize, theirs: impl Fn(usize) -> Row) ->
     hits * 100 / (rows.len() * COLUMNS) as u32
 }
 
-fn equal(w: &mut Workbench, phase: &Phase, traces: &FxHashMap<Term, Vec<Row>>, at: usize) -> Option<Guess> {
+/// Also says whether the guess fits every sample.
+fn equal(w: &mut Workbench, phase: &Phase, traces: &Traces, at: usize) -> Option<(Guess, bool)> {
     let (related, summary) = (&phase.related, &phase.related.summary);
     let (own, width) = (related.unknowns[at], w.t.width(related.unknowns[at].plain));
     let name = match (phase.owners.get(at), related.relation.cells.get(at.wrapping_sub(phase.owners.len()))) {
@@ -111,7 +126,10 @@ fn equal(w: &mut Workbench, phase: &Phase, traces: &FxHashMap<Term, Vec<Row>>, a
             .map_or_else(|| "0".into(), |id| w.blocks.of(Role::Source).objects[&id].key.name.clone()),
     };
     let mut options = Vec::new();
-    for (slot, theirs) in summary.unknowns.iter().enumerate().filter(|(_, it)| llrefine_kernel::can_take(w, it.lane)) {
+    for (slot, theirs) in summary.unknowns.iter().enumerate().take(summary.owners.len()) {
+        if !llrefine_kernel::can_take(w, theirs.lane) {
+            continue;
+        }
         let from = w.t.width(theirs.plain);
         for signed in [true, false].into_iter().take(if from < width { 2 } else { 1 }) {
             let resize = |value: u64| if signed && value >> (from.min(64) - 1) == 1 { value | !mask(from) } else { value } & mask(width);
@@ -138,8 +156,8 @@ fn equal(w: &mut Workbench, phase: &Phase, traces: &FxHashMap<Term, Vec<Row>>, a
     let ours = &traces[&own.plain];
     let steady = (3..ours.len()).step_by(2).all(|row| ours[row] == ours[1]);
     match best {
-        Some((score, guess)) if score.1 || !unchanged => Some(guess),
-        _ => (unchanged || steady && phase.owners.len() > at).then_some(Guess::Plain(Link::Kept)),
+        Some((score, guess)) if score.1 || !unchanged => Some((guess, score.0 == 100)),
+        _ => (unchanged || steady && phase.owners.len() > at).then_some((Guess::Plain(Link::Kept), true)),
     }
 }
 
@@ -161,21 +179,23 @@ fn affine(w: &mut Workbench, [theirs, ours]: &[Vec<Option<Term>>; 2], at: usize)
 }
 
 /// A reduction that the target spreads over several slots.
-fn folded(w: &mut Workbench, phase: &Phase, traces: &FxHashMap<Term, Vec<Row>>, at: usize) -> Option<Guess> {
+fn folded(w: &mut Workbench, phase: &Phase, traces: &Traces, at: usize) -> Option<Guess> {
     use llrefine_term::{Kind, compute_row};
     let (own, summary) = (phase.related.unknowns[at].plain, &phase.related.summary);
     let width = Some(w.t.width(own)).filter(|width| *width <= 64)?;
     let alike: Vec<usize> =
-        (0..summary.unknowns.len()).filter(|slot| w.t.width(summary.unknowns[*slot].plain) == width).collect();
+        (0..summary.owners.len()).filter(|slot| w.t.width(summary.unknowns[*slot].plain) == width).collect();
     let is_edge =
         |at: usize| at == 0 || at == alike.len() || summary.owners[alike[at - 1]] != summary.owners[alike[at]];
     let edges: Vec<usize> = (0..=alike.len()).filter(|at| is_edge(*at)).collect();
     let runs = edges
         .iter()
         .flat_map(|start| edges.iter().filter(move |end| **end > start + 1).map(|end| &alike[*start..*end]));
-    let mut options = runs
-        .flat_map(|slots| [Kind::Add, Kind::Xor, Kind::Or, Kind::And, Kind::Mul].map(|operation| (slots, operation)));
-    let (slots, operation) = options.find(|(slots, operation)| {
+    let folds =
+        [(Kind::Add, Fold::Add), (Kind::Xor, Fold::Xor), (Kind::Or, Fold::Or), (Kind::And, Fold::And), (Kind::Mul, Fold::Mul)];
+    let adjacent = runs.filter(|slots| slots[slots.len() - 1] - slots[0] < slots.len());
+    let mut options = adjacent.flat_map(|slots| folds.iter().map(move |fold| (slots, fold)));
+    let (slots, (_, fold)) = options.find(|(slots, (operation, _))| {
         let of = |slot: &usize, row: usize| traces[&summary.unknowns[*slot].plain][row];
         let join = |row| {
             slots[1..].iter().fold(of(&slots[0], row), |all, slot| {
@@ -184,5 +204,5 @@ fn folded(w: &mut Workbench, phase: &Phase, traces: &FxHashMap<Term, Vec<Row>>, 
         };
         fit(phase, &traces[&own], at, join) >= 95
     })?;
-    Some(Guess::Folded { slots: slots.to_vec(), operation })
+    Some(Guess::Plain(Link::Fold { fold: *fold, first: slots[0], count: slots.len() }))
 }

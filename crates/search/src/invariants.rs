@@ -1,6 +1,7 @@
 //! Proposes invariants of a pair of loops. The checker keeps those that are inductive.
 
 use super::cells::cells_of;
+use super::counts;
 use super::infer::derived;
 use super::links::steadied;
 use super::strides::{both_strides, constant};
@@ -170,6 +171,21 @@ fn proportion(w: &mut Workbench, a: Slot, b: Slot) -> Option<Term> {
     Some(w.terms().eq(far_a, far_b))
 }
 
+/// A counter that starts at some function of another slot may stay that function of it, as the bits that are left to
+/// count do.
+fn remaining_counts(w: &mut Workbench, slots: &[Slot]) -> Vec<Invariant> {
+    let (mut invariants, t) = (Vec::new(), w.terms());
+    for counter in slots.iter().filter(|slot| slot.stride.is_some()).take(4) {
+        for other in slots.iter().filter(|slot| slot.stride.is_none() && t.as_const(slot.start).is_none()).take(4).collect::<Vec<_>>() {
+            let now = t.substitute(counter.start, &mut [(other.start, other.plain)].into_iter().collect());
+            if now != counter.start {
+                invariants.push(Invariant::Holds { condition: t.eq(counter.plain, now), unless: None });
+            }
+        }
+    }
+    invariants
+}
+
 /// Where the source's narrow value is not poison, the target's wide one is its extension.
 fn extensions(w: &mut Workbench, phase: &Phase) -> Vec<Invariant> {
     let (summary, mut invariants) = (&phase.related.summary, Vec::new());
@@ -277,7 +293,11 @@ pub fn propose(session: &mut SessionView, at: usize, focus: Option<&FxHashSet<Te
     let (comparisons, mut invariants) = (comparisons(session, at), stored(session, at));
     invariants.extend(recomputed(session, at));
     let (w, phase) = (&mut session.w, &session.source.phases[at]);
-    let (mut slots, instance) = (slots(w, phase), phase.related.summary.instance);
+    let (mut slots, summary, instance) = (slots(w, phase), &phase.related.summary, phase.related.summary.instance);
+    let mut conditions = counts::going_round(w, summary);
+    conditions.extend(phase.back.iter().flat_map(|back| w.guards.fork(back.state.guard, summary.head.state.guard).1));
+    invariants.extend(counts::bounds(w, summary, &conditions));
+    invariants.extend(remaining_counts(w, &slots));
     let (theirs, ours) = (&phase.related.summary.unknowns, &phase.related.unknowns);
     let lane = |slot: &Slot| theirs.iter().chain(ours).nth(slot.number).map(|it| it.lane);
     let shows = |slot: &Slot, focus: &FxHashSet<Term>| {
@@ -288,7 +308,7 @@ pub fn propose(session: &mut SessionView, at: usize, focus: Option<&FxHashSet<Te
     for (position, slot) in slots.iter().enumerate() {
         invariants.push(Invariant::NotPoison(slot.number));
         invariants.extend(slot.may_vary.then_some(Invariant::NotUndef(slot.number)));
-        if position < MAX_SLOTS {
+        if position < MAX_SLOTS && w.is_var(slot.plain) && Some(slot.plain) != summary.iterations {
             let bounds = bounds(w, instance, *slot, &comparisons);
             let by_width = slots[..position]
                 .iter()

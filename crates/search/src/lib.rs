@@ -9,7 +9,9 @@
 mod align;
 mod cells;
 mod choices;
+mod counts;
 mod guesses;
+mod idioms;
 mod infer;
 mod inlining;
 mod invariants;

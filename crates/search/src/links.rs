@@ -2,7 +2,7 @@
 
 use super::samples::Samples;
 use llrefine_ir::{BlockId, Name, is_numbered};
-use llrefine_kernel::{Cell, Invariant, Link, Position, Relation, Separation, Summary, Workbench};
+use llrefine_kernel::{Cell, Invariant, Link, Pending, Position, Relation, Separation, Summary, Workbench};
 use llrefine_sem::{Cut, Lane, Point, Region, Unknown};
 use llrefine_term::Term;
 use std::collections::BTreeSet;
@@ -21,11 +21,6 @@ pub enum Guess {
         slot: usize,
         factor: Term,
     },
-    /// The target's slots, joined by the operation that accumulates them, with what the source began with.
-    Folded {
-        slots: Vec<usize>,
-        operation: llrefine_term::Kind,
-    },
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -37,6 +32,7 @@ pub struct Sketch {
     pub apart: BTreeSet<Region>,
     pub invariants: Vec<Invariant>,
     pub separations: Vec<Separation>,
+    pub pending: Vec<Pending>,
 }
 
 pub const OWN: (Guess, bool) = (Guess::Plain(Link::Own), false);
@@ -55,7 +51,7 @@ pub fn steadied(w: &mut Workbench, instance: u32, term: Term) -> Term {
 impl Sketch {
     /// Whether some slot of the target is linked to nothing.
     pub fn leaves_out(&self, summary: &Summary) -> bool {
-        (0..summary.unknowns.len()).any(|slot| !self.guesses.iter().any(|it| it.0 == Guess::Plain(Link::Slot(slot))))
+        (0..summary.owners.len()).any(|slot| !self.guesses.iter().any(|it| it.0 == Guess::Plain(Link::Slot(slot))))
     }
 
     pub fn relation(&self, w: &mut Workbench, summary: &Summary, entry: &Point, surveys: bool) -> Relation {
@@ -78,12 +74,6 @@ impl Sketch {
                     let scaled = w.terms().mul(moved, *factor);
                     Link::Formula(w.terms().add(start, scaled))
                 }
-                Guess::Folded { slots, operation } => {
-                    let join = |all, slot: &usize| {
-                        w.terms().make(operation.clone(), &[all, summary.unknowns[*slot].plain], width)
-                    };
-                    Link::Formula(slots[1..].iter().fold(summary.unknowns[slots[0]].plain, join))
-                }
             }
         };
         let links = self.guesses.iter().zip(&lanes).map(link).collect();
@@ -94,6 +84,8 @@ impl Sketch {
             apart: self.apart.iter().copied().collect(),
             invariants,
             separations: self.separations.clone(),
+            pending: self.pending.clone(),
+            looks_ahead: false,
         }
     }
 }
@@ -107,8 +99,9 @@ pub fn likeness(ours: &str, theirs: &str) -> u32 {
     }
 }
 
+/// The number of iterations has no name.
 pub fn name_of<'a>(summary: &Summary<'a>, slot: usize) -> &'a str {
-    &summary.function.values[summary.owners[slot].0 as usize].name
+    summary.owners.get(slot).map_or("0", |owner| &summary.function.values[owner.0 as usize].name)
 }
 
 /// Links each lane to a slot that starts as it does, going by names and then by order.
@@ -116,7 +109,7 @@ pub fn first_sketch(x: &mut Position, samples: &mut Samples, summary: &Summary, 
     let (function, owners) = (x.frame.function, x.frame.lane_owners(&cut.slots));
     let mut scores = Vec::new();
     for (at, ours) in entry.lanes.iter().enumerate() {
-        for (slot, theirs) in summary.entry.lanes.iter().enumerate() {
+        for (slot, theirs) in summary.entry.lanes.iter().enumerate().take(summary.owners.len()) {
             let same_type = function.values[owners[at].0 as usize].ty.scalar()
                 == summary.function.values[summary.owners[slot].0 as usize].ty.scalar();
             if same_type && llrefine_kernel::can_take(&x.w, summary.head.lanes[slot]) {
@@ -133,5 +126,6 @@ pub fn first_sketch(x: &mut Position, samples: &mut Samples, summary: &Summary, 
             guesses[at] = (Guess::Plain(Link::Slot(slot)), score.0 == (true, 2));
         }
     }
-    Sketch { cut: Some((function.name.clone(), cut.block)), guesses, ..Sketch::default() }
+    let invariants = super::counts::first_invariants(&mut x.w, summary);
+    Sketch { cut: Some((function.name.clone(), cut.block)), guesses, invariants, ..Sketch::default() }
 }

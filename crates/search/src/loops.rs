@@ -39,6 +39,8 @@ pub struct Routes<'a> {
     pub cuts: FxHashMap<LoopKey, Vec<BlockId>>,
     pub timings: FxHashMap<u32, Timing>,
     pub scouts: bool,
+    /// What the source learns of each loop's later iterations before it runs them.
+    pub foresight: Option<Move>,
     /// Whether loops with no counterpart are treated against the first guess, and whether there are any.
     pub contrary: bool,
     pub met_orphan: bool,
@@ -56,7 +58,7 @@ impl<'a> Routes<'a> {
             }
         }
         let (timings, unrolled) = Default::default();
-        Routes { origins, partners, cuts, timings, scouts: false, contrary: false, met_orphan: false, unrolled }
+        Routes { origins, partners, cuts, timings, scouts: false, foresight: None, contrary: false, met_orphan: false, unrolled }
     }
 
     pub fn timing(&self, instance: u32) -> Timing {
@@ -92,8 +94,15 @@ impl<'a> Routes<'a> {
             let elsewhere = x.w.terms().not(here);
             x.w.rules_out(entry(*instance), elsewhere)
         };
+        // Another copy of the loop goes on where those that have run left off.
         let is_remainder = |instance: &u32| {
-            site.moves.iter().any(|it| matches!(it, Move::Pair { instance: main, steps } if *steps > 1 && target.summary(*main).parent == target.summary(*instance).parent))
+            let next = target.summary(*instance);
+            site.moves.iter().all(|earlier| match *earlier {
+                Move::Pair { instance, .. } => {
+                    target.summary(instance).parent == next.parent && target.summary(instance).key != next.key
+                }
+                _ => true,
+            })
         };
         ready
             .iter()
@@ -109,10 +118,11 @@ impl<'a> Routes<'a> {
         let stepped = since.iter().filter(|it| **it == Move::Step).count() as u32;
         if let Some(instance) = self.partner(x, &key, &site) {
             let (timing, (source, target)) = (self.timing(instance), &self.origins[&x.target.summary(instance).key]);
-            let hoisted = self.scouts || target.insts().count() < source.insts().count();
+            let hoisted = self.scouts || self.foresight.is_some() || target.insts().count() < source.insts().count();
             return match since.last() {
                 _ if stepped < timing.peeled => Move::Step,
-                Some(Move::Scout(_)) => Move::Pair { instance, steps: timing.steps },
+                Some(Move::Scout(_)) if let Some(foresight) = self.foresight => foresight,
+                Some(Move::Scout(_) | Move::Foresee | Move::ForeseeOverruns) => Move::Pair { instance, steps: timing.steps },
                 _ if hoisted && last_pair.is_none() => Move::Scout(1),
                 _ => Move::Pair { instance, steps: timing.steps },
             };

@@ -7,7 +7,7 @@ use super::vector::Planner;
 use llrefine_ir::analysis::Nest;
 use llrefine_ir::local_name;
 use llrefine_kernel::{
-    Finding, Invariant, Link, Obligation, Session, SessionView, Shown, SourceRun, TargetRun, Topic, Unproved,
+    Finding, Invariant, Link, Move, Obligation, Session, SessionView, Shown, SourceRun, TargetRun, Topic, Unproved,
 };
 use llrefine_sem::{Region, Res, Stop, Unknown, World};
 use llrefine_solver::Effort;
@@ -178,6 +178,8 @@ impl<'a> Search<'a> {
             Some(Topic::Invariant { instance, invariant }) => {
                 self.guesses.sketches.get_mut(&instance).map(|it| it.invariants.remove(invariant)).is_some()
             }
+            Some(Topic::Memory { instance, .. }) if self.add_pending(instance) => true,
+            Some(Topic::Undefined(_)) if self.counts_iterations() && self.look_further() => true,
             Some(Topic::Memory { instance, again: true, .. })
                 if self.guesses.lost().next().is_some() && self.add_invariants(instance)? =>
             {
@@ -243,6 +245,33 @@ impl<'a> Search<'a> {
         added > 0
     }
 
+    fn counts_iterations(&self) -> bool {
+        self.session.target().summaries.iter().any(|summary| summary.iterations.is_some())
+    }
+
+    /// Has the source learn more of its own undefined behaviour. False if it already learns all that it can.
+    fn look_further(&mut self) -> bool {
+        if self.guesses.routes.foresight.is_some() {
+            return !std::mem::replace(&mut self.guesses.looks_ahead, true);
+        }
+        self.guesses.routes.foresight = Some(Move::Foresee);
+        true
+    }
+
+    /// Starts from the plan for loops whose stores have become one fill or copy, which needs all of their range.
+    pub fn plan_idioms(&mut self) {
+        self.guesses.routes.foresight = Some(Move::ForeseeOverruns);
+    }
+
+    fn add_pending(&mut self, instance: u32) -> bool {
+        let Some(at) = self.position(instance) else { return false };
+        let ranges = super::idioms::pending_ranges(&mut self.session.view(), at);
+        let pending = &mut self.guesses.sketches.entry(instance).or_default().pending;
+        let adds = pending.is_empty() && !ranges.is_empty();
+        pending.extend(ranges.into_iter().filter(|_| adds));
+        adds
+    }
+
     fn set_apart(&mut self, instance: u32, id: llrefine_sem::ObjectId) -> bool {
         self.guesses.sketches.get_mut(&instance).is_some_and(|sketch| sketch.apart.insert(Some(id)))
     }
@@ -304,7 +333,8 @@ impl<'a> Search<'a> {
         self.sought.retain(|it| it.0 != instance);
         if let Some(sketch) = self.guesses.sketches.get_mut(&instance) {
             sketch.guesses.fill(OWN);
-            sketch.invariants.clear();
+            let SessionView { mut w, target, .. } = self.session.view();
+            sketch.invariants = super::counts::first_invariants(&mut w, target.summary(instance));
         }
     }
 

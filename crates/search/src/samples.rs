@@ -76,6 +76,7 @@ impl Samples {
                 Some(Unknown::Address | Unknown::Global | Unknown::ArgumentBlock | Unknown::EventsSoFar) => {
                     noise((id, column)) % (1 << 30)
                 }
+                Some(Unknown::Iterations) => noise((id, column)) % [2, 4, 64, 1024][column % 4],
                 Some(Unknown::NoAliasSize) => u64::MAX,
                 _ => 0,
             }),

@@ -42,7 +42,7 @@ pub fn timings(session: &mut SessionView, at: usize) -> Vec<Timing> {
     for (own, own_stride) in
         ours.iter().enumerate().filter_map(|(at, stride)| Some((at, constant(w, *stride)?))).collect::<Vec<_>>()
     {
-        for (slot, stride) in theirs.iter().enumerate() {
+        for (slot, stride) in theirs.iter().enumerate().take(summary.owners.len()) {
             let Some(stride) = constant(w, *stride).filter(|it| it.checked_rem(own_stride) == Some(0)) else {
                 continue;
             };

@@ -39,6 +39,11 @@ impl Certificate {
     pub fn of_scales(mode: Mode, each: Vec<Certificate>) -> Certificate {
         Certificate { mode, proof: Proof::Scales(each) }
     }
+
+    /// That of a source that recurses, from the one for its loop.
+    pub fn of_loop(looped: Certificate) -> Certificate {
+        Certificate { mode: looped.mode, proof: Proof::Looped(Box::new(looped)) }
+    }
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -46,6 +51,8 @@ impl Certificate {
 enum Proof {
     Identical,
     Scales(Vec<Certificate>),
+    /// Of the source with its recursion turned into a loop.
+    Looped(Box<Certificate>),
     Matching {
         encoding: Encoding,
         detail: Detail,

@@ -5,7 +5,7 @@ use super::trail::{Accepted, Place, places, places_of_marks, places_of_steps};
 use super::{Action, Certificate, LoopRelation, NamedCell, Proof, Step};
 use crate::goal::{Detail, Encoding, Mode};
 use crate::hints::Candidate;
-use crate::plan::{Cell, Invariant, Link, Relation, Separation};
+use crate::plan::{Cell, Invariant, Link, Pending, Relation, Separation};
 use crate::session::SourceRun;
 use crate::summary::TargetRun;
 use crate::unrolled::Unrolled;
@@ -73,7 +73,7 @@ fn named_relation(
     writer: &mut Writer,
     relation: &Relation,
 ) -> Relation<usize, NamedCell, Option<ObjectKey>> {
-    let Relation { cells, links, apart, invariants, separations } = relation;
+    let Relation { cells, links, apart, invariants, separations, pending, looks_ahead } = relation;
     let region = |region: &Region| Some(w.blocks.of(Role::Source).objects.get(region.as_ref()?)?.key.clone());
     let cell = |writer: &mut Writer, cell: &Cell| NamedCell {
         region: region(&cell.region),
@@ -101,5 +101,8 @@ fn named_relation(
     let separation =
         |it: &Separation| Separation { cells: it.cells.map(|place| cell(writer, &place)), across: it.across };
     let separations = separations.iter().map(separation).collect();
-    Relation { cells, links, apart: apart.iter().map(region).collect(), invariants, separations }
+    let range =
+        |it: &Pending| Pending { first: cell(writer, &it.first), length: writer.write(it.length), is_copied: it.is_copied };
+    let (pending, apart) = (pending.iter().map(range).collect(), apart.iter().map(region).collect());
+    Relation { cells, links, apart, invariants, separations, pending, looks_ahead: *looks_ahead }
 }

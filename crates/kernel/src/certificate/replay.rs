@@ -6,8 +6,9 @@ use super::trail::{Namer, Place, places_of_marks, places_of_steps};
 use super::{Action, Certificate, LoopRelation, NamedCell, Proof, Step};
 use crate::goal::{Goal, Tools};
 use crate::hints::{Candidate, Hints, Junction, Position, Site};
-use crate::plan::{Cell, Invariant, Link, Move, Relation, Separation};
+use crate::plan::{Cell, Invariant, Link, Move, Pending, Relation, Separation};
 use crate::prover::Finding;
+use crate::recursion::Looped;
 use crate::scale::Scales;
 use crate::session::{Session, Unproved};
 use crate::summary::{Summary, TargetRun, variables_key};
@@ -70,6 +71,7 @@ pub fn replay<'a>(
             (Shown::Theorem(Box::new(theorem)), Terms::new(false))
         }
         Proof::Scales(each) => return replay_scales(&goal, each, tools),
+        Proof::Looped(certificate) => return replay_looped(&goal, certificate, tools),
         Proof::Matching { encoding, detail, depths, keeps_poison, steps, loops } => {
             let mut session = Session::new(&goal, encoding.clone(), *detail, *depths, tools)?;
             let script = Script::new(session.target(), *keeps_poison, steps, loops);
@@ -104,6 +106,17 @@ fn replay_scales<'a>(
     scales
         .conclude(&theorems)
         .map_or_else(|| wrong("it does not cover every value of `vscale`"), |all| Ok((all, evidence)))
+}
+
+fn replay_looped<'a>(
+    goal: &Goal<'a>,
+    certificate: &Certificate,
+    tools: &Tools,
+) -> Result<(Theorem<'a>, Evidence), Rejection> {
+    let Some(looped) = Looped::of(goal) else { return wrong("the source does not end by calling itself") };
+    let Some(inner) = looped.goal() else { return wrong("the two functions cannot be compared") };
+    let (theorem, evidence) = replay(inner.source(), inner.target(), certificate, tools)?;
+    looped.conclude(theorem).map_or_else(|| wrong("its steps are for another mode"), |theorem| Ok((theorem, evidence)))
 }
 
 fn replay_matching<'a>(mut script: Script, session: &mut Session<'a>) -> Result<Shown<'a>, Rejection> {
@@ -209,7 +222,7 @@ impl<'c> Script<'c> {
 
 /// A certificate's relation, with these terms for its formulas.
 fn resolve(w: &World, terms: &[Term], named: &LoopRelation) -> Option<Relation> {
-    let Relation { cells, links, apart, invariants, separations } = &named.relation;
+    let Relation { cells, links, apart, invariants, separations, pending, looks_ahead } = &named.relation;
     let term = |at: &usize| terms.get(*at).copied();
     let region = |key: &Option<ObjectKey>| match key {
         Some(key) => w.blocks.of(Role::Source).objects.iter().find(|(_, it)| it.key == *key).map(|(id, _)| Some(*id)),
@@ -239,7 +252,12 @@ fn resolve(w: &World, terms: &[Term], named: &LoopRelation) -> Option<Relation> 
     let separation = |it: &Separation<NamedCell>| {
         Some(Separation { cells: [cell(&it.cells[0])?, cell(&it.cells[1])?], across: it.across })
     };
+    let range = |it: &Pending<usize, NamedCell>| {
+        Some(Pending { first: cell(&it.first)?, length: term(&it.length)?, is_copied: it.is_copied })
+    };
     Some(Relation {
+        pending: pending.iter().map(range).collect::<Option<_>>()?,
+        looks_ahead: *looks_ahead,
         cells: cells.iter().map(cell).collect::<Option<_>>()?,
         links: links.iter().map(link).collect::<Option<_>>()?,
         apart: apart.iter().map(region).collect::<Option<_>>()?,

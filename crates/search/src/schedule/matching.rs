@@ -82,19 +82,22 @@ impl<'a> Scheduler<'a, '_> {
     /// Encodes the target. That is needed for any verdict, so it is not held to the attempt's share of the time.
     fn start(&mut self, strategy: Strategy, depths: Option<Depths>) -> Going<'a, Option<Ongoing<'a>>> {
         let detail = match strategy {
-            Strategy::Coarse if self.progress.library_calls_differ => Detail::CoarseWithLibrary,
-            Strategy::Coarse | Strategy::WithoutLibrary | Strategy::Vectors => Detail::Coarse,
-            Strategy::Exact | Strategy::AllCallees => Detail::Exact,
+            Strategy::Coarse | Strategy::Counted if self.progress.library_calls_differ => Detail::CoarseWithLibrary,
+            Strategy::Coarse | Strategy::WithoutLibrary | Strategy::Vectors | Strategy::Counted => Detail::Coarse,
+            Strategy::Exact | Strategy::AllCallees | Strategy::Idioms => Detail::Exact,
         };
         let followed = if strategy == Strategy::AllCallees { self.all_callees() } else { &self.changed_callees };
         let (start, encoding) = (Instant::now(), self.encoding(followed, depths.is_some()));
-        let encoding = Encoding { vectors: strategy == Strategy::Vectors, ..encoding };
+        let counts_iterations = matches!(strategy, Strategy::Vectors | Strategy::Counted | Strategy::Idioms);
+        let encoding = Encoding { vectors: strategy == Strategy::Vectors, counts_iterations, ..encoding };
         match Session::new(self.goal, encoding, detail, depths, &self.settings.tools) {
             Ok(mut session) => {
                 self.account("encode", start, session.view().w.take_counts());
                 let mut search = Search::new(session);
                 if strategy == Strategy::Vectors {
                     self.progress.window = search.plan_vector_loops();
+                } else if strategy == Strategy::Idioms {
+                    search.plan_idioms();
                 }
                 Ok(Some(Ongoing { strategy, depths, search, failure: Failure::default() }))
             }

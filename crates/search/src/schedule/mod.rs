@@ -2,6 +2,7 @@
 
 mod matching;
 mod progress;
+mod recursion;
 mod scales;
 mod table;
 mod unrolling;
@@ -21,7 +22,7 @@ use llrefine_solver::{Effort, TIMEOUT};
 use matching::Ongoing;
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
-use table::{Attempt, FIRST_DEPTH};
+use table::{Attempt, FIRST_DEPTH, Stage};
 
 /// The instructions of a side after which no more iterations are unrolled.
 const STEPS: usize = 4_000;
@@ -80,6 +81,10 @@ enum Strategy {
     WithoutLibrary,
     /// As the first, for loops that were vectorised.
     Vectors,
+    /// As the first, with the target's counters in terms of the number of iterations.
+    Counted,
+    /// The same, byte by byte, for loops whose stores have become one fill or copy.
+    Idioms,
     /// Byte by byte.
     Exact,
     /// The same, following every callee whose body is sure to be the one that runs.
@@ -112,6 +117,13 @@ struct Scheduler<'a, 'g> {
 }
 
 pub fn decide<'a>(goal: &Goal<'a>, settings: &Settings) -> (Conclusion<'a>, Stats) {
+    match settings.route {
+        Route::Every => recursion::prove_as_a_loop(goal, settings).unwrap_or_else(|| attempt(goal, settings, table::EVERY)),
+        Route::Plain => attempt(goal, settings, table::PLAIN),
+    }
+}
+
+fn attempt<'a>(goal: &Goal<'a>, settings: &Settings, stages: &[Stage]) -> (Conclusion<'a>, Stats) {
     let sides = [goal.source(), goal.target()];
     let changed_callees = inlining::changed_callees(sides);
     let library_calls_differ = inlining::library_calls_differ(sides, &changed_callees);
@@ -126,7 +138,7 @@ pub fn decide<'a>(goal: &Goal<'a>, settings: &Settings) -> (Conclusion<'a>, Stat
         progress: Progress { library_calls_differ, ..Progress::new(goal) },
         stats: Stats::default(),
     };
-    let conclusion = scheduler.run().err();
+    let conclusion = scheduler.run(stages).err();
     (conclusion.unwrap_or_else(|| Conclusion::Undecided(Box::new(scheduler.progress))), scheduler.stats)
 }
 
@@ -135,8 +147,8 @@ fn depths(depth: u32, steps: usize) -> Depths {
 }
 
 impl<'a> Scheduler<'a, '_> {
-    fn run(&mut self) -> Going<'a> {
-        for (attempt, share, applies) in if self.settings.route == Route::Plain { table::PLAIN } else { table::EVERY } {
+    fn run(&mut self, stages: &[Stage]) -> Going<'a> {
+        for (attempt, share, applies) in stages {
             if applies(&self.progress) {
                 tracing::debug!("trying {attempt:?}");
                 self.make(attempt, *share)?;
@@ -181,7 +193,7 @@ impl<'a> Scheduler<'a, '_> {
     }
 
     fn encoding(&self, followed: &BTreeSet<Name>, without_undef: bool) -> Encoding {
-        Encoding { followed: followed.clone(), locals: self.locals.clone(), without_undef, vectors: false }
+        Encoding { followed: followed.clone(), locals: self.locals.clone(), without_undef, ..Encoding::default() }
     }
 
     fn account(&mut self, stage: &'static str, start: Instant, Counts { solver_calls, rule_hits }: Counts) {

@@ -9,6 +9,9 @@ pub struct Progress {
     pub(super) has_loops: bool,
     pub(super) has_atomics: bool,
     pub(super) seems_vectorised: bool,
+    pub(super) gains_bulk_writes: bool,
+    /// Whether the loops of the two sides carry different values.
+    pub(super) counts_otherwise: bool,
     /// The most iterations of the source that one of a vector loop stands for, or zero.
     pub(super) window: u32,
     pub(super) library_calls_differ: bool,
@@ -49,6 +52,8 @@ impl Progress {
             size: insts(goal.source()),
             has_loops: goal.has_loops(),
             seems_vectorised: crate::vector::seems_vectorised(goal),
+            gains_bulk_writes: crate::idioms::gains_bulk_writes(goal),
+            counts_otherwise: crate::counts::carry_different_values(goal),
             has_atomics: has_atomics(goal.source()) || has_atomics(goal.target()),
             ..Progress::default()
         }

@@ -40,18 +40,22 @@ use Attempt::{
     Deepen, Match, MatchUnrolled, Persist, Test, TestWindows, Unroll, UnrollWindows, UnrollWithThreads, UnrollWithUndef,
 };
 use Revisions::{All, Cheap};
-use Strategy::{AllCallees, Coarse, Exact, Vectors, WithoutLibrary};
+use Strategy::{AllCallees, Coarse, Counted, Exact, Idioms, Vectors, WithoutLibrary};
 
 #[rustfmt::skip]
 pub const EVERY: &[Stage] = &[
     (Match(Vectors, Cheap),                2,  |p| p.seems_vectorised),
     (TestWindows,                          4,  |p| p.window > 0),
     (UnrollWindows(1),                     4,  |p| (1..=16).contains(&p.window)),
+    (Match(Idioms, Cheap),                 3,  |p| p.gains_bulk_writes),
+    (Match(Counted, Cheap),                3,  |p| p.counts_otherwise && p.window == 0),
     (Match(Coarse, Cheap),                 3,  |p| !p.is_huge()),
     (Match(Coarse, Cheap),                 1,  |p| p.is_huge()),
     (Test(0..4, 500),                      1,  |p| !p.is_small()),
     (Unroll(1, Glance),                    16, |_| true),
     (Test(4..12, 500),                     16, |p| p.has_loops || p.searched_to == 0),
+    (Match(Idioms, All),                   3,  |p| p.gains_bulk_writes),
+    (Match(Counted, All),                  4,  |p| p.has_loops),
     (Match(Coarse, All),                   4,  |p| !p.needs_bytes),
     (Unroll(FIRST_DEPTH, Brief),           10, |p| p.is_small() && !p.has_searched_first_depth()),
     (UnrollWithUndef(FIRST_DEPTH, Brief),  10, |p| p.is_small() && p.holds_without_undef()),
@@ -67,6 +71,8 @@ pub const EVERY: &[Stage] = &[
     (Test(12..160, 6_000),                 6,  |p| p.has_loops || !p.has_searched_first_depth()),
     (Persist(Vectors),                     3,  |_| true),
     (UnrollWindows(2),                     4,  |p| (1..=8).contains(&p.window)),
+    (Persist(Idioms),                      3,  |_| true),
+    (Persist(Counted),                     4,  |_| true),
     (Persist(Coarse),                      4,  |_| true),
     (MatchUnrolled(1),                     4,  |p| p.holds_to.is_none() && p.has_loops),
     (Unroll(1, Full),                      2,  |p| p.holds_to.is_none()),
@@ -80,4 +86,11 @@ pub const EVERY: &[Stage] = &[
 pub const PLAIN: &[Stage] = &[
     (Unroll(FIRST_DEPTH, Full),            2,  |_| true),
     (UnrollWithUndef(FIRST_DEPTH, Full),   1,  |_| true),
+];
+
+/// Only proofs, for a source whose recursion has been turned into a loop.
+#[rustfmt::skip]
+pub const LOOPED: &[Stage] = &[
+    (Match(Coarse, All),                   4,  |_| true),
+    (Match(Exact, All),                    4,  |_| true),
 ];

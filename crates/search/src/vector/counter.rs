@@ -1,7 +1,7 @@
 //! The counter of a vector loop, which says how many of the source's iterations are done.
 
 use llrefine_ir::{Op, Operand, Type, Value};
-use llrefine_kernel::{Invariant, Summary, TargetRun, Workbench};
+use llrefine_kernel::{Summary, TargetRun, Workbench};
 use llrefine_term::Term;
 
 /// The most iterations of the source that one of the target may stand for.
@@ -11,8 +11,6 @@ pub struct Counter {
     pub slot: usize,
     /// What it gains in each iteration.
     pub steps: u32,
-    /// The value at which the loop ends.
-    bound: Term,
 }
 
 /// What a slot gains in each iteration, if that is a constant.
@@ -50,21 +48,10 @@ impl Counter {
             if let Some(slot) = slot.filter(|_| w.instance_of(bound) < summary.instance)
                 && let Some(steps @ 1..=MAX_STEPS) = stride(w, summary, slot)
             {
-                return Some(Counter { slot, steps: steps as u32, bound });
+                return Some(Counter { slot, steps: steps as u32 });
             }
         }
         None
     }
 
-    /// A whole vector is left before the bound, and nothing that counts is poison.
-    pub fn invariants(&self, w: &mut Workbench, summary: &Summary) -> Vec<Invariant> {
-        let counting = (0..summary.unknowns.len()).filter(|slot| stride(w, summary, *slot).is_some());
-        let mut invariants: Vec<Invariant> = counting.map(Invariant::NotPoison).collect();
-        let (now, t) = (summary.unknowns[self.slot].plain, w.terms());
-        let steps = t.int(t.width(now), self.steps.into());
-        let (next, odd) = (t.add(now, steps), t.urem(now, steps));
-        let conditions = [t.is_zero(odd), t.ult(now, self.bound), t.ule(next, self.bound)];
-        invariants.extend(conditions.map(|condition| Invariant::Holds { condition, unless: None }));
-        invariants
-    }
 }

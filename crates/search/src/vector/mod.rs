@@ -115,7 +115,7 @@ impl<'a> Planner<'a> {
         if !self.counters.contains_key(&instance) {
             return usual;
         }
-        if !site.moves.contains(&Move::Foresee) && streams::has_scopes(x.target, x.target.summary(instance)) {
+        if !site.moves.iter().any(|it| matches!(it, Move::Foresee | Move::ForeseeOverruns)) && streams::has_scopes(x.target, x.target.summary(instance)) {
             return Move::Foresee;
         }
         let (function, nest) = (x.frame.function, &x.frame.nest);
@@ -135,7 +135,7 @@ impl<'a> Planner<'a> {
         let mut sketch = Sketch { cut: Some((x.frame.function.name.clone(), cut.block)), ..Sketch::default() };
         if let Some(counter) = self.counters.get(&summary.instance) {
             sketch.guesses = links::of_vector_loop(x, self.layout, summary, cut, counter, &self.starts);
-            sketch.invariants = counter.invariants(&mut x.w, summary);
+            sketch.invariants = crate::counts::first_invariants(&mut x.w, summary);
             sketch.invariants.extend(streams::kept_loads(&mut x.w, x.target, summary));
             let is_same_loop = |other: &&u32| {
                 **other < summary.instance && self.origins.get(other) == self.origins.get(&summary.instance)

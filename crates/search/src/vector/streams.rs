@@ -71,11 +71,8 @@ impl Stream {
     }
 
     fn runs_backwards(&self, w: &mut Workbench, summary: &Summary) -> bool {
-        let t = w.terms();
-        let [first, second] = [0, 1].map(|count| {
-            let mut counted = summary.unknowns.iter().map(|it| (it.plain, t.int(t.width(it.plain), count))).collect();
-            t.substitute(self.base, &mut counted)
-        });
+        let (Some(iterations), t) = (summary.iterations, w.terms()) else { return false };
+        let [first, second] = [0, 1].map(|count| crate::counts::after(t, self.base, iterations, count));
         let stride = t.sub(second, first);
         t.as_const(stride).is_some_and(|stride| stride.is_negative())
     }

@@ -120,6 +120,8 @@ pub struct Memories {
     pub(crate) target_loads: Vec<(Term, Location, Term, Term)>,
     pub(crate) target_readings: FxHashSet<Term>,
     pub(crate) taken_readings: FxHashSet<Term>,
+    /// Whether the source reads undef in memory as a comparison of memories does, and not as the target's loads did.
+    pub(super) reads_by_place: bool,
     pub(crate) stored_reads: Option<Set>,
     /// The ranges that the kernel has proved apart, on the paths that are being encoded.
     pub(super) apart: Vec<[super::Extent; 2]>,
@@ -145,7 +147,7 @@ impl Memories {
         self.taken_readings.clear();
         self.answers.clear();
         self.apart.clear();
-        self.stored_reads = None;
+        (self.stored_reads, self.reads_by_place) = (None, false);
     }
 
     fn earlier(&self, mem: Mem) -> [Option<Mem>; 2] {

@@ -282,7 +282,7 @@ fn unknown_bytes(w: &mut World, handle: Term, query: Query, escaped: &Escaped) -
 fn reading_in_memory(w: &mut World, handle: Term, query: Query, data: Term) -> Term {
     let width = query.size * 8;
     let mut reading = w.app(Unknown::Reading, &[], &[handle, query.at.block, query.at.address], width);
-    if query.floor.is_some() {
+    if query.floor.is_some() || w.is_source() && w.memories.reads_by_place {
         return reading;
     }
     let own = w.var_of(Unknown::Reading, &[data], 0, width);
@@ -313,4 +313,12 @@ fn reading_in_memory(w: &mut World, handle: Term, query: Query, data: Term) -> T
         }
     }
     reading
+}
+
+/// Sets whether the source's loads read each place once, as a comparison of memories does. Gives the earlier setting.
+pub fn read_undef_by_place(w: &mut World, by_place: bool) -> bool {
+    if w.memories.reads_by_place != by_place {
+        w.memories.answers.clear();
+    }
+    std::mem::replace(&mut w.memories.reads_by_place, by_place)
 }

@@ -1,0 +1,95 @@
+//! How often a loop goes round, as far as its comparisons tell. The checker keeps the bounds that are inductive.
+
+use super::links::steadied;
+use llrefine_ir::analysis::Nest;
+use llrefine_ir::{Function, Op};
+use llrefine_kernel::{Goal, Invariant, Summary, Workbench};
+use llrefine_term::{Kind, Term, Terms};
+
+/// Whether the loops of the two sides carry different values, as when a pass has changed how they count.
+pub fn carry_different_values(goal: &Goal) -> bool {
+    let carried = |function: &Function| {
+        let nest = Nest::new(function);
+        let headers = nest.loops.iter().flat_map(|it| &function.blocks[it.header.0 as usize].insts);
+        let mut types: Vec<String> = headers.filter(|it| matches!(it.op, Op::Phi(_))).map(|it| it.ty.to_string()).collect();
+        types.sort_unstable();
+        types
+    };
+    goal.has_loops() && carried(goal.source().function) != carried(goal.target().function)
+}
+
+/// A term as it is after so many iterations.
+pub fn after(t: &mut Terms, term: Term, iterations: Term, count: u64) -> Term {
+    let count = t.int(t.width(iterations), count);
+    t.substitute(term, &mut [(iterations, count)].into_iter().collect())
+}
+
+/// What a term gains in each iteration, looking through extensions of a narrower counter.
+fn gain(t: &mut Terms, term: Term, iterations: Term) -> Option<i64> {
+    let [first, second] = [0, 1].map(|count| after(t, term, iterations, count));
+    let difference = t.sub(second, first);
+    t.as_const(difference).and_then(|it| it.to_i64()).or_else(|| match (&t.node(term).kind, &t.node(term).args[..]) {
+        (Kind::SExt, &[inner]) => gain(t, inner, iterations),
+        (Kind::Concat, &[high, inner]) if t.as_const(high).is_some() => gain(t, inner, iterations),
+        _ => None,
+    })
+}
+
+/// The iterations after which a comparison may first come out the other way.
+fn count(t: &mut Terms, kind: &Kind, [a, b]: [Term; 2], iterations: Term) -> Option<Term> {
+    let closing = gain(t, a, iterations)?.checked_sub(gain(t, b, iterations)?).filter(|gain| *gain != 0)?;
+    let [behind, ahead] = if closing > 0 { [a, b] } else { [b, a] }.map(|side| after(t, side, iterations, 0));
+    let (width, distance) = (t.width(a), t.sub(ahead, behind));
+    let (step, one, none) = (t.int(width, closing.unsigned_abs()), t.int(width, 1), t.zero(width));
+    if *kind == Kind::Eq {
+        return Some(t.udiv(distance, step));
+    }
+    let is_less = |t: &mut Terms, a, b| if *kind == Kind::Slt { t.slt(a, b) } else { t.ult(a, b) };
+    // `a < b` changes when a rising `a` reaches `b`, and when a falling one has passed it.
+    let (has_changed, within) = match closing > 0 {
+        true => (is_less(t, behind, ahead), t.sub(distance, one)),
+        false => (is_less(t, ahead, behind), distance),
+    };
+    let (has_changed, whole) = (if closing > 0 { t.not(has_changed) } else { has_changed }, t.udiv(within, step));
+    let count = t.add(whole, one);
+    Some(t.ite(has_changed, none, count))
+}
+
+/// For each of the conditions on which a loop goes round, that it has not yet changed.
+pub fn bounds(w: &mut Workbench, summary: &Summary, conditions: &[Term]) -> Vec<Invariant> {
+    let Some(iterations) = summary.iterations else { return Vec::new() };
+    let mut invariants = Vec::new();
+    for term in w.t.reachable_through(conditions, |term| w.t.width(term) == 1) {
+        let term = steadied(w, summary.instance, term);
+        let node = w.t.node(term).clone();
+        let is_comparison = matches!(node.kind, Kind::Eq | Kind::Ult | Kind::Slt);
+        if !is_comparison || w.variables_since(summary.instance, term) != [iterations] {
+            continue;
+        }
+        let t = w.terms();
+        if let Some(count) = count(t, &node.kind, [node.args[0], node.args[1]], iterations) {
+            let count = t.resize(count, t.width(iterations), false);
+            let invariant = Invariant::Holds { condition: t.ule(iterations, count), unless: None };
+            invariants.extend((!invariants.contains(&invariant)).then_some(invariant));
+        }
+    }
+    invariants
+}
+
+/// The conditions on which the target goes round a loop.
+pub fn going_round(w: &Workbench, summary: &Summary) -> Vec<Term> {
+    let path = summary.back.as_ref().map(|back| w.guards.fork(back.state.guard, summary.head.state.guard).1);
+    path.unwrap_or_default()
+}
+
+/// What a loop's own text suggests: that it has not passed its bounds, and that no counter has overflowed.
+pub fn first_invariants(w: &mut Workbench, summary: &Summary) -> Vec<Invariant> {
+    let Some(iterations) = summary.iterations else { return Vec::new() };
+    let mut invariants = bounds(w, summary, &going_round(w, summary));
+    for (slot, unknown) in summary.unknowns.iter().enumerate() {
+        let counts = w.variables_since(summary.instance, unknown.plain) == [iterations];
+        let may_overflow = w.instance_of(unknown.lane.poison) == summary.instance;
+        invariants.extend((counts && may_overflow).then_some(Invariant::NotPoison(slot)));
+    }
+    invariants
+}
