@@ -101,7 +101,7 @@ pub fn run(args: Args) -> Result<Exit, Problem> {
     let opt = if is_needed { Some(opt?) } else { opt.ok() };
     let mut oracle = Oracle {
         options: args.engine.options(),
-        pool: args.engine.pool(Stop::default()),
+        pool: args.engine.pool(Stop::on_signals(None)),
         version: opt.as_ref().filter(|_| is_needed).and_then(Tool::version).map(|version| version.major),
         opt,
         passes: args.passes.clone(),
@@ -113,7 +113,7 @@ pub fn run(args: Args) -> Result<Exit, Problem> {
         true => first_wrong_change(&args, &mut oracle).map(|(case, pass)| (case, Some(pass)))?,
         false => (first_failure(&args, &mut oracle)?, None),
     };
-    oracle.pool.stop = Stop::on_signals(args.budget);
+    oracle.pool.stop.spend(args.budget);
     // An opt that cannot read the pair as it was given says nothing of the smaller ones.
     if oracle.passes.is_none() && oracle.read(&case).is_err() {
         oracle.opt = None;
@@ -165,6 +165,9 @@ fn first_wrong_change(args: &Args, oracle: &mut Oracle) -> Result<(Case, String)
     let pipeline = Pipeline { opt: args.opt.tool(&Stop::default())?, arguments, functions };
     let mut undecided = 0;
     for change in Changes::new(pipeline.dumps(&ir)?) {
+        if let Some(reason) = oracle.pool.stop.reason() {
+            return Err(Problem::in_file(&args.file, format!("nothing to reduce yet: {reason}")));
+        }
         let Change { pass, function, source, target, .. } = change?;
         let unit = Unit::optimized(Input::parse("the source", source)?, Input::parse("the target", target)?, &pass);
         let pair = Pair { source: function.as_str().into(), target: function.as_str().into() };
@@ -203,7 +206,8 @@ fn first_failure(args: &Args, oracle: &mut Oracle) -> Result<Case, Problem> {
         }
         let Some([source, target]) = sides(&unit, &pair.source, &pair.target) else { continue };
         let outcome = oracle.verify(source, target);
-        if outcome.verdict == Verdict::Incorrect {
+        // After an interrupt, the smallest case so far is the pair itself.
+        if outcome.verdict == Verdict::Incorrect || oracle.is_done() {
             oracle.kind = Kind::of(outcome);
             return Ok(match oracle.passes {
                 Some(_) => Case { module: slice(source.module, &[source.function]), names: vec![pair.source] },

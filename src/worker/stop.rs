@@ -25,13 +25,19 @@ pub enum StopReason {
 impl Stop {
     /// Stops after `budget`, or at SIGINT or SIGTERM. A second signal ends the process at once.
     pub fn on_signals(budget: Option<Duration>) -> Stop {
-        let stop = Stop { deadline: budget.and_then(|budget| Instant::now().checked_add(budget)), ..Stop::default() };
+        let mut stop = Stop::default();
+        stop.spend(budget);
         for signal in [libc::SIGINT, libc::SIGTERM] {
             // Without the handlers a signal still ends the run; only the partial report is lost.
             let _ = signal_hook::flag::register_conditional_default(signal, stop.interrupted.clone());
             let _ = signal_hook::flag::register(signal, stop.interrupted.clone());
         }
         stop
+    }
+
+    /// Stops after `budget` from now.
+    pub fn spend(&mut self, budget: Option<Duration>) {
+        self.deadline = budget.and_then(|budget| Instant::now().checked_add(budget));
     }
 
     pub fn request(&self) {

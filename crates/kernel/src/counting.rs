@@ -132,8 +132,9 @@ impl Iteration<'_> {
         history
     }
 
-    /// The count of iterations after which an access with a constant stride would first leave its object.
-    pub fn overrun(&self, w: &mut World, entry: &Point, pointer: Lane) -> Option<Term> {
+    /// The counts of iterations after which an access with a constant stride would first leave its object, and would
+    /// cover the byte whose permissions are watched. Any counts would be sound.
+    pub fn telling_counts(&self, w: &mut World, entry: &Point, pointer: Lane) -> Option<[Term; 2]> {
         let counters = self.counters(w, entry);
         let width = self.count(w, &counters).map(|count| w.t.width(count))?;
         let [first, second] = [0, 1].map(|count| {
@@ -141,16 +142,26 @@ impl Iteration<'_> {
             let mut then = counters.iter().map(|counter| (counter.now, counter.after(w, count))).collect();
             w.t.substitute(address, &mut then)
         });
+        // An index that is extended has a constant stride only where it does not wrap, so one input is tried.
         let stride = w.t.sub(second, first);
+        let inputs: Vec<Term> = w.t.reachable(&[stride]).into_iter().filter(|part| w.is_var(*part)).collect();
+        let mut some = inputs.into_iter().map(|input| (input, w.t.int(w.t.width(input), 64))).collect();
+        let stride = w.t.substitute(stride, &mut some);
         let stride = w.t.as_const(stride)?.to_i64().filter(|stride| *stride != 0)?;
         let (base, size) = match memory::objects_of(w, pointer.targets)[..] {
             [id] => (memory::object(w, id).base, memory::object(w, id).size),
             _ => memory::foreign_extent(w, pointer.block),
         };
-        let (offset, step) = (w.t.sub(first, base), w.t.int(w.address_bits, stride.unsigned_abs()));
-        let room = if stride > 0 { w.t.sub(size, offset) } else { w.t.add(offset, step) };
-        let count = w.t.udiv(room, step);
-        Some(w.t.resize(count, width, false))
+        let step = w.t.int(w.address_bits, stride.unsigned_abs());
+        let (end, before) = (w.t.add(base, size), w.plus(base, u64::MAX));
+        let watched = memory::watched_byte(w);
+        let reaching = |address: Term| {
+            let distance = if stride > 0 { w.t.sub(address, first) } else { w.t.sub(first, address) };
+            let distance = if stride > 0 { distance } else { w.plus(distance, stride.unsigned_abs() - 1) };
+            let count = w.t.udiv(distance, step);
+            w.t.resize(count, width, false)
+        };
+        Some([if stride > 0 { end } else { before }, watched].map(reaching))
     }
 
     /// What it means that the iteration after `count` others, if it is no later than this one, is free of the undefined

@@ -9,8 +9,8 @@ use llrefine_ir::{Inst, Op};
 use llrefine_sem::pure::Operation;
 use llrefine_sem::{Cut, Edge, Exec, Point, Progress, Res, Role, Shape, exec};
 
-/// How many of a loop's accesses are followed to the ends of their objects.
-const MAX_OVERRUNS: usize = 3;
+/// How many of a loop's accesses are followed over their whole range.
+const MAX_RANGES: usize = 4;
 
 /// Whether running an instruction only for its undefined behaviour shows all that it does.
 fn is_foreseeable(inst: &Inst) -> bool {
@@ -27,8 +27,8 @@ fn is_foreseeable(inst: &Inst) -> bool {
 
 impl<'a> Matching<'a, '_> {
     /// Learns what the last iteration from `edge` rules out, if the loop is sure to have one. The source stays where it is.
-    /// With `overruns`, it also learns that no access runs out of its object on the way.
-    pub(super) fn foresee(&mut self, x: &mut Exec<'a, '_>, cut: &Cut, edge: &Edge, overruns: bool) -> Res<()> {
+    /// With `of_ranges`, it also learns that the whole range which each access sweeps may be accessed.
+    pub(super) fn foresee(&mut self, x: &mut Exec<'a, '_>, cut: &Cut, edge: &Edge, of_ranges: bool) -> Res<()> {
         let (function, nest) = (x.frame().function, x.frame().nest.clone());
         let is_plain = |item: &Item| matches!(item, Item::Block(block) if function.blocks[block.0 as usize].insts.iter().all(is_foreseeable));
         if !nest.get(cut.id).reducible || !nest.get(cut.id).items.iter().all(is_plain) {
@@ -54,8 +54,9 @@ impl<'a> Matching<'a, '_> {
                 let iteration = Iteration { instance, head: &head, unknowns: &unknowns, back: &back };
                 if progress > Progress::None || iteration.has_ranking(x.w, self.prover) {
                     self.assume_last(x, &iteration, &entry, tested);
-                    for access in accesses.iter().filter(|_| overruns).take(MAX_OVERRUNS) {
-                        let Some(count) = iteration.overrun(x.w, &entry, access.pointer) else { continue };
+                    let accesses = accesses.iter().filter(|_| of_ranges).take(MAX_RANGES);
+                    let counts = accesses.filter_map(|access| iteration.telling_counts(x.w, &entry, access.pointer));
+                    for count in counts.flatten().collect::<Vec<_>>() {
                         for fact in iteration.earlier_is_defined(x.w, &entry, count, &x.run.undefined[undefined..]) {
                             self.prover.facts.add(x.w, head.state.guard, fact, true, None);
                         }

@@ -14,6 +14,7 @@ use super::relation::{Related, rejected};
 use super::rereading::{Tested, pin_inputs};
 use super::summary::{Summary, variables_key};
 use super::window::known_constants;
+use llrefine_ir::Op;
 use llrefine_ir::analysis::LoopId;
 use llrefine_sem::exec;
 use llrefine_sem::memory;
@@ -42,14 +43,27 @@ impl<'a> Matching<'a, '_> {
             moves.push(chosen);
             next = match chosen {
                 Move::Step => x.advance(self, &cut, edge)?,
-                Move::Scout(iterations) => x.scout(self, &cut, &edge, iterations).map(|_| Some(edge))?,
-                Move::Foresee | Move::ForeseeOverruns => {
-                    self.foresee(x, &cut, &edge, chosen == Move::ForeseeOverruns).map(|()| Some(edge))?
+                Move::Scout(iterations) => self.scout(x, &cut, &edge, iterations).map(|()| Some(edge))?,
+                Move::Foresee | Move::ForeseeRanges => {
+                    self.foresee(x, &cut, &edge, chosen == Move::ForeseeRanges).map(|()| Some(edge))?
                 }
                 Move::Pair { instance, steps } => self.pair(x, &cut, edge, instance, steps)?,
                 Move::Finish => self.finish(x, &cut, &edge).map(|()| None)?,
                 Move::Stop => None,
             };
+        }
+        Ok(())
+    }
+
+    /// Learns the undefined behaviour of the next iterations, and which inputs that leaves no room to be undef.
+    fn scout(&mut self, x: &mut Exec<'a, '_>, cut: &Cut, edge: &Edge, iterations: u32) -> Res<()> {
+        let (first_test, first_touch) = (self.tested.len(), x.run.touches.len());
+        x.scout(self, cut, edge, iterations)?;
+        if self.target.counts_iterations() {
+            let accesses = x.run.touches[first_touch..].iter().filter(|it| matches!(it.inst.op, Op::Load(_) | Op::Store(_)));
+            self.tested.extend(accesses.flat_map(|access| Tested::of(access.guard, access.pointer)));
+            self.prover.facts.learn(x.w, &x.run.undefined);
+            pin_inputs(x.w, self.prover, edge.state.guard, &self.tested, first_test);
         }
         Ok(())
     }
@@ -210,7 +224,7 @@ impl<'a> Matching<'a, '_> {
         self.prover.facts.add(x.w, fork, goes_round, false, None);
         if self.tested.len() > first_test {
             self.tested.extend(earlier.into_iter().map(|term| Tested { guard: head.state.guard, term }));
-            pin_inputs(x.w, self.prover, head.state.guard, &self.tested);
+            pin_inputs(x.w, self.prover, head.state.guard, &self.tested, first_test);
         }
     }
 }

@@ -64,7 +64,7 @@ pub(super) struct Matching<'a, 'r> {
     pub constants: FxHashMap<Term, Term>,
     /// For each loop instance with separations: when its variables describe no iteration that runs.
     pub denied: FxHashMap<u32, Term>,
-    /// What the source has branched on that may be undef.
+    /// What the source needs to be well defined and may be undef. It is kept only where iterations are counted.
     pub tested: Vec<Tested>,
     pub trail: Trail<'a>,
 }
@@ -240,8 +240,8 @@ impl<'a> Guide<'a> for Matching<'a, '_> {
     }
 
     fn condition(&mut self, x: &mut Exec<'a, '_>, inst: &'a Inst, own: Lane) -> Lane {
-        if own.varies != Term::FALSE {
-            self.tested.push(Tested { guard: x.state.guard, term: own.bits });
+        if self.target.counts_iterations() {
+            self.tested.extend(Tested::of(x.state.guard, own));
         }
         if x.is_scouting() {
             return own;

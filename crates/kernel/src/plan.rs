@@ -117,8 +117,8 @@ pub enum Move {
     Scout(u32),
     /// Learns the undefined behaviour of the last iteration, if the loop is silent and ends.
     Foresee,
-    /// The same, and that of the iterations in which its accesses would leave their objects.
-    ForeseeOverruns,
+    /// The same, and that of the iterations that tell whether each access may be made over its whole range.
+    ForeseeRanges,
     /// Runs `steps` iterations for each one of this loop instance of the target, where the target enters that.
     Pair { instance: u32, steps: u32 },
     /// Runs to the end, without an event.

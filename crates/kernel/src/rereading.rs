@@ -3,7 +3,7 @@
 
 use super::obligation::Obligation;
 use super::prover::{Finding, Prover, Reach};
-use llrefine_sem::{Guard, Undefined, Unknown, World};
+use llrefine_sem::{Guard, Lane, Undefined, Unknown, World};
 use llrefine_solver::Effort;
 use llrefine_term::{Kind, Term};
 use rustc_hash::FxHashMap;
@@ -16,6 +16,14 @@ const BRANCHES: usize = 48;
 pub(super) struct Tested {
     pub guard: Guard,
     pub term: Term,
+}
+
+impl Tested {
+    /// The parts of a lane that must be well defined.
+    pub fn of(guard: Guard, lane: Lane) -> impl Iterator<Item = Tested> {
+        let parts = [lane.poison, lane.bits].into_iter();
+        parts.filter(move |part| lane.varies != Term::FALSE && *part != Term::FALSE).map(move |term| Tested { guard, term })
+    }
 }
 
 /// The unknowns in some conditions that say whether a term has several values, each with that term.
@@ -52,16 +60,16 @@ fn read_again(w: &mut World, prover: &mut Prover, varies: Term, term: Term, test
 /// Adds what it means that the terms in an obligation have several values.
 pub(super) fn explain_variation(w: &mut World, prover: &mut Prover, obligation: &Obligation, tested: &[Tested]) {
     if !tested.is_empty() {
-        for (flag, term) in unknowns_in(w, &[obligation.condition]).into_iter().take(2) {
+        for (flag, term) in unknowns_in(w, &[obligation.condition]).into_iter().take(6) {
             read_again(w, prover, flag, term, tested);
         }
     }
 }
 
-/// Learns which inputs the `tested` terms leave only one value, on the paths of `guard`. So does a loop's last iteration
-/// with its bound.
-pub(super) fn pin_inputs(w: &mut World, prover: &mut Prover, guard: Guard, tested: &[Tested]) {
-    let terms: Vec<Term> = tested.iter().map(|it| it.term).collect();
+/// Learns which inputs of the tested terms from `first` on are left only one value, on the paths of `guard`. So is a
+/// loop's bound by its last iteration.
+pub(super) fn pin_inputs(w: &mut World, prover: &mut Prover, guard: Guard, tested: &[Tested], first: usize) {
+    let terms: Vec<Term> = tested[first..].iter().map(|it| it.term).collect();
     let is_flag = |term: Term| w.is(term, Unknown::IsUndef) || w.is(term, Unknown::Undef);
     let input = |term: Term| match (&w.t.node(term).kind, &w.t.node(term).args[..]) {
         (Kind::Ite, &[is_undef, reading, _]) if w.is(reading, Unknown::Reading) && is_flag(is_undef) => {

@@ -214,6 +214,10 @@ impl<'a> TargetRun<'a> {
         Err(unsettled_shapes())
     }
 
+    pub fn counts_iterations(&self) -> bool {
+        self.summaries.first().is_some_and(|summary| summary.iterations.is_some())
+    }
+
     pub fn summary(&self, instance: u32) -> &Summary<'a> {
         &self.summaries[instance as usize - 1]
     }

@@ -2,7 +2,7 @@
 
 use super::links::steadied;
 use llrefine_ir::analysis::Nest;
-use llrefine_ir::{Function, Op};
+use llrefine_ir::{Function, Local, Op, is_numbered};
 use llrefine_kernel::{Goal, Invariant, Summary, Workbench};
 use llrefine_term::{Kind, Term, Terms};
 
@@ -11,9 +11,11 @@ pub fn carry_different_values(goal: &Goal) -> bool {
     let carried = |function: &Function| {
         let nest = Nest::new(function);
         let headers = nest.loops.iter().flat_map(|it| &function.blocks[it.header.0 as usize].insts);
-        let mut types: Vec<String> = headers.filter(|it| matches!(it.op, Op::Phi(_))).map(|it| it.ty.to_string()).collect();
-        types.sort_unstable();
-        types
+        let phis = headers.filter_map(|inst| inst.result.filter(|_| matches!(inst.op, Op::Phi(_))));
+        let described = |phi: &Local| format!("{} {}", phi.ty, if is_numbered(&phi.name) { "" } else { &phi.name });
+        let mut phis: Vec<String> = phis.map(|phi| described(&function.values[phi.0 as usize])).collect();
+        phis.sort_unstable();
+        phis
     };
     goal.has_loops() && carried(goal.source().function) != carried(goal.target().function)
 }
@@ -55,6 +57,16 @@ fn count(t: &mut Terms, kind: &Kind, [a, b]: [Term; 2], iterations: Term) -> Opt
     Some(t.ite(has_changed, none, count))
 }
 
+/// Two terms that close in by several steps at a time start a whole number of strides apart. It is proved once, on entry,
+/// and is then at hand in the loop.
+fn meets_exactly(t: &mut Terms, [a, b]: [Term; 2], iterations: Term) -> Option<Invariant> {
+    let (stride, distance) = (gain(t, a, iterations)?.checked_sub(gain(t, b, iterations)?)?.unsigned_abs(), t.sub(a, b));
+    let (distance, step) = (after(t, distance, iterations, 0), t.int(t.width(a), stride));
+    let rest = t.urem(distance, step);
+    let condition = t.is_zero(rest);
+    (stride.is_power_of_two() && t.as_const(condition).is_none()).then_some(Invariant::Holds { condition, unless: None })
+}
+
 /// For each of the conditions on which a loop goes round, that it has not yet changed.
 pub fn bounds(w: &mut Workbench, summary: &Summary, conditions: &[Term]) -> Vec<Invariant> {
     let Some(iterations) = summary.iterations else { return Vec::new() };
@@ -67,6 +79,7 @@ pub fn bounds(w: &mut Workbench, summary: &Summary, conditions: &[Term]) -> Vec<
             continue;
         }
         let t = w.terms();
+        invariants.extend((node.kind == Kind::Eq).then(|| meets_exactly(t, [node.args[0], node.args[1]], iterations)).flatten());
         if let Some(count) = count(t, &node.kind, [node.args[0], node.args[1]], iterations) {
             let count = t.resize(count, t.width(iterations), false);
             let invariant = Invariant::Holds { condition: t.ule(iterations, count), unless: None };

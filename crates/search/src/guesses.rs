@@ -104,7 +104,8 @@ impl<'a> Hints<'a> for Guesses<'a> {
         if sketch.cut != Some((x.frame.function.name.clone(), cut.block)) {
             let planned = self.planner.as_ref().and_then(|planner| planner.sketch(x, summary, cut));
             *sketch = planned.unwrap_or_else(|| first_sketch(x, &mut self.matcher.samples, summary, cut, entry));
-            self.surveys |= sketch.leaves_out(summary) && std::mem::take(&mut self.may_survey);
+            let is_doubtful = summary.iterations.is_some() && sketch.guesses.iter().any(|guess| !guess.1);
+            self.surveys |= (is_doubtful || sketch.leaves_out(summary)) && std::mem::take(&mut self.may_survey);
         }
         for (position, invariant) in sketch.invariants.iter().enumerate() {
             if let Invariant::Stores { cell, .. } = *invariant {

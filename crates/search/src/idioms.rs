@@ -30,7 +30,8 @@ pub fn pending_ranges(session: &mut SessionView, at: usize) -> Vec<Pending> {
     for bulk in session.target.run.touches[..summary.touches.start].iter().filter(|it| it.write && is_bulk(it.inst)) {
         let stores = || removed.iter().filter(|store| store.pointer.block == bulk.pointer.block);
         let is_new = !own[..phase.touches.start].iter().any(|touch| is_same(touch, bulk));
-        let is_before = w.guards.extends(summary.entry.state.guard, bulk.guard);
+        // An access of a range is made only if the range is not empty.
+        let is_before = w.guards.beyond(bulk.guard, summary.entry.state.guard, 1).is_some();
         let Some(store) = stores().next().filter(|_| is_new && is_before) else { continue };
         let bytes = stores().filter_map(|store| w.t.as_u64(store.length)).sum();
         let [first, second] = [0, 1].map(|count| after(w.terms(), store.pointer.bits, iterations, count));

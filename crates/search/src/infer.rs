@@ -101,7 +101,9 @@ pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMa
                         .find(same)
                         .map(|lane| Guess::Plain(Link::Formula(lane.bits)))
                 });
-            guess.0 = found.unwrap_or(OWN.0);
+            // What is loaded through a counter that has no link yet differs in the samples, so the first guess stands.
+            let first = phase.related.summary.iterations.map(|_| guess.0.clone());
+            guess.0 = found.or(first).unwrap_or(OWN.0);
         }
     }
 }

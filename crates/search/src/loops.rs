@@ -122,7 +122,7 @@ impl<'a> Routes<'a> {
             return match since.last() {
                 _ if stepped < timing.peeled => Move::Step,
                 Some(Move::Scout(_)) if let Some(foresight) = self.foresight => foresight,
-                Some(Move::Scout(_) | Move::Foresee | Move::ForeseeOverruns) => Move::Pair { instance, steps: timing.steps },
+                Some(Move::Scout(_) | Move::Foresee | Move::ForeseeRanges) => Move::Pair { instance, steps: timing.steps },
                 _ if hoisted && last_pair.is_none() => Move::Scout(1),
                 _ => Move::Pair { instance, steps: timing.steps },
             };

@@ -9,7 +9,7 @@ use llrefine_ir::local_name;
 use llrefine_kernel::{
     Finding, Invariant, Link, Move, Obligation, Session, SessionView, Shown, SourceRun, TargetRun, Topic, Unproved,
 };
-use llrefine_sem::{Region, Res, Stop, Unknown, World};
+use llrefine_sem::{Lane, Region, Res, Stop, Unknown, World};
 use llrefine_solver::Effort;
 use llrefine_term::Term;
 use rustc_hash::FxHashSet;
@@ -102,6 +102,10 @@ impl<'a> Search<'a> {
     /// Starts from the plan for vectorised loops, which leaves nothing for a survey to find. Gives the widest window.
     pub fn plan_vector_loops(&mut self) -> u32 {
         self.guesses.planner = Some(Planner::new(&mut self.session.view(), &mut self.guesses.routes));
+        let is_defined = |lane: &Lane| (lane.poison, lane.varies) == (Term::FALSE, Term::FALSE);
+        if !self.session.target().run.arguments.iter().flatten().all(is_defined) {
+            self.look_further();
+        }
         (self.surveyed, self.guesses.may_survey) = (true, false);
         self.timings = self.session.target().summaries.iter().map(|summary| (summary.instance, Vec::new())).collect();
         self.guesses.planner.as_ref().map_or(0, Planner::widest_window)
@@ -179,7 +183,7 @@ impl<'a> Search<'a> {
                 self.guesses.sketches.get_mut(&instance).map(|it| it.invariants.remove(invariant)).is_some()
             }
             Some(Topic::Memory { instance, .. }) if self.add_pending(instance) => true,
-            Some(Topic::Undefined(_)) if self.counts_iterations() && self.look_further() => true,
+            Some(Topic::Undefined(_)) if self.session.target().counts_iterations() && self.look_further() => true,
             Some(Topic::Memory { instance, again: true, .. })
                 if self.guesses.lost().next().is_some() && self.add_invariants(instance)? =>
             {
@@ -226,6 +230,7 @@ impl<'a> Search<'a> {
             && !std::mem::replace(&mut self.guesses.routes.scouts, true)
             || matches!(topic, Some(Topic::Arrives { instance, again: false } | Topic::Link { instance, again: false, .. }) if self.sought.contains(&(instance, false)) && self.reroute(instance))
             || self.add_invariants(failure.instance)?
+            || self.session.target().counts_iterations() && self.look_further()
             || !std::mem::replace(&mut self.guesses.keeps_poison, true)
             || self.add_invariants(u32::MAX)?
             || !failure.hard
@@ -245,9 +250,6 @@ impl<'a> Search<'a> {
         added > 0
     }
 
-    fn counts_iterations(&self) -> bool {
-        self.session.target().summaries.iter().any(|summary| summary.iterations.is_some())
-    }
 
     /// Has the source learn more of its own undefined behaviour. False if it already learns all that it can.
     fn look_further(&mut self) -> bool {
@@ -260,7 +262,7 @@ impl<'a> Search<'a> {
 
     /// Starts from the plan for loops whose stores have become one fill or copy, which needs all of their range.
     pub fn plan_idioms(&mut self) {
-        self.guesses.routes.foresight = Some(Move::ForeseeOverruns);
+        self.guesses.routes.foresight = Some(Move::ForeseeRanges);
     }
 
     fn add_pending(&mut self, instance: u32) -> bool {

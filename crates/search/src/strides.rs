@@ -1,6 +1,6 @@
 //! What values gain in each iteration, and from that how the iterations of two loops line up.
 
-use super::links::steadied;
+use super::links::{likeness, name_of, steadied};
 use super::loops::Timing;
 use llrefine_kernel::{Phase, SessionView, Workbench};
 use llrefine_sem::{Lane, Point, Unknowns, World};
@@ -63,7 +63,10 @@ pub fn timings(session: &mut SessionView, at: usize) -> Vec<Timing> {
                 } else {
                     0.0
                 };
-                found.push(((growth / steps as f64).ln().abs() + doubt, timing));
+                // A counter that keeps its name and takes longer strides has been unrolled.
+                let name = phase.owners.get(own).map_or("0", |owner| &phase.function.values[owner.0 as usize].name);
+                let is_namesake = steps > 1 && likeness(name, name_of(summary, slot)) == 2;
+                found.push((if is_namesake { 0.0 } else { (growth / steps as f64).ln().abs() } + doubt, timing));
             }
         }
     }

@@ -13,6 +13,11 @@ use crate::world::World;
 use llrefine_ir::Attribute;
 use llrefine_term::Term;
 
+/// The address of the watched byte.
+pub fn watched_byte(w: &mut World) -> Term {
+    w.in_instance(0, |w| w.var(Unknown::WatchedByte, &[], w.address_bits))
+}
+
 /// Whether an access of the caller's memory covers the watched byte.
 pub fn covers_watched_byte(w: &mut World, pointer: Lane, length: Term) -> Term {
     let is_callers = blocks::for_block(w, pointer, |w, object| {
@@ -21,8 +26,7 @@ pub fn covers_watched_byte(w: &mut World, pointer: Lane, length: Term) -> Term {
     if w.sampler.is_some() || is_callers == Term::FALSE {
         return Term::FALSE;
     }
-    let (watched, address) =
-        (w.in_instance(0, |w| w.var(Unknown::WatchedByte, &[], w.address_bits)), blocks::address(w, pointer));
+    let (watched, address) = (watched_byte(w), blocks::address(w, pointer));
     let distance = w.t.sub(watched, address);
     let covers = w.t.ult(distance, length);
     w.t.and(is_callers, covers)
