@@ -73,6 +73,9 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
         wants_certificate: options.wants_proofs() && route == Route::Every,
     };
     let search = || {
+        if let Some((conclusion, stats)) = llrefine_search::prove_derived(&goal, &settings) {
+            return Outcome { stats: stats.into(), ..conclude::outcome(&goal, conclusion, options) };
+        }
         if let Some(values) = llrefine_kernel::Scales::of(&goal) {
             let (conclusion, stats) = llrefine_search::decide_scaled(&goal, &values, &settings);
             return Outcome { stats: stats.into(), ..scales::outcome(&goal, conclusion, options) };

@@ -91,7 +91,7 @@ impl<'a> Matching<'a, '_> {
         assumed.iter().for_each(|denial| self.prover.facts.add(x.w, inside, *denial, false, None));
         let (first_obligation, was_in_window) = (self.obligations.len(), self.in_window);
         self.separate(x, &mut related, &assumed);
-        self.in_window |= x.w.precision.vectors && steps > 1;
+        self.in_window |= self.target.counts_iterations() && steps > 1;
         if self.in_window {
             self.constants = known_constants(x.w, inside);
         }

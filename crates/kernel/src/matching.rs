@@ -57,7 +57,7 @@ pub(super) struct Matching<'a, 'r> {
     /// How many loops have been run to their end alone, and whether one is running.
     pub finished: u32,
     pub finishing: bool,
-    /// Whether the iterations for one of a vector loop are running. Their undefined behaviour is learnt only afterwards, as
+    /// Whether the iterations for one of a vector loop, or of an unrolled one, are running. Their undefined behaviour is learnt only afterwards, as
     /// there is so much of it that the invariants would not be found among the facts.
     pub in_window: bool,
     /// What some terms are on every path of the window.
@@ -251,6 +251,9 @@ impl<'a> Guide<'a> for Matching<'a, '_> {
             && self.take_stores(x, instance)
         {
             self.trail.accept(Accepted::Stores(instance));
+        }
+        if self.in_window {
+            self.compare_low_bits(x, own.bits);
         }
         for candidate in self.ask(x, |hints, x| hints.conditions(x, inst, own)) {
             if let Some(lane) = self.look_up(x, candidate, own).and_then(|tgt| self.adopt(x, own, tgt, Reach::Near)) {

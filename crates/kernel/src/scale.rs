@@ -31,7 +31,7 @@ struct Modules {
 }
 
 /// LangRef "vscale_range": the least value and the greatest, which is zero if there is none.
-fn range_of(function: &Function) -> Option<(u32, u32)> {
+pub(crate) fn range_of(function: &Function) -> Option<(u32, u32)> {
     function.attrs.0.iter().find_map(|attr| {
         let Attr::Other(Attribute::VScaleRange, text) = attr else { return None };
         let (least, most) = text.split_once(',')?;

@@ -169,7 +169,7 @@ impl<'a> Session<'a> {
         for atom in excuses {
             self.prover.facts.add(w, atom.guard, atom.condition, false, None);
         }
-        let separated = match w.precision.vectors {
+        let separated = match self.target.counts_iterations() {
             true => theirs.separated_promises(|a, b| super::window::never_meet(w, &self.target, phases, a, b)),
             false => Default::default(),
         };

@@ -150,6 +150,27 @@ impl<'a> Matching<'a, '_> {
             })
         })
     }
+
+    /// Learns that an equation is false, if it is in the low bits that no iteration changes. So is the exit test of all
+    /// but the last copy of an unrolled loop, and the question needs no wide arithmetic.
+    pub(super) fn compare_low_bits(&mut self, x: &mut Exec<'a, '_>, condition: Term) {
+        let node = x.w.t.node(condition);
+        let equation = if node.kind == Kind::Not { node.args[0] } else { condition };
+        let (Kind::Eq, &[a, b], false) = (&x.w.t.node(equation).kind, &x.w.t.node(equation).args[..], x.w.precision.vectors)
+        else {
+            return;
+        };
+        let lowest = |bits: u32| {
+            let [a, b] = [a, b].map(|side| x.w.t.trunc(side, bits.min(x.w.t.width(side))));
+            let low = x.w.t.eq(a, b);
+            (x.w.instance_of(low) < x.w.instance).then_some(low)
+        };
+        if let Some(low) = (1..=8).map_while(lowest).last()
+            && self.is_impossible(x, x.state.guard, low, Reach::Near)
+        {
+            self.prover.facts.add(x.w, x.state.guard, equation, false, None);
+        }
+    }
 }
 
 /// The numbers that every path of a guard has compared with a constant and found equal, as when a loop is vectorised only

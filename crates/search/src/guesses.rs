@@ -3,7 +3,7 @@
 use super::links::{Sketch, first_sketch};
 use super::loops::Routes;
 use super::matching::Matcher;
-use super::vector::Planner;
+use super::vector::{Planner, Window, streams};
 use llrefine_ir::analysis::LoopId;
 use llrefine_ir::{BlockId, Inst};
 use llrefine_kernel::{Candidate, Hints, Invariant, Junction, Move, Position, Relation, SessionView, Site, Summary};
@@ -19,6 +19,10 @@ pub struct Guesses<'a> {
     pub sketches: BTreeMap<u32, Sketch>,
     pub keeps_poison: bool,
     pub looks_ahead: bool,
+    /// Whether the target has alias scopes that run-time checks must justify.
+    pub has_new_scopes: bool,
+    /// The iterations of an unrolled loop, while they run.
+    unrolled: Option<Window<'a>>,
     /// The source is encoded only to see what its loops do, with the doubtful links left out.
     pub surveys: bool,
     /// Whether an encoding may turn into a survey, when a first sketch is plainly incomplete.
@@ -34,6 +38,8 @@ impl<'a> Guesses<'a> {
             sketches: BTreeMap::new(),
             keeps_poison: false,
             looks_ahead: false,
+            has_new_scopes: false,
+            unrolled: None,
             surveys: false,
             may_survey: true,
         }
@@ -63,12 +69,16 @@ impl<'a> Hints<'a> for Guesses<'a> {
         if let Some(planner) = self.planner.as_ref().filter(|planner| planner.is_in_window()) {
             return self.matcher.expected_of(x, inst, lane).into_iter().chain(planner.lanes(x, inst, lane)).collect();
         }
-        if self.surveys { Vec::new() } else { self.matcher.lanes(x, inst, lane, chooses) }
+        let is_exit_test = self.unrolled.as_ref().is_some_and(|window| window.is_tested(inst));
+        if self.surveys || is_exit_test { Vec::new() } else { self.matcher.lanes(x, inst, lane, chooses) }
     }
 
     fn conditions(&mut self, x: &mut Position<'_, 'a>, inst: &Inst, lane: Lane) -> Vec<Candidate> {
         if let Some(planner) = self.planner.as_mut().filter(|planner| planner.is_in_window()) {
             return planner.conditions(inst);
+        }
+        if let Some(stays) = Window::stays(&mut self.unrolled, inst) {
+            return vec![stays];
         }
         if self.surveys { Vec::new() } else { self.matcher.conditions(x, inst, lane) }
     }
@@ -96,6 +106,8 @@ impl<'a> Hints<'a> for Guesses<'a> {
 
     fn next_move(&mut self, x: &mut Position<'_, 'a>, site: Site) -> Move {
         let usual = self.routes.next_move(x, site);
+        let is_planned = self.planner.is_none() && !self.surveys && x.target.counts_iterations();
+        self.unrolled = Window::of(x, &site, usual).filter(|_| is_planned);
         self.planner.as_mut().map_or(usual, |planner| planner.next_move(x, &site, usual))
     }
 
@@ -104,6 +116,10 @@ impl<'a> Hints<'a> for Guesses<'a> {
         if sketch.cut != Some((x.frame.function.name.clone(), cut.block)) {
             let planned = self.planner.as_ref().and_then(|planner| planner.sketch(x, summary, cut));
             *sketch = planned.unwrap_or_else(|| first_sketch(x, &mut self.matcher.samples, summary, cut, entry));
+            if self.has_new_scopes && sketch.separations.is_empty() && streams::has_scopes(x.target, summary) {
+                sketch.separations = streams::separations(&mut x.w, x.target, summary, &[]);
+                sketch.invariants.extend(streams::kept_loads(&mut x.w, x.target, summary));
+            }
             let is_doubtful = summary.iterations.is_some() && sketch.guesses.iter().any(|guess| !guess.1);
             self.surveys |= (is_doubtful || sketch.leaves_out(summary)) && std::mem::take(&mut self.may_survey);
         }

@@ -31,5 +31,5 @@ mod vector;
 
 pub use module::{Patient, prove_modules};
 pub use schedule::{
-    Conclusion, Progress, Proved, Refuted, Route, ScaledConclusion, Settings, Stats, decide, decide_scaled,
+    Conclusion, Progress, Proved, Refuted, Route, ScaledConclusion, Settings, Stats, decide, decide_scaled, prove_derived,
 };

@@ -3,7 +3,7 @@
 use super::guesses::Guesses;
 use super::links::{self, OWN};
 use super::loops::Timing;
-use super::vector::Planner;
+use super::vector::{Planner, streams};
 use llrefine_ir::analysis::Nest;
 use llrefine_ir::local_name;
 use llrefine_kernel::{
@@ -260,9 +260,14 @@ impl<'a> Search<'a> {
         true
     }
 
-    /// Starts from the plan for loops whose stores have become one fill or copy, which needs all of their range.
-    pub fn plan_idioms(&mut self) {
-        self.guesses.routes.foresight = Some(Move::ForeseeRanges);
+    /// Starts from the plan for loops whose iterations are counted. A fill or a copy that was made of a loop's stores needs
+    /// all of their range, and a run-time check needs its ends.
+    pub fn plan_counted_loops(&mut self, has_idioms: bool) {
+        let SessionView { pair, .. } = self.session.view();
+        let [old, new] = [&pair.source, &pair.target].map(|side| streams::scoped_accesses(side.function));
+        self.guesses.has_new_scopes = old == 0 && new > 0;
+        self.guesses.routes.foresight =
+            if has_idioms { Some(Move::ForeseeRanges) } else { self.guesses.has_new_scopes.then_some(Move::Foresee) };
     }
 
     fn add_pending(&mut self, instance: u32) -> bool {

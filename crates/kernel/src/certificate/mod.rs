@@ -12,6 +12,7 @@ pub(crate) use record::{of_matching, of_unrolling};
 pub use replay::{Rejection, replay};
 pub(crate) use trail::{Accepted, Spot, Trail, Visit};
 
+use super::derived::Derivation;
 use super::goal::{Detail, Encoding, Mode};
 use super::hints::Candidate;
 use super::plan::{Move, Relation};
@@ -40,9 +41,9 @@ impl Certificate {
         Certificate { mode, proof: Proof::Scales(each) }
     }
 
-    /// That of a source that recurses, from the one for its loop.
-    pub fn of_loop(looped: Certificate) -> Certificate {
-        Certificate { mode: looped.mode, proof: Proof::Looped(Box::new(looped)) }
+    /// That of a goal, from the one for the goal that is derived from it.
+    pub fn of_derived(derivation: Derivation, inner: Certificate) -> Certificate {
+        Certificate { mode: inner.mode, proof: Proof::Derived(derivation, Box::new(inner)) }
     }
 }
 
@@ -51,8 +52,7 @@ impl Certificate {
 enum Proof {
     Identical,
     Scales(Vec<Certificate>),
-    /// Of the source with its recursion turned into a loop.
-    Looped(Box<Certificate>),
+    Derived(Derivation, Box<Certificate>),
     Matching {
         encoding: Encoding,
         detail: Detail,

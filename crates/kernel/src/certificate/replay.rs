@@ -4,11 +4,11 @@ use super::evidence::Evidence;
 use super::formula::Reader;
 use super::trail::{Namer, Place, places_of_marks, places_of_steps};
 use super::{Action, Certificate, LoopRelation, NamedCell, Proof, Step};
+use crate::derived::{Derivation, Derived};
 use crate::goal::{Goal, Tools};
 use crate::hints::{Candidate, Hints, Junction, Position, Site};
 use crate::plan::{Cell, Invariant, Link, Move, Pending, Relation, Separation};
 use crate::prover::Finding;
-use crate::recursion::Looped;
 use crate::scale::Scales;
 use crate::session::{Session, Unproved};
 use crate::summary::{Summary, TargetRun, variables_key};
@@ -71,7 +71,7 @@ pub fn replay<'a>(
             (Shown::Theorem(Box::new(theorem)), Terms::new(false))
         }
         Proof::Scales(each) => return replay_scales(&goal, each, tools),
-        Proof::Looped(certificate) => return replay_looped(&goal, certificate, tools),
+        Proof::Derived(derivation, inner) => return replay_derived(&goal, *derivation, inner, tools),
         Proof::Matching { encoding, detail, depths, keeps_poison, steps, loops } => {
             let mut session = Session::new(&goal, encoding.clone(), *detail, *depths, tools)?;
             let script = Script::new(session.target(), *keeps_poison, steps, loops);
@@ -108,15 +108,16 @@ fn replay_scales<'a>(
         .map_or_else(|| wrong("it does not cover every value of `vscale`"), |all| Ok((all, evidence)))
 }
 
-fn replay_looped<'a>(
+fn replay_derived<'a>(
     goal: &Goal<'a>,
+    derivation: Derivation,
     certificate: &Certificate,
     tools: &Tools,
 ) -> Result<(Theorem<'a>, Evidence), Rejection> {
-    let Some(looped) = Looped::of(goal) else { return wrong("the source does not end by calling itself") };
-    let Some(inner) = looped.goal() else { return wrong("the two functions cannot be compared") };
+    let Some(derived) = Derived::of(goal, derivation) else { return wrong("its first step does not fit the pair") };
+    let Some(inner) = derived.goal() else { return wrong("the two functions cannot be compared") };
     let (theorem, evidence) = replay(inner.source(), inner.target(), certificate, tools)?;
-    looped.conclude(theorem).map_or_else(|| wrong("its steps are for another mode"), |theorem| Ok((theorem, evidence)))
+    derived.conclude(theorem).map_or_else(|| wrong("its steps are for another mode"), |theorem| Ok((theorem, evidence)))
 }
 
 fn replay_matching<'a>(mut script: Script, session: &mut Session<'a>) -> Result<Shown<'a>, Rejection> {

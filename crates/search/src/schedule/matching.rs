@@ -96,8 +96,8 @@ impl<'a> Scheduler<'a, '_> {
                 let mut search = Search::new(session);
                 if strategy == Strategy::Vectors {
                     self.progress.window = search.plan_vector_loops();
-                } else if strategy == Strategy::Idioms {
-                    search.plan_idioms();
+                } else if counts_iterations {
+                    search.plan_counted_loops(strategy == Strategy::Idioms);
                 }
                 Ok(Some(Ongoing { strategy, depths, search, failure: Failure::default() }))
             }

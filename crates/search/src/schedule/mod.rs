@@ -1,12 +1,13 @@
 //! Decides a goal by making the attempts of a table in turn, until one gives a theorem or a refutation.
 
+mod derived;
 mod matching;
 mod progress;
-mod recursion;
 mod scales;
 mod table;
 mod unrolling;
 
+pub use derived::prove_derived;
 pub use progress::Progress;
 pub use scales::{ScaledConclusion, decide_scaled};
 
@@ -32,6 +33,8 @@ pub enum Route {
     Every,
     /// Only queries on both whole functions, with their loops unrolled.
     Plain,
+    /// Only proofs by induction.
+    Proofs,
 }
 
 pub struct Settings {
@@ -42,6 +45,15 @@ pub struct Settings {
     /// Whether to spend all effort on telling if the source is undefined on every input.
     pub insists_on_vacuity: bool,
     pub wants_certificate: bool,
+}
+
+impl Settings {
+    /// The settings for something that may take one part in `share` of the time that is left.
+    fn with_share(&self, share: u32) -> Settings {
+        let now = Instant::now();
+        let deadline = now + self.tools.deadline.saturating_duration_since(now) / share;
+        Settings { tools: Tools { deadline, ..self.tools.clone() }, ..*self }
+    }
 }
 
 pub enum Conclusion<'a> {
@@ -116,14 +128,8 @@ struct Scheduler<'a, 'g> {
     stats: Stats,
 }
 
-pub fn decide<'a>(goal: &Goal<'a>, settings: &Settings) -> (Conclusion<'a>, Stats) {
-    match settings.route {
-        Route::Every => recursion::prove_as_a_loop(goal, settings).unwrap_or_else(|| attempt(goal, settings, table::EVERY)),
-        Route::Plain => attempt(goal, settings, table::PLAIN),
-    }
-}
 
-fn attempt<'a>(goal: &Goal<'a>, settings: &Settings, stages: &[Stage]) -> (Conclusion<'a>, Stats) {
+pub fn decide<'a>(goal: &Goal<'a>, settings: &Settings) -> (Conclusion<'a>, Stats) {
     let sides = [goal.source(), goal.target()];
     let changed_callees = inlining::changed_callees(sides);
     let library_calls_differ = inlining::library_calls_differ(sides, &changed_callees);
@@ -137,6 +143,11 @@ fn attempt<'a>(goal: &Goal<'a>, settings: &Settings, stages: &[Stage]) -> (Concl
         searches: BTreeMap::new(),
         progress: Progress { library_calls_differ, ..Progress::new(goal) },
         stats: Stats::default(),
+    };
+    let stages = match settings.route {
+        Route::Every => table::EVERY,
+        Route::Plain => table::PLAIN,
+        Route::Proofs => table::PROOFS,
     };
     let conclusion = scheduler.run(stages).err();
     (conclusion.unwrap_or_else(|| Conclusion::Undecided(Box::new(scheduler.progress))), scheduler.stats)

@@ -2,7 +2,7 @@
 
 use super::{Conclusion, Progress, Proved, Settings, Stats, decide};
 use llrefine_clock::Instant;
-use llrefine_kernel::{Certificate, Goal, Scales, Tools, has_scalable_types};
+use llrefine_kernel::{Certificate, Goal, Scales, has_scalable_types};
 
 pub enum ScaledConclusion<'a> {
     /// What was concluded of the whole goal.
@@ -13,17 +13,11 @@ pub enum ScaledConclusion<'a> {
     Proved(Vec<u32>, Option<(u32, Box<Progress>)>),
 }
 
-/// The settings for something that may take one part in `share` of the time that is left.
-fn with_share(settings: &Settings, share: u32) -> Settings {
-    let now = Instant::now();
-    let deadline = now + settings.tools.deadline.saturating_duration_since(now) / share;
-    Settings { tools: Tools { deadline, ..settings.tools.clone() }, ..*settings }
-}
 
 pub fn decide_scaled<'a>(goal: &Goal<'a>, scales: &'a Scales, settings: &Settings) -> (ScaledConclusion<'a>, Stats) {
     let (mut stats, mut whole) = (Stats::default(), None);
     let mut decide = |goal: &Goal<'a>, share: u32| {
-        let (conclusion, more) = decide(goal, &with_share(settings, share));
+        let (conclusion, more) = decide(goal, &settings.with_share(share));
         stats.add(more);
         conclusion
     };

@@ -88,9 +88,11 @@ pub const PLAIN: &[Stage] = &[
     (UnrollWithUndef(FIRST_DEPTH, Full),   1,  |_| true),
 ];
 
-/// Only proofs, for a source whose recursion has been turned into a loop.
+/// Only proofs, for a goal that stands for another.
 #[rustfmt::skip]
-pub const LOOPED: &[Stage] = &[
-    (Match(Coarse, All),                   4,  |_| true),
-    (Match(Exact, All),                    4,  |_| true),
+pub const PROOFS: &[Stage] = &[
+    (Match(Counted, All),                  1,  |_| true),
+    (Match(Coarse, All),                   2,  |_| true),
+    (Match(Exact, All),                    2,  |_| true),
+    (Persist(Counted),                     1,  |_| true),
 ];

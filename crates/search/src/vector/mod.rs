@@ -3,13 +3,16 @@
 
 mod counter;
 mod links;
-mod streams;
+pub mod streams;
+mod window;
+
+pub use window::Window;
 
 use crate::links::Sketch;
 use crate::loops::{Routes, Timing};
 use counter::Counter;
 use llrefine_ir::analysis::{LoopId, Nest};
-use llrefine_ir::{BlockId, DataLayout, Function, Inst, Type};
+use llrefine_ir::{DataLayout, Function, Inst, Type};
 use llrefine_kernel::{Candidate, Goal, LoopKey, Move, Position, SessionView, Site, Summary};
 use llrefine_sem::value::Fold;
 use llrefine_sem::{Cut, Lane, Point};
@@ -39,15 +42,6 @@ pub fn seems_vectorised(goal: &Goal) -> bool {
 fn has_one_exit(function: &Function, nest: &Nest, id: LoopId) -> bool {
     let successors = nest.get(id).blocks.iter().flat_map(|block| function.blocks[block.0 as usize].successors());
     successors.filter(|block| !nest.contains(id, **block)).count() == 1
-}
-
-/// The iterations of the source that stand for one of a vector loop, while they run.
-struct Window<'a> {
-    instance: u32,
-    /// The branch that ends an iteration, and the value with which it goes round.
-    latch: &'a Inst,
-    stays: u64,
-    left: u32,
 }
 
 pub struct Planner<'a> {
@@ -111,22 +105,14 @@ impl<'a> Planner<'a> {
         if site.moves.is_empty() {
             self.starts = Point::of(site.edge).lanes;
         }
-        let Move::Pair { instance, steps } = usual else { return usual };
+        let Move::Pair { instance, .. } = usual else { return usual };
         if !self.counters.contains_key(&instance) {
             return usual;
         }
         if !site.moves.iter().any(|it| matches!(it, Move::Foresee | Move::ForeseeRanges)) && streams::has_scopes(x.target, x.target.summary(instance)) {
             return Move::Foresee;
         }
-        let (function, nest) = (x.frame.function, &x.frame.nest);
-        let latch =
-            nest.latches(site.cut.id).next().map(|block: BlockId| function.blocks[block.0 as usize].terminator());
-        self.window = latch.filter(|latch| latch.blocks.len() == 2).map(|latch| Window {
-            instance,
-            latch,
-            stays: (latch.blocks[0] == site.cut.block).into(),
-            left: steps,
-        });
+        self.window = Window::of(x, site, usual);
         usual
     }
 
@@ -155,15 +141,8 @@ impl<'a> Planner<'a> {
         self.window.as_ref().filter(|it| std::ptr::eq(it.latch, inst) && it.left == 1).map(|it| it.instance)
     }
 
-    /// The source stays in its loop until the window ends.
     pub fn conditions(&mut self, inst: &Inst) -> Vec<Candidate> {
-        let Some(window) = self.window.as_mut().filter(|it| std::ptr::eq(it.latch, inst)) else { return Vec::new() };
-        window.left -= 1;
-        if window.left > 0 {
-            return vec![Candidate::Constant(window.stays)];
-        }
-        self.window = None;
-        Vec::new()
+        Window::stays(&mut self.window, inst).into_iter().collect()
     }
 
     /// By the end of a window, an accumulator is what the target reduces its vectors to after the loop.

@@ -1,7 +1,8 @@
 //! The ranges of memory that an iteration of a vector loop accesses, and which of them its run-time checks keep apart.
 
 use crate::cells::cells_of;
-use llrefine_ir::MetadataKind;
+use llrefine_ir::edit::insts;
+use llrefine_ir::{Function, Inst, MetadataKind};
 use llrefine_kernel::{Cell, Invariant, Separation, Summary, TargetRun, Workbench};
 use llrefine_sem::{Location, Role, Touch};
 use llrefine_term::Term;
@@ -19,8 +20,16 @@ struct Stream {
     writes: bool,
 }
 
+fn is_scoped(inst: &Inst) -> bool {
+    [MetadataKind::AliasScope, MetadataKind::NoAlias].iter().any(|kind| inst.attachment(*kind).is_some())
+}
+
 fn has_scope(touch: &Touch) -> bool {
-    [MetadataKind::AliasScope, MetadataKind::NoAlias].iter().any(|kind| touch.inst.attachment(*kind).is_some())
+    is_scoped(touch.inst)
+}
+
+pub fn scoped_accesses(function: &Function) -> usize {
+    insts(function).filter(|inst| is_scoped(inst)).count()
 }
 
 /// The vectoriser adds scopes where it checks whole arrays, and none where it checks only the distance between them.

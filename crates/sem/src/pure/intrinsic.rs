@@ -123,6 +123,11 @@ impl Operation {
         }
     }
 
+    /// Of the intrinsics on numbers, only those on fixed points can be undefined.
+    pub fn is_on_fixed_points(self) -> bool {
+        matches!(self.0, Kind::FixedPoint(_))
+    }
+
     /// Whether it is `llvm.arithmetic.fence`.
     pub fn is_fence(self) -> bool {
         Some(self.0) == other_named("arithmetic.fence")

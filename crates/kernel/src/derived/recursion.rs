@@ -1,8 +1,6 @@
 //! A source that ends by calling itself may be turned into a loop. That inlines the call without end, and drops only the
 //! promises of the inner calls, so what refines the loop refines the source.
 
-use super::goal::Goal;
-use super::theorem::Theorem;
 use llrefine_ir::edit::{callee, insts, local, replace_uses};
 use llrefine_ir::{
     Attr, Attribute, BinaryOp, Block, BlockId, Flags, Function, Inst, Intrinsic, Local, MemoryEffects, MetadataKind, Op, Operand,
@@ -14,12 +12,6 @@ use llrefine_sem::{Side, memory};
 
 /// How many blocks may lie between a call and the `ret`.
 const MAX_JUMPS: usize = 4;
-
-/// A goal, with the loop that its source becomes.
-pub struct Looped<'a> {
-    goal: Goal<'a>,
-    source: Function,
-}
 
 /// What is returned after a call of the function itself.
 enum Returned {
@@ -61,8 +53,7 @@ fn may_become_a_loop(side: Side) -> bool {
         [Attribute::ByVal, Attribute::InAlloca, Attribute::Preallocated].iter().any(|it| attrs.ty(*it).is_some())
             || attrs.has(Attribute::SwiftError)
     };
-    side.module.function(&function.name).is_some_and(|named| std::ptr::eq(named, function))
-        && !memory::is_interposable(function.linkage)
+    !memory::is_interposable(function.linkage)
         && !function.signature.variadic
         && !function.param_attrs.iter().any(is_copied)
         && insts(function).all(|inst| ignores_the_frame(side, inst))
@@ -182,7 +173,8 @@ impl Writer {
 
 /// The loop carries the parameters, then an accumulator if some result is combined, and then whether the outermost result
 /// is known and what it is, if some result is dropped.
-fn as_a_loop(source: &Function) -> Option<Function> {
+pub(super) fn as_a_loop(side: Side) -> Option<Function> {
+    let source = may_become_a_loop(side).then_some(side.function)?;
     let calls: Vec<TailCall> = (0..source.blocks.len()).filter_map(|block| tail_call(source, block)).collect();
     let mut ops = calls.iter().filter_map(|it| if let Returned::Combined(op, _) = it.returned { Some(op) } else { None });
     let (op, result) = (ops.next(), &source.signature.ret);
@@ -245,25 +237,4 @@ fn as_a_loop(source: &Function) -> Option<Function> {
     }
     llrefine_ir::edit::simplify_flow(&mut function);
     Some(function)
-}
-
-impl<'a> Looped<'a> {
-    /// `None` unless the source ends by calling itself somewhere.
-    pub fn of(goal: &Goal<'a>) -> Option<Looped<'a>> {
-        let source = may_become_a_loop(goal.source()).then(|| as_a_loop(goal.source().function))??;
-        Some(Looped { goal: goal.clone(), source })
-    }
-
-    /// Whether the target refines the loop.
-    pub fn goal(&self) -> Option<Goal<'_>> {
-        Goal::new(Side { function: &self.source, ..self.goal.source() }, self.goal.target(), self.goal.mode()).ok()
-    }
-
-    /// The theorem of the first goal, from that of [`Looped::goal`].
-    pub fn conclude(&self, theorem: Theorem) -> Option<Theorem<'a>> {
-        let is_same = |a: Side, b: Side| std::ptr::eq(a.module, b.module) && std::ptr::eq(a.function, b.function);
-        let own = self.goal()?;
-        let is_about_it = is_same(theorem.source(), own.source()) && is_same(theorem.target(), own.target());
-        (is_about_it && theorem.mode() == own.mode()).then(|| Theorem::of_cases(&self.goal, &[theorem]))
-    }
 }
