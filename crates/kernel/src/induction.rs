@@ -43,6 +43,7 @@ impl<'a> Matching<'a, '_> {
             moves.push(chosen);
             next = match chosen {
                 Move::Step => x.advance(self, &cut, edge)?,
+                Move::CatchUp { lane, instance, slot } => self.catch_up(x, &cut, &edge, lane, (instance, slot))?,
                 Move::Scout(iterations) => self.scout(x, &cut, &edge, iterations).map(|()| Some(edge))?,
                 Move::Foresee | Move::ForeseeRanges => {
                     self.foresee(x, &cut, &edge, chosen == Move::ForeseeRanges).map(|()| Some(edge))?
@@ -53,6 +54,25 @@ impl<'a> Matching<'a, '_> {
             };
         }
         Ok(())
+    }
+
+    /// The paths that take a step and those that wait together are all the paths, whatever tells them apart.
+    fn catch_up(
+        &mut self,
+        x: &mut Exec<'a, '_>,
+        cut: &Cut,
+        edge: &Edge,
+        lane: usize,
+        (instance, slot): (u32, usize),
+    ) -> Res<Option<Edge>> {
+        let summary = self.target.summaries.iter().find(|summary| summary.instance == instance);
+        let ends = Point::of(edge).lanes.get(lane).zip(summary.and_then(|it| it.entry.lanes.get(slot))).map(|(a, b)| [a.bits, b.bits]);
+        let is_comparable = |[own, tgt]: &[Term; 2]| x.w.t.width(*own) == x.w.t.width(*tgt) && value::may_adopt(x.w, *tgt);
+        let Some([own, tgt]) = ends.filter(is_comparable) else { return Err(rejected("it catches up with what is not there")) };
+        let (is_level, is_behind) = (x.w.t.eq(own, tgt), x.w.t.ne(own, tgt));
+        let stepped = exec::edge_if(x.w, edge, is_behind).map(|edge| x.advance(self, cut, edge)).transpose()?.flatten();
+        let waiting = exec::edge_if(x.w, edge, is_level);
+        Ok(exec::merge_edges(x.w, waiting.into_iter().chain(stepped).collect()))
     }
 
     /// Learns the undefined behaviour of the next iterations, and which inputs that leaves no room to be undef.

@@ -113,6 +113,8 @@ impl Default for Relation {
 pub enum Move {
     /// Runs one iteration.
     Step,
+    /// Runs one on the paths where this lane is not yet what that slot enters a loop instance of the target with.
+    CatchUp { lane: usize, instance: u32, slot: usize },
     /// Runs this many iterations ahead, only to learn their undefined behaviour.
     Scout(u32),
     /// Learns the undefined behaviour of the last iteration, if the loop is silent and ends.

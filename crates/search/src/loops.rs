@@ -19,6 +19,8 @@ const MAX_COMPUTED: usize = 130;
 pub struct Timing {
     /// Iterations of the source before the first of the target.
     pub peeled: u32,
+    /// A lane of the source and a slot of the target, if the target starts one more iteration ahead on some paths only.
+    pub catches_up: Option<(usize, usize)>,
     /// Iterations of the source for each of the target.
     pub steps: u32,
     /// Further iterations of the source after the last of the target, besides those that `steps` leaves over.
@@ -27,7 +29,7 @@ pub struct Timing {
 
 impl Default for Timing {
     fn default() -> Timing {
-        Timing { peeled: 0, steps: 1, trailing: 0 }
+        Timing { peeled: 0, catches_up: None, steps: 1, trailing: 0 }
     }
 }
 
@@ -120,6 +122,7 @@ impl<'a> Routes<'a> {
             let (timing, (source, target)) = (self.timing(instance), &self.origins[&x.target.summary(instance).key]);
             let hoisted = self.scouts || self.foresight.is_some() || target.insts().count() < source.insts().count();
             return match since.last() {
+                None if let Some((lane, slot)) = timing.catches_up => Move::CatchUp { lane, instance, slot },
                 _ if stepped < timing.peeled => Move::Step,
                 Some(Move::Scout(_)) if let Some(foresight) = self.foresight => foresight,
                 Some(Move::Scout(_) | Move::Foresee | Move::ForeseeRanges) => Move::Pair { instance, steps: timing.steps },

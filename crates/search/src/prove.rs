@@ -102,10 +102,7 @@ impl<'a> Search<'a> {
     /// Starts from the plan for vectorised loops, which leaves nothing for a survey to find. Gives the widest window.
     pub fn plan_vector_loops(&mut self) -> u32 {
         self.guesses.planner = Some(Planner::new(&mut self.session.view(), &mut self.guesses.routes));
-        let is_defined = |lane: &Lane| (lane.poison, lane.varies) == (Term::FALSE, Term::FALSE);
-        if !self.session.target().run.arguments.iter().flatten().all(is_defined) {
-            self.look_further();
-        }
+        self.guesses.routes.foresight = self.may_get_undef().then_some(Move::Foresee);
         (self.surveyed, self.guesses.may_survey) = (true, false);
         self.timings = self.session.target().summaries.iter().map(|summary| (summary.instance, Vec::new())).collect();
         self.guesses.planner.as_ref().map_or(0, Planner::widest_window)
@@ -260,14 +257,21 @@ impl<'a> Search<'a> {
         true
     }
 
+    /// Whether an argument may be undef or poison, which the target's checks before a loop rely on the source to rule out.
+    fn may_get_undef(&self) -> bool {
+        let is_defined = |lane: &Lane| (lane.poison, lane.varies) == (Term::FALSE, Term::FALSE);
+        !self.session.target().run.arguments.iter().flatten().all(is_defined)
+    }
+
     /// Starts from the plan for loops whose iterations are counted. A fill or a copy that was made of a loop's stores needs
     /// all of their range, and a run-time check needs its ends.
     pub fn plan_counted_loops(&mut self, has_idioms: bool) {
         let SessionView { pair, .. } = self.session.view();
         let [old, new] = [&pair.source, &pair.target].map(|side| streams::scoped_accesses(side.function));
         self.guesses.has_new_scopes = old == 0 && new > 0;
+        let needs_ends = self.guesses.has_new_scopes || self.may_get_undef();
         self.guesses.routes.foresight =
-            if has_idioms { Some(Move::ForeseeRanges) } else { self.guesses.has_new_scopes.then_some(Move::Foresee) };
+            if has_idioms { Some(Move::ForeseeRanges) } else { needs_ends.then_some(Move::Foresee) };
     }
 
     fn add_pending(&mut self, instance: u32) -> bool {

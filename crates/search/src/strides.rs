@@ -2,6 +2,7 @@
 
 use super::links::{likeness, name_of, steadied};
 use super::loops::Timing;
+use super::samples::Samples;
 use llrefine_kernel::{Phase, SessionView, Workbench};
 use llrefine_sem::{Lane, Point, Unknowns, World};
 use llrefine_term::Term;
@@ -54,8 +55,12 @@ pub fn timings(session: &mut SessionView, at: usize) -> Vec<Timing> {
                 .and_then(|lead| lead.checked_div(own_stride))
                 .filter(|it| (0..=16).contains(it));
             let steps = (stride / own_stride).unsigned_abs();
+            // Unrolling by two leaves a remainder that is no loop.
+            let leads = Samples::default().row(w, lead).map(|lead| lead as i64);
+            let may_lead = leads.contains(&own_stride) && leads.iter().all(|lead| [0, own_stride].contains(lead));
+            let catches_up = (steps == 2 && peeled.is_none() && may_lead).then_some((own, slot));
             if steps <= 256 {
-                let timing = Timing { peeled: peeled.unwrap_or(0) as u32, steps: steps as u32, trailing: 0 };
+                let timing = Timing { peeled: peeled.unwrap_or(0) as u32, catches_up, steps: steps as u32, trailing: 0 };
                 let doubt = if timing.peeled > 0 && !ahead {
                     1.0
                 } else if peeled.is_none() {

@@ -89,14 +89,18 @@ fn narrow(ty: &mut Type) {
     }
 }
 
+pub(super) fn narrow_signature(signature: &mut Arc<FunctionType>) {
+    let FunctionType { ret, params, .. } = Arc::make_mut(signature);
+    params.iter_mut().chain([ret]).for_each(narrow);
+}
+
 fn narrow_types(function: &mut Function) {
     function.values.iter_mut().for_each(|value| narrow(&mut value.ty));
     for inst in insts_mut(function) {
         narrow(&mut inst.ty);
         uses_mut(inst).for_each(|operand| each_part(operand, &mut |part| narrow(&mut part.ty)));
         if let Op::Call(call) = &mut inst.op {
-            let FunctionType { ret, params, .. } = Arc::make_mut(&mut call.signature);
-            params.iter_mut().chain([ret]).for_each(narrow);
+            narrow_signature(&mut call.signature);
         }
     }
 }

@@ -7,7 +7,7 @@ mod recursion;
 
 use super::goal::Goal;
 use super::theorem::Theorem;
-use llrefine_ir::{Function, Module, Symbol};
+use llrefine_ir::{Function, Intrinsic, Module, Symbol};
 use llrefine_sem::Side;
 use serde::{Deserialize, Serialize};
 
@@ -48,6 +48,8 @@ impl<'a> Derived<'a> {
                 let (at, function) = (position(goal.target())?, lane_by_lane::narrowed(goal.target())?);
                 let mut module = goal.target().module.clone();
                 module.functions[at] = function;
+                let intrinsics = module.functions.iter_mut().filter(|function| Intrinsic::reserves(&function.name));
+                intrinsics.for_each(|intrinsic| lane_by_lane::narrow_signature(&mut intrinsic.signature));
                 Replacement::Target(Box::new(module), at)
             }
         };
