@@ -108,7 +108,7 @@ impl Iteration<'_> {
 
     /// How many iterations came before this one. It wraps, but is as wide as any counter.
     fn count(&self, w: &mut World, counters: &[Counting]) -> Option<Term> {
-        let width = counters.iter().map(|counter| w.t.width(counter.now)).max()?;
+        let width = counters.iter().map(|counter| w.t.width(counter.now)).max()?.max(w.address_bits);
         Some(w.in_instance(self.instance, |w| w.var(Unknown::Iterations, &[self.instance], width)))
     }
 
@@ -121,6 +121,16 @@ impl Iteration<'_> {
             let expected = counter.after(w, count);
             history.counters.push(w.t.eq(counter.now, expected));
             earlier.insert(counter.now, w.t.sub(counter.now, counter.stride));
+        }
+        for ((unknown, start), next) in self.unknowns.iter().zip(&entry.lanes).zip(&self.back.lanes) {
+            // A counter whose start may be undef has counted like any other, if the start turns out to be one value.
+            let stride = w.t.sub(next.bits, unknown.lane.bits);
+            let is_counter = self.is_made_of(w, stride, &[]) && w.is_steady(stride) && w.t.width(stride) <= w.t.width(count);
+            if start.varies != Term::FALSE && is_counter {
+                let expected = Counting { now: unknown.lane.bits, start: start.bits, stride }.after(w, count);
+                let has_counted = w.t.eq(unknown.lane.bits, expected);
+                history.counters.push(w.t.or(start.varies, has_counted));
+            }
         }
         let (variables, is_later): (Vec<Term>, _) = (counters.iter().map(|it| it.now).collect(), w.nonzero(count));
         for condition in self.conditions(w) {

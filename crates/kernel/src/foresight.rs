@@ -5,7 +5,7 @@ use super::counting::Iteration;
 use super::matching::Matching;
 use super::summary::{MAX_PASSES, variables_key};
 use llrefine_ir::analysis::Item;
-use llrefine_ir::{Inst, Op};
+use llrefine_ir::{Inst, Intrinsic, Op};
 use llrefine_sem::pure::Operation;
 use llrefine_sem::{Cut, Edge, Exec, Point, Progress, Res, Role, Shape, exec};
 
@@ -16,7 +16,8 @@ const MAX_RANGES: usize = 4;
 fn is_foreseeable(inst: &Inst) -> bool {
     match &inst.op {
         Op::Call(call) => {
-            call.bundles.is_empty() && llrefine_ir::edit::callee(inst).and_then(Operation::named).is_some()
+            let computes = llrefine_ir::edit::callee(inst).and_then(Operation::named).is_some();
+            call.bundles.is_empty() && (computes || inst.intrinsic() == Some(Intrinsic::NoAliasScopeDecl))
         }
         Op::Invoke(_) | Op::CallBr(_) | Op::Funclet { .. } | Op::LandingPad { .. } | Op::Alloca { .. } | Op::VaArg => {
             false
@@ -38,12 +39,14 @@ impl<'a> Matching<'a, '_> {
         let instance = self.target.summaries.len() as u32 + self.finished;
         let (entry, progress, mut shape) = (Point::of(edge), x.progress(cut.id), Shape::default());
         let (undefined, touches, tested) = (x.run.undefined.len(), x.run.touches.len(), self.tested.len());
+        let declarations = x.run.declarations.len();
         for _ in 0..MAX_PASSES {
             let outer_instance = std::mem::replace(&mut x.w.instance, instance);
             let (head, unknowns) = exec::any_point(x.w, variables_key(Role::Source, instance), &shape, &entry);
             let back = x.scout(self, cut, &head.edge(edge), 1)?.as_ref().map(Point::of);
             x.w.instance = outer_instance;
             let accesses = x.run.touches.split_off(touches);
+            x.run.declarations.truncate(declarations);
             let Some(back) = back else { break };
             let wider = shape.covering(x.w, &head, &back)?;
             if wider.events {

@@ -133,9 +133,10 @@ impl<'a> Matching<'a, '_> {
         let going_round: Vec<_> = related.relation.invariants.iter().map(going_round).collect();
         memory::assume_apart(x.w, Vec::new());
         if let Some(edge) = next.as_ref().filter(|_| related.relation.looks_ahead) {
-            let touches = x.run.touches.len();
+            let (touches, declarations) = (x.run.touches.len(), x.run.declarations.len());
             x.scout(self, cut, edge, 1)?;
             x.run.touches.truncate(touches);
+            x.run.declarations.truncate(declarations);
         }
         if let Some(theirs) = &summary.back {
             let (guard, again) = (theirs.state.guard, true);

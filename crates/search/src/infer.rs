@@ -80,7 +80,10 @@ pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMa
             let w = &mut session.w;
             let (likely, is_exact) = equal(w, phase, &traces, at).unzip();
             let counted = phase.related.summary.iterations.and(strides[1][at]);
-            let counted = counted.map(|factor| Guess::Affine { slot: strides[0].len() - 1, factor });
+            let counted = counted.map(|factor| match guess.0 {
+                Guess::Plain(Link::Slot(slot)) if strides[0][slot] == Some(factor) && is_namesake(phase, at, slot) => guess.0.clone(),
+                _ => Guess::Affine { slot: strides[0].len() - 1, factor },
+            });
             // One part of a reduction nearly equals the whole where the other parts are mostly zero.
             let whole = (is_exact == Some(false)).then(|| folded(w, phase, &traces, at)).flatten();
             let found = whole
@@ -106,6 +109,11 @@ pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMa
             guess.0 = found.or(first).unwrap_or(OWN.0);
         }
     }
+}
+
+fn is_namesake(phase: &Phase, at: usize, slot: usize) -> bool {
+    let name = phase.owners.get(at).map_or("0", |owner| &phase.function.values[owner.0 as usize].name);
+    likeness(name, name_of(&phase.related.summary, slot)) > 0
 }
 
 /// The share, in percent, of the samples in which a slot of the source has the values `theirs` gives for each row.

@@ -107,7 +107,8 @@ pub fn name_of<'a>(summary: &Summary<'a>, slot: usize) -> &'a str {
 /// Links each lane to a slot that starts as it does, going by names and then by order.
 pub fn first_sketch(x: &mut Position, samples: &mut Samples, summary: &Summary, cut: &Cut, entry: &Point) -> Sketch {
     let (function, owners) = (x.frame.function, x.frame.lane_owners(&cut.slots));
-    let mut scores = Vec::new();
+    // A copy of a loop starts where another left off, which the samples seldom show.
+    let (mut scores, least_likeness) = (Vec::new(), if summary.iterations.is_some() { 1 } else { 2 });
     for (at, ours) in entry.lanes.iter().enumerate() {
         for (slot, theirs) in summary.entry.lanes.iter().enumerate().take(summary.owners.len()) {
             let same_type = function.values[owners[at].0 as usize].ty.scalar()
@@ -115,7 +116,7 @@ pub fn first_sketch(x: &mut Position, samples: &mut Samples, summary: &Summary, 
             if same_type && llrefine_kernel::can_take(&x.w, summary.head.lanes[slot]) {
                 let likeness = likeness(&function.values[owners[at].0 as usize].name, name_of(summary, slot));
                 let same = ours.bits == theirs.bits || samples.row(&x.w, ours.bits) == samples.row(&x.w, theirs.bits);
-                scores.extend((same || likeness == 2).then_some((std::cmp::Reverse((same, likeness)), at, slot)));
+                scores.extend((same || likeness >= least_likeness).then_some((std::cmp::Reverse((same, likeness)), at, slot)));
             }
         }
     }

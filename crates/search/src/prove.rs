@@ -7,12 +7,13 @@ use super::vector::{Planner, streams};
 use llrefine_ir::analysis::Nest;
 use llrefine_ir::local_name;
 use llrefine_kernel::{
-    Finding, Invariant, Link, Move, Obligation, Session, SessionView, Shown, SourceRun, TargetRun, Topic, Unproved,
+    Finding, Invariant, Link, Move, Obligation, Session, SessionView, Shown, SourceRun, Summary, TargetRun, Topic, Unproved,
 };
 use llrefine_sem::{Lane, Region, Res, Stop, Unknown, World};
 use llrefine_solver::Effort;
 use llrefine_term::Term;
 use rustc_hash::FxHashSet;
+use std::rc::Rc;
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Why no proof has been found so far.
@@ -257,10 +258,17 @@ impl<'a> Search<'a> {
         true
     }
 
-    /// Whether an argument may be undef or poison, which the target's checks before a loop rely on the source to rule out.
-    fn may_get_undef(&self) -> bool {
+    /// Whether a loop is reached through branches on what may be undef or poison. The target's checks before a loop rely
+    /// on the source to rule that out.
+    fn may_get_undef(&mut self) -> bool {
+        let SessionView { w, target, .. } = self.session.view();
         let is_defined = |lane: &Lane| (lane.poison, lane.varies) == (Term::FALSE, Term::FALSE);
-        !self.session.target().run.arguments.iter().flatten().all(is_defined)
+        let is_checked = |summary: &Rc<Summary>| {
+            let branches = w.guards.chain(summary.entry.state.guard).take(4).filter_map(|(guard, _)| target.branches.get(&guard));
+            branches.into_iter().any(|branch| branch.2.varies != Term::FALSE)
+        };
+        let vectorised = target.summaries.iter().filter(|_| w.precision.vectors);
+        !target.run.arguments.iter().flatten().all(is_defined) || vectorised.into_iter().any(is_checked)
     }
 
     /// Starts from the plan for loops whose iterations are counted. A fill or a copy that was made of a loop's stores needs

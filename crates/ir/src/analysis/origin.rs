@@ -3,6 +3,7 @@
 //! This is an upper bound. It follows pointers through aggregates, vectors and integers. What comes out of memory or out
 //! of a call may be based on any parameter that ever went in.
 
+use crate::parse::intrinsic::base_name;
 use crate::{Attr, Attrs, CastOp, Function, Inst, Intrinsic, Module, Op, Operand, Type, Value};
 
 /// The things that a value may be based on.
@@ -66,7 +67,12 @@ fn may_keep(module: &Module, inst: &Inst, position: usize) -> bool {
     let declared = callee.and_then(|callee| callee.param_attrs.get(position));
     let only_accesses = matches!(inst.intrinsic(), Some(Intrinsic::MemCpy | Intrinsic::MemMove | Intrinsic::MemSet));
     let is_pointer = matches!(inst.operands[position].ty, Type::Ptr(_));
-    !(at_call.into_iter().chain(declared).any(keeps_nothing) || only_accesses && is_pointer)
+    let is_list_of_places = match crate::edit::callee(inst).and_then(base_name) {
+        Some("masked.gather" | "vp.gather") => position == 0,
+        Some("masked.scatter" | "vp.scatter") => position == 1,
+        _ => false,
+    };
+    !(at_call.into_iter().chain(declared).any(keeps_nothing) || only_accesses && is_pointer || is_list_of_places)
 }
 
 pub struct Origins {

@@ -33,7 +33,8 @@ fn hazards<'l, 'a>(side: Side<'a>, found: &'l Loop<'a>) -> Vec<[&'l Access<'a>; 
     let is_exclusive = |at: usize| side.function.param_attrs[at].has(Attribute::NoAlias);
     let may_meet = |[a, b]: &[&Access<'a>; 2]| {
         let parameters = parameter_of(side, a.pointer).zip(parameter_of(side, b.pointer));
-        (a.writes || b.writes) && !parameters.is_some_and(|(a, b)| a != b && (is_exclusive(a) || is_exclusive(b)))
+        let is_in_place = a.pointer == b.pointer && a.stride.is_some() && a.stride == b.stride;
+        (a.writes || b.writes) && !is_in_place && !parameters.is_some_and(|(a, b)| a != b && (is_exclusive(a) || is_exclusive(b)))
     };
     let pairs = found.accesses.iter().enumerate().flat_map(|(at, b)| found.accesses[..at].iter().map(move |a| [a, b]));
     pairs.filter(may_meet).collect()
@@ -73,7 +74,7 @@ fn require_apart(builder: &mut Builder, found: &Loop, [first, second]: [&Access;
         excuses.push(compare(builder, IntPredicate::Uge, ahead.clone(), lanes));
     }
     let [of_first, of_second] = [first, second]
-        .map(|access| builder.emit(Op::Cast(CastOp::PtrToInt, Flags::default()), ty, vec![access.pointer.clone()]));
+        .map(|access| builder.emit(Op::Cast(CastOp::PtrToAddr, Flags::default()), ty, vec![access.pointer.clone()]));
     let moved = arithmetic(builder, BinaryOp::Mul, ahead, number(ty, first.stride.unwrap_or(0)));
     let distance = arithmetic(builder, BinaryOp::Sub, of_first, of_second);
     let distance = arithmetic(builder, BinaryOp::Add, distance, moved);

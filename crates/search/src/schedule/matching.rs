@@ -83,6 +83,7 @@ impl<'a> Scheduler<'a, '_> {
     fn start(&mut self, strategy: Strategy, depths: Option<Depths>) -> Going<'a, Option<Ongoing<'a>>> {
         let detail = match strategy {
             Strategy::Coarse | Strategy::Counted if self.progress.library_calls_differ => Detail::CoarseWithLibrary,
+            Strategy::Vectors if crate::vector::allocates(self.goal) => Detail::CoarseWithLibrary,
             Strategy::Coarse | Strategy::WithoutLibrary | Strategy::Vectors | Strategy::Counted => Detail::Coarse,
             Strategy::Exact | Strategy::AllCallees | Strategy::Idioms => Detail::Exact,
         };

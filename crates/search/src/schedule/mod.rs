@@ -177,7 +177,7 @@ impl<'a> Scheduler<'a, '_> {
             Attempt::MatchUnrolled(depth) => self.match_unrolled(depth, share),
             Attempt::Test(ref seeds, steps) => self.test(&favourites(self.goal), None, seeds.clone(), steps),
             Attempt::TestWindows => {
-                let window = self.progress.window;
+                let window = self.progress.window.max(self.progress.longest_stride);
                 self.test(&trip_counts(window), Some(window.into()), 200..296, 200 * window as usize + 500)
             }
             Attempt::UnrollWindows(count) => {

@@ -14,6 +14,8 @@ pub struct Progress {
     pub(super) counts_otherwise: bool,
     /// The most iterations of the source that one of a vector loop stands for, or zero.
     pub(super) window: u32,
+    /// The most that a counter of the target gains in an iteration.
+    pub(super) longest_stride: u32,
     pub(super) library_calls_differ: bool,
     /// Whether some callee can be followed that the first attempts leave alone.
     pub(super) has_more_callees: bool,
@@ -54,6 +56,7 @@ impl Progress {
             seems_vectorised: crate::vector::seems_vectorised(goal),
             gains_bulk_writes: crate::idioms::gains_bulk_writes(goal),
             counts_otherwise: crate::counts::carry_different_values(goal),
+            longest_stride: crate::testing::longest_stride(goal),
             has_atomics: has_atomics(goal.source()) || has_atomics(goal.target()),
             ..Progress::default()
         }

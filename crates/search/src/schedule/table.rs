@@ -54,6 +54,7 @@ pub const EVERY: &[Stage] = &[
     (Test(0..4, 500),                      1,  |p| !p.is_small()),
     (Unroll(1, Glance),                    16, |_| true),
     (Test(4..12, 500),                     16, |p| p.has_loops || p.searched_to == 0),
+    (TestWindows,                          8,  |p| p.window == 0 && p.longest_stride >= 4),
     (Match(Idioms, All),                   3,  |p| p.gains_bulk_writes),
     (Match(Counted, All),                  4,  |p| p.has_loops),
     (Match(Coarse, All),                   4,  |p| !p.needs_bytes),

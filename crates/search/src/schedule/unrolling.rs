@@ -117,8 +117,9 @@ impl<'a> Scheduler<'a, '_> {
             }
             let inputs = || {
                 let mut sampler = Box::new(Sampler::new(seed, favourites.to_vec()));
-                // Every other run has its arrays overlap, more or less closely.
+                // Every other run has its arrays overlap, more or less closely. Every fourth has some poison in them.
                 sampler.overlap = overlap.filter(|_| seed % 2 == 1).map(|words| (words >> (seed / 2 % 3)).max(2));
+                sampler.poison_rate = overlap.filter(|_| seed % 4 == 2);
                 Inputs::Sampled(sampler)
             };
             match self.unroll(&inputs, false, Depths { source: 1, target: 1, steps }, Effort::Glance)? {

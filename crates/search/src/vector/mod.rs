@@ -12,7 +12,8 @@ use crate::links::Sketch;
 use crate::loops::{Routes, Timing};
 use counter::Counter;
 use llrefine_ir::analysis::{LoopId, Nest};
-use llrefine_ir::{DataLayout, Function, Inst, Type};
+use llrefine_ir::edit::insts;
+use llrefine_ir::{Attribute, DataLayout, Function, Inst, Type};
 use llrefine_kernel::{Candidate, Goal, LoopKey, Move, Position, SessionView, Site, Summary};
 use llrefine_sem::value::Fold;
 use llrefine_sem::{Cut, Lane, Point};
@@ -37,6 +38,11 @@ pub fn seems_vectorised(goal: &Goal) -> bool {
     let (source, target) = (goal.source().function, goal.target().function);
     let vector_loops = if goal.has_loops() { count(target, has_vectors) } else { 0 };
     vector_loops > 0 && vector_loops > count(source, has_vectors) && count(source, has_one_exit) > 0
+}
+
+/// Whether the target gets new memory, which the vectoriser needs no check to tell from other memory.
+pub fn allocates(goal: &Goal) -> bool {
+    insts(goal.target().function).any(|inst| inst.call().is_some_and(|call| call.ret_attrs.has(Attribute::NoAlias)))
 }
 
 fn has_one_exit(function: &Function, nest: &Nest, id: LoopId) -> bool {

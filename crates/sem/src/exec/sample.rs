@@ -27,6 +27,8 @@ pub struct Sampler {
     pub written: BTreeSet<Location>,
     /// If set, the pointer arguments that may alias lie in one block, up to so many words apart.
     pub overlap: Option<u64>,
+    /// If set, about one in so many of the numbers that are loaded is poison.
+    pub poison_rate: Option<u64>,
     overlapped: Option<Lane>,
     quiet: Vec<Event>,
     blocks: u64,
@@ -42,6 +44,7 @@ impl Sampler {
             answers: BTreeMap::new(),
             written: BTreeSet::new(),
             overlap: None,
+            poison_rate: None,
             overlapped: None,
             quiet: Vec::new(),
             blocks: 0,
@@ -128,6 +131,15 @@ pub(super) fn sampled_answer(w: &mut World, handle: Term, at: u32, ty: &Type, wi
     lane
 }
 
+fn sampled_contents(w: &mut World, query: Query) -> Lane {
+    let may_be_poison = !query.pointer && !w.precision.clean_memory && !w.precision.machine_target;
+    let rate = sampler(w).poison_rate.filter(|_| may_be_poison);
+    match rate.is_some_and(|rate| sampler(w).rng.below(rate) == 0) {
+        true => w.poison(query.size * 8),
+        false => sampled(w, query.pointer && query.size > 1, query.size * 8),
+    }
+}
+
 pub(crate) fn sampled_bytes(w: &mut World, handle: Term, query: Query) -> Lane {
     require_concrete(w, &[handle, query.at.block, query.at.address]);
     let mut drawn = None;
@@ -136,7 +148,7 @@ pub(crate) fn sampled_bytes(w: &mut World, handle: Term, query: Query) -> Lane {
         let key = (handle, Location { address: w.plus(query.at.address, u64::from(offset)), ..query.at });
         let known = sampler(w).bytes.get(&key).copied();
         let byte = known.unwrap_or_else(|| {
-            let whole = *drawn.get_or_insert_with(|| sampled(w, query.pointer && query.size > 1, query.size * 8));
+            let whole = *drawn.get_or_insert_with(|| sampled_contents(w, query));
             w.part(whole, offset * 8, 8)
         });
         sampler(w).bytes.insert(key, byte);

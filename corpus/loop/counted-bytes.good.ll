@@ -1,0 +1,40 @@
+; expect: correct
+; Strength reduction counts bytes in place of elements. Both follow from the number of iterations.
+define i32 @src(ptr noundef %a, i32 noundef %n) {
+entry:
+  %some = icmp sgt i32 %n, 0
+  br i1 %some, label %loop, label %exit
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+  %index = zext i32 %i to i64
+  %at = getelementptr inbounds i32, ptr %a, i64 %index
+  %value = load i32, ptr %at
+  %more = add i32 %sum, %value
+  %next = add nsw i32 %i, 1
+  %again = icmp slt i32 %next, %n
+  br i1 %again, label %loop, label %exit
+exit:
+  %result = phi i32 [ 0, %entry ], [ %more, %loop ]
+  ret i32 %result
+}
+
+define i32 @tgt(ptr noundef %a, i32 noundef %n) {
+entry:
+  %some = icmp sgt i32 %n, 0
+  %count = zext i32 %n to i64
+  %bytes = shl i64 %count, 2
+  br i1 %some, label %loop, label %exit
+loop:
+  %offset = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %sum = phi i32 [ 0, %entry ], [ %more, %loop ]
+  %at = getelementptr i8, ptr %a, i64 %offset
+  %value = load i32, ptr %at
+  %more = add i32 %sum, %value
+  %next = add nuw i64 %offset, 4
+  %again = icmp ne i64 %next, %bytes
+  br i1 %again, label %loop, label %exit
+exit:
+  %result = phi i32 [ 0, %entry ], [ %more, %loop ]
+  ret i32 %result
+}

@@ -1,0 +1,178 @@
+; expect: incorrect
+; The fill is too long, too short or of another byte, or the loop reads what it has not yet written.
+define void @src_long(ptr noundef %a, i32 noundef %n) {
+entry:
+  %some = icmp sgt i32 %n, 0
+  %count = zext i32 %n to i64
+  br i1 %some, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i16, ptr %a, i64 %i
+  store i16 257, ptr %at
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %count
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @tgt_long(ptr noundef %a, i32 noundef %n) {
+entry:
+  %some = icmp sgt i32 %n, 0
+  %count = zext i32 %n to i64
+  br i1 %some, label %fill, label %exit
+fill:
+  %bytes = mul i64 %count, 3
+  call void @llvm.memset.p0.i64(ptr %a, i8 1, i64 %bytes, i1 false)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %fill ], [ %next, %loop ]
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %count
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @src_short(ptr noundef %a, i32 noundef %n) {
+entry:
+  %some = icmp sgt i32 %n, 0
+  %count = zext i32 %n to i64
+  br i1 %some, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i16, ptr %a, i64 %i
+  store i16 257, ptr %at
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %count
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @tgt_short(ptr noundef %a, i32 noundef %n) {
+entry:
+  %some = icmp sgt i32 %n, 0
+  %count = zext i32 %n to i64
+  br i1 %some, label %fill, label %exit
+fill:
+  %bytes = shl i64 %count, 0
+  call void @llvm.memset.p0.i64(ptr %a, i8 1, i64 %bytes, i1 false)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %fill ], [ %next, %loop ]
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %count
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @src_byte(ptr noundef %a, i32 noundef %n) {
+entry:
+  %some = icmp sgt i32 %n, 0
+  %count = zext i32 %n to i64
+  br i1 %some, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i16, ptr %a, i64 %i
+  store i16 257, ptr %at
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %count
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @tgt_byte(ptr noundef %a, i32 noundef %n) {
+entry:
+  %some = icmp sgt i32 %n, 0
+  %count = zext i32 %n to i64
+  br i1 %some, label %fill, label %exit
+fill:
+  %bytes = shl i64 %count, 1
+  call void @llvm.memset.p0.i64(ptr %a, i8 2, i64 %bytes, i1 false)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %fill ], [ %next, %loop ]
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %count
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @src_gaps(ptr noundef %a, i32 noundef %n) {
+entry:
+  %some = icmp sgt i32 %n, 0
+  %count = zext i32 %n to i64
+  br i1 %some, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i32, ptr %a, i64 %i
+  store i16 257, ptr %at
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %count
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @tgt_gaps(ptr noundef %a, i32 noundef %n) {
+entry:
+  %some = icmp sgt i32 %n, 0
+  %count = zext i32 %n to i64
+  br i1 %some, label %fill, label %exit
+fill:
+  %bytes = shl i64 %count, 2
+  call void @llvm.memset.p0.i64(ptr %a, i8 1, i64 %bytes, i1 false)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %fill ], [ %next, %loop ]
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %count
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @src_reads(ptr noundef %a, i32 noundef %n) {
+entry:
+  %some = icmp sgt i32 %n, 0
+  %count = zext i32 %n to i64
+  br i1 %some, label %loop, label %exit
+loop:
+  %i = phi i64 [ 0, %entry ], [ %next, %loop ]
+  %at = getelementptr inbounds i16, ptr %a, i64 %i
+  %old = load i16, ptr %at
+  call void @see(i16 %old)
+  store i16 257, ptr %at
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %count
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+define void @tgt_reads(ptr noundef %a, i32 noundef %n) {
+entry:
+  %some = icmp sgt i32 %n, 0
+  %count = zext i32 %n to i64
+  br i1 %some, label %fill, label %exit
+fill:
+  %bytes = shl i64 %count, 1
+  call void @llvm.memset.p0.i64(ptr %a, i8 1, i64 %bytes, i1 false)
+  br label %loop
+loop:
+  %i = phi i64 [ 0, %fill ], [ %next, %loop ]
+  %at = getelementptr inbounds i16, ptr %a, i64 %i
+  %old = load i16, ptr %at
+  call void @see(i16 %old)
+  %next = add i64 %i, 1
+  %done = icmp eq i64 %next, %count
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
+}
+
+declare void @see(i16) memory(inaccessiblemem: readwrite)
