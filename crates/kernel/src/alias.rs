@@ -352,6 +352,7 @@ impl<'a> Accesses<'a> {
                 in_order().filter(is_alike).chain(in_order()).find(|at| covers(touch, &theirs[*at].touch, false));
             let Some(at) = found.or_else(|| in_order().take(6).find(|at| covers(touch, &theirs[*at].touch, true)))
             else {
+                tracing::debug!("no access of the source covers that of line {}", touch.inst.span.line);
                 return false;
             };
             mapped.insert((*promise, touch.write, theirs[at].promise));

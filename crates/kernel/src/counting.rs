@@ -106,16 +106,57 @@ impl Iteration<'_> {
         counters
     }
 
-    /// How many iterations came before this one. It wraps, but is as wide as any counter.
-    fn count(&self, w: &mut World, counters: &[Counting]) -> Option<Term> {
+    /// How many iterations came before this one, and whether that is exact. If not, it wraps, but is as wide as any counter.
+    ///
+    /// A loop that goes by its counters alone would repeat itself after as many iterations as they have values. So if it
+    /// has a last iteration, fewer come before.
+    fn count(&self, w: &mut World, counters: &[Counting]) -> Option<(Term, bool)> {
         let width = counters.iter().map(|counter| w.t.width(counter.now)).max()?.max(w.address_bits);
-        Some(w.in_instance(self.instance, |w| w.var(Unknown::Iterations, &[self.instance], width)))
+        let tested: Vec<Term> = self.conditions(w).into_iter().flat_map(|it| w.variables_since(self.instance, it)).collect();
+        let is_counter = |var: &Term| counters.iter().any(|counter| counter.now == *var);
+        let period = tested.iter().map(|var| w.t.width(*var)).max().filter(|_| tested.iter().all(is_counter));
+        let count = w.in_instance(self.instance, |w| w.var(Unknown::Iterations, &[self.instance], period.unwrap_or(width)));
+        Some((w.t.resize(count, width, false), period.is_some()))
     }
 
-    /// What holds at the head after some count of iterations from `entry`. A poison lane is given the bits that fit.
+    /// Where each lane stands that gains more by the same amount in each iteration, as a sum of a counter does. The count
+    /// must be exact, as it is halved.
+    fn sums(&self, w: &mut World, entry: &Point, counters: &[Counting], count: Term) -> Vec<Term> {
+        let (variables, mut facts): (Vec<Term>, _) = (counters.iter().map(|it| it.now).collect(), Vec::new());
+        for ((unknown, start), next) in self.unknowns.iter().zip(&entry.lanes).zip(&self.back.lanes) {
+            let (gain, width) = (w.t.sub(next.bits, unknown.plain), w.t.width(unknown.plain));
+            let is_definite = [unknown.lane, *start, *next].iter().all(|lane| lane.varies == Term::FALSE);
+            if !is_definite || variables.contains(&unknown.plain) || !self.is_made_of(w, gain, &variables) || !w.is_steady(gain) {
+                continue;
+            }
+            let counts = [w.t.zero(w.t.width(count)), w.t.int(w.t.width(count), 1), count];
+            let [first, second, current] = counts.map(|count| {
+                let mut then = counters.iter().map(|counter| (counter.now, counter.after(w, count))).collect();
+                w.t.substitute(gain, &mut then)
+            });
+            let t = &mut w.t;
+            let (rise, times, wide) = (t.sub(second, first), t.resize(count, width, false), t.resize(count, width + 1, false));
+            let risen = t.mul(times, rise);
+            if t.add(first, risen) == current {
+                let (one, evenly) = (t.int(width + 1, 1), t.mul(times, first));
+                let one_less = t.sub(wide, one);
+                let ordered_pairs = t.mul(wide, one_less);
+                let pairs = t.extract(ordered_pairs, 1, width);
+                let (extra, so_far) = (t.mul(pairs, rise), t.add(start.bits, evenly));
+                let expected = t.add(so_far, extra);
+                facts.push(t.eq(unknown.plain, expected));
+            }
+        }
+        facts
+    }
+
+    /// What holds at the head of the last iteration from `entry`. A poison lane is given the bits that fit.
     pub fn history(&self, w: &mut World, entry: &Point) -> History {
         let (counters, mut history) = (self.counters(w, entry), History::default());
-        let Some(count) = self.count(w, &counters) else { return history };
+        let Some((count, is_exact)) = self.count(w, &counters) else { return history };
+        if is_exact {
+            history.counters = self.sums(w, entry, &counters, count);
+        }
         let mut earlier = FxHashMap::default();
         for counter in &counters {
             let expected = counter.after(w, count);
@@ -146,7 +187,7 @@ impl Iteration<'_> {
     /// cover the byte whose permissions are watched. Any counts would be sound.
     pub fn telling_counts(&self, w: &mut World, entry: &Point, pointer: Lane) -> Option<[Term; 2]> {
         let counters = self.counters(w, entry);
-        let width = self.count(w, &counters).map(|count| w.t.width(count))?;
+        let width = self.count(w, &counters).map(|(count, _)| w.t.width(count))?;
         let [first, second] = [0, 1].map(|count| {
             let (count, address) = (w.t.int(width, count), memory::address(w, pointer));
             let mut then = counters.iter().map(|counter| (counter.now, counter.after(w, count))).collect();
@@ -178,7 +219,7 @@ impl Iteration<'_> {
     /// behaviour that this one may have. All but its counters are unknown.
     pub fn earlier_is_defined(&self, w: &mut World, entry: &Point, count: Term, atoms: &[Undefined]) -> Vec<Term> {
         let counters = self.counters(w, entry);
-        let Some(last) = self.count(w, &counters) else { return Vec::new() };
+        let Some((last, _)) = self.count(w, &counters) else { return Vec::new() };
         let (is_run, mut then) = (w.t.ule(count, last), FxHashMap::default());
         then.extend(counters.iter().map(|counter| (counter.now, counter.after(w, count))));
         let ruled_out = |atom: &Undefined| {

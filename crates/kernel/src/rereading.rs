@@ -77,7 +77,13 @@ pub(super) fn pin_inputs(w: &mut World, prover: &mut Prover, guard: Guard, teste
         }
         _ => None,
     };
-    let inputs: Vec<(Term, Term)> = w.t.reachable(&terms).into_iter().filter_map(input).take(4).collect();
+    let cone = w.t.reachable(&terms);
+    let mut inputs: Vec<(Term, Term)> = cone.iter().copied().filter_map(input).take(4).collect();
+    // Where an input may keep several values, what is computed from it may not.
+    let is_operand = |(_, term): &(Term, Term)| w.t.width(*term) > 1 && cone.binary_search(term).is_ok();
+    let mut computed: Vec<(Term, Term)> = w.readings.several.iter().map(|(flag, term)| (*flag, *term)).filter(is_operand).collect();
+    computed.sort_unstable();
+    inputs.extend(computed.into_iter().take(3));
     for (is_undef, input) in inputs {
         if !prover.excludes(w, guard, is_undef) {
             read_again(w, prover, is_undef, input, tested);

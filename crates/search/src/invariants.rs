@@ -141,7 +141,14 @@ fn bits(w: &mut Workbench, slot: Slot) -> Vec<Term> {
         let [now, first] = [slot.plain, slot.start].map(|value| t.trunc(value, kept));
         conditions.push(t.eq(now, first));
     }
-    let zeros = t.known_bits(slot.next).0.and(&t.known_bits(slot.start).0);
+    // The bits that start as zero, and stay so for as long as all of them are.
+    let mut zeros = t.known_bits(slot.start).0;
+    for _ in 0..4 {
+        let others = t.constant(zeros.not());
+        let masked = t.and(slot.plain, others);
+        let next = t.substitute(slot.next, &mut [(slot.plain, masked)].into_iter().collect());
+        zeros = zeros.and(&t.known_bits(next).0);
+    }
     if !zeros.is_zero() {
         let zeros = t.constant(zeros);
         let shown = t.and(slot.plain, zeros);

@@ -12,7 +12,7 @@ use crate::links::Sketch;
 use crate::loops::{Routes, Timing};
 use counter::Counter;
 use llrefine_ir::analysis::{LoopId, Nest};
-use llrefine_ir::edit::insts;
+use llrefine_ir::edit::{callee, insts};
 use llrefine_ir::{Attribute, DataLayout, Function, Inst, Type};
 use llrefine_kernel::{Candidate, Goal, LoopKey, Move, Position, SessionView, Site, Summary};
 use llrefine_sem::value::Fold;
@@ -42,7 +42,9 @@ pub fn seems_vectorised(goal: &Goal) -> bool {
 
 /// Whether the target gets new memory, which the vectoriser needs no check to tell from other memory.
 pub fn allocates(goal: &Goal) -> bool {
-    insts(goal.target().function).any(|inst| inst.call().is_some_and(|call| call.ret_attrs.has(Attribute::NoAlias)))
+    let declared = |inst| callee(inst).and_then(|name| goal.target().module.function(name)).map(|it| &it.ret_attrs);
+    let results = insts(goal.target().function).flat_map(|inst| inst.call().map(|call| &call.ret_attrs).into_iter().chain(declared(inst)));
+    results.into_iter().any(|attrs| attrs.has(Attribute::NoAlias))
 }
 
 fn has_one_exit(function: &Function, nest: &Nest, id: LoopId) -> bool {

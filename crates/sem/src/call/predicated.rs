@@ -59,6 +59,11 @@ pub(super) fn predicated<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, args: &[Val])
             Ok(None)
         };
     }
+    if let ("splice", [first, second, offset, mask, first_length]) = (name, args) {
+        let is_typed = operands[0].ty == *ty && operands[1].ty == *ty && is_mask(&operands[3].ty, first.len());
+        let are_lengths = [2, 4].iter().all(|at| operands[*at].ty == Type::Int(32));
+        return Ok((is_typed && are_lengths).then(|| splice(x, [first, second], offset[0], mask, [first_length[0], length[0]])));
+    }
     let Some((mask, args)) = args.split_last().filter(|(mask, args)| is_mask(&operands[args.len()].ty, mask.len()))
     else {
         return Ok(None);
@@ -141,6 +146,39 @@ fn reverse(x: &mut Exec, lanes: &Val, length: Lane) -> Val {
         x.extract_element(lanes, Lane { bits, free: Term::FALSE, ..length })
     };
     (0..lanes.len()).map(lane).collect()
+}
+
+/// LangRef "llvm.experimental.vp.splice": a window on the first lanes of one vector, followed by those of the other. Its
+/// text has undef past the window and its examples have poison, so each side gets what is worse for a proof.
+fn splice(x: &mut Exec, [first, second]: [&Val; 2], offset: Lane, mask: &Val, lengths: [Lane; 2]) -> Val {
+    const WHY: &str = "a splice starts outside its first vector";
+    let [first_length, length] = lengths.map(|length| explicit_length(x, length, first.len()));
+    let varies = x.w.t.any([offset.varies, first_length.varies, length.varies]);
+    x.w.approximate_if(varies, "a splice of a length that may be undef is not modelled");
+    x.undefined_if(offset.poison, WHY);
+    x.undefined_if(if x.w.is_source() { Term::FALSE } else { varies }, WHY);
+    let t = &mut x.w.t;
+    let (from_the_end, counted_back) = (t.sign(offset.bits), t.add(first_length.bits, offset.bits));
+    let start = t.ite(from_the_end, counted_back, offset.bits);
+    let (is_outside, whole) = (t.uge(start, first_length.bits), t.int(32, first.len() as u64));
+    let is_short = t.ne(length.bits, whole);
+    x.undefined_if(is_outside, WHY);
+    x.w.approximate_if(is_short, "LangRef does not settle what a splice has past its length");
+    let width = x.w.t.width(first[0].bits);
+    let lane = |at: usize| {
+        let in_first = x.w.plus(start, at as u64);
+        let (is_first, in_second) = (x.w.t.ult(in_first, first_length.bits), x.w.t.sub(in_first, first_length.bits));
+        let [of_first, of_second] = [(first, in_first), (second, in_second)].map(|(lanes, index)| {
+            let index = x.w.number(index);
+            x.extract_element(lanes, index)
+        });
+        let (poison, chosen) = (x.w.poison(width), x.w.pick(is_first, of_first, of_second));
+        let past = if x.w.is_source() { value::undef(x.w, &[in_first], width) } else { poison };
+        let is_within = is_below(x, at, length);
+        let lane = x.select(is_within, chosen, past);
+        x.select(mask[at], lane, poison)
+    };
+    (0..first.len()).map(lane).collect()
 }
 
 /// LangRef "llvm.vp.reduce.add" and its like on integers: the start value, joined with each enabled lane.
