@@ -112,10 +112,12 @@ impl Iteration<'_> {
     /// has a last iteration, fewer come before.
     fn count(&self, w: &mut World, counters: &[Counting]) -> Option<(Term, bool)> {
         let width = counters.iter().map(|counter| w.t.width(counter.now)).max()?.max(w.address_bits);
-        let tested: Vec<Term> = self.conditions(w).into_iter().flat_map(|it| w.variables_since(self.instance, it)).collect();
+        let tested: Vec<Term> =
+            self.conditions(w).into_iter().flat_map(|it| w.variables_since(self.instance, it)).collect();
         let is_counter = |var: &Term| counters.iter().any(|counter| counter.now == *var);
         let period = tested.iter().map(|var| w.t.width(*var)).max().filter(|_| tested.iter().all(is_counter));
-        let count = w.in_instance(self.instance, |w| w.var(Unknown::Iterations, &[self.instance], period.unwrap_or(width)));
+        let count =
+            w.in_instance(self.instance, |w| w.var(Unknown::Iterations, &[self.instance], period.unwrap_or(width)));
         Some((w.t.resize(count, width, false), period.is_some()))
     }
 
@@ -126,7 +128,11 @@ impl Iteration<'_> {
         for ((unknown, start), next) in self.unknowns.iter().zip(&entry.lanes).zip(&self.back.lanes) {
             let (gain, width) = (w.t.sub(next.bits, unknown.plain), w.t.width(unknown.plain));
             let is_definite = [unknown.lane, *start, *next].iter().all(|lane| lane.varies == Term::FALSE);
-            if !is_definite || variables.contains(&unknown.plain) || !self.is_made_of(w, gain, &variables) || !w.is_steady(gain) {
+            if !is_definite
+                || variables.contains(&unknown.plain)
+                || !self.is_made_of(w, gain, &variables)
+                || !w.is_steady(gain)
+            {
                 continue;
             }
             let counts = [w.t.zero(w.t.width(count)), w.t.int(w.t.width(count), 1), count];
@@ -135,7 +141,8 @@ impl Iteration<'_> {
                 w.t.substitute(gain, &mut then)
             });
             let t = &mut w.t;
-            let (rise, times, wide) = (t.sub(second, first), t.resize(count, width, false), t.resize(count, width + 1, false));
+            let (rise, times, wide) =
+                (t.sub(second, first), t.resize(count, width, false), t.resize(count, width + 1, false));
             let risen = t.mul(times, rise);
             if t.add(first, risen) == current {
                 let (one, evenly) = (t.int(width + 1, 1), t.mul(times, first));
@@ -166,7 +173,8 @@ impl Iteration<'_> {
         for ((unknown, start), next) in self.unknowns.iter().zip(&entry.lanes).zip(&self.back.lanes) {
             // A counter whose start may be undef has counted like any other, if the start turns out to be one value.
             let stride = w.t.sub(next.bits, unknown.lane.bits);
-            let is_counter = self.is_made_of(w, stride, &[]) && w.is_steady(stride) && w.t.width(stride) <= w.t.width(count);
+            let is_counter =
+                self.is_made_of(w, stride, &[]) && w.is_steady(stride) && w.t.width(stride) <= w.t.width(count);
             if start.varies != Term::FALSE && is_counter {
                 let expected = Counting { now: unknown.lane.bits, start: start.bits, stride }.after(w, count);
                 let has_counted = w.t.eq(unknown.lane.bits, expected);

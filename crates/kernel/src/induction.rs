@@ -66,9 +66,16 @@ impl<'a> Matching<'a, '_> {
         (instance, slot): (u32, usize),
     ) -> Res<Option<Edge>> {
         let summary = self.target.summaries.iter().find(|summary| summary.instance == instance);
-        let ends = Point::of(edge).lanes.get(lane).zip(summary.and_then(|it| it.entry.lanes.get(slot))).map(|(a, b)| [a.bits, b.bits]);
-        let is_comparable = |[own, tgt]: &[Term; 2]| x.w.t.width(*own) == x.w.t.width(*tgt) && value::may_adopt(x.w, *tgt);
-        let Some([own, tgt]) = ends.filter(is_comparable) else { return Err(rejected("it catches up with what is not there")) };
+        let ends = Point::of(edge)
+            .lanes
+            .get(lane)
+            .zip(summary.and_then(|it| it.entry.lanes.get(slot)))
+            .map(|(a, b)| [a.bits, b.bits]);
+        let is_comparable =
+            |[own, tgt]: &[Term; 2]| x.w.t.width(*own) == x.w.t.width(*tgt) && value::may_adopt(x.w, *tgt);
+        let Some([own, tgt]) = ends.filter(is_comparable) else {
+            return Err(rejected("it catches up with what is not there"));
+        };
         let (is_level, is_behind) = (x.w.t.eq(own, tgt), x.w.t.ne(own, tgt));
         let stepped = exec::edge_if(x.w, edge, is_behind).map(|edge| x.advance(self, cut, edge)).transpose()?.flatten();
         let waiting = exec::edge_if(x.w, edge, is_level);
@@ -80,7 +87,8 @@ impl<'a> Matching<'a, '_> {
         let (first_test, first_touch) = (self.tested.len(), x.run.touches.len());
         x.scout(self, cut, edge, iterations)?;
         if self.target.counts_iterations() {
-            let accesses = x.run.touches[first_touch..].iter().filter(|it| matches!(it.inst.op, Op::Load(_) | Op::Store(_)));
+            let accesses =
+                x.run.touches[first_touch..].iter().filter(|it| matches!(it.inst.op, Op::Load(_) | Op::Store(_)));
             self.tested.extend(accesses.flat_map(|access| Tested::of(access.guard, access.pointer)));
             self.prover.facts.learn(x.w, &x.run.undefined);
             pin_inputs(x.w, self.prover, edge.state.guard, &self.tested, first_test);
@@ -234,7 +242,13 @@ impl<'a> Matching<'a, '_> {
     }
 
     /// Takes an arbitrary iteration to be the last of those from `entry`. Its branches are the tested terms from `first_test` on.
-    pub(super) fn assume_last(&mut self, x: &mut Exec<'a, '_>, iteration: &Iteration, entry: &Point, first_test: usize) {
+    pub(super) fn assume_last(
+        &mut self,
+        x: &mut Exec<'a, '_>,
+        iteration: &Iteration,
+        entry: &Point,
+        first_test: usize,
+    ) {
         let Iteration { head, back, .. } = *iteration;
         let History { counters, earlier } = iteration.history(x.w, entry);
         for fact in counters.into_iter().chain(earlier.iter().copied()) {

@@ -22,7 +22,9 @@ impl Tested {
     /// The parts of a lane that must be well defined.
     pub fn of(guard: Guard, lane: Lane) -> impl Iterator<Item = Tested> {
         let parts = [lane.poison, lane.bits].into_iter();
-        parts.filter(move |part| lane.varies != Term::FALSE && *part != Term::FALSE).map(move |term| Tested { guard, term })
+        parts
+            .filter(move |part| lane.varies != Term::FALSE && *part != Term::FALSE)
+            .map(move |term| Tested { guard, term })
     }
 }
 
@@ -81,7 +83,8 @@ pub(super) fn pin_inputs(w: &mut World, prover: &mut Prover, guard: Guard, teste
     let mut inputs: Vec<(Term, Term)> = cone.iter().copied().filter_map(input).take(4).collect();
     // Where an input may keep several values, what is computed from it may not.
     let is_operand = |(_, term): &(Term, Term)| w.t.width(*term) > 1 && cone.binary_search(term).is_ok();
-    let mut computed: Vec<(Term, Term)> = w.readings.several.iter().map(|(flag, term)| (*flag, *term)).filter(is_operand).collect();
+    let mut computed: Vec<(Term, Term)> =
+        w.readings.several.iter().map(|(flag, term)| (*flag, *term)).filter(is_operand).collect();
     computed.sort_unstable();
     inputs.extend(computed.into_iter().take(3));
     for (is_undef, input) in inputs {

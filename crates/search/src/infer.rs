@@ -81,13 +81,16 @@ pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMa
             let (likely, is_exact) = equal(w, phase, &traces, at).unzip();
             let counted = phase.related.summary.iterations.and(strides[1][at]);
             let counted = counted.map(|factor| match guess.0 {
-                Guess::Plain(Link::Slot(slot)) if strides[0][slot] == Some(factor) && is_namesake(phase, at, slot) => guess.0.clone(),
+                Guess::Plain(Link::Slot(slot)) if strides[0][slot] == Some(factor) && is_namesake(phase, at, slot) => {
+                    guess.0.clone()
+                }
                 _ => Guess::Affine { slot: strides[0].len() - 1, factor },
             });
             // One part of a reduction nearly equals the whole where the other parts are mostly zero.
             let whole = (is_exact == Some(false)).then(|| folded(w, phase, &traces, at)).flatten();
             let found = whole
-                .or(likely.filter(|guess| counted.is_none() || is_exact == Some(true) && matches!(guess, Guess::Plain(_))))
+                .or(likely
+                    .filter(|guess| counted.is_none() || is_exact == Some(true) && matches!(guess, Guess::Plain(_))))
                 .or(counted)
                 .or_else(|| affine(w, &strides, at))
                 .or_else(|| folded(w, phase, &traces, at))
@@ -201,8 +204,13 @@ fn folded(w: &mut Workbench, phase: &Phase, traces: &Traces, at: usize) -> Optio
     let runs = edges
         .iter()
         .flat_map(|start| edges.iter().filter(move |end| **end > start + 1).map(|end| &alike[*start..*end]));
-    let folds =
-        [(Kind::Add, Fold::Add), (Kind::Xor, Fold::Xor), (Kind::Or, Fold::Or), (Kind::And, Fold::And), (Kind::Mul, Fold::Mul)];
+    let folds = [
+        (Kind::Add, Fold::Add),
+        (Kind::Xor, Fold::Xor),
+        (Kind::Or, Fold::Or),
+        (Kind::And, Fold::And),
+        (Kind::Mul, Fold::Mul),
+    ];
     let adjacent = runs.filter(|slots| slots[slots.len() - 1] - slots[0] < slots.len());
     let mut options = adjacent.flat_map(|slots| folds.iter().map(move |fold| (slots, fold)));
     let (slots, (_, fold)) = options.find(|(slots, (operation, _))| {

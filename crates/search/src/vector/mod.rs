@@ -43,7 +43,8 @@ pub fn seems_vectorised(goal: &Goal) -> bool {
 /// Whether the target gets new memory, which the vectoriser needs no check to tell from other memory.
 pub fn allocates(goal: &Goal) -> bool {
     let declared = |inst| callee(inst).and_then(|name| goal.target().module.function(name)).map(|it| &it.ret_attrs);
-    let results = insts(goal.target().function).flat_map(|inst| inst.call().map(|call| &call.ret_attrs).into_iter().chain(declared(inst)));
+    let results = insts(goal.target().function)
+        .flat_map(|inst| inst.call().map(|call| &call.ret_attrs).into_iter().chain(declared(inst)));
     results.into_iter().any(|attrs| attrs.has(Attribute::NoAlias))
 }
 
@@ -117,7 +118,9 @@ impl<'a> Planner<'a> {
         if !self.counters.contains_key(&instance) {
             return usual;
         }
-        if !site.moves.iter().any(|it| matches!(it, Move::Foresee | Move::ForeseeRanges)) && streams::has_scopes(x.target, x.target.summary(instance)) {
+        if !site.moves.iter().any(|it| matches!(it, Move::Foresee | Move::ForeseeRanges))
+            && streams::has_scopes(x.target, x.target.summary(instance))
+        {
             return Move::Foresee;
         }
         self.window = Window::of(x, site, usual);

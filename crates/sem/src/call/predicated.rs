@@ -62,7 +62,8 @@ pub(super) fn predicated<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, args: &[Val])
     if let ("splice", [first, second, offset, mask, first_length]) = (name, args) {
         let is_typed = operands[0].ty == *ty && operands[1].ty == *ty && is_mask(&operands[3].ty, first.len());
         let are_lengths = [2, 4].iter().all(|at| operands[*at].ty == Type::Int(32));
-        return Ok((is_typed && are_lengths).then(|| splice(x, [first, second], offset[0], mask, [first_length[0], length[0]])));
+        return Ok((is_typed && are_lengths)
+            .then(|| splice(x, [first, second], offset[0], mask, [first_length[0], length[0]])));
     }
     let Some((mask, args)) = args.split_last().filter(|(mask, args)| is_mask(&operands[args.len()].ty, mask.len()))
     else {
