@@ -3,7 +3,8 @@
 //! The order is: for all inputs, there are fixed choices such that, however the target's outputs are read, there are
 //! readings of the source's. So witnesses that differ in their fixed choices each get their own copy of the target's
 //! readings, and of the probed place in memory. In a proof they get their own watched byte too: one run of the source
-//! must both match the target and write all that it writes.
+//! must both match the target and write all that it writes. And each has its own answer to whether a call returns, since a
+//! callee that is given other values need not do what it does for the target.
 
 use super::certificate::{self, Certificate};
 use super::layout::Layout;
@@ -94,7 +95,11 @@ impl<'a> Unrolled<'a> {
     fn is_late(&self, terms: &[Term]) -> bool {
         let is_read_by_an_observer =
             |term: Term| self.w.readings.unsettled.contains(&term) || self.w.is(term, Unknown::Copy);
-        terms.iter().any(|term| is_read_by_an_observer(*term) || self.w.is_permission(*term))
+        terms.iter().any(|term| is_read_by_an_observer(*term) || self.is_copied_in_proofs(*term))
+    }
+
+    fn is_copied_in_proofs(&self, term: Term) -> bool {
+        self.w.is_permission(term) || self.w.is(term, Unknown::Returns)
     }
 
     /// The group of each witness: the first that has its fixed choices.
@@ -110,11 +115,11 @@ impl<'a> Unrolled<'a> {
         self.copies_of(unsettled, group)
     }
 
-    /// The same for the watched byte. A counterexample has only one.
+    /// The same for the watched byte, and for whether calls return. A counterexample has only one of each.
     pub fn permission_copies(&mut self, group: usize) -> Map {
         let roots = if group == 0 { Vec::new() } else { [self.faults(Aim::Prove), self.excuses.clone()].concat() };
         let mut permissions = self.w.t.reachable(&roots);
-        permissions.retain(|term| self.w.is_permission(*term));
+        permissions.retain(|term| self.is_copied_in_proofs(*term));
         self.copies_of(permissions, group)
     }
 
