@@ -22,6 +22,7 @@ mod unknown;
 pub mod value;
 mod world;
 
+pub use call::is_made_undefined;
 pub use exec::{
     Cut, Difference, Edge, Event, EventKind, Exec, Fault, Guard, Guide, Point, Program, Progress, Region, Res, Run,
     Sampler, Shape, State, Step, Stop, Undefined, Unknowns, View, excess, is_defined,

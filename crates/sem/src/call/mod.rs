@@ -75,7 +75,7 @@ pub(crate) fn call_function<'a>(
     call: &'a Call,
     named: Option<&'a Function>,
 ) -> Res<Val> {
-    let callee = named.filter(|callee| callee.signature == call.signature).map(|callee| refined(x, callee));
+    let callee = named.filter(|callee| callee.signature == call.signature).map(|callee| refined(x, call, callee));
     let intrinsic = callee.and_then(|callee| Intrinsic::of(&callee.name));
     let site = Site {
         inst,
@@ -148,7 +148,7 @@ pub(crate) fn call_function<'a>(
 /// The source may as well call the target's definition of a function, with the attributes that were inferred for it:
 /// that it refines the source's is a verdict of its own. Around a cycle, neither termination nor anything about the
 /// arguments can be assumed, as no step of the body comes before the promise is broken.
-fn refined<'a>(x: &Exec<'a, '_>, callee: &'a Function) -> &'a Function {
+fn refined<'a>(x: &Exec<'a, '_>, call: &Call, callee: &'a Function) -> &'a Function {
     let crate::Side { module, function: caller } = x.target;
     let is_usable = |new: &&Function| {
         let is_new = |flag| new.attrs.has(flag) && !callee.attrs.has(flag);
@@ -162,10 +162,22 @@ fn refined<'a>(x: &Exec<'a, '_>, callee: &'a Function) -> &'a Function {
         let is_circular = promises_to_end || callee.param_attrs.iter().zip(&new.param_attrs).any(asks_more);
         (&new.signature, &new.convention) == (&callee.signature, &callee.convention)
             && crate::has_exact_body(new)
+            && !is_made_undefined(call, callee, new)
             && !(is_circular && (reaches(module, new, caller) || reaches(x.source.module, callee, x.source.function)))
     };
     let is_opaque = x.w.is_source() && crate::has_exact_body(callee) && !x.inlined.contains(&callee.name);
     is_opaque.then(|| module.function(&callee.name).filter(is_usable)).flatten().unwrap_or(callee)
+}
+
+/// Whether a callee's new promise of a defined result may turn into undefined behaviour the poison that an attribute of
+/// this call makes. The callee's own verdict knows nothing of that.
+pub fn is_made_undefined(call: &Call, old: &Function, new: &Function) -> bool {
+    use Attribute::{Align, NoFpClass, NonNull, Range};
+    let may_make_poison = |attr: &Attr| {
+        matches!(attr.kind(), Some(Align | NoFpClass | NonNull | Range)) && !new.ret_attrs.0.contains(attr)
+    };
+    let was_defined = crate::is_defined(&old.ret_attrs) || crate::is_defined(&call.ret_attrs);
+    !was_defined && crate::is_defined(&new.ret_attrs) && call.ret_attrs.0.iter().any(may_make_poison)
 }
 
 fn follows_into(x: &mut Exec, callee: &Function) -> bool {
