@@ -29,7 +29,8 @@ mod strides;
 mod testing;
 mod vector;
 
-pub use module::{Patient, prove_modules};
+pub use module::{Patient, Unjoined, prove_modules};
 pub use schedule::{
-    Conclusion, Progress, Proved, Refuted, Route, ScaledConclusion, Settings, Stats, decide, decide_scaled, prove_derived,
+    Conclusion, Progress, Proved, Refuted, Route, ScaledConclusion, Settings, Stats, decide, decide_scaled,
+    prove_derived,
 };

@@ -21,7 +21,9 @@ const MAX_HAZARDS: usize = 24;
 /// The parameter that a pointer is based on, if only a few `getelementptr` lie between.
 fn parameter_of<'a>(side: Side<'a>, pointer: &'a Operand) -> Option<usize> {
     let base = |pointer: &&'a Operand| {
-        definition(side, pointer).filter(|inst| matches!(inst.op, Op::GetElementPtr { .. })).map(|inst| &inst.operands[0])
+        definition(side, pointer)
+            .filter(|inst| matches!(inst.op, Op::GetElementPtr { .. }))
+            .map(|inst| &inst.operands[0])
     };
     let Value::Local(value) = std::iter::successors(Some(pointer), base).take(16).last()?.value else { return None };
     Some(value.0 as usize).filter(|at| *at < side.function.signature.params.len())

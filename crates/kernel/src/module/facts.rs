@@ -6,19 +6,23 @@
 //! If all the goals hold, so do all the facts, by induction on the length of a run: up to the first value that breaks a
 //! fact, a function runs as its first copy does. The observer need not return, so no later undefined behaviour, which
 //! might rest on the broken fact, can excuse a difference in what it is shown.
+//!
+//! A value need not be shown if it is [proved locally](super::locally) to be as the fact says, and most are. So few
+//! functions have such a goal, and one that fails costs few facts.
 
 use super::code::{PLAIN, address_of, call_like};
 use super::constants::{is_constant, is_same_constant};
+use super::locally::{Asker, Locality, describes_value};
 use super::signatures::{abi_of, is_passed_plainly, receiver};
 use super::uses::{UseKind, Uses, direct_callee, is_ordinary};
 use super::{Modules, Prove, Refusal, Subject, require};
-use llrefine_ir::edit::{Builder, add_function, insts, replace_uses, rewrite};
+use llrefine_ir::edit::{Builder, add_function, insts, insts_mut, replace_uses, rewrite};
 use llrefine_ir::parse::validate;
 use llrefine_ir::{
-    Access, Attr, Attribute, Attrs, Flags, Function, FunctionType, Inst, IntPredicate, MemoryEffects, Module, Name, Op,
-    Operand, Type, Value, ValueId,
+    Access, Attr, Attribute, Attrs, BlockId, Class, Flags, Function, FunctionType, Inst, IntPredicate, MemoryEffects,
+    Module, Name, Op, Operand, Type, Value, ValueId,
 };
-use llrefine_sem::{Side, has_exact_body};
+use llrefine_sem::{Side, has_exact_body, lane_types};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What holds of a value, unless it is poison or undef and can be refined to such a value.
@@ -41,6 +45,42 @@ pub fn is_provable_attribute(attr: &Attr) -> bool {
     matches!(attr.kind(), Some(Align | NoFpClass | NoUndef | NonNull | Range))
 }
 
+/// The room for a result is passed like any pointer, but no constant takes its place.
+fn is_passed_unchanged(uses: &Uses, function: &Function, at: usize, fact: &Fact) -> bool {
+    let is_result = function.param_attrs.get(at).is_some_and(|attrs| attrs.has(Attribute::StructRet));
+    let is_copied = |attrs: &Attrs| {
+        abi_of(attrs).0.iter().any(|attr| matches!(attr, Attr::Type(kind, _) if *kind != Attribute::StructRet))
+    };
+    let mut at_calls = uses.of(&function.name).iter().filter_map(|found| found.inst.call()?.arg_attrs.get(at));
+    is_passed_plainly(uses, function, at)
+        || is_result && matches!(fact, Fact::Attributes(_)) && !at_calls.any(is_copied)
+}
+
+/// `noundef` turns into undefined behaviour the poison that any other attribute of the value makes. So it is a fact only
+/// together with those.
+fn covers(fact: &Fact, others: &Attrs) -> bool {
+    let Fact::Attributes(claimed) = fact else { return true };
+    !claimed.has(Attribute::NoUndef) || others.0.iter().all(|attr| !may_make_poison(attr) || claimed.0.contains(attr))
+}
+
+fn may_make_poison(attr: &Attr) -> bool {
+    is_provable_attribute(attr) && attr.kind() != Some(Attribute::NoUndef)
+}
+
+/// Has a call take for granted what its callee's result is known to be. What the call itself says of that result stays in
+/// the end, so it may neither give way to a weaker fact, nor have the poison that it makes taken for undefined behaviour.
+fn assume_of_result(inst: &mut Inst, callee: &Function, known: &Attrs) {
+    let has_metadata = inst.metadata.iter().any(|(kind, _)| kind.class() != Class::Ignored);
+    let (Op::Call(call) | Op::Invoke(call)) = &mut inst.op else { return };
+    let may_be_poison = has_metadata
+        || call.flags != Flags::default()
+        || callee.param_attrs.iter().chain(&call.arg_attrs).any(|attrs| attrs.has(Attribute::Returned));
+    let is_new = |attr: &&Attr| attr.kind().is_some_and(|kind| !call.ret_attrs.has(kind));
+    let assumed = known.0.iter().filter(is_new).filter(|attr| may_make_poison(attr) || !may_be_poison);
+    let assumed: Vec<Attr> = assumed.cloned().collect();
+    call.ret_attrs.0.extend(assumed);
+}
+
 /// Whether every place that gives or receives the value is known, and the fact suits it.
 fn is_well_stated(uses: &Uses, subject: &Subject, fact: &Fact) -> bool {
     let layout = &uses.module.layout;
@@ -50,13 +90,19 @@ fn is_well_stated(uses: &Uses, subject: &Subject, fact: &Fact) -> bool {
         Fact::InitializerOr(_) => false,
     };
     match subject {
-        Subject::Parameter(name, at) => uses
-            .closed_function(name)
-            .is_some_and(|function| is_passed_plainly(uses, function, *at) && fits(&function.signature.params[*at])),
-        Subject::Result(name) => uses
-            .module
-            .function(name)
-            .is_some_and(|function| has_exact_body(function) && is_ordinary(function) && fits(&function.signature.ret)),
+        Subject::Parameter(name, at) => uses.closed_function(name).is_some_and(|function| {
+            let at_calls = uses.of(name).iter().filter_map(|found| found.inst.call()?.arg_attrs.get(*at));
+            is_passed_unchanged(uses, function, *at, fact)
+                && fits(&function.signature.params[*at])
+                && at_calls.chain([&function.param_attrs[*at]]).all(|attrs| covers(fact, attrs))
+        }),
+        Subject::Result(name) => uses.module.function(name).is_some_and(|function| {
+            let at_calls = uses.of(name).iter().filter_map(|found| Some(&found.inst.call()?.ret_attrs));
+            has_exact_body(function)
+                && is_ordinary(function)
+                && fits(&function.signature.ret)
+                && at_calls.chain([&function.ret_attrs]).all(|attrs| covers(fact, attrs))
+        }),
         Subject::Variable(name) => {
             let global = uses.scalar_variable(name).filter(|global| !global.constant);
             global.and_then(|global| global.init.as_ref()).is_some_and(|init| match fact {
@@ -86,6 +132,9 @@ enum Copy {
     Final,
 }
 
+/// The values that a function's goal has to show: by the ordinal of the instruction and the position of the operand.
+type Owed<'a> = BTreeMap<(usize, usize), &'a Subject>;
+
 /// Makes the copies of each function.
 struct Copier<'a> {
     module: &'a Module,
@@ -110,22 +159,30 @@ impl Modules {
         }
         let (copier, mut observed) = (Copier::new(&uses, facts), self.source.clone());
         add_function(&mut observed, copier.observer.clone());
-        let mut functions = Vec::new();
         for function in &self.source.functions {
-            let owed = copier.owed_by(function);
-            if !owed.is_empty() {
-                let copies = [Copy::Shown, Copy::Claimed].map(|copy| copier.copy(function, copy));
-                let sides = copies.each_ref().map(|function| Side { module: &observed, function });
-                let is_well_formed = copies.iter().all(|copy| validate(&observed, copy).is_ok());
-                if !is_well_formed || require(sides, self.mode, prover, &mut self.readings).is_err() {
-                    failed.extend(owed);
-                }
+            let relevant = copier.relevant_to(function);
+            if relevant.is_empty() || self.shown.get(&function.name) == Some(&relevant) {
+                continue;
             }
-            functions.push(copier.copy(function, Copy::Final));
+            let asker = &mut Asker { prover, readings: &mut self.readings, tried: &mut self.tried };
+            let owed = copier.owed_by(function, asker);
+            let mut is_proved = || {
+                let copies = [Copy::Shown, Copy::Claimed].map(|copy| copier.copy(function, copy, &owed));
+                let sides = copies.each_ref().map(|function| Side { module: &observed, function });
+                copies.iter().all(|copy| validate(&observed, copy).is_ok())
+                    && require(sides, self.mode, prover, &mut self.readings).is_ok()
+            };
+            if owed.is_empty() || is_proved() {
+                self.shown.insert(function.name.clone(), relevant);
+            } else {
+                failed.extend(owed.into_values().cloned());
+            }
         }
         if !failed.is_empty() {
             return Err(Refusal::Facts(failed));
         }
+        let functions =
+            self.source.functions.iter().map(|function| copier.copy(function, Copy::Final, &Owed::new())).collect();
         let mut refined = Module { functions, ..self.source.clone() };
         for global in &mut refined.globals {
             if let Some(Fact::InitializerOr(_)) = facts.get(&Subject::Variable(global.name.clone())) {
@@ -142,7 +199,7 @@ impl Modules {
 }
 
 /// Replaces any attributes of the same kinds.
-fn add_attributes(attrs: &mut Attrs, added: &Attrs) {
+pub(super) fn add_attributes(attrs: &mut Attrs, added: &Attrs) {
     attrs.0.retain(|old| old.kind().is_none_or(|kind| !added.has(kind)));
     attrs.0.extend(added.0.iter().cloned());
 }
@@ -150,18 +207,22 @@ fn add_attributes(attrs: &mut Attrs, added: &Attrs) {
 /// A parameter gives way to a constant. What was accessed through it is then no longer argument memory, and what was
 /// promised of those accesses no longer holds.
 fn forget_parameter(own: &mut Attrs, parameter: &mut Attrs, constant: &Operand) {
-    if matches!(constant.value, Value::Bits(_) | Value::WideBits(_) | Value::Zero) {
+    if !lane_types(&constant.ty).iter().any(|ty| matches!(ty, Type::Ptr(_))) {
         return;
     }
     let abi = abi_of(parameter);
-    let is_of_extent =
-        |attr: &Attr| matches!(attr.kind(), Some(Attribute::Dereferenceable | Attribute::DereferenceableOrNull));
-    parameter.0.retain(|attr| is_provable_attribute(attr) || is_of_extent(attr) || abi.0.contains(attr));
+    parameter.0.retain(|attr| describes_value(attr) || abi.0.contains(attr));
     for attr in &mut own.0 {
         if let Attr::Memory(MemoryEffects { argmem, other, .. }) = attr {
             *other = Access { read: other.read || argmem.read, write: other.write || argmem.write };
         }
     }
+}
+
+/// What a call says of the value of an argument. That applies before the callee gets it, and so before it is shown.
+fn said_at_call(inst: &Inst, position: usize) -> Attrs {
+    let attrs = inst.call().and_then(|call| call.arg_attrs.get(position));
+    Attrs(attrs.into_iter().flat_map(|attrs| &attrs.0).filter(|attr| describes_value(attr)).cloned().collect())
 }
 
 fn is_other(builder: &mut Builder, value: Operand, other: &Operand) -> Operand {
@@ -231,27 +292,29 @@ impl<'a> Copier<'a> {
         self.module.global(name)?.init.as_ref()
     }
 
-    /// Whether the fact names this very constant, so that there is nothing to prove.
-    fn is_evident(&self, value: &Operand, subject: &Subject, fact: &Fact) -> bool {
-        match fact {
-            Fact::Constant(constant) => value == constant,
-            Fact::InitializerOr(other) => value == other || Some(value) == self.initializer(subject),
-            Fact::Attributes(_) => false,
-        }
-    }
-
-    /// The facts that a function's goal has to show.
-    fn owed_by(&self, old: &Function) -> BTreeSet<Subject> {
-        let mut owed = BTreeSet::new();
-        for (ordinal, inst) in insts(&self.with_constants(old)).enumerate() {
-            let mut given = self.given(old, ordinal, inst);
-            given.retain(|(position, subject, fact)| !self.is_evident(&inst.operands[*position], subject, fact));
-            owed.extend(given.into_iter().map(|(_, subject, _)| subject.clone()));
+    fn owed_by(&self, old: &Function, asker: &mut Asker) -> Owed<'a> {
+        let function = self.assuming(old, true);
+        let (locality, mut owed) = (Locality::new(self.module, &function), Owed::new());
+        let blocks = (0..).map(BlockId).zip(&function.blocks);
+        let placed = blocks.flat_map(|(id, block)| block.insts.iter().map(move |inst| (id, inst)));
+        for (ordinal, (block, inst)) in placed.enumerate() {
+            for (position, subject, fact) in self.given(old, ordinal, inst) {
+                let value = &inst.operands[position];
+                let is_shown = match fact {
+                    Fact::Constant(constant) => value == constant,
+                    Fact::InitializerOr(other) => value == other || Some(value) == self.initializer(subject),
+                    Fact::Attributes(claimed) => {
+                        locality.proves(block, value, [&said_at_call(inst, position), claimed], asker)
+                    }
+                };
+                owed.extend((!is_shown).then_some(((ordinal, position), subject)));
+            }
         }
         owed
     }
 
-    fn copy(&self, old: &Function, copy: Copy) -> Function {
+    /// The function with the facts about its parameters, and `of_results` too. Each instruction keeps its ordinal.
+    fn assuming(&self, old: &Function, of_results: bool) -> Function {
         let mut function = self.with_constants(old);
         for (at, attrs) in function.param_attrs.iter_mut().enumerate() {
             match self.facts.get(&Subject::Parameter(old.name.clone(), at)) {
@@ -260,6 +323,28 @@ impl<'a> Copier<'a> {
                 Some(Fact::InitializerOr(_)) | None => {}
             }
         }
+        for (ordinal, inst) in insts_mut(&mut function).enumerate().filter(|_| of_results) {
+            let Some(callee) = direct_callee(self.module, inst) else { continue };
+            if let Some((_, Fact::Attributes(known))) = self.received(old, ordinal, inst) {
+                assume_of_result(inst, callee, known);
+            }
+        }
+        function
+    }
+
+    /// The facts that the copies of a function depend on.
+    fn relevant_to(&self, old: &Function) -> Facts {
+        let parameter = |at| self.with_fact(Some(Subject::Parameter(old.name.clone(), at)));
+        let mut relevant: Vec<_> = (0..old.param_attrs.len()).filter_map(parameter).collect();
+        for (ordinal, inst) in insts(old).enumerate() {
+            relevant.extend(self.received(old, ordinal, inst));
+            relevant.extend(self.given(old, ordinal, inst).into_iter().map(|(_, subject, fact)| (subject, fact)));
+        }
+        relevant.into_iter().map(|(subject, fact)| (subject.clone(), fact.clone())).collect()
+    }
+
+    fn copy(&self, old: &Function, copy: Copy, owed: &Owed) -> Function {
+        let mut function = self.assuming(old, copy != Copy::Final);
         if copy != Copy::Final {
             function.attrs.0.retain(|attr| attr.kind() != Some(Attribute::WillReturn));
         } else if let Some(Fact::Attributes(added)) = self.facts.get(&Subject::Result(old.name.clone())) {
@@ -267,8 +352,10 @@ impl<'a> Copier<'a> {
         }
         rewrite(&function, |builder, ordinal, mut inst| {
             let given = self.given(old, ordinal, &inst);
-            for (position, subject, fact) in given.iter().filter(|_| copy != Copy::Final) {
-                self.show(builder, inst.operands[*position].clone(), subject, fact, copy);
+            for (position, subject, fact) in
+                given.iter().filter(|(position, ..)| owed.contains_key(&(ordinal, *position)))
+            {
+                self.show(builder, (&inst, *position), subject, fact, copy);
             }
             for (position, _, fact) in given.iter().filter(|_| copy != Copy::Shown) {
                 if let Fact::Constant(constant) = fact {
@@ -278,26 +365,24 @@ impl<'a> Copier<'a> {
                     }
                 }
             }
-            match (self.with_fact(self.variable_at(old, ordinal)), self.received(old, ordinal, &inst)) {
-                (Some((subject, fact)), _) => self.access(builder, inst, subject, fact, copy),
-                (None, received) => {
-                    if let (Op::Call(call) | Op::Invoke(call), Some((_, Fact::Attributes(added)))) =
-                        (&mut inst.op, received)
-                        && copy != Copy::Final
-                    {
-                        add_attributes(&mut call.ret_attrs, added);
-                    }
-                    builder.push(inst);
-                }
+            match self.with_fact(self.variable_at(old, ordinal)) {
+                Some((subject, fact)) => self.access(builder, inst, subject, fact, copy),
+                None => builder.push(inst),
             }
         })
     }
 
-    fn show(&self, builder: &mut Builder, value: Operand, subject: &Subject, fact: &Fact, copy: Copy) {
-        if self.is_evident(&value, subject, fact) {
-            return;
-        }
+    fn show(
+        &self,
+        builder: &mut Builder,
+        (inst, position): (&Inst, usize),
+        subject: &Subject,
+        fact: &Fact,
+        copy: Copy,
+    ) {
+        let value = inst.operands[position].clone();
         let mut call = call_like(&self.observer, Value::Global(self.observer.name.clone()), 1);
+        call.arg_attrs[0] = said_at_call(inst, position);
         let shown = match (fact, self.initializer(subject)) {
             _ if copy == Copy::Shown => value,
             (Fact::Constant(constant), _) => constant.clone(),
@@ -306,7 +391,7 @@ impl<'a> Copier<'a> {
                 builder.select(flag, other.clone(), init.unwrap_or(other).clone())
             }
             (Fact::Attributes(attrs), _) => {
-                call.arg_attrs[0] = attrs.clone();
+                add_attributes(&mut call.arg_attrs[0], attrs);
                 value
             }
         };

@@ -8,15 +8,17 @@
 use super::constants::is_same_constant;
 use super::constructors::{CONSTRUCTORS, constructors};
 use super::signatures::abi_of;
-use super::symbols::{alignment, is_defined, is_discardable, is_exact};
-use super::uses::{Uses, is_local, linkage_of, reached_from};
+use super::symbols::{KEEP_ALIVE, alignment, is_defined, is_discardable, is_exact};
+use super::uses::{Uses, is_local, linkage_of, named_by, reached_from};
 use super::{Modules, Prove, Refusal, require};
-use crate::goal::Mode;
+use crate::goal::{Goal, Mode};
+use crate::identical::are_identical;
+use crate::theorem::{Hypothesis, Method};
 use llrefine_ir::edit::{callee, insts_mut};
 use llrefine_ir::{
-    Alias, Attribute, Attrs, Function, Global, Linkage, Module, Name, Op, Symbol, SymbolExtra, UnnamedAddr,
+    Alias, Attribute, Attrs, Class, Function, Global, Linkage, Module, Name, Op, Symbol, SymbolExtra, UnnamedAddr,
 };
-use llrefine_sem::Side;
+use llrefine_sem::{Side, has_exact_body};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// That no client can tell the target from the source, in this mode and under these readings. It has no hypothesis about
@@ -25,7 +27,7 @@ use std::collections::{BTreeMap, BTreeSet};
 pub struct ModuleTheorem {
     mode: Mode,
     readings: BTreeSet<String>,
-    functions: usize,
+    functions: BTreeMap<Name, Method>,
 }
 
 impl ModuleTheorem {
@@ -38,9 +40,27 @@ impl ModuleTheorem {
         &self.readings
     }
 
-    /// How many functions' theorems were joined.
-    pub fn functions(&self) -> usize {
-        self.functions
+    /// The functions whose theorems were joined, and how each was proved.
+    pub fn functions(&self) -> &BTreeMap<Name, Method> {
+        &self.functions
+    }
+}
+
+/// That a function of the target refines its namesake in a proved refinement of the source, and that all symbols of one
+/// name are alike. So it rests on no unproved fact, and the modules are joined once each function has one.
+#[derive(Debug)]
+pub struct FunctionTheorem {
+    method: Method,
+    hypotheses: Vec<Hypothesis>,
+}
+
+impl FunctionTheorem {
+    pub fn method(&self) -> Method {
+        self.method
+    }
+
+    pub fn hypotheses(&self) -> &[Hypothesis] {
+        &self.hypotheses
     }
 }
 
@@ -51,9 +71,6 @@ fn ensure(holds: bool, otherwise: &'static str) -> Comparison {
     if holds { Ok(()) } else { Err(otherwise) }
 }
 
-/// The lists that only keep symbols alive.
-const KEEP_ALIVE: [&str; 2] = ["llvm.used", "llvm.compiler.used"];
-
 impl Modules {
     /// # Errors
     /// The symbols that differ, or else the functions that have no theorem.
@@ -62,28 +79,66 @@ impl Modules {
         let uses = Uses::new(&self.source);
         let difference = |name: &Name| Some((name.clone(), compare(&uses, &self.target, name).err()?.to_string()));
         let mut failed: Vec<_> = names.into_iter().filter_map(difference).collect();
+        failed.extend(self.lost_from_comdat.iter().map(|name| (name.clone(), "its comdat is kept without it".into())));
         if !failed.is_empty() {
             return Err(Refusal::Symbols(failed));
         }
         self.adopt_heads();
-        let mut functions = 0;
+        let promising = self.source_with_new_promises();
         for new in self.target.functions.iter().filter(|function| !function.is_declaration()) {
-            let Some(old) = self.source.function(&new.name) else { continue };
-            functions += 1;
-            if self.proved.contains(&new.name) {
+            let Some(old) = self.source.function(&new.name).filter(|_| !self.proved.contains_key(&new.name)) else {
                 continue;
-            }
+            };
             let sides = [Side { module: &self.source, function: old }, Side { module: &self.target, function: new }];
-            let is_founded = is_well_founded(sides).map_err(String::from);
-            match is_founded.and_then(|()| require(sides, self.mode, prover, &mut self.readings)) {
-                Ok(()) => _ = self.proved.insert(new.name.clone()),
+            let is_unchanged = |module| are_identical(Side { module, function: old }, sides[1]);
+            let method = match is_well_founded(sides) {
+                Err(why) => Err(why.into()),
+                Ok(()) if is_unchanged(promising.as_ref().unwrap_or(&self.source)) => Ok(Method::Identical),
+                Ok(()) => require(sides, self.mode, prover, &mut self.readings),
+            };
+            match method {
+                Ok(method) => _ = self.proved.insert(new.name.clone(), method),
                 Err(why) => failed.push((new.name.clone(), why)),
             }
         }
         if !failed.is_empty() {
             return Err(Refusal::Symbols(failed));
         }
-        Ok(ModuleTheorem { mode: self.mode, readings: self.readings.clone(), functions })
+        Ok(ModuleTheorem { mode: self.mode, readings: self.readings.clone(), functions: self.proved.clone() })
+    }
+
+    /// What the joins so far have shown, of the functions that have a theorem.
+    pub fn function_theorems(&self) -> impl Iterator<Item = (&Name, FunctionTheorem)> {
+        self.proved.iter().filter_map(|(name, method)| {
+            let [source, target] =
+                [&self.source, &self.target].map(|module| Some(Side { module, function: module.function(name)? }));
+            let on_callees = Goal::new(source?, target?, self.mode).ok()?.hypotheses_on_callees();
+            let hypotheses = self.readings.iter().cloned().map(Hypothesis::Reading).chain(on_callees).collect();
+            Some((name, FunctionTheorem { method: *method, hypotheses }))
+        })
+    }
+
+    /// The source, with the target's attributes on each function whose body is sure to be the one that runs; or `None`
+    /// if that changes nothing. Such a function's own theorem covers its attributes, so a caller that differs in nothing
+    /// else needs no proof.
+    fn source_with_new_promises(&self) -> Option<Module> {
+        let (mut module, uses) = (None, Uses::new(&self.source));
+        let suits_its_calls = |old: &Function, new: &Function| {
+            let mut calls = uses.of(&old.name).iter().filter_map(|found| found.inst.call());
+            !calls.any(|call| llrefine_sem::is_made_undefined(call, old, new))
+        };
+        for (at, old) in self.source.functions.iter().enumerate().filter(|(_, old)| has_exact_body(old)) {
+            if let Some(new) = self
+                .target
+                .function(&old.name)
+                .filter(|new| !promises(new).eq(promises(old)) && suits_its_calls(old, new))
+            {
+                let own = &mut module.get_or_insert_with(|| self.source.clone()).functions[at];
+                (own.attrs, own.ret_attrs) = (new.attrs.clone(), new.ret_attrs.clone());
+                own.param_attrs.clone_from(&new.param_attrs);
+            }
+        }
+        module
     }
 
     /// The source takes those of the target's properties that [`compare`] lets differ, so that no theorem meets them.
@@ -116,6 +171,11 @@ impl Modules {
     }
 }
 
+/// The attributes of a function, of its result and of each parameter.
+fn promises(function: &Function) -> impl Iterator<Item = &Attrs> {
+    [&function.attrs, &function.ret_attrs].into_iter().chain(&function.param_attrs)
+}
+
 /// Compares what the two modules have under a name. `uses` are the source's.
 fn compare(uses: &Uses, target: &Module, name: &Name) -> Comparison {
     let source = uses.module;
@@ -125,15 +185,8 @@ fn compare(uses: &Uses, target: &Module, name: &Name) -> Comparison {
             "the constructors differ",
         );
     } else if KEEP_ALIVE.contains(&&**name) {
-        let kept = |module: &Module| {
-            let mut names = BTreeSet::new();
-            let list = module.global(name).and_then(|list| list.init.as_ref());
-            list.iter().for_each(|list| {
-                llrefine_ir::analysis::each_global(&list.value, &mut |it| _ = names.insert(it.clone()))
-            });
-            names
-        };
-        return ensure(kept(source) == kept(target), "it lists other symbols");
+        let [old, new] = [source, target].map(|module| BTreeSet::from_iter(named_by(module, name)));
+        return ensure(old == new, "it lists other symbols");
     }
     let (old_linkage, new_linkage) = match (linkage_of(source, name), linkage_of(target, name)) {
         (Some(old), Some(new)) => (old, new),
@@ -262,7 +315,14 @@ fn compare_functions(uses: &Uses, old: &Function, new: &Function) -> Comparison 
     // A theorem about an internal function takes for granted that its callers follow such a change.
     let mut lists = param_attrs.iter().zip(&new.param_attrs).chain([(ret_attrs, &new.ret_attrs)]);
     ensure(!is_local(*linkage) || lists.all(|(old, new)| abi_of(old) == abi_of(new)), "an ABI attribute changes")?;
-    let is_raised = llrefine_sem::has_exact_body(old) && new.align >= *align;
+    // No theorem covers the definition that is linked in, nor sees which function a call through a pointer reaches.
+    let gains =
+        |(old, new): (&Attrs, &Attrs)| new.0.iter().any(|it| it.class() != Class::Ignored && !old.0.contains(it));
+    ensure(
+        has_exact_body(old) || !uses.is_address_observed(name) || !promises(old).zip(promises(new)).any(gains),
+        "it gains an attribute, though another module may define it and it may be called through a pointer",
+    )?;
+    let is_raised = has_exact_body(old) && new.align >= *align;
     ensure(*align == new.align || is_raised, "its alignment changes")?;
     compare_significance(uses, name, *linkage, *unnamed_addr, new.unnamed_addr)?;
     compare_placement(*linkage, extra, &new.extra)
@@ -276,11 +336,11 @@ fn compare_aliases(old: &Alias, new: &Alias) -> Comparison {
 
 /// A theorem may take for granted, at a call, the attributes that the target gives the callee. Around a cycle that is
 /// sound for what one step of a run can break. It is not for termination, nor for undefined behaviour on entry, which
-/// each call would blame on the next.
+/// each call would blame on the next. Nor is it for `speculatable`, which lets the target add the call that closes a cycle.
 fn is_well_founded([source, target]: [Side; 2]) -> Comparison {
     use Attribute::{
-        Align, Captures, MustProgress, NoFpClass, NoFree, NonNull, Range, ReadNone, ReadOnly, Returned, WillReturn,
-        WriteOnly,
+        Align, Captures, MustProgress, NoFpClass, NoFree, NonNull, Range, ReadNone, ReadOnly, Returned, Speculatable,
+        WillReturn, WriteOnly,
     };
     let (old, new) = (source.function, target.function);
     let gains = |kind| new.attrs.has(kind) && !old.attrs.has(kind) && !old.attrs.has(WillReturn);
@@ -295,6 +355,7 @@ fn is_well_founded([source, target]: [Side; 2]) -> Comparison {
         gains(WillReturn) || gains(MustProgress) || old.param_attrs.iter().zip(&new.param_attrs).any(asks_more);
     let is_recursive =
         |Side { module, function }: Side| reached_from(module, [&function.name]).contains(&function.name);
+    ensure(!new.attrs.has(Speculatable) || !is_recursive(target), "it is `speculatable`, and may be recursive")?;
     ensure(
         !is_circular || !is_recursive(source) && !is_recursive(target),
         "it may be recursive, so its new promise to end or its new demand on an argument cannot be assumed of its calls",

@@ -11,6 +11,7 @@ mod constants;
 mod constructors;
 mod facts;
 mod join;
+mod locally;
 mod signatures;
 mod symbols;
 mod uses;
@@ -20,14 +21,14 @@ pub use code::{emit_call, emit_load, emit_store, new_variable, straight_line};
 pub use constants::{is_constant, is_same_constant};
 pub use constructors::{CONSTRUCTORS, Constructor, constructors};
 pub use facts::{Fact, Facts, is_provable_attribute};
-pub use join::ModuleTheorem;
+pub use join::{FunctionTheorem, ModuleTheorem};
 pub use signatures::{Disposal, Disposals, retain_unused};
 pub use uses::{Use, UseKind, Uses, is_local, linkage_of};
 pub use variables::Simplification;
 
 use super::goal::{Goal, Mode};
-use super::theorem::{Hypothesis, Theorem};
-use llrefine_ir::{Module, Name, Operand, global_name};
+use super::theorem::{Hypothesis, Method, Theorem};
+use llrefine_ir::{Metadata, Module, Name, Operand, Value, global_name};
 use llrefine_sem::Side;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -38,7 +39,13 @@ pub struct Modules {
     mode: Mode,
     readings: BTreeSet<String>,
     /// The functions that have a theorem about the modules as they are now.
-    proved: BTreeSet<Name>,
+    proved: BTreeMap<Name, Method>,
+    /// The facts with which each function's goal was last proved, since the source last changed.
+    shown: BTreeMap<Name, Facts>,
+    /// The same for the goals about single values, with those that failed.
+    tried: BTreeMap<String, bool>,
+    lost_from_comdat: Option<Name>,
+    unreached: BTreeSet<Name>,
 }
 
 /// A way to refine the source.
@@ -97,17 +104,25 @@ impl Modules {
             return Err("modules with different data layouts");
         } else if source.extra.asm != target.extra.asm {
             return Err("a change to `module asm`");
+        } else if allows_interposition(source) || allows_interposition(target) {
+            return Err("a module with `SemanticInterposition`, whose definitions may be replaced when it is loaded");
         } else if mode.machine_target || mode.strict_source {
             return Err("--tgt-is-asm or --disallow-ub-exploitation on whole modules");
         }
+        let is_internal =
+            |name: &&Name| [source, target].iter().all(|side| linkage_of(side, name).is_some_and(is_local));
+        let mut unreached: BTreeSet<Name> = target.symbols.keys().filter(is_internal).cloned().collect();
         let (mut source, mut target) = (source.clone(), target.clone());
         symbols::prune(&mut target, |_| true);
+        unreached.retain(|name| !target.symbols.contains_key(name));
+        let lost_from_comdat = symbols::lost_from_comdat(&source, &target).cloned();
         symbols::prune(&mut source, |name| target.symbols.contains_key(name));
         // Each function's theorem leaves these inputs out, so it is not enough that no client gives them.
         let left_out = [("undef", mode.undef_inputs), ("poison", mode.poison_inputs)].into_iter().filter(|it| !it.1);
         let readings =
             left_out.map(|(what, _)| format!("no {what} passes between the module's own functions")).collect();
-        Ok(Modules { source, target, mode, readings, proved: BTreeSet::new() })
+        let (proved, shown, tried) = Default::default();
+        Ok(Modules { source, target, mode, readings, proved, shown, tried, lost_from_comdat, unreached })
     }
 
     pub fn source(&self) -> &Module {
@@ -116,6 +131,11 @@ impl Modules {
 
     pub fn target(&self) -> &Module {
         &self.target
+    }
+
+    /// Whether this is an internal symbol on both sides, which no client can reach in the target.
+    pub fn is_unreached(&self, name: &Name) -> bool {
+        self.unreached.contains(name)
     }
 
     /// Says whether the source changed.
@@ -133,6 +153,7 @@ impl Modules {
         };
         if changed {
             self.proved.clear();
+            (self.shown, self.tried) = Default::default();
             symbols::prune(&mut self.source, |name| self.target.symbols.contains_key(name));
         }
         Ok(changed)
@@ -140,12 +161,27 @@ impl Modules {
 
     /// A theorem stays true if its function leads to neither the old name nor the new one.
     fn rename(&mut self, names: &BTreeMap<Name, Name>) -> Result<bool, Refusal> {
+        if names.is_empty() {
+            return Ok(false);
+        }
         let touched = names.iter().flat_map(|(old, new)| [old.clone(), new.clone()]).collect();
         let stale = uses::leading_to([&self.source, &self.target], touched);
         symbols::rename(&mut self.source, names)?;
-        self.proved.retain(|name| !stale.contains(name));
-        Ok(!names.is_empty())
+        self.proved.retain(|name, _| !stale.contains(name));
+        (self.shown, self.tried) = Default::default();
+        Ok(true)
     }
+}
+
+fn allows_interposition(module: &Module) -> bool {
+    let flags = module.extra.named_metadata.iter().filter(|(name, _)| &**name == "llvm.module.flags");
+    flags.flat_map(|(_, flags)| flags).any(|flag| match module.node(flag) {
+        Metadata::Tuple { items, .. } => matches!(
+            &items[..],
+            [_, Metadata::String(key), Metadata::Value(Operand { value: Value::Bits(1..), .. })] if key == b"SemanticInterposition"
+        ),
+        _ => false,
+    })
 }
 
 /// Gets a theorem about these very sides, and keeps the readings that it rests on.
@@ -157,7 +193,7 @@ fn require(
     mode: Mode,
     prover: &mut dyn Prove,
     readings: &mut BTreeSet<String>,
-) -> Result<(), String> {
+) -> Result<Method, String> {
     let goal = Goal::new(source, target, mode).map_err(|mismatch| mismatch.to_string())?;
     let theorem = goal.prove_identical().map_or_else(|| prover.prove(&goal), Ok)?;
     let is_same = |a: Side, b: Side| std::ptr::eq(a.module, b.module) && std::ptr::eq(a.function, b.function);
@@ -170,10 +206,18 @@ fn require(
             Hypothesis::CalleeRefines(_) => {}
         }
     }
-    Ok(())
+    Ok(theorem.method())
 }
 
 impl Refusal {
+    /// The symbols that stood in the way, each with the reason.
+    pub fn symbols(&self) -> &[(Name, String)] {
+        match self {
+            Refusal::Symbols(symbols) => symbols,
+            Refusal::Facts(_) | Refusal::Other(_) => &[],
+        }
+    }
+
     fn of(name: &Name, why: &str) -> Refusal {
         Refusal::Symbols(vec![(name.clone(), why.into())])
     }

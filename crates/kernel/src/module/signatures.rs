@@ -124,6 +124,12 @@ fn poison(ty: &Type) -> Operand {
     Operand { ty: ty.clone(), value: Value::Poison }
 }
 
+fn holds_of_unused_poison(attr: &Attr) -> bool {
+    use Attribute::{Align, Captures, NoAlias, NoFpClass, NoFree, NonNull, Range, ReadNone, ReadOnly, WriteOnly};
+    let makes_poison = matches!(attr.kind(), Some(Align | NoFpClass | NonNull | Range));
+    makes_poison || matches!(attr.kind(), Some(Captures | NoAlias | NoFree | ReadNone | ReadOnly | WriteOnly))
+}
+
 /// What becomes of the values that pass into and out of one function.
 struct Reshaping {
     parameters: Vec<Option<Disposal>>,
@@ -163,7 +169,8 @@ impl Reshaping {
         own.0.retain(|attr| !matches!(attr.kind(), Some(AllocKind | AllocSize | NoCreateUndefOrPoison)));
         for (at, attrs) in parameters.iter_mut().enumerate() {
             if self.of_argument(at).is_some() {
-                *attrs = abi_of(attrs);
+                let abi = abi_of(attrs);
+                attrs.0.retain(|attr| abi.0.contains(attr) || holds_of_unused_poison(attr));
             } else if self.result.is_some() {
                 attrs.0.retain(|attr| !matches!(attr.kind(), Some(Returned | AllocAlign)));
             }

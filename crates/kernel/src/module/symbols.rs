@@ -2,12 +2,15 @@
 
 use super::Refusal;
 use super::constants::is_same_constant;
-use super::uses::{is_local, linkage_of, named_in_assembly, reached_from};
+use super::uses::{is_local, linkage_of, named_by, named_in_assembly, reached_from};
 use llrefine_ir::edit::{each_part, index_symbols, insts_mut, uses_mut};
 use llrefine_ir::{
     DataLayout, Global, Linkage, Metadata, Module, Name, Operand, Symbol, UnnamedAddr, Value, global_name,
 };
 use std::collections::{BTreeMap, BTreeSet};
+
+/// The lists of symbols that have uses which LLVM cannot see.
+pub(super) const KEEP_ALIVE: [&str; 2] = ["llvm.used", "llvm.compiler.used"];
 
 /// Whether a definition may be left out if its own module has no use for it.
 pub(super) fn is_discardable(linkage: Linkage) -> bool {
@@ -20,6 +23,22 @@ pub(super) fn is_defined(module: &Module, name: &str) -> bool {
         Symbol::Alias(_) => true,
         Symbol::Function(at) => !module.functions[at].is_declaration(),
     })
+}
+
+/// The symbols that clients can name and that are in a comdat, each with that.
+fn comdat_members(module: &Module) -> impl Iterator<Item = (&Name, &Name)> {
+    let variables = module.globals.iter().map(|global| (&global.name, global.linkage, &global.extra));
+    let functions = module.functions.iter().map(|function| (&function.name, function.linkage, &function.extra));
+    let exported = variables.chain(functions).filter(|(_, linkage, _)| !is_local(*linkage));
+    exported.filter_map(|(name, _, extra)| Some((name, extra.comdat.as_ref()?)))
+}
+
+/// LangRef "Comdats": a comdat may be discarded as a whole, but not in part. Gives a member of the source that the
+/// target lacks, though it keeps another.
+pub(super) fn lost_from_comdat<'a>(source: &'a Module, target: &Module) -> Option<&'a Name> {
+    let kept: BTreeSet<&Name> = comdat_members(target).map(|(_, comdat)| comdat).collect();
+    let is_lost = |(name, comdat): &(&Name, &Name)| kept.contains(comdat) && !target.symbols.contains_key(*name);
+    comdat_members(source).find(is_lost).map(|(name, _)| name)
 }
 
 /// Removes what no client can reach. A definition that may be discarded, and that clients can name, stays if `is_wanted`.
@@ -59,7 +78,7 @@ fn each_operand(module: &mut Module, visit: &mut impl FnMut(&mut Operand)) {
     }
 }
 
-/// Those of these symbols that are named in text, where a use cannot be replaced.
+/// Those of these symbols that are named in text, or may be, where a use cannot be replaced.
 fn pinned<'n>(module: &mut Module, names: impl Iterator<Item = &'n Name>) -> BTreeSet<&'n Name> {
     let mut texts = Vec::new();
     each_operand(module, &mut |operand| {
@@ -67,7 +86,8 @@ fn pinned<'n>(module: &mut Module, names: impl Iterator<Item = &'n Name>) -> BTr
             texts.push(text.clone());
         }
     });
-    let in_assembly: BTreeSet<&Name> = named_in_assembly(module).collect();
+    let listed = KEEP_ALIVE.into_iter().flat_map(|list| named_by(module, list));
+    let in_assembly: BTreeSet<&Name> = named_in_assembly(module).chain(listed).collect();
     names
         .filter(|name| in_assembly.contains(name) || texts.iter().any(|text| text.contains(&global_name(name))))
         .collect()
@@ -85,9 +105,6 @@ fn redirect(module: &mut Module, names: &BTreeMap<Name, Name>) {
 
 /// No client can name an internal symbol, so its name means nothing.
 pub(super) fn rename(module: &mut Module, names: &BTreeMap<Name, Name>) -> Result<(), Refusal> {
-    if names.is_empty() {
-        return Ok(());
-    }
     let (pinned, mut taken) = (pinned(module, names.keys()), BTreeSet::new());
     for (old, new) in names {
         let is_free = !module.symbols.contains_key(new) && !new.starts_with("llvm.") && taken.insert(new);
@@ -129,9 +146,12 @@ pub(super) fn merge_constants(module: &mut Module, names: &BTreeMap<Name, Name>)
             continue;
         };
         let (kept, layout) = (&module.globals[at], &module.layout);
-        let is_plain = |global: &Global| global.constant && is_exact(global) && !global.thread_local;
+        // Other modules may count what lies between the ends of a section.
+        let is_plain = |global: &Global| {
+            global.constant && is_exact(global) && !global.thread_local && global.extra.section.is_none()
+        };
         let is_alike = gone.init.as_ref().zip(kept.init.as_ref()).is_some_and(|(a, b)| is_same_constant(layout, a, b))
-            && (gone.address_space, &gone.extra.section) == (kept.address_space, &kept.extra.section);
+            && gone.address_space == kept.address_space;
         let is_significant = |global: &Global| match global.unnamed_addr {
             UnnamedAddr::None => true,
             UnnamedAddr::Local => !is_local(global.linkage),

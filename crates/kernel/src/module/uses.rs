@@ -92,7 +92,7 @@ fn constants_of(module: &Module, symbol: Symbol) -> Vec<&Operand> {
 }
 
 /// The symbols that the definition of this one names.
-fn named_by<'a>(module: &'a Module, name: &str) -> Vec<&'a Name> {
+pub(super) fn named_by<'a>(module: &'a Module, name: &str) -> Vec<&'a Name> {
     let constants = module.symbols.get(name).into_iter().flat_map(|symbol| constants_of(module, *symbol));
     let operands = module.function(name).into_iter().flat_map(insts).flat_map(Inst::uses);
     let mut named = Vec::new();

@@ -4,7 +4,7 @@ use super::functions::{is_blank, namesakes, passed, returned, returns_blank};
 use super::variables::{internal_variables, stored_constants};
 use super::{ROUNDS, Search};
 use llrefine_ir::edit::{callee, insts};
-use llrefine_ir::{Attrs, Function, Inst, Op, Operand, Type, Value, ValueId};
+use llrefine_ir::{Attr, Attribute, Attrs, Function, Inst, Op, Operand, Type, Value, ValueId};
 use llrefine_kernel::module::{Fact, Facts, Refusal, Step, Subject, UseKind, Uses, is_constant, is_provable_attribute};
 
 /// How far a value is traced back in search of a constant.
@@ -42,9 +42,11 @@ fn only<'a>(values: impl IntoIterator<Item = &'a Operand>) -> Option<&'a Operand
     values.next().filter(|first| values.all(|other| other == *first))
 }
 
+/// A new `noundef` has to be proved together with the attributes that were there.
 fn new_attributes(old: &Attrs, new: &Attrs) -> Option<Fact> {
-    let gained: Vec<_> =
-        new.0.iter().filter(|attr| is_provable_attribute(attr) && !old.0.contains(attr)).cloned().collect();
+    let gains_noundef = new.has(Attribute::NoUndef) && !old.has(Attribute::NoUndef);
+    let is_gained = |attr: &&Attr| is_provable_attribute(attr) && (gains_noundef || !old.0.contains(attr));
+    let gained: Vec<_> = new.0.iter().filter(is_gained).cloned().collect();
     (!gained.is_empty()).then_some(Fact::Attributes(Attrs(gained)))
 }
 

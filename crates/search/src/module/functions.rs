@@ -52,12 +52,13 @@ impl Search<'_> {
     }
 
     pub(super) fn discard_unused(&mut self) {
-        let (uses, mut disposals) = (Uses::new(self.modules.target()), BTreeMap::new());
+        let (uses, mut disposals) = (self.sides().map(Uses::new), BTreeMap::new());
+        let is_given = |name: &Name, at| !passed(&uses[0], name, at).into_iter().all(is_blank);
         for (old, new) in namesakes(self.sides()) {
             let (name, before, after) = (|| old.name.clone(), &old.signature, &new.signature);
             if before.ret != Type::Void && after.ret == Type::Void {
                 disposals.insert(Subject::Result(name()), Disposal::Remove);
-            } else if returns_blank(new) {
+            } else if returns_blank(new) && !returns_blank(old) {
                 disposals.insert(Subject::Result(name()), Disposal::Poison);
             }
             if before.variadic && !after.variadic {
@@ -66,7 +67,7 @@ impl Search<'_> {
             for at in 0..before.params.len() {
                 if before.params != after.params {
                     disposals.insert(Subject::Parameter(name(), at), Disposal::Remove);
-                } else if passed(&uses, &new.name, at).into_iter().any(is_blank) {
+                } else if passed(&uses[1], &new.name, at).into_iter().any(is_blank) && is_given(&old.name, at) {
                     disposals.insert(Subject::Parameter(name(), at), Disposal::Poison);
                 }
             }

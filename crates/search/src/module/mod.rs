@@ -8,7 +8,7 @@ mod functions;
 mod variables;
 
 use llrefine_ir::{Module, Name};
-use llrefine_kernel::module::{ModuleTheorem, Modules, Prove, Refusal, Step, is_local, linkage_of};
+use llrefine_kernel::module::{FunctionTheorem, ModuleTheorem, Modules, Prove, Refusal, Step, is_local, linkage_of};
 use std::collections::BTreeMap;
 
 /// Each round can uncover more, as when a constant is all that pointed to a variable.
@@ -18,8 +18,19 @@ const JOINS: usize = 6;
 
 /// A prover that at first gives up soon, so that a hard goal does not take the time of the easy ones.
 pub trait Patient: Prove {
-    /// From now on a goal may take long.
-    fn insist(&mut self);
+    /// From now on a goal may take long. Says whether that is longer than before.
+    fn insist(&mut self) -> bool;
+
+    /// Whether a function without a theorem should be tried again as a part of each of its callers.
+    fn may_follow(&self, function: &Name) -> bool;
+}
+
+/// What came of modules that were not joined.
+#[derive(Default)]
+pub struct Unjoined {
+    /// What stood in the way: the first join that failed, and then each later one.
+    pub refusals: Vec<Refusal>,
+    pub theorems: BTreeMap<Name, FunctionTheorem>,
 }
 
 struct Search<'p> {
@@ -28,8 +39,8 @@ struct Search<'p> {
 }
 
 /// # Errors
-/// What stood in the way: the first join that failed, and then each later one.
-pub fn prove_modules(modules: Modules, prover: &mut dyn Patient) -> Result<ModuleTheorem, Vec<Refusal>> {
+/// What stood in the way, and what was shown all the same.
+pub fn prove_modules(modules: Modules, prover: &mut dyn Patient) -> Result<ModuleTheorem, Unjoined> {
     let mut search = Search { modules, prover };
     search.run_constructors();
     search.pair_clones();
@@ -77,25 +88,25 @@ impl Search<'_> {
         self.rename(names)
     }
 
-    fn join(&mut self) -> Result<ModuleTheorem, Vec<Refusal>> {
-        if let Ok(theorem) = self.modules.join(self.prover) {
-            return Ok(theorem);
-        }
-        self.prover.insist();
-        let mut refusals = Vec::new();
-        for _ in 0..JOINS {
+    fn join(&mut self) -> Result<ModuleTheorem, Unjoined> {
+        let mut unjoined = Unjoined::default();
+        while unjoined.refusals.len() < JOINS {
             let refusal = match self.modules.join(self.prover) {
                 Ok(theorem) => return Ok(theorem),
+                Err(_) if self.prover.insist() => continue,
                 Err(refusal) => refusal,
             };
             tracing::debug!("the join gave {refusal:?}");
-            let Refusal::Symbols(culprits) = &refusal else { return Err(vec![refusal]) };
-            let has_another_way = self.set_apart(culprits.iter().map(|(name, _)| name.clone()));
-            refusals.push(refusal);
-            if !has_another_way {
+            for (name, theorem) in self.modules.function_theorems() {
+                unjoined.theorems.entry(name.clone()).or_insert(theorem);
+            }
+            let culprits = refusal.symbols().iter().map(|(name, _)| name.clone());
+            let culprits: Vec<Name> = culprits.filter(|name| self.prover.may_follow(name)).collect();
+            unjoined.refusals.push(refusal);
+            if !self.set_apart(culprits) {
                 break;
             }
         }
-        Err(refusals)
+        Err(unjoined)
     }
 }
