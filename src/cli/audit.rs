@@ -134,7 +134,9 @@ fn follow(session: &mut Session, follower: &Follower, opt: Tool, passes: &str, i
     let before = session.output.report.results.len();
     let pipeline =
         Pipeline { opt, arguments: vec![format!("-passes={passes}"), "-strip-debug".into()], functions: Vec::new() };
-    follower.check_all(session, &mut Changes::new(pipeline.dumps(ir)?)).map_or(Ok(()), Err)?;
+    let mut changes = Changes::new(pipeline.dumps(ir)?);
+    changes.takes_whole_modules = true;
+    follower.check_all(session, &mut changes).map_or(Ok(()), Err)?;
     Ok(session.output.report.results.len() > before)
 }
 

@@ -2,7 +2,7 @@
 
 use super::session::Session;
 use crate::driver::{Key, Selection};
-use crate::passes::{Change, Changes, Compilation, why_exempt};
+use crate::passes::{Bench, Change, Changes, Compilation, why_exempt};
 use crate::report::{Entry, Location, Problem, Shard, shell_word};
 use crate::verify::Verdict;
 use crate::worker::{Failure, StopReason};
@@ -66,56 +66,68 @@ impl Follower<'_> {
             skipped.extend(why_not.map(|why| format!("{} is not checked: {why}", change.pass)));
             why_not.is_none() && shard.as_ref().is_none_or(|shard| context.share.gives(shard, change))
         });
-        let finish = |change: Change, result: Result<Entry, Failure>| {
-            let mut entry = match result {
-                Ok(entry) => entry,
-                Err(Failure::NotReached(StopReason::Requested)) => return None,
-                Err(failure) => Entry::unknown(&change.function, Location::line(Change::SIDES[0], 0), &failure),
+        let bench = Bench::new(checker);
+        let jobs = jobs.map(|change| (bench.dispatch(&change), change)).map(|(dispatch, change)| (change, dispatch));
+        let finish = |change: Change, result: Result<Vec<Entry>, Failure>| {
+            let mut entries = match result {
+                Ok(entries) => entries,
+                Err(Failure::NotReached(StopReason::Requested)) => Vec::new(),
+                Err(failure) => vec![Entry::unknown(&change.function, Location::line(Change::SIDES[0], 0), &failure)],
             };
-            (entry.file, entry.pass) = (self.file.into(), Some(change.pass.clone()));
-            (entry.change, entry.order) = (Some(change.number), Some((context.ordinal, change.number)));
-            entry.compiler = context.compiler(&change);
-            entry.source = context.source_line(&change, &entry, &mut traced);
-            entry.rest_on(self.guesses);
-            let saved = self.save(&change, &mut entry);
-            if context.in_project {
-                let place = entry.source.get_or_insert_with(|| Location::line(self.file, 0)).clone();
-                let in_pair = std::mem::replace(&mut entry.location, place);
-                entry.ir_location = (!entry.is_clean()).then_some(in_pair);
-            }
-            Some((entry, saved))
+            let saved = if entries.iter().all(Entry::is_clean) { Ok(()) } else { self.save(&change) };
+            entries.iter_mut().for_each(|entry| self.complete(entry, &change, context, &mut traced));
+            (entries, saved)
         };
-        let deliver = |result: Option<(Entry, std::io::Result<()>)>| {
-            let Some((entry, saved)) = result else { return };
+        let deliver = |(entries, saved): (Vec<Entry>, std::io::Result<()>)| {
             if let Err(error) = saved {
                 output.error(Problem::in_file(self.out, format!("cannot save a pair: {error}")));
             }
-            output.push(entry);
+            entries.into_iter().for_each(|entry| output.push(entry));
         };
-        pool.run(jobs, |change| change.check(checker), finish, deliver);
+        pool.dispatch(jobs, |job| bench.check(job), finish, deliver);
         let hidden = changes.hidden.iter().map(|pass| format!("{pass} is not checked: no IR is printed before it"));
         output.report.skipped.extend(hidden.chain(skipped).map(|why| Problem::in_file(self.file, why)));
         failure
     }
 
-    /// Writes the pair of a result that is not correct, or changes behaviour, and points the result at it.
-    fn save(&self, change: &Change, entry: &mut Entry) -> std::io::Result<()> {
+    /// Adds to a result where its change came from.
+    fn complete(&self, entry: &mut Entry, change: &Change, context: &Context, traced: &mut usize) {
+        (entry.file, entry.pass) = (self.file.into(), Some(change.pass.clone()));
+        (entry.change, entry.order) = (Some(change.number), Some((context.ordinal, change.number)));
+        entry.compiler = context.compiler(change);
+        entry.source = context.source_line(change, entry, traced);
+        entry.rest_on(self.guesses);
         if entry.is_clean() {
-            entry.location = Location::line(&entry.file, 0);
-            return Ok(());
+            entry.location = Location::line(self.file, 0);
+        } else {
+            self.point_at_saved_pair(entry, change);
         }
-        let path = |side: &str| pair_file(self.out, change.number, &change.function, side);
-        let [source, target] = Change::SIDES.map(path);
-        entry.location.file = path(&entry.location.file);
+        if context.in_project {
+            let place = entry.source.get_or_insert_with(|| Location::line(self.file, 0)).clone();
+            let in_pair = std::mem::replace(&mut entry.location, place);
+            entry.ir_location = (!entry.is_clean()).then_some(in_pair);
+        }
+    }
+
+    fn path(&self, change: &Change, side: &str) -> String {
+        pair_file(self.out, change.number, &change.function, side)
+    }
+
+    /// Writes the pair of a change with a result that is not correct, or changes behaviour.
+    fn save(&self, change: &Change) -> std::io::Result<()> {
+        std::fs::create_dir_all(self.out)?;
+        (0..2).try_for_each(|side| std::fs::write(self.path(change, Change::SIDES[side]), change.text(side)))
+    }
+
+    fn point_at_saved_pair(&self, entry: &mut Entry, change: &Change) {
+        let [source, target] = Change::SIDES.map(|side| self.path(change, side));
+        entry.location.file = self.path(change, &entry.location.file);
         if let Some(Some(change)) = &mut entry.behaviour_change {
             change.location.file = source.clone();
         }
         let scope = if change.function.is_empty() { "--module".into() } else { format!("--func={}", change.function) };
         let words = [&source, &target, &scope].map(|word| shell_word(word));
         entry.replay = entry.run_command(&target).or_else(|| Some(format!("llrefine verify {}", words.join(" "))));
-        std::fs::create_dir_all(self.out)?;
-        std::fs::write(source, &change.source)?;
-        std::fs::write(target, &change.target)
     }
 }
 
@@ -135,15 +147,16 @@ impl Context<'_> {
 
     /// The line of the instruction to blame if it can be had, or else that of the function.
     fn source_line(&self, change: &Change, entry: &Entry, traced: &mut usize) -> Option<Location> {
-        let printed = change.position(&entry.location).and_then(|position| change.source_line(&position));
+        let is_printed = change.has_lines() && !entry.is_clean();
+        let printed = is_printed.then(|| change.source_line(&change.position(&entry.location)?)).flatten();
         let traced = || {
             let compilation =
                 self.compilation.filter(|_| entry.verdict == Verdict::Incorrect && *traced < MOST_TRACED)?;
             *traced += 1;
             compilation.trace(change, &entry.location)
         };
-        let of_function = || self.compilation?.line_of(&change.function);
-        printed.or_else(traced).or_else(|| change.function_line()).or_else(of_function)
+        let of_function = || self.compilation?.line_of(&entry.function);
+        printed.or_else(traced).or_else(|| change.function_line(&entry.function)).or_else(of_function)
     }
 }
 

@@ -127,7 +127,7 @@ impl Linter {
     fn blame(&self, findings: &mut [Finding], changes: &[Change]) {
         let (name, mut after) = (findings[0].function.clone(), findings.to_vec());
         for change in changes.iter().rev().filter(|change| change.function == name) {
-            let Ok(input) = Input::parse(Change::SIDES[0], change.source.clone()) else { return };
+            let Ok(input) = Input::parse(Change::SIDES[0], change.text(0)) else { return };
             let before = self.lint(&input, &Vec::from_iter(input.side(&name).map(|side| side.function)));
             if !before.undecided.is_empty() {
                 return;

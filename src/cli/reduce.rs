@@ -168,7 +168,8 @@ fn first_wrong_change(args: &Args, oracle: &mut Oracle) -> Result<(Case, String)
         if let Some(reason) = oracle.pool.stop.reason() {
             return Err(Problem::in_file(&args.file, format!("nothing to reduce yet: {reason}")));
         }
-        let Change { pass, function, source, target, .. } = change?;
+        let change = change?;
+        let (source, target, Change { pass, function, .. }) = (change.text(0), change.text(1), change);
         let unit = Unit::optimized(Input::parse("the source", source)?, Input::parse("the target", target)?, &pass);
         let pair = Pair { source: function.as_str().into(), target: function.as_str().into() };
         let is_wanted = args.func.as_ref().is_none_or(|wanted| *wanted == function) && unit.faults(&pair).is_empty();

@@ -5,7 +5,7 @@ use super::args::{duration, function_name};
 use super::output::Sink;
 use crate::driver::{Input, Selection};
 use crate::report::{Problem, SCHEMA, Versioned, global_name, json, printable};
-use crate::verify::{Execution, Options, TraceKind, Traced, execute};
+use crate::verify::{Execution, Options, TraceKind, Traced, execute, execute_client};
 use crate::worker::{Pool, Stop};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -20,6 +20,12 @@ pub struct Args {
     /// One for each parameter: 64, -1, 0x40, 1.5, poison, undef, 'undef(0,1)', '<1,2>', null, @g+4, or a block: a+4
     #[arg(value_name = "ARG", allow_negative_numbers = true)]
     arguments: Vec<String>,
+    /// Be a client of the module: after its constructors, take several steps, as in `@set 5 @get`
+    #[arg(long)]
+    module: bool,
+    /// With --module, define a declared function: '@hook=@get 3' calls back once, @hook=writes writes through its arguments
+    #[arg(long, value_name = "@DECLARED=ACTION", requires = "module")]
+    hook: Option<String>,
     /// Memory at entry, as in 'a+4=i32 7,ptr b'; or after event 2, as in '2:a=i8 poison'. The rest is zero
     #[arg(long, value_name = "PLACE=VALUES")]
     memory: Vec<String>,
@@ -59,17 +65,22 @@ const MEMORY_MB: u64 = 2048;
 
 pub fn run(args: Args) -> Result<Exit, Problem> {
     let (mut sink, input) = (Sink::open(args.output.as_deref())?, Input::load(&args.file)?);
-    Selection { functions: vec![args.function.clone()], ..Selection::default() }.require_names(&[&input])?;
-    if let Some(fault) = input.faults(&args.function).first() {
-        return Err((*fault).clone());
+    if !args.module {
+        Selection { functions: vec![args.function.clone()], ..Selection::default() }.require_names(&[&input])?;
     }
-    let side = input.side(&args.function).expect("it is defined, and well-formed");
+    let first_in_module = input.ill_formed.first().map(|(_, fault)| fault).filter(|_| args.module);
+    if let Some(fault) = input.faults(&args.function).first().copied().or(first_in_module) {
+        return Err(fault.clone());
+    }
     let options = Options { timeout: args.timeout, ..Options::default() };
     let time = args.timeout + Duration::from_millis(500);
     let pool = Pool { workers: None, time, memory_mb: MEMORY_MB, stop: Stop::on_signals(None) };
     let stopped = |text| Ok(Execution { steps: Vec::new(), end: Traced { text, ..Traced::default() } });
-    let execution =
-        pool.once(|| execute(side, &args.words(), args.steps, &options)).unwrap_or_else(|why| stopped(why.to_string()));
+    let work = || match input.side(&args.function).filter(|_| !args.module) {
+        Some(side) => execute(side, &args.words(), args.steps, &options),
+        None => execute_client(&input.module, &args.words_of_client(), args.steps, &options),
+    };
+    let execution = pool.once(work).unwrap_or_else(|why| stopped(why.to_string()));
     let mut execution =
         execution.map_err(|why| Problem::new(format!("cannot run {}: {why}", global_name(&args.function))))?;
     execution.steps.retain(|step| !args.quiet || step.kind != TraceKind::Value);
@@ -105,5 +116,10 @@ impl Args {
         ];
         let settings = flags.into_iter().flat_map(|(flag, all)| all.iter().map(move |one| format!("--{flag}={one}")));
         self.arguments.iter().cloned().chain(settings).collect()
+    }
+
+    fn words_of_client(&self) -> Vec<String> {
+        let hook = self.hook.iter().map(|hook| format!("--hook={hook}"));
+        std::iter::once(global_name(&self.function)).chain(self.words()).chain(hook).collect()
     }
 }

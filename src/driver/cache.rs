@@ -3,15 +3,15 @@
 //! A file appears whole or not at all, and starts with a checksum of its key and contents, so concurrent runs and
 //! kills are harmless and a damaged file is a miss. The build is part of every key, which also versions the format.
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use std::hash::{Hash, Hasher};
 use std::io::{self, Write};
 #[cfg(unix)]
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Key(blake3::Hash);
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Key([u8; blake3::OUT_LEN]);
 
 /// Collects what `Hash` feeds it, for a collision-resistant digest.
 #[derive(Default)]
@@ -30,13 +30,13 @@ impl Hasher for Digest {
     }
 
     fn finish(&self) -> u64 {
-        self.key().0.as_bytes()[..8].iter().fold(0, |sum, byte| sum << 8 | u64::from(*byte))
+        self.key().0[..8].iter().fold(0, |sum, byte| sum << 8 | u64::from(*byte))
     }
 }
 
 impl Digest {
     pub fn key(&self) -> Key {
-        Key(blake3::hash(&self.0))
+        Key(blake3::hash(&self.0).into())
     }
 }
 
@@ -49,11 +49,11 @@ impl Key {
 
     /// A number that spreads keys evenly.
     pub fn number(self) -> usize {
-        usize::from(u16::from_le_bytes([self.0.as_bytes()[0], self.0.as_bytes()[1]]))
+        usize::from(u16::from_le_bytes([self.0[0], self.0[1]]))
     }
 
     pub fn hex(self) -> String {
-        self.0.to_hex().to_string()
+        blake3::Hash::from(self.0).to_hex().to_string()
     }
 }
 
@@ -66,7 +66,7 @@ impl Cache {
     pub fn open(folder: &Path, options: &impl Serialize) -> io::Result<Cache> {
         std::fs::create_dir_all(folder)?;
         let build =
-            Key(blake3::Hasher::new().update_reader(std::fs::File::open(std::env::current_exe()?)?)?.finalize());
+            Key(blake3::Hasher::new().update_reader(std::fs::File::open(std::env::current_exe()?)?)?.finalize().into());
         Ok(Cache { folder: folder.into(), context: Key::of((build, serde_json::to_string(options)?)) })
     }
 

@@ -87,7 +87,7 @@ impl Unit {
         self.whole_module && self.reaches_internal_symbol(function)
     }
 
-    fn reaches_internal_symbol(&self, function: &str) -> bool {
+    pub(super) fn reaches_internal_symbol(&self, function: &str) -> bool {
         let module = &self.source.module;
         let is_internal = |name: &&Name| {
             let linkage = module

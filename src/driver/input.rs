@@ -40,8 +40,7 @@ impl Input {
     }
 
     pub fn parse(name: &str, text: String) -> Result<Input, Problem> {
-        let line_starts: Vec<_> =
-            std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).collect();
+        let line_starts = line_starts(&text);
         let problem = |span: Span, message: &str| {
             Problem::at(Location::span(name, span, line(&text, &line_starts, span.line)), message)
         };
@@ -70,6 +69,11 @@ impl Input {
             line_starts,
             debug_info,
         })
+    }
+
+    /// For an input that was parsed from an abridgement of `text`, and has been completed since.
+    pub fn with_text(self, text: String) -> Input {
+        Input { line_starts: line_starts(&text), text, debug_info: OnceLock::new(), ..self }
     }
 
     /// Does the text define this function, in a way that could not be read?
@@ -122,6 +126,10 @@ impl Input {
         let last = (last_inst..=self.line_starts.len() as u32).find(closes).unwrap_or(last_inst);
         Listing { line: first, text: (first..=last).map(line).collect::<Vec<_>>().join("\n") }
     }
+}
+
+fn line_starts(text: &str) -> Vec<usize> {
+    std::iter::once(0).chain(memchr::memchr_iter(b'\n', text.as_bytes()).map(|at| at + 1)).collect()
 }
 
 fn line<'a>(text: &'a str, starts: &[usize], number: u32) -> &'a str {

@@ -20,7 +20,7 @@ pub use crate::slice::slice;
 pub use attempt::Attempt;
 #[cfg(unix)]
 pub use cache::write_atomically;
-pub use cache::{Cache, Key, user_cache_folder};
+pub use cache::{Cache, Digest, Key, user_cache_folder};
 pub use check::{Checker, Unit};
 pub use debug_info::DebugInfo;
 pub use input::{

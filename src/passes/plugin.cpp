@@ -136,6 +136,8 @@ void forEachReference(StringRef Text, function_ref<void(char, StringRef)> Visit)
   auto InName = [](char C) { return isAlnum(C) || C == '-' || C == '$' || C == '.' || C == '_'; };
   for (size_t At = 0; At < Text.size();) {
     char Sigil = Text[At++];
+    if (Sigil == ' ' || (Sigil > '%' && Sigil != '@'))
+      continue;
     StringRef Rest;
     if (Sigil == '"')
       At = StringEnd(At - 1);
@@ -194,6 +196,8 @@ class Delta {
     forEachReference(New.Text, [&](char Sigil, StringRef Rest) {
       if (Sigil == '@') {
         const GlobalValue *G = M.getNamedValue(spelledName(Rest));
+        // The number of an unnamed symbol shifts as the module changes.
+        IsFaithful &= !isDigit(Rest[0]);
         if (G && Reader.headerChanged(*G))
           add(*G);
       } else if (Sigil == '%' && !isDigit(Rest[0])) {
@@ -246,11 +250,14 @@ public:
 
   void add(const GlobalValue &G) { Symbols.push_back(&G); }
 
-  std::string text() {
-    // The reader wants only these two of the named nodes.
+  // The reader wants only these two of the named nodes.
+  void addNamedNodes() {
     for (const char *Name : {"llvm.module.flags", "llvm.ident"})
       if (const NamedMDNode *Named = M.getNamedMetadata(Name))
         define({std::string("!") + Name, printed([&](raw_ostream &Out) { Named->print(Out, Slots); }), {}});
+  }
+
+  std::string text() {
     DenseMap<unsigned, unsigned> Lasting;
     // Metadata may name symbols, which may have more metadata.
     size_t Next = 0;
@@ -331,7 +338,8 @@ class Watcher {
         Reader.Headers.erase(Name), Reader.Texts.erase(Reference), Reader.Symbols.erase(Reference);
       }
     }
-    report(When, Changed, Text);
+    PrintsModule |= hasUnnamedSymbol();
+    report(When, Changed, Text, true);
   }
 
   // A pass on the call graph that replaces a function rewrites its callers too.
@@ -351,14 +359,16 @@ class Watcher {
     for (const GlobalValue *Caller : Callers)
       if (Reader.changed(*Caller))
         Changed.insert(Caller);
-    report(When, Changed.getArrayRef(), "");
+    report(When, Changed.getArrayRef(), "", false);
   }
 
-  void report(const Twine &When, ArrayRef<const GlobalValue *> Changed, std::string Text) {
+  void report(const Twine &When, ArrayRef<const GlobalValue *> Changed, std::string Text, bool IsOfModule) {
     if (Changed.empty() && Text.empty())
       return;
-    if (!PrintsModule && !hasUnnamedSymbol()) {
+    if (!PrintsModule) {
       Delta D(*M, Reader);
+      if (IsOfModule)
+        D.addNamedNodes();
       for (const GlobalValue *G : Changed)
         D.add(*G);
       Text += D.text();

@@ -1,11 +1,13 @@
 //! A module as LLVM printed it, indexed so that one function and all that it needs can be cut out.
 
+use super::definition::{Definition, Slice};
 use super::tokens::{is_debug_record, references, without_debug_info};
-use crate::driver::{DebugInfo, unescaped};
+use crate::driver::{DebugInfo, Digest, unescaped};
 use crate::report::Location;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 use std::cell::OnceCell;
-use std::ops::Range;
+use std::hash::Hash;
+use std::rc::Rc;
 
 /// What every slice has.
 const COMMON: [&str; 3] = ["target datalayout", "target triple", "!llvm.module.flags"];
@@ -14,10 +16,7 @@ const IDENT: &str = "!llvm.ident";
 
 #[derive(Clone, Default)]
 pub struct Snapshot {
-    /// Once a delta is applied, this also holds definitions that have been replaced.
-    text: String,
-    /// The bytes of those.
-    stale: usize,
+    text: Rc<String>,
     /// The text as it was printed, if it had debug information.
     with_debug_info: Option<String>,
     debug_info: OnceCell<DebugInfo>,
@@ -31,7 +30,7 @@ pub struct Snapshot {
 
 #[derive(Clone)]
 struct Entity {
-    range: Range<usize>,
+    definition: Rc<Definition>,
     /// Its place in the module: its section, and when it was first seen.
     order: (usize, usize),
 }
@@ -43,7 +42,7 @@ impl Snapshot {
             Some(stripped) => (stripped, Some(text)),
             None => (text, None),
         };
-        let (mut snapshot, mut at) = (Snapshot::default(), 0);
+        let (text, mut snapshot, mut at) = (Rc::new(text), Snapshot::default(), 0);
         let body_end = memchr::memmem::Finder::new("\n}\n");
         while at < text.len() {
             let rest = &text[at..];
@@ -56,7 +55,8 @@ impl Snapshot {
                 }
                 snapshot.ranks += 1;
                 let order = (section(line), snapshot.ranks);
-                snapshot.entities.insert(name.into(), Entity { range: at..at + len, order });
+                let definition = Rc::new(Definition::new(text.clone(), at..at + len));
+                snapshot.entities.insert(name.into(), Entity { definition, order });
             } else if let Some(name) = line.strip_prefix("; gone ") {
                 snapshot.gone.push(name.trim_end().into());
             }
@@ -65,27 +65,13 @@ impl Snapshot {
         Ok(Snapshot { text, with_debug_info, ..snapshot })
     }
 
-    /// Brings the module up to date, at a cost that on average depends only on the size of `delta`.
+    /// Brings the module up to date, at a cost that depends only on the number of definitions in `delta`.
     pub fn apply(&mut self, delta: &Snapshot) {
-        for name in &delta.gone {
-            self.stale += self.entities.remove(name).map_or(0, |old| old.range.len());
-        }
-        for (name, text) in delta.all() {
-            let old = self.entities.get(name);
-            self.stale += old.map_or(0, |old| old.range.len());
+        delta.gone.iter().for_each(|name| _ = self.entities.remove(name));
+        for (name, new) in delta.in_order() {
             self.ranks += 1;
-            let order = (section(text), old.map_or(self.ranks, |old| old.order.1));
-            self.entities.insert(name.into(), Entity { range: self.text.len()..self.text.len() + text.len(), order });
-            self.text += text;
-        }
-        if self.stale > self.text.len() / 2 {
-            let old = std::mem::take(&mut self.text);
-            for entity in self.entities.values_mut() {
-                let start = self.text.len();
-                self.text += &old[entity.range.clone()];
-                entity.range = start..self.text.len();
-            }
-            self.stale = 0;
+            let order = (new.order.0, self.entities.get(name).map_or(self.ranks, |old| old.order.1));
+            self.entities.insert(name.into(), Entity { definition: new.definition.clone(), order });
         }
     }
 
@@ -114,7 +100,7 @@ impl Snapshot {
     }
 
     pub fn entity(&self, name: &str) -> Option<&str> {
-        self.entities.get(name).map(|entity| &self.text[entity.range.clone()])
+        self.entities.get(name).map(|entity| entity.definition.text())
     }
 
     pub fn definition(&self, name: &str) -> Option<&str> {
@@ -123,9 +109,13 @@ impl Snapshot {
 
     /// Every line or function that defines something, in order, with its name.
     pub fn all(&self) -> Vec<(&str, &str)> {
-        let mut all: Vec<_> = self.entities.iter().collect();
+        self.in_order().into_iter().map(|(name, entity)| (name, entity.definition.text())).collect()
+    }
+
+    fn in_order(&self) -> Vec<(&str, &Entity)> {
+        let mut all: Vec<_> = self.entities.iter().map(|(name, entity)| (&**name, entity)).collect();
         all.sort_by_key(|(_, entity)| entity.order);
-        all.into_iter().map(|(name, entity)| (&**name, &self.text[entity.range.clone()])).collect()
+        all
     }
 
     /// The functions with bodies, in order.
@@ -140,32 +130,35 @@ impl Snapshot {
     }
 
     /// A module of `function` and all that it reaches, the bodies of callees included.
-    pub fn slice(&self, function: &str) -> String {
-        let (mut kept, mut seen) = (Vec::new(), FxHashSet::default());
-        let mut keep = |name: &str, kept: &mut Vec<Entity>| {
-            kept.extend(self.entities.get(name).filter(|entity| seen.insert(entity.range.start)).cloned());
+    pub fn slice(&self, function: &str) -> Slice {
+        self.reached_from(COMMON.into_iter().chain([function]), true)
+    }
+
+    pub fn whole(&self) -> Slice {
+        self.reached_from(self.in_order().into_iter().map(|(name, _)| name), false)
+    }
+
+    fn reached_from<'a>(&self, roots: impl Iterator<Item = &'a str>, is_part: bool) -> Slice {
+        let (mut kept, mut positions) = (Vec::new(), FxHashMap::default());
+        // Gives the place of a definition among those that are kept.
+        let mut keep = |name: &str, kept: &mut Vec<_>| {
+            let entity = self.entities.get(name)?;
+            let position = *positions.entry(entity.definition.serial()).or_insert(kept.len());
+            kept.extend((position == kept.len()).then_some(entity));
+            Some(position)
         };
-        COMMON.into_iter().chain([function]).for_each(|name| keep(name, &mut kept));
-        let mut done = 0;
-        while let Some(Entity { range, .. }) = kept.get(done) {
+        roots.for_each(|name| _ = keep(name, &mut kept));
+        let (mut meaning, mut done, mut is_excerpt) = (Digest::default(), 0, false);
+        while let Some(Entity { definition, .. }) = kept.get(done).copied() {
             done += 1;
-            let text = &self.text[range.clone()];
-            references(text).for_each(|found| keep(&text[found], &mut kept));
-            // A bare `comdat` is named after its symbol.
-            if let Some(name) = defined_by(text).and_then(|name| name.strip_prefix('@')) {
-                keep(&format!("${name}"), &mut kept);
-            }
+            let summary = definition.summary(|name| self.entities.contains_key(name));
+            summary.digest.hash(&mut meaning);
+            summary.references.iter().for_each(|name| keep(name, &mut kept).hash(&mut meaning));
+            // What is left out may take the address of an internal variable, or store to it.
+            is_excerpt |= is_part && summary.is_internal_variable;
         }
         kept.sort_by_key(|entity| entity.order);
-        let is_variable = |text: &str| {
-            text.starts_with('@')
-                && [" internal ", " private "].iter().any(|it| text.contains(it))
-                && text.contains(" global ")
-        };
-        // What is left out may take the address of an internal variable, or store to it.
-        let is_excerpt = kept.iter().any(|entity| is_variable(&self.text[entity.range.clone()]));
-        let mark = if is_excerpt { format!("!{} = !{{}}\n", llrefine_ir::Module::EXCERPT) } else { String::new() };
-        kept.into_iter().map(|entity| &self.text[entity.range]).chain([&*mark]).collect()
+        Slice::new(kept.into_iter().map(|entity| entity.definition.clone()).collect(), is_excerpt, meaning.key())
     }
 }
 
@@ -203,6 +196,23 @@ mod tests {
             "!2 = !{}\n",
         ];
         let dropped = "warning: @f = noise\n@other = global i8 0\ndefine void @caller() #1 {\n  call @f\n}\n!3 = !{}\n";
-        assert_eq!(Snapshot::index(kept.concat() + dropped).unwrap().slice("@f"), kept.concat());
+        assert_eq!(Snapshot::index(kept.concat() + dropped).unwrap().slice("@f").text(), kept.concat());
+    }
+
+    #[test]
+    fn the_meaning_of_a_slice_ignores_numbers_and_nothing_else() {
+        let meaning = |body: &str, rest: &str| {
+            Snapshot::index(format!("define void @f() {{\n{body}\n}}\n{rest}\n")).unwrap().slice("@f").meaning
+        };
+        let (one, two) = ("!1 = !{i8 1}\n!2 = !{i8 2}", "!1 = distinct !{}\n!2 = distinct !{}");
+        assert_eq!(meaning("a !1 !2", one), meaning("a !7 !5", "!5 = !{i8 2}\n!7 = !{i8 1}"));
+        assert_ne!(meaning("a !1 !2", one), meaning("a !2 !1", one));
+        assert_ne!(meaning("a !1 !2 !1", two), meaning("a !1 !2 !2", two));
+        assert_ne!(
+            meaning("a @g !1", &format!("@g = global !1\n{two}")),
+            meaning("a @g !1", &format!("@g = global !2\n{two}"))
+        );
+        assert_ne!(meaning("a #0", "attributes #0 = { }"), meaning("a #0", ""));
+        assert_ne!(meaning("a %T", "%T = type { i8 }"), meaning("a %T", "%T = type { i9 }"));
     }
 }

@@ -28,6 +28,8 @@ pub struct Changes<'a> {
     /// Those that differ between `before` and `current`, and the pass that did it.
     changed: VecDeque<Box<str>>,
     pass: String,
+    /// The functions that the change to the module among `changed` stands for.
+    members: Vec<String>,
     /// Passes since `current` that may have changed something and printed no whole function.
     unseen: Vec<String>,
     partial: bool,
@@ -49,6 +51,7 @@ impl<'a> Changes<'a> {
             last_delta: None,
             changed: VecDeque::new(),
             pass: String::new(),
+            members: Vec::new(),
             unseen: Vec::new(),
             partial: false,
             module: None,
@@ -101,11 +104,11 @@ impl<'a> Changes<'a> {
         Ok(())
     }
 
-    /// After an interprocedural pass, one change to the module stands for those to functions that depend on an internal
-    /// symbol. A log of single functions does not show every use of a symbol, so it has no such change.
+    /// After an interprocedural pass, one change to the module stands for those to its functions. A log of single
+    /// functions does not show every use of a symbol, so it has no such change.
     fn gather_into_module(&mut self) {
         if self.takes_whole_modules && !self.partial && is_interprocedural(&self.pass) {
-            self.changed.retain(|function| !self.before.slice(function).lines().any(is_internal_and_not_constant));
+            self.members = self.changed.drain(..).map(|function| spelled_name(&function)).collect();
             self.changed.push_back(MODULE.into());
         }
     }
@@ -172,11 +175,6 @@ fn is_husk(module: &Snapshot, name: &str, pass: &str) -> bool {
         && (pass.contains("inline") || is_unused())
 }
 
-fn is_internal_and_not_constant(line: &str) -> bool {
-    let is_symbol = line.starts_with("define ") || line.starts_with('@') && line.contains(" global ");
-    is_symbol && [" internal ", " private "].iter().any(|linkage| line.contains(linkage))
-}
-
 fn must_be_kept(definition: &str) -> bool {
     !["internal", "private", "linkonce", "available_externally"]
         .iter()
@@ -196,16 +194,13 @@ impl Iterator for Changes<'_> {
         }
         let name = self.changed.pop_front()?;
         self.count += 1;
-        let text = |module: &Snapshot| match &*name {
-            MODULE => module.all().into_iter().map(|(_, definition)| definition).collect(),
-            function => module.slice(function),
-        };
+        let side = |module: &Snapshot| if &*name == MODULE { module.whole() } else { module.slice(&name) };
         Some(Ok(Change {
             number: self.count,
             pass: self.pass.clone(),
             function: if &*name == MODULE { String::new() } else { spelled_name(&name) },
-            source: text(&self.before),
-            target: text(self.current.as_ref()?),
+            members: std::mem::take(&mut self.members),
+            sides: [side(&self.before), side(self.current.as_ref()?)],
             partial: self.partial,
             with_lines: self
                 .current

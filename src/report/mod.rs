@@ -357,7 +357,9 @@ impl Entry {
     pub fn run_command(&self, file: &str) -> Option<String> {
         let function = format!("@{}", self.target.as_ref().unwrap_or(&self.function));
         let scenario = self.counterexample.as_ref()?.scenario.as_ref()?;
-        let words = [file, &function].into_iter().chain(scenario.iter().map(String::as_str)).map(shell_word);
+        // The scenario of whole modules names the functions itself.
+        let head = [file, &function].into_iter().take(if self.function.is_empty() { 1 } else { 2 });
+        let words = head.chain(scenario.iter().map(String::as_str)).map(shell_word);
         Some(format!("llrefine run {}", words.collect::<Vec<_>>().join(" ")))
     }
 

@@ -19,7 +19,7 @@ pub use datum::Datum;
 pub use habit::Habit;
 pub use llrefine_kernel::{Certificate, Query, Rejection};
 pub use llrefine_sem::Side;
-pub use module::verify_modules;
+pub use module::{ByFunction, execute_client, timeouts_for, verify_modules, verify_modules_by_function};
 pub use options::*;
 pub use outcome::*;
 pub use proof::{Proof, Replayed};

@@ -19,12 +19,12 @@ pub fn serve<J: DeserializeOwned, R: Serialize>(mut socket: UnixStream, pool: &P
             *message = info.to_string().replace('\n', " ");
         }
     }));
-    while let Ok(job) = read_message(&mut socket) {
-        set_timer(pool.time.max(Duration::from_millis(1)));
+    while let Some((job, time)) = read_message(&mut socket).ok().and_then(|bytes| postcard::from_bytes(&bytes).ok()) {
+        set_timer(Duration::max(time, Duration::from_millis(1)));
         let answer = panic::catch_unwind(AssertUnwindSafe(|| work(job)))
             .map_err(|_| last_panic.lock().map(|message| message.clone()).unwrap_or_default());
         set_timer(Duration::ZERO);
-        if write_message(&mut socket, &answer).is_err() {
+        if !serde_json::to_vec(&answer).is_ok_and(|bytes| write_message(&mut socket, &bytes).is_ok()) {
             return;
         }
     }

@@ -44,6 +44,14 @@ pub enum Failure {
     NotReached(StopReason),
 }
 
+/// What is to be done about a job.
+pub enum Dispatch<M, R> {
+    /// A worker gets this message, and so many times the pool's time.
+    Send(M, u32),
+    /// The answer is known already.
+    Answer(R),
+}
+
 struct Busy<J> {
     worker: Worker,
     ordinal: usize,
@@ -69,10 +77,24 @@ impl Pool {
         &self,
         jobs: impl Iterator<Item = J>,
         work: impl Fn(J) -> R,
+        finish: impl FnMut(J, Result<R, Failure>) -> T,
+        deliver: impl FnMut(T),
+    ) where
+        J: Clone + Serialize + DeserializeOwned,
+        R: Serialize + DeserializeOwned,
+    {
+        self.dispatch(jobs.map(|job| (job.clone(), Dispatch::Send(job, 1))), work, finish, deliver);
+    }
+
+    /// The same, for jobs that stay here while a message goes to the worker.
+    pub fn dispatch<J, M, R, T>(
+        &self,
+        jobs: impl Iterator<Item = (J, Dispatch<M, R>)>,
+        work: impl Fn(M) -> R,
         mut finish: impl FnMut(J, Result<R, Failure>) -> T,
         mut deliver: impl FnMut(T),
     ) where
-        J: Serialize + DeserializeOwned,
+        M: Serialize + DeserializeOwned,
         R: Serialize + DeserializeOwned,
     {
         let width = if jobs.size_hint().1 == Some(1) { 1 } else { self.width() };
@@ -85,17 +107,27 @@ impl Pool {
             }
         };
         let (mut idle, mut busy) = (Vec::new(), Vec::new());
-        for (ordinal, job) in jobs.enumerate() {
-            self.collect(&mut busy, &mut idle, width - 1, &mut end);
-            match self.start(&mut idle, &job, &work) {
-                Ok(worker) => busy.push(Busy { worker, ordinal, job }),
-                Err(failure) => end(ordinal, job, Err(failure)),
+        for (ordinal, (job, dispatch)) in jobs.enumerate() {
+            let leave = if matches!(dispatch, Dispatch::Send(..)) { width - 1 } else { width };
+            self.collect(&mut busy, &mut idle, leave, &mut end);
+            match dispatch {
+                Dispatch::Answer(answer) => end(ordinal, job, Ok(answer)),
+                Dispatch::Send(message, times) => match self.start(&mut idle, &message, times, &work) {
+                    Ok(worker) => busy.push(Busy { worker, ordinal, job }),
+                    Err(failure) => end(ordinal, job, Err(failure)),
+                },
             }
         }
         self.collect(&mut busy, &mut idle, 0, &mut end);
     }
 
-    fn start<J, R>(&self, idle: &mut Vec<Worker>, job: &J, work: &impl Fn(J) -> R) -> Result<Worker, Failure>
+    fn start<J, R>(
+        &self,
+        idle: &mut Vec<Worker>,
+        job: &J,
+        times: u32,
+        work: &impl Fn(J) -> R,
+    ) -> Result<Worker, Failure>
     where
         J: Serialize + DeserializeOwned,
         R: Serialize,
@@ -103,14 +135,15 @@ impl Pool {
         if let Some(reason) = self.stop.reason() {
             return Err(Failure::NotReached(reason));
         }
+        let time = self.time.saturating_mul(times);
         // A worker that was killed while idle is replaced, at no cost to the job.
         while let Some(mut worker) = idle.pop() {
-            if worker.send(job).is_ok() {
+            if worker.send(job, time).is_ok() {
                 return Ok(worker);
             }
         }
         let started = Worker::fork(|socket| child::serve(socket, self, work))
-            .and_then(|mut worker| worker.send(job).map(|()| worker));
+            .and_then(|mut worker| worker.send(job, time).map(|()| worker));
         started.map_err(|error| Failure::Crash(format!("could not start: {error}")))
     }
 
@@ -136,7 +169,7 @@ impl Pool {
                 for Busy { ordinal, job, .. } in busy.drain(..) {
                     end(ordinal, job, Err(Failure::NotReached(reason)));
                 }
-            } else if let Some(index) = busy.iter().position(|busy| busy.worker.overdue(self.time)) {
+            } else if let Some(index) = busy.iter().position(|busy| busy.worker.overdue()) {
                 let Busy { ordinal, job, .. } = busy.swap_remove(index);
                 end(ordinal, job, Err(Failure::Timeout));
             } else if !wait {

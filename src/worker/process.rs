@@ -1,4 +1,5 @@
-//! A worker as its parent sees it, and the messages between the two: a length, then JSON.
+//! A worker as its parent sees it, and the messages between the two: a length, then a job in binary or an answer in JSON.
+//! A job may hold a module, which JSON is slow to quote. An answer has the fields of the report, which only JSON can hold.
 
 use super::Failure;
 use super::stoppable::GLANCE;
@@ -15,6 +16,8 @@ pub struct Worker {
     pid: Option<Pid>,
     socket: UnixStream,
     busy_since: Instant,
+    /// For the job that it has.
+    time: Duration,
 }
 
 impl Worker {
@@ -34,24 +37,25 @@ impl Worker {
                 pid => {
                     let pid = Pid::from_raw(pid);
                     let _ = setpgid(pid, pid);
-                    Ok(Worker { pid, socket, busy_since: Instant::now() })
+                    Ok(Worker { pid, socket, busy_since: Instant::now(), time: Duration::ZERO })
                 }
             }
         }
     }
 
-    pub fn send(&mut self, job: &impl Serialize) -> io::Result<()> {
-        self.busy_since = Instant::now();
-        write_message(&mut self.socket, job)
+    pub fn send(&mut self, job: &impl Serialize, time: Duration) -> io::Result<()> {
+        (self.busy_since, self.time) = (Instant::now(), time);
+        write_message(&mut self.socket, &postcard::to_allocvec(&(job, time)).map_err(io::Error::other)?)
     }
 
     /// A worker's own timer ends it on time. This catches one that was suspended, or whose timer was tampered with.
-    pub fn overdue(&self, limit: Duration) -> bool {
-        self.busy_since.elapsed() > limit.saturating_add(Duration::from_secs(1))
+    pub fn overdue(&self) -> bool {
+        self.busy_since.elapsed() > self.time.saturating_add(Duration::from_secs(1))
     }
 
     pub fn receive<R: DeserializeOwned>(&mut self, memory_mb: u64) -> Result<R, Failure> {
-        match read_message::<Result<R, String>>(&mut self.socket) {
+        match read_message(&mut self.socket).and_then(|bytes| Ok(serde_json::from_slice::<Result<R, String>>(&bytes)?))
+        {
             Ok(answer) => answer.map_err(Failure::Panic),
             Err(_) => Err(explain(self.reap(), memory_mb)),
         }
@@ -96,18 +100,14 @@ pub fn first_ready<'a>(workers: impl Iterator<Item = &'a Worker>, wait: bool) ->
     sockets.iter().position(|socket| !socket.revents().is_empty())
 }
 
-pub fn write_message(socket: &mut UnixStream, message: &impl Serialize) -> io::Result<()> {
-    let mut bytes = vec![0; 8];
-    serde_json::to_writer(&mut bytes, message)?;
-    let len = bytes.len() as u64 - 8;
-    bytes[..8].copy_from_slice(&len.to_le_bytes());
-    socket.write_all(&bytes)
+pub fn write_message(socket: &mut UnixStream, message: &[u8]) -> io::Result<()> {
+    socket.write_all(&[&(message.len() as u64).to_le_bytes(), message].concat())
 }
 
-pub fn read_message<T: DeserializeOwned>(socket: &mut UnixStream) -> io::Result<T> {
+pub fn read_message(socket: &mut UnixStream) -> io::Result<Vec<u8>> {
     let mut len = [0; 8];
     socket.read_exact(&mut len)?;
     let mut bytes = vec![0; u64::from_le_bytes(len) as usize];
     socket.read_exact(&mut bytes)?;
-    Ok(serde_json::from_slice(&bytes)?)
+    Ok(bytes)
 }

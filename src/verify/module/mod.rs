@@ -1,55 +1,109 @@
 //! Decides whether any client can tell two modules apart.
 
 mod client;
+mod engine;
 mod refute;
+mod replay;
 
-use super::{Options, Outcome, Place, Verdict, Which, conclude, guarded, habit};
+pub use replay::execute_client;
+
+use super::{Options, Outcome, Place, Verdict, Which, habit};
+use engine::Engine;
 use llrefine_clock::Instant;
-use llrefine_ir::Module;
-use llrefine_kernel::module::{ModuleTheorem, Modules, Prove, Refusal};
-use llrefine_kernel::{Goal, Theorem};
-use llrefine_search::{Conclusion, Patient, Route, Settings, prove_modules};
+use llrefine_ir::{Module, Name};
+use llrefine_kernel::module::{FunctionTheorem, ModuleTheorem, Modules, Refusal};
+use llrefine_search::{Unjoined, prove_modules};
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 /// The part of the time that may go into the proof. The rest is for finding a counterexample.
 const FOR_THE_PROOF: f64 = 0.75;
-/// One goal may take one part in this many of the time that is left, since it may fail and others follow.
-const SHARE: u32 = 2;
-/// At first it may take only one part in this many of the whole, unless that is less than this.
-const AT_FIRST: (u32, Duration) = (16, Duration::from_millis(500));
+
+/// What was shown of two modules, function by function.
+#[derive(Default)]
+pub struct ByFunction {
+    /// About the modules as wholes. There is none where it would say only that some of `functions` are undecided.
+    pub whole: Option<Outcome>,
+    /// A function that was refuted, or that could not be paired, has no outcome here.
+    pub functions: BTreeMap<Name, Outcome>,
+    pub spent: BTreeMap<Name, Duration>,
+}
 
 /// Does `target` refine `source`, for every client? Both must be well-formed.
 pub fn verify_modules(source: &Module, target: &Module, options: &Options) -> Outcome {
     habit::decide(options, |options| decide([source, target], options)).0
 }
 
+/// The same, with an outcome for each of the `changed` functions, and with a timeout for each goal. In all it may take
+/// [`timeouts_for`] timeouts.
+pub fn verify_modules_by_function(sides: [&Module; 2], changed: &[Name], options: &Options) -> ByFunction {
+    let budget = Budget { start: Instant::now(), time: options.timeout.saturating_mul(timeouts_for(changed.len())) };
+    let strictly = decide_by_function(sides, changed, &options.without(&[]), budget.part(0.9));
+    if options.allow.is_empty() || strictly.whole.as_ref().is_some_and(|whole| whole.verdict == Verdict::Correct) {
+        return strictly;
+    }
+    let mut leniently = decide_by_function(sides, changed, &options.without(&options.allow), budget.part(0.9));
+    for outcome in leniently.functions.values_mut().chain(&mut leniently.whole) {
+        outcome.assumptions.extend(options.allow.iter().map(|habit| habit.assumption().to_owned()));
+    }
+    leniently.functions.extend(strictly.functions.into_iter().filter(|(_, it)| it.verdict == Verdict::Correct));
+    leniently
+}
+
+/// A changed function has a goal for the facts that it gives and one for itself, and the rest of the module has some too.
+pub fn timeouts_for(changed: usize) -> u32 {
+    u32::try_from(2 * changed + 4).unwrap_or(u32::MAX)
+}
+
 fn decide(sides @ [source, target]: [&Module; 2], options: &Options) -> Outcome {
     let budget = Budget { start: Instant::now(), time: options.timeout.mul_f64(0.9) };
     let modules = match Modules::new(source, target, options.mode()) {
         Ok(modules) => modules,
-        Err(what) => return Outcome::new(Verdict::Unsupported, format!("Unsupported: {what}")),
+        Err(what) => return unsupported(what),
     };
-    let mut engine =
-        Engine { options, budget: budget.part(FOR_THE_PROOF), longest: (budget.time / AT_FIRST.0).max(AT_FIRST.1) };
-    match prove_modules(modules, &mut engine) {
+    match prove_modules(modules, &mut Engine::sharing(options, budget.part(FOR_THE_PROOF))) {
         Ok(theorem) => correct(&theorem),
-        Err(refusals) => {
-            let culprits = refusals.iter().flat_map(|refusal| match refusal {
-                Refusal::Symbols(symbols) => &symbols[..],
-                Refusal::Facts(_) | Refusal::Other(_) => &[],
-            });
-            let culprits: Vec<_> = culprits.map(|(name, _)| name.clone()).collect();
-            refute::find(sides, &culprits, options, budget).unwrap_or_else(|| {
-                let span = culprits.first().and_then(|name| target.function(name)).map(|function| function.span);
-                Outcome { place: span.map(|span| Place { side: Which::Target, span }), ..undecided(&refusals) }
-            })
-        }
+        Err(Unjoined { refusals, .. }) => without_proof(sides, &refusals, options, budget),
     }
+}
+
+fn decide_by_function(sides: [&Module; 2], changed: &[Name], options: &Options, budget: Budget) -> ByFunction {
+    let modules = match Modules::new(sides[0], sides[1], options.mode()) {
+        Ok(modules) => modules,
+        Err(what) => return ByFunction { whole: Some(unsupported(what)), ..ByFunction::default() },
+    };
+    let (reached, unreached): (Vec<&Name>, Vec<&Name>) = changed.iter().partition(|name| !modules.is_unreached(name));
+    let mut engine = Engine::timing_each(options, budget);
+    let Unjoined { refusals, theorems } = match prove_modules(modules, &mut engine) {
+        Ok(theorem) => {
+            let functions = changed
+                .iter()
+                .map(|name| {
+                    (name.clone(), if reached.contains(&name) { correct_part(&theorem, name) } else { never_runs() })
+                })
+                .collect();
+            return ByFunction { whole: Some(correct(&theorem)), functions, spent: engine.spent };
+        }
+        Err(unjoined) => unjoined,
+    };
+    let proved = reached.into_iter().filter_map(|name| Some((name.clone(), correct_function(theorems.get(name)?))));
+    let proved = proved.chain(unreached.into_iter().map(|name| (name.clone(), never_runs())));
+    let undecided = engine.undecided.iter().map(|(name, why)| (name.clone(), Outcome::new(Verdict::Unknown, why)));
+    let functions: BTreeMap<Name, Outcome> = undecided.chain(proved).collect();
+    let is_told = |(name, _): &(Name, String)| functions.get(name).is_some_and(|it| it.verdict == Verdict::Unknown);
+    let says_no_more = refusals.last().is_some_and(|last| last.symbols().iter().all(is_told));
+    let for_a_client = Budget { start: Instant::now(), time: budget.left().min(options.timeout) };
+    let whole = (!says_no_more).then(|| without_proof(sides, &refusals, options, for_a_client));
+    ByFunction { whole, functions, spent: engine.spent }
+}
+
+fn unsupported(what: &str) -> Outcome {
+    Outcome::new(Verdict::Unsupported, format!("Unsupported: {what}"))
 }
 
 /// The only way to the verdict `correct` for whole modules.
 fn correct(theorem: &ModuleTheorem) -> Outcome {
-    let method = match theorem.functions() {
+    let method = match theorem.functions().len() {
         1 => "the theorem of the one function".into(),
         count => format!("the theorems of {count} functions, joined"),
     };
@@ -57,15 +111,42 @@ fn correct(theorem: &ModuleTheorem) -> Outcome {
     Outcome { method, assumptions, ..Outcome::new(Verdict::Correct, "no client can tell the target from the source") }
 }
 
-fn undecided(refusals: &[Refusal]) -> Outcome {
-    let obstacles = match refusals {
-        [first, .., last] => format!("{first}; and with the callees followed, {last}"),
-        _ => refusals.iter().map(ToString::to_string).collect(),
-    };
-    Outcome::new(
-        Verdict::Unknown,
-        format!("no proof, and no client was found that tells the modules apart: {obstacles}"),
-    )
+/// For one function of modules that were joined.
+fn correct_part(theorem: &ModuleTheorem, function: &Name) -> Outcome {
+    let how = theorem.functions().get(function).map_or("followed at each call".into(), ToString::to_string);
+    Outcome { method: format!("{how}, within the whole module"), ..correct(theorem) }
+}
+
+/// For one function of modules that were not.
+fn correct_function(theorem: &FunctionTheorem) -> Outcome {
+    Outcome {
+        method: format!("{}, within the whole module", theorem.method()),
+        assumptions: theorem.hypotheses().iter().map(ToString::to_string).collect(),
+        ..Outcome::new(Verdict::Correct, "the target refines the source, given what was proved of the whole module")
+    }
+}
+
+/// For a function that the target has, and that no client can reach there. Its callers' results say whether that is right.
+fn never_runs() -> Outcome {
+    let outcome = Outcome::new(Verdict::Correct, "nothing in the target leads to this internal function");
+    Outcome { method: "the uses of symbols, within the whole module".into(), ..outcome }
+}
+
+/// A counterexample if one is found, or else what stood in the way of a proof.
+fn without_proof(sides: [&Module; 2], refusals: &[Refusal], options: &Options, budget: Budget) -> Outcome {
+    let culprits: Vec<Name> = refusals.iter().flat_map(Refusal::symbols).map(|(name, _)| name.clone()).collect();
+    refute::find(sides, &culprits, options, budget).unwrap_or_else(|| {
+        let obstacles = match refusals {
+            [first, .., last] => format!("{first}; and with the callees followed, {last}"),
+            _ => refusals.iter().map(ToString::to_string).collect(),
+        };
+        let reason = format!("no proof, and no client was found that tells the modules apart: {obstacles}");
+        let span = culprits.first().and_then(|name| sides[1].function(name)).map(|function| function.span);
+        Outcome {
+            place: span.map(|span| Place { side: Which::Target, span }),
+            ..Outcome::new(Verdict::Unknown, reason)
+        }
+    })
 }
 
 /// A stretch of time.
@@ -83,49 +164,5 @@ impl Budget {
     /// This part of what is left, from now.
     fn part(self, fraction: f64) -> Budget {
         Budget { start: Instant::now(), time: self.left().mul_f64(fraction) }
-    }
-}
-
-/// Proves the goals of functions.
-struct Engine<'o> {
-    options: &'o Options,
-    budget: Budget,
-    /// The most time for one goal.
-    longest: Duration,
-}
-
-impl Patient for Engine<'_> {
-    fn insist(&mut self) {
-        self.longest = self.budget.time;
-    }
-}
-
-impl Prove for Engine<'_> {
-    fn prove<'g>(&mut self, goal: &Goal<'g>) -> Result<Theorem<'g>, String> {
-        let sides = [goal.source(), goal.target()];
-        let options = Options {
-            timeout: self.longest.min(self.budget.left() / SHARE),
-            fail_src_ub: false,
-            ..self.options.clone()
-        };
-        if let Some(what) = sides.iter().find_map(|side| llrefine_sem::excess(side.function)) {
-            return Err(format!("Unsupported: {what}"));
-        } else if options.timeout < Duration::from_millis(1) {
-            return Err(llrefine_solver::TIMEOUT.into());
-        }
-        let settings = Settings {
-            tools: options.tools(),
-            route: Route::Every,
-            least_depth: 0,
-            insists_on_vacuity: false,
-            wants_certificate: false,
-        };
-        guarded(sides, || match llrefine_search::decide(goal, &settings).0 {
-            Conclusion::Proved(proved) => Ok(proved.theorem),
-            Conclusion::Refuted(_) => {
-                Err("it is wrong for some arguments and state, which may not be reachable".into())
-            }
-            undecided => Err(conclude::outcome(goal, undecided, &options).reason),
-        })?
     }
 }

@@ -3,8 +3,8 @@
 //! The reference interpreter runs short clients from the program's start. A solver is asked only of a function that has
 //! no hidden state, since a client can then set up whatever its counterexample needs.
 
-use super::Budget;
 use super::client::{Client, Ending, PREFIX, Reaction};
+use super::{Budget, replay};
 use crate::verify::{Options, Outcome, Side, Verdict, test};
 use llrefine_ir::{Attribute, Function, Global, Intrinsic, Linkage, Module, Name, Type};
 use llrefine_kernel::module::{UseKind, Uses, constructors, is_local, is_same_constant, linkage_of};
@@ -118,7 +118,8 @@ impl<'a> Hunt<'a> {
             self.sides.map(|module| Some(Side { module, function: module.function(&export.function.name)? }));
         let options = Options { timeout: self.budget.left() / 3, fail_src_ub: false, ..self.options.clone() };
         let outcome = crate::verify::decide(source?, target?, &options, Route::Every);
-        (outcome.verdict == Verdict::Incorrect).then(|| told(outcome, &called_once(export.function)))
+        (outcome.verdict == Verdict::Incorrect)
+            .then(|| self.told(outcome, &Client::calling(&[export.function]), &called_once(export.function)))
     }
 
     /// Clients that read an exported variable before they call anything.
@@ -203,21 +204,23 @@ impl<'a> Hunt<'a> {
         let budget = self.budget.part(0.25);
         let outcome = test(source?, target?, settings, &|| !budget.left().is_zero());
         (outcome.verdict == Verdict::Incorrect)
-            .then(|| told(outcome, &alone.map_or_else(|| client.describe(), called_once)))
+            .then(|| self.told(outcome, client, &alone.map_or_else(|| client.describe(), called_once)))
+    }
+
+    /// Puts what the client does before what goes wrong, and into the replay.
+    fn told(&self, mut outcome: Outcome, client: &Client, story: &str) -> Outcome {
+        if let Some(example) = &mut outcome.counterexample {
+            example.explanation = format!("{story}: {}", example.explanation);
+            let given =
+                example.scenario.take().unwrap_or_else(|| example.inputs.iter().map(replay::argument).collect());
+            example.scenario = replay::confirmed(self.sides, client, given, self.options);
+        }
+        // The client's own instructions are in no file.
+        outcome.place = outcome.place.filter(|place| place.span.line > 0);
+        outcome
     }
 }
 
 fn called_once(function: &Function) -> String {
     format!("from the program's start, a client calls {}", llrefine_ir::global_name(&function.name))
-}
-
-/// Puts what the client does before what goes wrong.
-fn told(mut outcome: Outcome, story: &str) -> Outcome {
-    if let Some(example) = &mut outcome.counterexample {
-        example.explanation = format!("{story}: {}", example.explanation);
-        example.scenario = None;
-    }
-    // The client's own instructions are in no file.
-    outcome.place = outcome.place.filter(|place| place.span.line > 0);
-    outcome
 }

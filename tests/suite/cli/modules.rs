@@ -55,6 +55,26 @@ define void @set(i8 noundef %x) {\n  store i8 %x, ptr @g\n  ret void\n}
 define i8 @get() {\n  %v = load i8, ptr @g\n  ret i8 %v\n}\n";
     let sandbox = Sandbox::new(&[("a.ll", source), ("b.ll", &source.replace("ret i8 %v", "ret i8 0"))]);
     sandbox.run("verify --module a.ll b.ll").exits(1).says("a client calls @set(%call1.x), then calls @get()");
+    let replay = sandbox.json("verify --module a.ll b.ll").fields(&["replay"]).concat();
+    assert!(replay.starts_with("llrefine run b.ll --module @set "), "{replay}");
+    sandbox.sh(&replay).exits(0).says("returns i8 #x00 (0)");
+    sandbox.run("run a.ll --module @set 5 @get").exits(0).says("returns i8 #x05 (5)");
+}
+
+#[test]
+fn run_plays_a_client_with_a_callback_after_the_constructors() {
+    let module = "@g = internal global i8 0\n@seen = global i8 0
+@llvm.global_ctors = appending global [1 x { i32, ptr, ptr }] [{ i32, ptr, ptr } { i32 1, ptr @start, ptr null }]
+declare void @hook()
+define internal void @start() {\n  store i8 7, ptr @g\n  ret void\n}
+define void @add(i8 %x) {\n  %v = load i8, ptr @g\n  %w = add i8 %v, %x\n  store i8 %w, ptr @g\n  ret void\n}
+define void @visit() {\n  call void @hook()\n  %v = load i8, ptr @g\n  store i8 %v, ptr @seen\n  ret void\n}\n";
+    let sandbox = Sandbox::new(&[("a.ll", module)]);
+    sandbox.run("run a.ll --module @visit @seen").exits(0).says("returns i8 #x07 (7)");
+    sandbox.sh("llrefine run a.ll --module @visit @seen --hook '@hook=@add 2'").exits(0).says("returns i8 #x09 (9)");
+    sandbox.run("run a.ll --module @start").exits(2).says("no client can call it");
+    sandbox.run("run a.ll --module @seen @visit").exits(2).says("after the last step");
+    sandbox.run("run a.ll --module @add").exits(2).says("takes 1 arguments");
 }
 
 #[test]
@@ -65,10 +85,34 @@ fn an_ill_formed_function_leaves_the_module_undecided() {
 }
 
 #[test]
-fn passes_and_lit_take_an_interprocedural_change_as_a_whole() {
+fn passes_audit_and_lit_take_an_interprocedural_change_as_a_whole() {
     let test = format!("; RUN: opt -passes=ipsccp -S < %s | FileCheck %s\n{SCALED}");
-    let sandbox = Sandbox::new(&[("a.ll", &test)]);
-    for command in ["passes a.ll --passes ipsccp", "lit a.ll"] {
-        assert_eq!(sandbox.json(command).exits(0).fields(&["function", "verdict"]), [" correct"], "{command}");
-    }
+    let sandbox =
+        Sandbox::new(&[("a.ll", &test), ("report.txt", &format!("Is `opt -passes=ipsccp` right here?\n{SCALED}"))]);
+    let results = |command| sandbox.json(command).exits(0).fields(&["function", "verdict"]);
+    assert_eq!(results("lit a.ll"), [" correct"]);
+    assert_eq!(results("passes a.ll --passes ipsccp"), ["scale correct", " correct"]);
+    assert_eq!(results("audit report.txt"), ["scale correct", " correct"]);
+}
+
+fn log_of_ipsccp(before: &str, after: &str) -> String {
+    let head = "source_filename = \"a\"";
+    format!("*** IR Dump At Start ***\n{head}\n{before}*** IR Dump After IPSCCPPass on [module] ***\n{head}\n{after}")
+}
+
+#[test]
+fn a_function_that_is_not_proved_costs_no_other_its_result() {
+    let before = format!("{SCALED}define i8 @odd(i8 %x) {{\n  ret i8 %x\n}}\n");
+    let after = before.replace("%x, %k", "%x, 6").replace("ret i8 %x", "ret i8 0");
+    let sandbox = Sandbox::new(&[("a.log", &log_of_ipsccp(&before, &after))]);
+    let results = sandbox.json("passes --log a.log").exits(1).fields(&["function", "verdict"]);
+    assert_eq!(results, ["scale correct", "odd incorrect", " incorrect"]);
+}
+
+#[test]
+fn no_function_is_correct_by_a_fact_that_was_not_proved() {
+    let before = SCALED.replace("%a, i32 6", "%a, i32 7");
+    let sandbox = Sandbox::new(&[("a.log", &log_of_ipsccp(&before, &before.replace("%x, %k", "%x, 6")))]);
+    let results = sandbox.json("passes --log a.log").exits(1).fields(&["function", "verdict"]);
+    assert_eq!(results, ["scale unknown", " incorrect"]);
 }
