@@ -8,6 +8,7 @@ mod fuzz;
 mod layers;
 mod library;
 mod llvm;
+mod modules;
 mod operations;
 mod parse;
 mod programs;
