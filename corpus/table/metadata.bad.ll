@@ -55,18 +55,6 @@ define i8 @tgt_invariant_load(ptr %p) {
   ret i8 %v
 }
 
-; A NaN becomes poison.
-; row: metadata nofpclass
-define half @src_nofpclass(ptr %p) {
-  %x = load half, ptr %p
-  ret half %x
-}
-
-define half @tgt_nofpclass(ptr %p) {
-  %x = load half, ptr %p, !nofpclass !3
-  ret half %x
-}
-
 ; A null becomes poison.
 ; row: metadata nonnull
 define ptr @src_nonnull(ptr %p) {
@@ -137,7 +125,6 @@ define i1 @tgt_absolute_symbol() {
 !0 = !{}
 !1 = !{i64 8}
 !2 = !{i8 0, i8 2, i8 8, i8 10}
-!3 = !{i32 3}
 !4 = distinct !{!4, !5}
 !5 = !{!"llvm.loop.mustprogress"}
 !6 = !{i64 0, i64 256}

@@ -43,18 +43,6 @@ define i8 @tgt_dereferenceable_or_null(ptr %p) {
   ret i8 %v
 }
 
-; The mask 3 rules out NaNs, so the number is ordered. LLVM 22 has only the attribute, whose meaning this takes.
-; row: metadata nofpclass
-define i1 @src_nofpclass(ptr %p) {
-  %x = load half, ptr %p, !nofpclass !3
-  %r = fcmp ord half %x, 0.0
-  ret i1 %r
-}
-
-define i1 @tgt_nofpclass(ptr %p) {
-  ret i1 true
-}
-
 ; A loaded null is poison, so the test may give false.
 ; row: metadata nonnull
 define i1 @src_nonnull(ptr %p) {
@@ -122,7 +110,6 @@ define i1 @tgt_absolute_symbol() {
 !0 = !{}
 !1 = !{i64 8}
 !2 = !{i8 0, i8 2, i8 8, i8 10}
-!3 = !{i32 3}
 !4 = distinct !{!4, !5}
 !5 = !{!"llvm.loop.mustprogress"}
 !6 = !{i64 0, i64 256}

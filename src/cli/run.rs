@@ -7,6 +7,7 @@ use crate::driver::{Input, Selection};
 use crate::report::{Problem, SCHEMA, Versioned, global_name, json, printable};
 use crate::verify::{Execution, Options, TraceKind, Traced, execute};
 use crate::worker::{Pool, Stop};
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -38,6 +39,9 @@ pub struct Args {
     /// Any other input of the semantics, as a replay command names it
     #[arg(long, value_name = "NAME=NUMBER")]
     set: Vec<String>,
+    /// The multiple of every scalable vector's length [default: the least that the function allows]
+    #[arg(long, value_name = "N")]
+    vscale: Option<NonZeroU32>,
     /// Stop a loop after this many instructions
     #[arg(long, value_name = "N", default_value_t = 100_000)]
     steps: usize,
@@ -104,6 +108,7 @@ impl Args {
             ("set", &self.set),
         ];
         let settings = flags.into_iter().flat_map(|(flag, all)| all.iter().map(move |one| format!("--{flag}={one}")));
-        self.arguments.iter().cloned().chain(settings).collect()
+        let vscale = self.vscale.map(|vscale| format!("--vscale={vscale}"));
+        self.arguments.iter().cloned().chain(settings).chain(vscale).collect()
     }
 }

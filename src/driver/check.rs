@@ -1,5 +1,6 @@
 //! Takes one pair from its inputs to a result that can be reported.
 
+use super::exports;
 use super::fingerprint::Fingerprint;
 use super::{Attempt, Cache, Input, Key, Pair, Trials};
 use super::{behaviour::behaviour_change, hint::hint, replay::confirmed};
@@ -8,7 +9,8 @@ use crate::slice::Reach;
 use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which};
 use llrefine_clock::Instant;
 use llrefine_ir::parse::Cause;
-use llrefine_ir::{Linkage, Name};
+use llrefine_ir::{Linkage, Name, global_name};
+use std::sync::OnceLock;
 use std::time::Duration;
 
 /// Inputs that are checked against each other.
@@ -20,6 +22,8 @@ pub struct Unit {
     pub pass: Option<String>,
     /// What made the target may have relied on seeing every use of an internal symbol.
     whole_module: bool,
+    /// An exported constant that the target changes, and one that the source does if it is taken for the target.
+    changed_constants: [OnceLock<Option<Name>>; 2],
 }
 
 /// Passes and pipelines that reason from all the uses of internal functions and variables.
@@ -59,7 +63,7 @@ pub struct Checker {
 
 impl Unit {
     pub fn new(source: Input, target: Option<Input>) -> Unit {
-        Unit { source, target, pass: None, whole_module: false }
+        Unit { source, target, pass: None, whole_module: false, changed_constants: Default::default() }
     }
 
     /// `target` is what `opt` made of `source`, so the layout and triple that `opt` worked with hold for both.
@@ -70,7 +74,7 @@ impl Unit {
         }
         let mut words = pass.split(|c: char| !c.is_alphanumeric() && c != '-');
         let whole_module = words.any(|word| WHOLE_MODULE.contains(&word.trim_start_matches('-')));
-        Unit { source, target: Some(target), pass: Some(pass.into()), whole_module }
+        Unit { pass: Some(pass.into()), whole_module, ..Unit::new(source, Some(target)) }
     }
 
     /// `source` against what a pipeline makes of it.
@@ -97,6 +101,13 @@ impl Unit {
             matches!(linkage, Some(Linkage::Internal | Linkage::Private))
         };
         module.function(function).is_some_and(|f| Reach::of(module, f).symbols.iter().any(is_internal))
+    }
+
+    /// An exported constant that the two modules define differently, if the target may read memory.
+    fn changed_constant(&self, source: Side, target: Side, reversed: bool) -> Option<&Name> {
+        self.target.as_ref().filter(|_| exports::may_read_memory(target.function))?;
+        let find = || exports::changed_constant(source.module, target.module).cloned();
+        self.changed_constants[usize::from(reversed)].get_or_init(find).as_ref()
     }
 
     pub fn target(&self) -> &Input {
@@ -202,7 +213,14 @@ impl Checker {
         let [Some(source), Some(target)] = unit.sides(pair, reversed).map(|(input, name)| input.side(name)) else {
             return undecided("the function is not defined on both sides".into());
         };
-        let (outcome, cached) = self.outcome(source, target);
+        let (mut outcome, cached) = self.outcome(source, target);
+        if matches!(outcome.verdict, Verdict::Correct | Verdict::Bounded)
+            && let Some(name) = unit.changed_constant(source, target, reversed).map(|name| global_name(name))
+        {
+            let reason =
+                format!("the modules define the constant {name} differently, and a callee or a pointer may reach it");
+            outcome = Outcome::new(Verdict::Unknown, reason);
+        }
         let blamed = outcome.place.filter(|place| place.side == Which::Target).map(|place| place.span);
         let mut entry = unit.entry(pair, reversed, outcome);
         if self.hints && entry.verdict == Verdict::Incorrect {

@@ -1,8 +1,10 @@
 //! Second opinions on a `correct`. The reference interpreter has a semantics of its own. The plain encoding with
 //! another solver has the prover's, and checks the rewriter, the matcher and the solver.
 
+use super::scales::set_vscale;
 use super::{Binding, Counterexample, Habit, Options, Outcome, Place, Side, Trace, Verdict, Which};
 use llrefine_clock::Instant;
+use llrefine_kernel::{Goal, Mode, Scales};
 use llrefine_oracle::{self as oracle, Difference, Fact, Mismatch, Settings, Story, Tally};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
@@ -11,13 +13,44 @@ const METHOD: &str = "the reference interpreter";
 
 /// Looks for a difference with the reference interpreter alone. The verdict is `incorrect` or `unknown`.
 pub fn test(source: Side, target: Side, settings: Settings, may_go_on: &dyn Fn() -> bool) -> Outcome {
-    let [source, target] = [source, target].map(|Side { module, function }| oracle::Side { module, function });
-    let outcome = match catch_unwind(AssertUnwindSafe(|| oracle::test(source, target, settings, may_go_on))) {
+    let outcome = match catch_unwind(AssertUnwindSafe(|| test_each_scale(source, target, settings, may_go_on))) {
         Ok(Ok(tally)) => Outcome::new(Verdict::Unknown, summary(tally)),
-        Ok(Err(difference)) => refutation(*difference),
+        Ok(Err(refuted)) => *refuted,
         Err(_) => Outcome::new(Verdict::Unknown, "internal error: the reference interpreter panicked"),
     };
     Outcome { method: METHOD.into(), ..outcome }
+}
+
+/// The values of `vscale` share the environments, if the pair depends on that.
+fn test_each_scale(
+    source: Side,
+    target: Side,
+    settings: Settings,
+    may_go_on: &dyn Fn() -> bool,
+) -> Result<Tally, Box<Outcome>> {
+    let test = |sides: [Side; 2], trials| {
+        let [source, target] = sides.map(|Side { module, function }| oracle::Side { module, function });
+        let tested = oracle::test(source, target, Settings { trials, ..settings }, may_go_on);
+        tested.map_err(|difference| Box::new(refutation(*difference)))
+    };
+    let Some(scales) = Goal::new(source, target, Mode::default()).ok().and_then(|goal| Scales::of(&goal)) else {
+        return test([source, target], settings.trials);
+    };
+    let (values, mut total) = (scales.values(), Tally::default());
+    for vscale in &values {
+        let Some(fixed) = scales.instance(*vscale) else {
+            total.obstacle = Some("a scalable type that is laid out or passed like no fixed vector");
+            continue;
+        };
+        match test([fixed.source(), fixed.target()], settings.trials.div_ceil(values.len() as u64)) {
+            Ok(tally) => total = total.and(tally),
+            Err(mut refuted) => {
+                refuted.counterexample.iter_mut().for_each(|example| set_vscale(example, *vscale));
+                return Err(refuted);
+            }
+        }
+    }
+    Ok(total)
 }
 
 fn summary(Tally { trials, agreed, undefined, obstacle, .. }: Tally) -> String {

@@ -1,8 +1,16 @@
 //! Tells what was shown of a pair with scalable vectors, and for which values of `vscale`.
 
-use super::{Binding, Options, Outcome, Verdict, conclude};
+use super::run::VSCALE_FLAG;
+use super::{Binding, Counterexample, Options, Outcome, Verdict, conclude};
 use llrefine_kernel::Goal;
 use llrefine_search::ScaledConclusion;
+
+/// Says which value of `vscale` a counterexample is for.
+pub fn set_vscale(counterexample: &mut Counterexample, vscale: u32) {
+    let binding = Binding { ty: "i32".into(), name: "vscale".into(), value: vscale.to_string(), line: None };
+    counterexample.environment.insert(0, binding);
+    counterexample.scenario.iter_mut().for_each(|words| words.push(format!("{VSCALE_FLAG}{vscale}")));
+}
 
 pub fn outcome(goal: &Goal, conclusion: ScaledConclusion, options: &Options) -> Outcome {
     match conclusion {
@@ -10,11 +18,7 @@ pub fn outcome(goal: &Goal, conclusion: ScaledConclusion, options: &Options) -> 
         ScaledConclusion::At(vscale, instance, conclusion) => {
             let mut outcome = conclude::outcome(&instance, conclusion, options);
             if let Some(counterexample) = &mut outcome.counterexample {
-                let binding =
-                    Binding { ty: "i32".into(), name: "vscale".into(), value: vscale.to_string(), line: None };
-                counterexample.environment.insert(0, binding);
-                // `llrefine run` has no scalable vectors.
-                counterexample.scenario = None;
+                set_vscale(counterexample, vscale);
             } else if outcome.verdict != Verdict::Unsupported {
                 outcome.reason += &format!("; this is for `vscale` {vscale}");
             }

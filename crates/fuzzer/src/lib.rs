@@ -17,22 +17,22 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::io::Result;
 use std::ops::Range;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 const PASSES: [&str; 8] = [
-    "instcombine<no-verify-fixpoint>",
-    "gvn",
-    "dse",
-    "memcpyopt",
-    "sroa",
-    "function-attrs",
-    "early-cse<memssa>,simplifycfg",
-    "inline",
+    "function(instcombine<no-verify-fixpoint>)",
+    "function(gvn)",
+    "function(dse)",
+    "function(memcpyopt)",
+    "function(sroa)",
+    "cgscc(function-attrs)",
+    "function(early-cse<memssa>,simplifycfg)",
+    "cgscc(inline)",
 ];
 /// How many pairs one run of the binary gets.
 const BATCH: u64 = 1000;
-/// One seed in this many takes its target from `opt`.
-const OPT_PERIOD: u64 = 32;
+/// The source of one seed in this many goes through all the passes, and each change takes the place of a seed's pair.
+const OPT_PERIOD: u64 = 100;
 /// The environments that a pair gets; and that a counterexample gets, before it counts as not confirmed.
 const TRIALS: u64 = 150;
 const CONFIRMING_TRIALS: u64 = 1000;
@@ -113,6 +113,30 @@ impl Opinion {
     }
 }
 
+impl Case {
+    fn generate(seed: u64) -> Case {
+        let pair = Pair::generate(seed);
+        Case { seed, change: pair.change.clone(), files: pair.files(), pair: Some(pair) }
+    }
+
+    /// The changes that the passes make to a seed's source, one after the other. The seed says which comes first.
+    fn through_passes(opt: &Path, seed: u64) -> Result<Vec<Case>> {
+        let mut passes = PASSES;
+        passes.rotate_left((seed / OPT_PERIOD) as usize % PASSES.len());
+        let stages = prover::stages(opt, &passes, &Pair::generate(seed).source_text())?;
+        let change = |(pass, modules): (&&str, &[String])| {
+            let is_usable = modules[0] != modules[1] && modules.iter().all(|text| read(text).is_some());
+            is_usable.then(|| Case {
+                seed,
+                change: format!("opt {}", pass.split(['(', '<', ',', ')']).nth(1).unwrap_or(pass)),
+                files: Files { source: modules[0].clone(), target: Some(modules[1].clone()) },
+                pair: None,
+            })
+        };
+        Ok(passes.iter().zip(stages.windows(2)).filter_map(change).collect())
+    }
+}
+
 impl Fuzzer {
     /// Tries the pairs of these seeds, and shows `report` the findings so far after each batch.
     pub fn run(&self, seeds: Range<u64>, mut report: impl FnMut(&Findings) -> Result<()>) -> Result<Findings> {
@@ -125,7 +149,13 @@ impl Fuzzer {
     }
 
     fn run_batch(&self, seeds: Range<u64>, findings: &mut Findings) -> Result<()> {
-        let cases = seeds.map(|seed| self.case(seed)).collect::<Result<Vec<_>>>()?;
+        let (mut cases, mut optimized) = (Vec::new(), Vec::new());
+        for seed in seeds {
+            if let Some(opt) = self.opt.as_ref().filter(|_| seed % OPT_PERIOD == 0) {
+                optimized = Case::through_passes(opt, seed)?;
+            }
+            cases.push(optimized.pop().unwrap_or_else(|| Case::generate(seed)));
+        }
         let all: Vec<Files> = cases.iter().map(|case| case.files.clone()).collect();
         for (case, verdict) in cases.into_iter().zip(prover::verdicts(&self.llrefine, &all)?) {
             let opinion = Opinion::of(&case.files, if verdict == "incorrect" { CONFIRMING_TRIALS } else { TRIALS });
@@ -155,18 +185,6 @@ impl Fuzzer {
             kinds.entry(case.change).and_modify(|kind| kind.count += 1);
         }
         Ok(())
-    }
-
-    fn case(&self, seed: u64) -> Result<Case> {
-        let pair = Pair::generate(seed);
-        if let Some(opt) = self.opt.as_ref().filter(|_| seed % OPT_PERIOD == OPT_PERIOD - 1) {
-            let (pass, source) = (PASSES[(seed / OPT_PERIOD) as usize % PASSES.len()], pair.source_text());
-            if let Some(target) = prover::optimized(opt, pass, &source)?.filter(|text| read(text).is_some()) {
-                let change = format!("opt {}", pass.split(['<', ',']).next().unwrap_or(pass));
-                return Ok(Case { seed, change, files: Files { source, target: Some(target) }, pair: None });
-            }
-        }
-        Ok(Case { seed, change: pair.change.clone(), files: pair.files(), pair: Some(pair) })
     }
 
     /// Simplifies a pair for as long as it gets the same verdict, and the interpreter still has another opinion.

@@ -5,6 +5,9 @@ use std::io::{Error, Result};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+/// Nine verdicts in ten take under 5 ms. A pair that gets none uses up much of whatever it is given.
+const TIMEOUT: &str = "250ms";
+
 /// The text of a module with `@src` and `@tgt`, or of two modules with `@src`.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Files {
@@ -31,7 +34,7 @@ pub fn verdicts(program: &Path, pairs: &[Files]) -> Result<Vec<String>> {
     for (index, files) in pairs.iter().enumerate() {
         files.save(folder.path(), &index.to_string())?;
     }
-    let flags = ["--func", "src", "--format", "json", "--timeout", "2s", "--jobs", "1"];
+    let flags = ["--func", "src", "--format", "json", "--timeout", TIMEOUT, "--jobs", "1"];
     let output = Command::new(program).arg("verify").arg(folder.path()).args(flags).output();
     let output = output.map_err(|error| Error::other(format!("cannot run {}: {error}", program.display())))?;
     let report: serde_json::Value = serde_json::from_slice(&output.stdout).map_err(|_| {
@@ -50,11 +53,14 @@ pub fn verdicts(program: &Path, pairs: &[Files]) -> Result<Vec<String>> {
     Ok((0..pairs.len()).map(|index| found.remove(&index).unwrap_or("broken".into())).collect())
 }
 
-/// What a pass makes of a module. `None` if `opt` refuses it, or crashes.
-pub fn optimized(opt: &Path, pass: &str, module: &str) -> Result<Option<String>> {
+/// A module as `opt` reads it, and then after each pass, as far as `opt` gets.
+pub fn stages(opt: &Path, passes: &[&str], module: &str) -> Result<Vec<String>> {
     let file = tempfile::Builder::new().suffix(".ll").tempfile()?;
     std::fs::write(file.path(), module)?;
-    let output = Command::new(opt).args(["-S", &format!("-passes={pass}")]).arg(file.path()).output();
+    let pipeline = format!("-passes=print,{},print", passes.join(",print,"));
+    let output = Command::new(opt).args(["-disable-output", &pipeline]).arg(file.path()).output();
     let output = output.map_err(|error| Error::other(format!("cannot run {}: {error}", opt.display())))?;
-    Ok(output.status.success().then(|| String::from_utf8_lossy(&output.stdout).into_owned()))
+    let printed = String::from_utf8_lossy(&output.stderr);
+    let without_heading = |module: &str| module.split_once("\n\n").map(|(_, rest)| rest.to_string());
+    Ok(printed.split("; ModuleID").skip(1).filter_map(without_heading).collect())
 }

@@ -55,7 +55,7 @@ pub use obligation::{Obligation, Topic};
 pub use plan::{Cell, Invariant, Link, LoopKey, Move, Pending, Relation, Separation};
 pub use prover::{Finding, Prover};
 pub use relation::can_take;
-pub use scale::{Scales, has_scalable_types};
+pub use scale::{Scales, has_scalable_types, with_vscale};
 pub use session::{Session, SessionView, SourceRun, Unproved};
 pub use summary::{Marked, Summary, TargetRun};
 pub use theorem::{Hypothesis, Method, Shown, Theorem};

@@ -127,6 +127,11 @@ impl<'a> Scales<'a> {
     }
 }
 
+/// A module as it is for one value of `vscale`, unless a scalable type then has no vector that is laid out like it.
+pub fn with_vscale(module: &Module, vscale: u32) -> Option<Module> {
+    Fixer { vscale, layout: &module.layout, signatures: FxHashMap::default() }.module(module)
+}
+
 /// Rewrites modules for one value of `vscale`. Each method gives `None` where that would change their meaning.
 struct Fixer<'l> {
     vscale: u32,

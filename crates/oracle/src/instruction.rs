@@ -99,7 +99,7 @@ impl<'m> Machine<'m> {
     }
 
     /// LangRef "select": poison in the arm that is not chosen does no harm.
-    fn select(&mut self, condition: &Value, if_true: &Value, if_false: &Value) -> Value {
+    pub fn select(&mut self, condition: &Value, if_true: &Value, if_false: &Value) -> Value {
         let lane = |index: usize| match &condition[index.min(condition.len() - 1)] {
             Lane::Poison => Lane::Poison,
             Lane::One(flag) if flag.bits.is_zero() => if_false[index].clone(),

@@ -63,9 +63,12 @@ impl<'j, 'm> Judge<'j, 'm> {
         } else if let Some(found) = self.compare_events()? {
             return Ok(Some(found));
         }
+        self.doubt_unjudged_effects();
         let (ours, theirs) = match (source, target) {
             (Ok(ours), Ok(theirs)) | (Err(Stop::Unwind(ours)), Err(Stop::Unwind(theirs))) => (ours, theirs),
-            (Err(Stop::Hang), Err(Stop::Hang)) => return self.find_new_store(),
+            (Err(Stop::Hang), Err(Stop::Hang)) => {
+                return self.find_new_store()?.map_or_else(|| self.write_from_caller(), |found| Ok(Some(found)));
+            }
             _ => return finding(Mismatch::Ending, "the two runs end in different ways"),
         };
         for (ours, theirs) in ours.iter().zip(theirs) {
@@ -85,12 +88,22 @@ impl<'j, 'm> Judge<'j, 'm> {
             Self::write_from_caller,
             Self::observe_from_other_thread,
             Self::rely_on_fences,
+            Self::rely_on_acquiring_loads,
         ] {
             if let Some(found) = check(self)? {
                 return Ok(Some(found));
             }
         }
         Ok(None)
+    }
+
+    /// Where the runs differ in what the environment is too simple to tell, agreement shows little.
+    fn doubt_unjudged_effects(&mut self) {
+        let (ours, theirs) = (&self.source.unjudged, &self.target.unjudged);
+        let first = (0..ours.len().max(theirs.len())).find(|at| ours.get(*at) != theirs.get(*at));
+        if let Some((what, _)) = first.and_then(|at| ours.get(at).or(theirs.get(at))) {
+            self.target.doubt = Some(what);
+        }
     }
 
     fn compare_events(&mut self) -> Step<Option<Finding>> {
@@ -106,12 +119,15 @@ impl<'j, 'm> Judge<'j, 'm> {
                 }
                 (Event::Bytes(a), Event::Bytes(b)) => (self.bytes_agree(a, b)?, "a callee finds other bytes in memory"),
                 (
-                    Event::Volatile { address: a, size, stored },
-                    Event::Volatile { address: b, size: own, stored: other },
+                    Event::Volatile { address: a, size, stored, found },
+                    Event::Volatile { address: b, size: own, stored: other, found: also_found },
                 ) => {
                     let values_agree = match (stored, other) {
                         (Some(a), Some(b)) => self.bytes_agree(a, b)?,
-                        (a, b) => a.is_none() && b.is_none(),
+                        (None, None) => {
+                            found.is_empty() || also_found.is_empty() || self.bytes_agree(found, also_found)?
+                        }
+                        _ => false,
                     };
                     (size == own && values_agree && self.compare_lanes(a, b)?.is_none(), "a volatile access differs")
                 }
@@ -162,6 +178,9 @@ impl<'j, 'm> Judge<'j, 'm> {
         let Some(id) = ours.object().filter(|id| self.source.is_movable(*id)) else {
             return Ok(ours.bits == theirs.bits);
         };
+        if ours.bits != theirs.bits {
+            self.target.doubt = Some("where the source's own objects lie");
+        }
         let object = self.source.object(id)?;
         let is_on_stack = matches!(object.kind, Kind::Stack { .. });
         let is_in_use = object.offset_of(ours.address(), 1).is_some();
@@ -229,6 +248,8 @@ impl<'j, 'm> Judge<'j, 'm> {
             let (is_alive, mut offsets) = (ours.is_alive, ours.written());
             let (has_survived, written) = self.on(|target| target.object(id).map(|it| (it.is_alive, it.written())))?;
             if !is_alive {
+                self.target.doubt =
+                    self.target.doubt.or(has_survived.then_some("memory that the target fails to free"));
                 continue;
             } else if !has_survived {
                 return finding(Mismatch::Memory, format!("the target frees {}", self.scenario().describe_object(id)));
@@ -316,7 +337,7 @@ impl<'j, 'm> Judge<'j, 'm> {
         Ok(None)
     }
 
-    /// LangRef "tbaa" and "load": types and invariance bind the caller too, which goes on to write what it passed.
+    /// LangRef "tbaa" and "load": types and invariance bind the caller too, which writes what it passed.
     fn write_from_caller(&mut self) -> Step<Option<Finding>> {
         for id in self.visible_objects() {
             self.on(|target| target.object(id).map(drop))?;
@@ -330,7 +351,7 @@ impl<'j, 'm> Judge<'j, 'm> {
                 self.target.note_violation(kind);
                 let object = self.scenario().describe_object(id);
                 let why =
-                    format!("the caller then writes byte {offset} of {object}, which the target's metadata forbids");
+                    format!("the caller also writes byte {offset} of {object}, which the target's metadata forbids");
                 return finding(Mismatch::UndefinedBehaviour, why);
             }
         }
@@ -347,6 +368,20 @@ impl<'j, 'm> Judge<'j, 'm> {
         } else {
             Ok(None)
         }
+    }
+
+    /// A caller that has seen a flag's value with a monotonic load may count on the function to acquire it, since a later
+    /// load reads no older value. So it does not matter whether the function uses what it loads.
+    fn rely_on_acquiring_loads(&mut self) -> Step<Option<Finding>> {
+        let (ours, theirs) = (&self.source.threads, &self.target.threads);
+        let is_lost = |flag: &Place| !theirs.acquired.iter().any(|other| other.overlaps(*flag));
+        if !theirs.has_acquire_fence && ours.acquired.iter().any(is_lost) {
+            return finding(
+                Mismatch::Memory,
+                "only the source acquires a flag that the caller has seen another thread set",
+            );
+        }
+        Ok(None)
     }
 
     /// Whether the source writes a byte at its last, with a well-defined value that was not there at entry.
@@ -368,9 +403,11 @@ impl<'j, 'm> Judge<'j, 'm> {
                 && self.source.object(flag.object)?.cells.get(&flag.offset).is_some_and(|cell| cell.writes == 1);
             let theirs = self.target.threads.publications.iter().filter(|(other, _)| other.is(*flag));
             let Some(also_released) = theirs.map(|(_, time)| *time).max() else { continue };
+            // The caller's writes came before the call.
+            let misses_callers_writes = *released > 0 && also_released == 0;
             if is_only_write
                 && self.is_news(flag.object, flag.offset)?
-                && self.finds_late_write(*flag, *released, also_released)?
+                && (misses_callers_writes || self.finds_late_write(*flag, *released, also_released)?)
             {
                 return finding(
                     Mismatch::Memory,

@@ -51,6 +51,8 @@ pub struct Machine<'m> {
     pub violated: Vec<Rule>,
     /// The last place where LangRef is loose, and the source was taken at its worst or the target at its best.
     pub doubt: Option<&'static str>,
+    /// What the run did that matters only to an environment beyond this one: what it is, and a number for its kind.
+    pub unjudged: Vec<(&'static str, u64)>,
     /// A volatile `memcpy`, `memmove` or `memset` ran, which LangRef lets become other volatile accesses.
     pub had_volatile_bulk: bool,
     /// The environment. A run borrows it, and adds whatever it is the first to need.
@@ -76,6 +78,7 @@ impl<'m> Machine<'m> {
             place: side.function.span,
             violated: Vec::new(),
             doubt: None,
+            unjudged: Vec::new(),
             had_volatile_bulk: false,
             scenario,
         }

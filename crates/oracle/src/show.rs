@@ -236,10 +236,12 @@ impl Scenario<'_> {
                     facts.push(fact(format!("{} sees", self.describe_callee(callee)), "nothing"));
                     continue;
                 }
-                Event::Volatile { address, size, stored } => {
-                    let what = stored
-                        .as_ref()
-                        .map_or(format!("load of {size} bytes"), |it| format!("store of {}", self.describe_bytes(it)));
+                Event::Volatile { address, size, stored, found } => {
+                    let what = match stored {
+                        Some(bytes) => format!("store of {}", self.describe_bytes(bytes)),
+                        None if found.is_empty() => format!("load of {size} bytes"),
+                        None => format!("load of {}", self.describe_bytes(found)),
+                    };
                     facts.push(fact(format!("volatile at {}", self.describe_lane(address)), what));
                     continue;
                 }

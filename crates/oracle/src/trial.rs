@@ -133,6 +133,19 @@ pub fn test<'m>(
     found.map_or(Ok(tally), Err)
 }
 
+impl Tally {
+    /// That of these environments and then those.
+    pub fn and(self, later: Tally) -> Tally {
+        Tally {
+            trials: self.trials + later.trials,
+            agreed: self.agreed + later.agreed,
+            undefined: self.undefined + later.undefined,
+            unsure: self.unsure + later.unsure,
+            obstacle: later.obstacle.or(self.obstacle),
+        }
+    }
+}
+
 impl Difference {
     /// Well-defined inputs convince more than others, and then a short story more than a long one.
     fn complexity(&self) -> (bool, usize) {

@@ -98,6 +98,8 @@ unknowns! {
     Segment = "segment",
     AddressSpace = "address space",
     Alive = "alive",
+    /// Whether a foreign block is a global constant.
+    ConstantBlock = "constant block",
     /// Whether a call frees a block.
     Frees = "frees",
     /// What names the set of blocks that are alive after a call, after a `free`, and at the end.

@@ -17,12 +17,13 @@ use given::Given;
 use llrefine_clock::Instant;
 use llrefine_ir::analysis::Nest;
 use llrefine_ir::global_name;
-use llrefine_kernel::{Accesses, Pair, Tools, added_noalias};
+use llrefine_kernel::{Accesses, Goal, Mode, Pair, Scales, Tools, added_noalias, with_vscale};
 use llrefine_sem::{Exec, Precision, Program, Role, Stop, Threads, World, is_interposable};
 use llrefine_solver::Config;
 use machine::Machine;
 use scenario::{Scalar, Scenario};
 use serde::{Deserialize, Serialize};
+use std::num::NonZeroU32;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Execution {
@@ -54,8 +55,29 @@ pub enum TraceKind {
     Stopped,
 }
 
+/// The start of the word that gives `vscale`.
+pub const VSCALE_FLAG: &str = "--vscale=";
+
 /// `words` are the arguments and the settings; the error says which is amiss. A loop stops after `limit` instructions.
-pub fn execute(
+pub fn execute(side: Side, words: &[String], limit: usize, options: &Options) -> Result<Execution, String> {
+    let (given, words): (Vec<_>, Vec<_>) = words.iter().cloned().partition(|word| word.starts_with(VSCALE_FLAG));
+    let read =
+        |word: &String| word[VSCALE_FLAG.len()..].parse::<NonZeroU32>().map_err(|why| format!("in `{word}`: {why}"));
+    let least = || Some(Scales::of(&Goal::new(side, side, Mode::default()).ok()?)?.values()[0]);
+    let Some(vscale) = given.last().map(read).transpose()?.map(NonZeroU32::get).or_else(least) else {
+        return execute_fixed(side, &words, limit, options);
+    };
+    let unfit = || format!("for `vscale` {vscale}, a scalable type has no vector that is laid out and passed like it");
+    let module = &with_vscale(side.module, vscale).ok_or_else(unfit)?;
+    let function = module.function(&side.function.name).ok_or_else(unfit)?;
+    if let Some(what) = llrefine_sem::excess(function) {
+        return Err(format!("for `vscale` {vscale}, it has {what}"));
+    }
+    execute_fixed(Side { module, function }, &words, limit, options)
+}
+
+/// The same, where no vector is scalable.
+fn execute_fixed(
     Side { module, function }: Side,
     words: &[String],
     limit: usize,

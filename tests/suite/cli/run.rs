@@ -128,3 +128,21 @@ fn a_target_that_is_in_no_file_is_replayed_too() {
         at.sh(&at.json(command).exits(1).fields(&["replay"])[0]).exits(0).says("=> returns i8 poison");
     }
 }
+
+#[test]
+fn a_counterexample_at_some_vscale_replays() {
+    let function = |name: &str, lane: u32| {
+        format!(
+            "define i8 @{name}(<vscale x 2 x i8> noundef %v) vscale_range(1,4) {{\n  \
+             %back = call <vscale x 2 x i8> @llvm.vector.reverse(<vscale x 2 x i8> %v)\n  \
+             %r = extractelement <vscale x 2 x i8> {}, i32 {lane}\n  ret i8 %r\n}}\n",
+            if lane == 0 { "%back" } else { "%v" }
+        )
+    };
+    let at = Sandbox::new(&[("a.ll", &(function("src", 0) + &function("tgt", 1)))]);
+    at.run("verify a.ll").exits(1).says("replay: llrefine run a.ll @tgt").says("--vscale=2");
+    at.run("test a.ll").exits(1).says("vscale = 2");
+    at.run("run a.ll @src '<1,2>'").exits(0).says("=> returns i8 #x02");
+    at.run("run a.ll @src '<1,2,3,4>' --vscale 2").exits(0).says("=> returns i8 #x04");
+    at.run("run a.ll @src '<1,2>' --vscale 4000").exits(2).says("for `vscale` 4000");
+}

@@ -164,3 +164,33 @@ fn an_example_leaves_out_bytes_that_the_function_wrote() {
     let ran = at.run("verify a.ll").exits(1).says("i16 %x = ");
     assert!(!ran.out.contains("*("), "{}", ran.out);
 }
+
+#[test]
+fn an_exported_constant_counts_although_no_function_names_it() {
+    let module = |text: &str, string: &str| {
+        format!(
+            "@{string} = private constant [2 x i8] c\"{text}\"\n@table = constant ptr @{string}\ndeclare void @print()\n\
+             define void @calls() {{\n  call void @print()\n  ret void\n}}\n{}",
+            function("computes", DOUBLE)
+        )
+    };
+    let files = [("old.ll", module("ab", "a")), ("renamed.ll", module("ab", "b")), ("changed.ll", module("ax", "a"))];
+    let at = Sandbox::new(&files.each_ref().map(|(name, text)| (*name, text.as_str())));
+    assert_eq!(at.json("verify old.ll renamed.ll --cache").exits(0).verdicts(), ["calls correct", "computes correct"]);
+    let changed = at.json("verify old.ll changed.ll --cache").exits(3).says("define the constant @table differently");
+    assert_eq!(changed.verdicts(), ["calls unknown", "computes correct"]);
+}
+
+#[test]
+fn a_declaration_may_lose_its_promises_and_not_gain_them() {
+    let module = |promises: &str| {
+        format!(
+            "declare i8 @get(ptr) {promises}\ndefine i8 @f(ptr %p) {{\n  %r = call i8 @get(ptr %p)\n  ret i8 %r\n}}\n"
+        )
+    };
+    for promises in ["memory(read)", "memory(none) nounwind willreturn speculatable"] {
+        let at = Sandbox::new(&[("strong.ll", &module(promises)), ("weak.ll", &module(""))]);
+        at.run("verify strong.ll weak.ll").exits(0);
+        at.run("verify weak.ll strong.ll").exits(1);
+    }
+}

@@ -35,8 +35,7 @@ fn restricts(kind: Attribute) -> bool {
 /// Whether metadata of this kind does.
 fn metadata_restricts(kind: MetadataKind) -> bool {
     use MetadataKind::*;
-    let of_value =
-        matches!(kind, NoUndef | NonNull | Range | Align | NoFpClass | Dereferenceable | DereferenceableOrNull);
+    let of_value = matches!(kind, NoUndef | NonNull | Range | Align | Dereferenceable | DereferenceableOrNull);
     of_value || matches!(kind, NoAlias | AliasScope | Tbaa | InvariantLoad)
 }
 

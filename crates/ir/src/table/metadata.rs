@@ -8,7 +8,6 @@ super::table! {
             Dereferenceable = "dereferenceable",
             DereferenceableOrNull = "dereferenceable_or_null",
             InvariantLoad = "invariant.load",
-            NoFpClass = "nofpclass",
             NonNull = "nonnull",
             NoUndef = "noundef",
         }
@@ -29,6 +28,7 @@ super::table! {
             InvariantGroup = "invariant.group",
             Mmra = "mmra",
             NoAliasAddrSpace = "noalias.addrspace",
+            NoFpClass = "nofpclass",
             NoFree = "nofree",
             ParallelLoopAccess = "llvm.mem.parallel_loop_access",
         }

@@ -105,7 +105,7 @@ pub(super) fn leaves(layout: &DataLayout, constant: &Operand, most: usize) -> Op
 }
 
 /// What a `getelementptr` with constant indices adds to its pointer.
-pub(super) fn constant_offset(layout: &DataLayout, source: &Type, indices: &[Operand]) -> Option<i64> {
+pub fn constant_offset(layout: &DataLayout, source: &Type, indices: &[Operand]) -> Option<i64> {
     let number = |index: &Operand| match (&index.ty, &index.value) {
         (Type::Int(width @ 1..=64), Value::Bits(bits)) => Some((*bits << (64 - width)) as i64 >> (64 - width)),
         (Type::Int(_), Value::Zero) => Some(0),

@@ -17,7 +17,7 @@ mod uses;
 mod variables;
 
 pub use code::{emit_call, emit_load, emit_store, new_variable, straight_line};
-pub use constants::{is_constant, is_same_constant};
+pub use constants::{constant_offset, is_constant, is_same_constant};
 pub use constructors::{CONSTRUCTORS, Constructor, constructors};
 pub use facts::{Fact, Facts, is_provable_attribute};
 pub use join::ModuleTheorem;

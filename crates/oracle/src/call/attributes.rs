@@ -115,7 +115,6 @@ impl<'m> Machine<'m> {
                 MetadataKind::NonNull => Fact::NonNull,
                 MetadataKind::NoUndef => Fact::WellDefined,
                 MetadataKind::Align => Fact::Aligned(first),
-                MetadataKind::NoFpClass => Fact::NotOfClass(first),
                 MetadataKind::Dereferenceable => Fact::Dereferenceable { size: first, or_null: false },
                 MetadataKind::DereferenceableOrNull => Fact::Dereferenceable { size: first, or_null: true },
                 MetadataKind::Range => {
@@ -229,6 +228,9 @@ impl<'m> Machine<'m> {
             // A caller that is outside the module passes as many bytes as the function asks for.
             let stop = self.violation(Attribute::ByVal, "a `byval` argument is smaller than its type");
             return Err(if site.inst.is_some() { stop } else { Stop::Unsure("a `byval` argument that is too small") });
+        }
+        if site.inst.is_some() && site.function.is_none_or(|function| function.is_declaration()) {
+            self.unjudged.push(("how a `byval` argument is aligned for its callee", align.unwrap_or(0)));
         }
         let bytes = if size == 0 { Vec::new() } else { self.read(&original, size, &Access::default())? };
         let align = align.unwrap_or(if self.is_source() { self.layout.abi_align(ty) } else { 64 });

@@ -44,6 +44,9 @@ impl<'m> Machine<'m> {
                 Ok(single(Bits::from_bool(if self.is_source() { self.choose(2) == 1 } else { is_literal })))
             }
             AllowCheck => Ok(single(Bits::from_bool(self.choose(2) == 1))),
+            VScale => self.vscale(ty),
+            VectorLength => self.vector_length(ty, arguments),
+            VectorPredication => self.predicated(inst, call, arguments),
             ObjectSize => self.object_size(ty, arguments),
             PtrMask => self.mask_pointer(ty, arguments),
             TypeIdFor => Ok(single(Bits::new(32, selector_of(&inst.operands[0])))),

@@ -4,6 +4,7 @@ mod attributes;
 mod bulk;
 mod intrinsic;
 pub mod library;
+mod predicated;
 
 pub use attributes::Promises;
 

@@ -56,13 +56,14 @@ impl<'m> Machine<'m> {
 
     /// Performs an action and keeps it, unless it goes wrong.
     fn attempt(&mut self, action: Action, draft: &mut Draft<'_, 'm>) -> bool {
-        let (depth, events) = (self.frames.len(), self.events.len());
+        let (depth, events, unjudged) = (self.frames.len(), self.events.len(), self.unjudged.len());
         let works = self.perform(&action, draft.visit).is_ok();
         if works {
             draft.actions.push(action);
         } else {
             self.frames.truncate(depth);
             self.events.truncate(events);
+            self.unjudged.truncate(unjudged);
         }
         works
     }

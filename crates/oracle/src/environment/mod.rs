@@ -34,6 +34,8 @@ pub enum Event {
         address: Lane,
         size: u64,
         stored: Option<Vec<Byte>>,
+        /// What memory holds for a load. There is nothing at a device.
+        found: Vec<Byte>,
     },
 }
 
@@ -90,6 +92,8 @@ pub struct Scenario<'m> {
     pub is_allocator_careless: bool,
     /// Allocations fail.
     pub is_memory_short: bool,
+    /// `llvm.experimental.get.vector.length` shares what is left evenly, if that takes two rounds.
+    pub shares_last_rounds: bool,
 }
 
 impl<'m> Scenario<'m> {
@@ -104,6 +108,7 @@ impl<'m> Scenario<'m> {
             is_volatile_fickle,
             is_allocator_careless: rng.below(16) < oddness,
             is_memory_short,
+            shares_last_rounds: trial % 7 >= 4,
             sides,
             settings,
             has_other_address_spaces: notes.has_other_address_spaces,
@@ -181,7 +186,8 @@ impl<'m> Scenario<'m> {
     }
 
     pub fn is_hidden_object(&self, id: ObjectId) -> bool {
-        self.global_name(id).is_some_and(|name| self.globals(name).any(|global| self.is_hidden(global)))
+        let is_hidden = |name: &Name| self.globals(name).any(|global| self.is_hidden(global));
+        self.settings.whole_modules && self.global_name(id).is_some_and(is_hidden)
     }
 
     /// Places an object well apart from the others, and as badly aligned as `align` allows.

@@ -5,7 +5,7 @@ use crate::call::library;
 use crate::constant::is_internal;
 use crate::control::selector_of;
 use crate::memory::Tags;
-use llrefine_ir::{self as ir, Attribute, Function, Inst, Intrinsic, Module, Name, Op, Operand, Type, ValueId};
+use llrefine_ir::{self as ir, Attribute, Attrs, Function, Inst, Intrinsic, Module, Name, Op, Operand, Type, ValueId};
 use llrefine_num::Bits;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::rc::Rc;
@@ -24,6 +24,8 @@ pub struct Notes<'m> {
     /// It has a `memcpy`, a `memmove` or a `memset`.
     pub has_bulk: bool,
     pub has_other_address_spaces: bool,
+    /// Either module has a `noalias` argument, or metadata on an instruction. Otherwise accesses need no history.
+    pub has_alias_promises: bool,
     /// Some function is `null_pointer_is_valid`, so there is memory at address zero.
     pub has_memory_at_null: bool,
     tags: FxHashMap<*const Inst, Option<Rc<Tags>>>,
@@ -36,12 +38,19 @@ fn instructions(function: &Function) -> impl Iterator<Item = &Inst> {
     function.blocks.iter().flat_map(|block| &block.insts)
 }
 
+fn makes_alias_promises(function: &Function) -> bool {
+    let has_noalias = |lists: &[Attrs]| lists.iter().any(|attrs| attrs.has(Attribute::NoAlias));
+    let promises = |inst: &Inst| !inst.metadata.is_empty() || inst.call().is_some_and(|it| has_noalias(&it.arg_attrs));
+    has_noalias(&function.param_attrs) || instructions(function).any(promises)
+}
+
 impl<'m> Notes<'m> {
     pub fn of(sides: [Side<'m>; 2]) -> Notes<'m> {
         let mut notes = Notes::default();
         for Side { module, function } in sides {
             notes.has_other_address_spaces |=
                 function.signature.params.iter().any(|ty| matches!(ty.scalar(), Type::Ptr(1..)));
+            notes.has_alias_promises |= module.functions.iter().any(makes_alias_promises);
             notes.has_memory_at_null |= module.functions.iter().any(|it| it.attrs.has(Attribute::NullPointerIsValid));
             for inst in instructions(function) {
                 inst.operands.iter().for_each(|operand| notes.add_operand(module, operand));

@@ -256,7 +256,14 @@ impl<'m> Machine<'m> {
 
     /// LangRef "Pointer Capture": looking captures only if behaviour depends on it, which is sure only where it is recorded.
     fn look_at_address(&mut self, pointer: &Scalar, only_if_null: bool, visit: &Visit) -> Step<()> {
-        if visit.remembers || self.is_source() { self.reveal_address(pointer, only_if_null) } else { Ok(()) }
+        if visit.remembers || self.is_source() {
+            return self.reveal_address(pointer, only_if_null);
+        }
+        let rights = self.rights(pointer);
+        if !(rights.address || (only_if_null && rights.address_is_null)) {
+            self.doubt = Some("a callee looks at an address that may not be captured");
+        }
+        Ok(())
     }
 
     fn see(&mut self, lane: Lane, visit: &mut Visit) -> Step<()> {

@@ -110,9 +110,6 @@ impl Machine<'_> {
         let hidden_before = self.check_frames(pointer, place, false)?.max(self.check_loans(pointer, false)?);
         let racing = self.read_among_threads(pointer, place, access)?;
         self.check_aliasing(pointer, place, false, access)?;
-        if access.is_volatile && self.scenario.is_volatile_fickle && self.object(place.object)?.kind != Kind::Constant {
-            return Ok(from_device());
-        }
         let mut bytes = Vec::with_capacity(size as usize);
         for (index, offset) in place.offsets().enumerate() {
             let is_hidden = self.object(place.object)?.written_at(offset) < hidden_before;
@@ -123,6 +120,14 @@ impl Machine<'_> {
             } else {
                 self.peek(place.object, offset)?
             });
+        }
+        if let Some(Event::Volatile { found, .. }) = self.events.last_mut().filter(|_| access.is_volatile) {
+            found.clone_from(&bytes);
+            if self.scenario.is_volatile_fickle && self.object(place.object)?.kind == Kind::Constant {
+                self.doubt = Some("what a volatile load of a constant gives");
+            } else if self.scenario.is_volatile_fickle {
+                return Ok(from_device());
+            }
         }
         Ok(bytes)
     }
@@ -169,6 +174,10 @@ impl Machine<'_> {
         if !access.is_volatile {
             return Ok(0);
         }
+        if self.is_source() && self.check_inaccessible(true).is_err() {
+            // LangRef says only that it may access inaccessible memory.
+            return Err(Stop::Unsure("a volatile access under `memory(...)`"));
+        }
         self.check_inaccessible(true)?;
         self.reveal_address(pointer, false)?;
         if self.frames.iter().any(|frame| frame.promises.has(Attribute::NoSync)) {
@@ -180,6 +189,7 @@ impl Machine<'_> {
             address: Lane::One(pointer.clone()),
             size,
             stored: stored.map(<[_]>::to_vec),
+            found: Vec::new(),
         });
         Ok(number as u32)
     }

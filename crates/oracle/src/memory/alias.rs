@@ -192,6 +192,12 @@ impl Machine<'_> {
 
     /// Holds an access against the earlier ones to its bytes, and then records it.
     pub fn check_aliasing(&mut self, pointer: &Scalar, place: Place, is_write: bool, access: &Access) -> Step<()> {
+        if !self.scenario.notes.has_alias_promises {
+            self.tick();
+            let object = self.object(place.object)?;
+            place.offsets().for_each(|offset| _ = object.cell(offset));
+            return Ok(());
+        }
         let of_calls = self.frames.iter().filter_map(|frame| frame.tags.clone());
         let tags: SmallVec<_> = of_calls.chain(access.tags.clone().map(|tags| (tags, self.scope_instance()))).collect();
         let noalias_loans = (self.is_source() || pointer.object().is_some()).then(|| self.noalias_loans(pointer));
@@ -229,7 +235,7 @@ impl Machine<'_> {
         }
         let object = self.object(place.object)?;
         for offset in place.offsets() {
-            let cell = object.cells.entry(offset).or_default();
+            let cell = object.cell(offset);
             cell.invariant = cell.invariant.or(invariant);
             cell.is_exclusive |= touch.noalias_loans.as_ref().is_some_and(|loans| !loans.is_empty());
             cell.history.retain(|old| !old.is_like(&touch));

@@ -121,6 +121,13 @@ impl Object {
         address.checked_sub(self.address).filter(|offset| offset.checked_add(size).is_some_and(|end| end <= self.size))
     }
 
+    /// A byte that is being accessed.
+    pub fn cell(&mut self, offset: u64) -> &mut Cell {
+        // Room for a pointer's bytes spares most objects from growing.
+        self.cells.reserve(if self.cells.is_empty() { 8 } else { 0 });
+        self.cells.entry(offset).or_default()
+    }
+
     /// The offsets that the run has written, in order.
     pub fn written(&self) -> Vec<u64> {
         let mut offsets: Vec<u64> = self.cells.iter().filter(|(_, cell)| cell.written > 0).map(|(at, _)| *at).collect();
@@ -147,11 +154,10 @@ impl Machine<'_> {
         if self.memory.shared.len() <= index {
             self.memory.shared.resize_with(index + 1, || None);
         }
-        let object = match self.memory.shared[index].take() {
-            Some(object) => object,
-            None => self.shared_object(index)?,
-        };
-        Ok(self.memory.shared[index].insert(object))
+        if self.memory.shared[index].is_none() {
+            self.memory.shared[index] = Some(self.shared_object(index)?);
+        }
+        Ok(self.memory.shared[index].as_mut().expect("it has just been made"))
     }
 
     /// An object of the environment, as this side's module describes it.
@@ -226,7 +232,7 @@ impl Machine<'_> {
         let is_changed = self.scenario.known(&old) != self.scenario.known(&byte);
         let now = self.clock;
         self.progress += u64::from(is_changed);
-        let cell = self.object(id)?.cells.entry(offset).or_default();
+        let cell = self.object(id)?.cell(offset);
         (cell.byte, cell.written) = (Some(byte), now);
         cell.writes += 1;
         cell.has_changed |= is_changed;

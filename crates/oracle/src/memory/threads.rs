@@ -7,6 +7,7 @@
 
 use super::access::{Access, Place};
 use super::{Blob, Byte, Kind, ObjectId};
+use crate::call::Frame;
 use crate::machine::Machine;
 use crate::stop::{Step, Stop};
 use crate::value::{Scalar, Value};
@@ -28,6 +29,8 @@ pub struct Threads {
     has_seen_flag: bool,
     has_acquired_flag: bool,
     pub has_acquire_fence: bool,
+    /// The places that it has read with an acquiring access. The source's are those that surely synchronise.
+    pub acquired: Vec<Place>,
     /// When the last fence that releases ran, or 0.
     pub last_release_fence: u64,
     pub borrowed: FxHashSet<(ObjectId, u64)>,
@@ -69,6 +72,9 @@ impl Machine<'_> {
 
     fn order(&mut self, ordering: Ordering, surely_synchronizes: bool) -> Step<()> {
         self.progress += 1;
+        if ordering == Ordering::SeqCst {
+            self.unjudged.push(("the total order of `seq_cst`", 0));
+        }
         let is_ordered = acquires(ordering) || releases(ordering);
         if is_ordered && (surely_synchronizes || self.is_source()) { self.synchronize() } else { Ok(()) }
     }
@@ -87,6 +93,10 @@ impl Machine<'_> {
             self.perhaps_undefined("`cmpxchg` near a flag that another thread writes")?;
             self.threads.has_acquired_flag |= self.threads.has_seen_flag;
         }
+        if !self.is_source() && acquires(ordering) {
+            let size = self.object(object)?.size;
+            self.threads.acquired.push(Place { object, offset: 0, size });
+        }
         self.order(ordering, is_shared)
     }
 
@@ -101,6 +111,8 @@ impl Machine<'_> {
             if releases(atomic.ordering) {
                 self.threads.last_release_fence = self.tick();
             }
+        } else {
+            self.unjudged.push(("a fence that only a signal handler can tell", atomic.ordering as u64));
         }
         Ok(Value::new())
     }
@@ -168,6 +180,19 @@ impl Machine<'_> {
         Ok(racing)
     }
 
+    /// An acquiring read synchronises with a release that came before the call, unless the run has been at its bytes
+    /// already, or has promised something of them.
+    fn note_acquisition(&mut self, pointer: &Scalar, place: Place, access: &Access) -> Step<()> {
+        let cells = &self.object(place.object)?.cells;
+        let is_first = !place.offsets().any(|offset| cells.contains_key(&offset));
+        let is_restricted = |frame: &Frame| frame.effects.is_some() || frame.tags.is_some();
+        let is_free = pointer.loans().is_empty() && access.tags.is_none() && !self.frames.iter().any(is_restricted);
+        if !self.is_source() || (is_first && is_free && self.can_other_threads_reach(place.object)?) {
+            self.threads.acquired.push(place);
+        }
+        Ok(())
+    }
+
     /// The bytes that a read does not take from this thread's view of memory.
     pub(super) fn read_among_threads(
         &mut self,
@@ -175,6 +200,9 @@ impl Machine<'_> {
         place: Place,
         access: &Access,
     ) -> Step<Vec<(u64, Byte)>> {
+        if access.is_between_threads && access.ordering.is_some_and(acquires) {
+            self.note_acquisition(pointer, place, access)?;
+        }
         let racing = self.races(pointer, place, access, false)?;
         if let Some((flag, old)) =
             self.scenario.threads.flag.filter(|(flag, _)| flag.overlaps(place) && racing.is_empty())

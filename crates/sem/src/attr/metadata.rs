@@ -70,17 +70,13 @@ pub(crate) fn apply_metadata(x: &mut Exec, inst: &Inst, mut value: Val) -> Res<V
             NonNull => attrs.0.push(Attr::Flag(Attribute::NonNull)),
             NoUndef => attrs.0.push(Attr::Flag(Attribute::NoUndef)),
             Align => attrs.0.push(Attr::Int(Attribute::Align, number().max(1))),
-            NoFpClass => {
-                attrs.0.push(Attr::Int(Attribute::NoFpClass, number()));
-                x.w.assume("`!nofpclass`, which LLVM 22 lacks, means what the attribute `nofpclass` does");
-            }
             Dereferenceable => attrs.0.push(Attr::Int(Attribute::Dereferenceable, number())),
             DereferenceableOrNull => attrs.0.push(Attr::Int(Attribute::DereferenceableOrNull, number())),
             Range => keep_in_ranges(x, node, &mut value, defined)?,
             // These speak of an access, a callee, a loop or a symbol, and are followed there.
             InvariantLoad | AliasScope | NoAlias | Tbaa | TbaaStruct | Callees | Loop | AbsoluteSymbol => {}
             // `opaque` sees to these.
-            AccessGroup | Captures | FpMath | InvariantGroup | Mmra | NoAliasAddrSpace | NoFree => {}
+            AccessGroup | Captures | FpMath | InvariantGroup | Mmra | NoAliasAddrSpace | NoFpClass | NoFree => {}
             ParallelLoopAccess | Callback => {}
             Debug | Profile | Instrumentation | Linking | Hint => {}
         }

@@ -39,6 +39,8 @@ pub(crate) struct Promises {
     watches: Vec<initializes::Watch>,
     /// For a kind of metadata that is not modelled and an opcode: whether the target has spread it.
     spread: rustc_hash::FxHashMap<(llrefine_ir::Name, &'static str), bool>,
+    /// The exceptions that landing pads have received, each with the selector that its pad gave.
+    pub(crate) selectors: Vec<(llrefine_term::Term, llrefine_term::Term)>,
     /// Whether a `va_list` in the caller's memory has been started, through which any callee can reach the arguments.
     pub(crate) shares_variable_arguments: bool,
 }

@@ -3,6 +3,7 @@
 use super::provenance;
 use super::rule;
 use super::{Bounds, Rule, allowed, through_parameter};
+use crate::Unknown;
 use crate::call;
 use crate::exec::Exec;
 use crate::memory;
@@ -51,9 +52,6 @@ pub(crate) fn keep_memory_promises(x: &mut Exec, operand: &Operand, pointer: Lan
         }
         for (rule, access, applies) in rules {
             let broken = rule::both(x.w, applies, Bounds::exactly(active));
-            if !write && x.w.is_source() && broken.sure != Term::FALSE && matches!(rule, Rule::Location { .. }) {
-                x.w.assume("what `memory(...)` forbids reading is not a constant, unless the function names it");
-            }
             if write || !access.write {
                 rule::undefined_within(x, broken, RULED_OUT, rule, &[pointer.bits]);
             } else {
@@ -96,7 +94,12 @@ fn location_rules(
     if permits(memory.argmem, write) && permits(memory.other, write) {
         return Vec::new();
     }
-    let outside = Bounds::exactly(is_outside(x, depth, pointer, write));
+    let mut outside = is_outside(x, depth, pointer, write);
+    if !write && outside != Term::FALSE {
+        let is_constant = is_callers_constant(x, pointer);
+        outside = x.w.and_not(outside, is_constant);
+    }
+    let outside = Bounds::exactly(outside);
     let by_argument = match memory.argmem == memory.other {
         true if !permits(memory.errno, write) => Bounds::ALWAYS,
         _ => based_on_any(x, (depth, origin), pointer),
@@ -141,4 +144,20 @@ fn is_outside(x: &mut Exec, depth: usize, pointer: Lane, write: bool) -> Term {
         };
         w.t.bool(!object.is_some_and(is_exempt))
     })
+}
+
+/// Whether a pointer that the environment supplied is into a global constant, which `memory(...)` lets any function read.
+/// Such a block is otherwise modelled as a variable, so no counterexample may need one.
+fn is_callers_constant(x: &mut Exec, pointer: Lane) -> Term {
+    let is_unnamed = memory::for_block(x.w, pointer, |w, object| match object {
+        Some(id) => w.t.bool(memory::object(w, id).kind == ObjectKind::Exclusive),
+        None => {
+            let first_unnamed = w.t.int(memory::BLOCK_BITS, memory::STATIC_BLOCKS);
+            w.t.uge(pointer.block, first_unnamed)
+        }
+    });
+    let is_constant = x.w.input(Unknown::ConstantBlock, &[pointer.block], 1, 0);
+    let is_constant = x.w.t.and(is_unnamed, is_constant);
+    x.w.approximate_if(is_constant, "it needs a pointer to a constant, which `memory(...)` lets any function read");
+    is_constant
 }

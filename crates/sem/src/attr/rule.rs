@@ -82,6 +82,7 @@ pub enum Rule {
     Race,
     SeparateStorage,
     ArithmeticFence,
+    Selector,
 }
 
 impl fmt::Display for Rule {
@@ -119,6 +120,7 @@ impl fmt::Display for Rule {
             Rule::LifetimeMarker => f.write_str("a lifetime marker on what is not an alloca"),
             Rule::Race => f.write_str("a race with `unordered` accesses"),
             Rule::SeparateStorage => f.write_str("`separate_storage` on a `noalias` parameter"),
+            Rule::Selector => f.write_str("a `resume` with another selector than its landing pad gave"),
             Rule::ArithmeticFence => f.write_str("the loss of `llvm.arithmetic.fence`"),
         }
     }

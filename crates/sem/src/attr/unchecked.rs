@@ -9,7 +9,7 @@ use crate::exec::Exec;
 use crate::memory::{self, ObjectKind};
 use crate::value::Val;
 use llrefine_ir::analysis::Origin;
-use llrefine_ir::{Attr, Attribute, Attrs, Class, Function, StringAttribute, Tail, Type};
+use llrefine_ir::{Attr, Attribute, Attrs, Class, Function, Intrinsic, StringAttribute, Tail, Type};
 use llrefine_term::Term;
 
 /// How the semantics treats the function that a call reaches.
@@ -110,15 +110,24 @@ pub(crate) fn describes_callee(attr: &Attr) -> bool {
 }
 
 /// Whether the model of an intrinsic or a library function leaves an attribute of its call unread.
-fn is_unchecked_by_a_model(x: &Exec, site: Site, attr: &Attr) -> bool {
-    use Attribute::{AllocAlign, AllocKind, AllocSize, Initializes, Memory, NoSync, Writable};
+fn is_unchecked_by_a_model(x: &Exec, site: Site, attr: &Attr, position: Option<usize>) -> bool {
+    use Attribute::{AllocAlign, AllocKind, AllocSize, Initializes, Memory, NoAlias, NoSync, Writable};
     let is_an_allocator = site.implied.is_some_and(|implied| implied.result.has(Attribute::NoAlias));
     match attr.kind() {
         Some(Initializes | Writable | AllocAlign | AllocKind | AllocSize) => true,
         Some(Memory) => is_an_allocator,
+        // Another thread can break it, by writing what the call only reads.
+        Some(NoAlias) => position.is_some_and(|at| !is_declared_noalias(site, at)),
         Some(NoSync) => memory::Manner::of(x.module, site.inst).volatile,
         _ => false,
     }
+}
+
+/// Whether LLVM gives a parameter `noalias` by the callee's name, so that a call which repeats it promises no more.
+fn is_declared_noalias(site: Site, at: usize) -> bool {
+    let implied = site.implied.and_then(|implied| implied.params.get(at));
+    matches!(site.intrinsic, Some(Intrinsic::MemCpy | Intrinsic::AtomicMemCpy))
+        || implied.is_some_and(|attrs| attrs.has(Attribute::NoAlias))
 }
 
 /// The attributes of a call that are not checked for this kind of callee.
@@ -127,7 +136,7 @@ pub(crate) fn keep_call_site_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, 
         let is_unchecked = match callee {
             _ if matches!(attr.class(), Class::Opaque | Class::Unlisted) => true,
             Callee::Unknown => attr.kind() == Some(Attribute::AllocKind),
-            Callee::Modelled => is_unchecked_by_a_model(x, site, attr),
+            Callee::Modelled => is_unchecked_by_a_model(x, site, attr, position),
             Callee::Followed => describes_callee(attr),
         };
         if is_unchecked {

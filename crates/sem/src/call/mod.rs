@@ -5,6 +5,7 @@ mod effects;
 mod indirect;
 mod intrinsic;
 mod opaque;
+mod plausible;
 mod predicated;
 mod promises;
 mod site;
@@ -12,7 +13,7 @@ mod varargs;
 
 pub(crate) use behaviour::{Behaviour, Effects, Passed};
 pub(crate) use effects::{call_view, errno_block, take_effect};
-pub(crate) use opaque::come_back;
+pub(crate) use opaque::{come_back, says_more_than_declaration};
 pub(crate) use promises::keep_frame_promises;
 pub(crate) use site::Site;
 pub(crate) use varargs::va_arg;

@@ -1,6 +1,7 @@
 //! Calls whose bodies are not followed: events, or functions of what they see if they write nothing.
 
 use super::effects;
+use super::plausible;
 use super::promises;
 use super::site;
 use super::{Behaviour, Effects, Passed};
@@ -19,7 +20,7 @@ use crate::memory::Reach;
 use crate::value;
 use crate::value::Val;
 use crate::world::Role;
-use llrefine_ir::{Attribute, Type, Value};
+use llrefine_ir::{Attribute, Call, Type, Value};
 use llrefine_term::Term;
 
 pub(super) fn unknown_call<'a>(
@@ -101,6 +102,9 @@ pub(super) fn unknown_call<'a>(
         }
     }
     let quiet = is_quiet(x, site, &effects);
+    if library::usage(x).has_wider_declaration(site.name()) && library::usage(x).calls_have_moved() {
+        x.w.approximate_if(Term::TRUE, "the target has moved a call, and no longer declares why it may");
+    }
     let reads_nothing = !effects.may(Behaviour::READS | Behaviour::READS_STATE) && !effects.reads_arguments();
     if reads_nothing && library::usage(x).count_differs(site.name()) && library::usage(x).is_called_by_both(site.name())
     {
@@ -118,6 +122,7 @@ pub(super) fn unknown_call<'a>(
         effects::take_captures(x, &effects, handle);
         promises::check_promises_of_callers(x, &effects, handle);
     } else {
+        plausible::approximate_impossible_callee(x, site, &effects, handle);
         effects::take_effect(x, site, &effects, handle);
         come_back(x, guide, site, handle, quiet)?;
     }
@@ -140,7 +145,7 @@ fn is_quiet<'a>(x: &Exec<'a, '_>, site: Site<'a>, effects: &Effects) -> bool {
     !is_ordered
         && !effects.may(Behaviour::WRITES | Behaviour::WRITES_STATE)
         && (!effects.writes_arguments() || may_move())
-        && !library::usage(x).differs_in_footprints(site.name())
+        && !library::usage(x).may_access_more_in_target(site.name())
 }
 
 /// A call that does not read what it writes has no further effect right after the same call.
@@ -160,8 +165,9 @@ fn repeated_call<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, event: &Event) -> Opt
 /// LangRef Attribute::Speculatable: the callee returns, and has no undefined behaviour. The source's word for it is taken.
 fn is_speculatable<'a>(x: &mut Exec<'a, '_>, site: Site<'a>) -> bool {
     let Some(callee) = site.callee.filter(|callee| callee.attrs.has(Attribute::Speculatable)) else { return false };
-    let mut at_the_call = site.call.arg_attrs.iter().chain([&site.call.attrs]).flat_map(|attrs| &attrs.0);
-    if at_the_call.any(attr::describes_callee) || site.call.ret_attrs.has(Attribute::NoAlias) {
+    if says_more_than_declaration(site.call)
+        || library::usage(x).target_cannot_speculate(site.name()) && x.w.is_source()
+    {
         return false;
     }
     let vouched = x
@@ -171,6 +177,12 @@ fn is_speculatable<'a>(x: &mut Exec<'a, '_>, site: Site<'a>) -> bool {
         .map_or(llrefine_ir::Intrinsic::reserves(site.name()), |old| old.attrs == callee.attrs);
     attr::perhaps_undefined_if(x, x.w.t.bool(!vouched), Rule::Speculatable(callee.name.clone()), &[]);
     vouched
+}
+
+/// Whether a call has attributes of its own that say what its callee does.
+pub(crate) fn says_more_than_declaration(call: &Call) -> bool {
+    let mut at_the_call = call.arg_attrs.iter().chain([&call.attrs]).flat_map(|attrs| &attrs.0);
+    at_the_call.any(attr::describes_callee) || call.ret_attrs.has(Attribute::NoAlias)
 }
 
 /// A call may unwind or never return, unless it promises otherwise.

@@ -1,12 +1,13 @@
 //! Exceptions, as a landing pad sees them. An exception is known by its address, and a type by its name.
 
 use crate::Unknown;
+use crate::attr;
 use crate::exec::{Exec, Guide, Res};
 use crate::memory;
 use crate::memory::HANDLE_BITS;
 use crate::memory::{BLOCK_BITS, STATIC_BLOCKS};
 use crate::value;
-use crate::value::{Val, lane_count, lane_types};
+use crate::value::{Lane, Val, lane_count, lane_types};
 use llrefine_ir::{Inst, Op, Operand, Type, Value};
 use llrefine_term::Term;
 
@@ -73,10 +74,47 @@ impl<'a> Exec<'a, '_> {
         let passes = self.w.t.not(entered);
         self.unwind(guide, inst, passes, exception)?;
         self.continue_if(entered);
+        self.promises.selectors.push((thrown, selector));
         let block = self.w.input(Unknown::ExceptionBlock, &[thrown], BLOCK_BITS, STATIC_BLOCKS);
         let pointer = self.w.number(thrown);
         Ok([memory::with_unknown_block(self.w, pointer, block, &self.state.memory.escaped()), self.w.number(selector)]
             .into_iter()
             .collect())
+    }
+
+    /// LangRef "resume": it takes up the exception that a landing pad interrupted. A caller that inlines this function
+    /// branches on the selector, so it is not known what comes of any other than the pad gave.
+    pub(crate) fn resume(&mut self, guide: &mut dyn Guide<'a>, inst: &'a Inst) -> Res<()> {
+        let operand = &inst.operands[0];
+        let whole = self.operand(operand)?;
+        let Some((&pointer, rest)) = whole.split_first() else {
+            return self.unsupported("resuming a value with no exception in it");
+        };
+        let leaves = attr::Bounds::at_most(Term::TRUE);
+        attr::note_capture(self, operand, &whole, attr::Route::Result, attr::Capture::all(), leaves);
+        let is_from_a_pad = self.frame().definition(operand).is_some_and(|it| matches!(it.op, Op::LandingPad { .. }));
+        for selector in rest.iter().filter(|_| !is_from_a_pad) {
+            let is_other = self.is_other_selector(pointer, *selector);
+            let operands = [selector.bits, selector.poison, selector.varies];
+            attr::perhaps_undefined_if(self, is_other, attr::Rule::Selector, &operands);
+        }
+        let exception = Val::from_elem(self.w.as_number(pointer), 1);
+        self.unwind(guide, inst, Term::TRUE, exception)
+    }
+
+    /// Whether a selector is none that a landing pad has given for this exception.
+    fn is_other_selector(&mut self, exception: Lane, selector: Lane) -> Term {
+        let t = &mut self.w.t;
+        let mut is_given = Term::FALSE;
+        for (thrown, given) in &self.promises.selectors {
+            if t.width(*given) == t.width(selector.bits) && t.width(*thrown) == t.width(exception.bits) {
+                let is_for_it = if t.as_const(*given).is_some() { Term::TRUE } else { t.eq(*thrown, exception.bits) };
+                let is_same = t.eq(*given, selector.bits);
+                let this = t.and(is_for_it, is_same);
+                is_given = t.or(is_given, this);
+            }
+        }
+        let is_not_given = t.not(is_given);
+        t.any([is_not_given, selector.poison, selector.varies])
     }
 }

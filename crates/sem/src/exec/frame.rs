@@ -22,6 +22,7 @@ pub struct Frame<'a> {
     marked: OnceCell<Vec<ValueId>>,
     private: OnceCell<FxHashSet<ValueId>>,
     definitions: OnceCell<Vec<Option<&'a Inst>>>,
+    used: OnceCell<FxHashSet<ValueId>>,
     /// The call that made it, unless it is the outermost.
     pub(crate) call: Option<&'a Inst>,
     /// How many blocks of the heap its side had allocated before it began.
@@ -49,6 +50,7 @@ impl<'a> Frame<'a> {
             marked: OnceCell::new(),
             private: OnceCell::new(),
             definitions: OnceCell::new(),
+            used: OnceCell::new(),
             call: None,
             first_allocation: 0,
             env: vec![None; function.values.len()],
@@ -84,6 +86,13 @@ impl<'a> Frame<'a> {
             definitions
         };
         self.definitions.get_or_init(index)[value.0 as usize]
+    }
+
+    /// Whether any instruction uses the result of this one.
+    pub(crate) fn is_used(&self, inst: &Inst) -> bool {
+        let local = |operand: &Operand| if let Value::Local(value) = operand.value { Some(value) } else { None };
+        let used = || insts(self.function).flat_map(Inst::uses).filter_map(local).collect();
+        inst.result.is_some_and(|result| self.used.get_or_init(used).contains(&result))
     }
 
     /// Whether a pointer is into an alloca whose address is used only to access it.

@@ -87,19 +87,7 @@ impl<'a> Exec<'a, '_> {
             Op::VaArg => call::va_arg(self, inst),
             Op::Ret => done(self.ret(guide, inst)),
             Op::Br | Op::Switch => done(self.branch(guide, inst)),
-            Op::Resume => {
-                let Some(&pointer) = self.operand(&inst.operands[0])?.first() else {
-                    return self.unsupported("resuming a value with no exception in it");
-                };
-                let (whole, leaves) = (self.operand(&inst.operands[0])?, attr::Bounds::at_most(Term::TRUE));
-                attr::note_capture(self, &inst.operands[0], &whole, attr::Route::Result, attr::Capture::all(), leaves);
-                let made_by = self.frame().definition(&inst.operands[0]);
-                if !made_by.is_some_and(|inst| matches!(inst.op, Op::LandingPad { .. })) {
-                    self.w.assume("`resume` passes on the selector that came with the exception");
-                }
-                let exception = Val::from_elem(self.w.as_number(pointer), 1);
-                done(self.unwind(guide, inst, Term::TRUE, exception))
-            }
+            Op::Resume => done(self.resume(guide, inst)),
             Op::Unreachable => {
                 self.undefined_if(Term::TRUE, "`unreachable` is reached");
                 Ok(Val::new())
@@ -110,7 +98,13 @@ impl<'a> Exec<'a, '_> {
                 if matches!(op, Op::ICmp(..) | Op::Cast(CastOp::PtrToInt | CastOp::PtrToAddr, _)) {
                     attr::note_inspection(self, inst)?;
                 }
-                let value = self.compute(op, &inst.ty, &inst.operands)?;
+                let value = match op {
+                    // LangRef "Pointer Aliasing Rules": no pointer is based on an integer that nothing uses.
+                    Op::Cast(CastOp::PtrToInt, flags) if !self.frame().is_used(inst) => {
+                        self.compute(&Op::Cast(CastOp::PtrToAddr, *flags), &inst.ty, &inst.operands)?
+                    }
+                    _ => self.compute(op, &inst.ty, &inst.operands)?,
+                };
                 if matches!(op, Op::Cast(CastOp::IntToPtr, _)) {
                     attr::apply_metadata(self, inst, value)
                 } else {

@@ -1,9 +1,10 @@
 //! How the two sides differ in whom they call. Where both call a function alike, no pass has used what it means.
 
+use crate::attr::{allowed, through_parameter};
 use crate::world::Role;
 use llrefine_ir::analysis::each_global;
 use llrefine_ir::edit::{callee, insts};
-use llrefine_ir::{Attribute, Call, Function, Module, Value};
+use llrefine_ir::{Attribute, Attrs, Call, Function, Module, Value};
 use llrefine_ir::{Block, Class, Inst, Intrinsic, Listed, Name};
 use std::cell::OnceCell;
 use std::collections::BTreeMap;
@@ -94,15 +95,37 @@ impl<'a> Usage<'a> {
     }
 
     /// Whether the sides make as many calls to a function, and say different things there of what it may write.
-    pub fn differs_in_footprints(&self, name: &str) -> bool {
+    fn differs_in_footprints(&self, name: &str) -> bool {
         let footprint = |call: &&'a Call| {
-            let writes =
-                call.arg_attrs.iter().enumerate().filter(|(_, attrs)| !crate::attr::through_parameter(attrs).write);
-            (crate::attr::allowed(call.attrs.0.iter()), writes.map(|(at, _)| at).collect::<Vec<_>>())
+            let writes = call.arg_attrs.iter().enumerate().filter(|(_, attrs)| !through_parameter(attrs).write);
+            (allowed(call.attrs.0.iter()), writes.map(|(at, _)| at).collect::<Vec<_>>())
         };
         self.calls
             .get(name)
             .is_some_and(|[a, b]| a.len() == b.len() && !a.iter().map(footprint).eq(b.iter().map(footprint)))
+    }
+
+    /// Whether the target's declaration of a function lets it access memory that the source's does not.
+    pub fn has_wider_declaration(&self, name: &str) -> bool {
+        let [Some(old), Some(new)] = self.modules.map(|module| module.function(name)) else { return false };
+        let may_write_more =
+            |(old, new): (&Attrs, &Attrs)| through_parameter(new).write && !through_parameter(old).write;
+        allowed(old.attrs.0.iter().chain(&new.attrs.0)) != allowed(new.attrs.0.iter())
+            || old.param_attrs.iter().zip(&new.param_attrs).any(may_write_more)
+    }
+
+    /// Whether the target may let a function access more than the source does, by a call or by the declaration.
+    pub fn may_access_more_in_target(&self, name: &str) -> bool {
+        self.differs_in_footprints(name) || self.has_wider_declaration(name)
+    }
+
+    /// Whether the target holds some call of a function to more than a `speculatable` declaration says, or has lost that.
+    pub fn target_cannot_speculate(&self, name: &str) -> bool {
+        let is_lost = self.modules[1].function(name).is_some_and(|it| !it.attrs.has(Attribute::Speculatable));
+        let describes_callee = |call: &&Call| crate::call::says_more_than_declaration(call);
+        self.calls
+            .get(name)
+            .is_some_and(|[_, calls]| !calls.is_empty() && (is_lost || calls.iter().any(describes_callee)))
     }
 
     /// Whether either side calls a function that may return twice.

@@ -8,7 +8,7 @@ use super::blocks;
 use super::escape;
 use super::storage;
 use super::volatile;
-use super::{BLOCK_BITS, Reach};
+use super::{BLOCK_BITS, Location, Reach};
 use crate::Unknown;
 use crate::attr;
 use crate::call;
@@ -45,6 +45,15 @@ fn subsumes(fence: &Atomic, other: &Atomic) -> bool {
     is_stronger && fence.scope == other.scope
 }
 
+/// Whether an atomic load learns nothing from the witness thread: it is of a constant, or is monotonic and unused.
+fn is_idle_load<'a>(x: &Exec<'a, '_>, reach: Reach<'a>, access: &MemoryAccess) -> bool {
+    let objects = blocks::objects_of(x.w, reach.pointer.targets);
+    let is_of_constant = objects.len() == x.w.sets.len(reach.pointer.targets)
+        && objects.iter().all(|id| blocks::object(x.w, *id).kind.is_constant());
+    let is_monotonic = access.atomic.as_ref().is_some_and(|atomic| atomic.ordering == Ordering::Monotonic);
+    matches!(reach.inst.op, Op::Load(_)) && (is_of_constant || is_monotonic && !x.frame().is_used(reach.inst))
+}
+
 /// Emits the event of an access that is volatile or synchronises, and gives its handle. `values` are what it writes.
 pub(super) fn announce<'a>(
     x: &mut Exec<'a, '_>,
@@ -54,7 +63,12 @@ pub(super) fn announce<'a>(
     values: &[Lane],
 ) -> Res<Option<Term>> {
     let is_ordered = access::is_ordered(x, reach, access);
-    if !access.volatile && (!is_ordered || x.w.precision.threads == Threads::Alone) {
+    let is_unseen = match x.w.precision.threads {
+        Threads::Any => false,
+        Threads::Alone => true,
+        Threads::Witness => is_idle_load(x, reach, access),
+    };
+    if !access.volatile && (!is_ordered || is_unseen) {
         return Ok(None);
     }
     let inst = reach.inst;
@@ -83,7 +97,9 @@ pub(super) fn announce<'a>(
             let place = if *volatile { x.w.as_number(reach.pointer) } else { reach.pointer };
             let on_failure = failure.is_some_and(|(ordering, _)| acquires(ordering));
             let orders = (reads && acquires(atomic.ordering) || on_failure, writes && releases(atomic.ordering));
-            barrier(x, guide, atomic, &shape, [&[place], values].concat(), orders)
+            let start = Location { block: reach.pointer.block, address: blocks::address(x.w, reach.pointer) };
+            let overwritten = (!reads).then_some((start, reach.length));
+            barrier(x, guide, atomic, &shape, [&[place], values].concat(), orders, overwritten)
         }
         None => volatile::volatile_event(x, guide, reach, ty, &shape, values)?,
     };
@@ -105,6 +121,7 @@ fn barrier<'a>(
     shape: &str,
     args: Vec<Lane>,
     orders: (bool, bool),
+    overwritten: Option<(Location, Term)>,
 ) -> Term {
     // A fence orders other accesses, so the witness thread cannot pair with it alone.
     let pairs = atomic.scope.is_none() && !args.is_empty();
@@ -114,6 +131,8 @@ fn barrier<'a>(
     if witness {
         (view.everything, view.objects) = (Term::FALSE, Vec::new());
         view.blocks.extend(releases.then(|| witness_block(x.w, false)));
+        // Whoever acquires a store finds its value there, and not the one before.
+        view.hidden.extend(overwritten);
     } else {
         x.w.approximate_if(Term::TRUE, "no interleaving of threads was found that shows the difference");
     }
@@ -153,7 +172,7 @@ fn is_redundant<'a>(x: &Exec<'a, '_>, inst: &Inst, fence: &Atomic) -> bool {
 pub(crate) fn fence_inst<'a>(x: &mut Exec<'a, '_>, guide: &mut dyn Guide<'a>, inst: &Inst, fence: &Atomic) {
     if x.w.precision.threads != Threads::Alone && !(x.w.precision.bytes && is_redundant(x, inst, fence)) {
         let orders = (acquires(fence.ordering), releases(fence.ordering));
-        barrier(x, guide, fence, &format!("fence {fence:?}"), Vec::new(), orders);
+        barrier(x, guide, fence, &format!("fence {fence:?}"), Vec::new(), orders, None);
     }
 }
 

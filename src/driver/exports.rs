@@ -1,0 +1,89 @@
+//! Constants that other modules can read, and that two versions of a module define differently.
+//!
+//! A proof takes the environment to be the same for both sides. With such a constant it is not: any callee may read it,
+//! and any pointer may lead to it, although the function never names it.
+
+use llrefine_ir::edit::insts;
+use llrefine_ir::{Function, Global, Inst, Module, Name, Op, Operand, Type, Value};
+use llrefine_kernel::module::{constant_offset, is_local, is_same_constant};
+use rustc_hash::FxHashSet;
+
+struct Comparison<'a> {
+    modules: [&'a Module; 2],
+    /// The internal constants that have been paired, and those among them that are yet to be compared.
+    paired: FxHashSet<[&'a Name; 2]>,
+    pending: Vec<[&'a Operand; 2]>,
+}
+
+/// The first exported constant in which the target's module may hold what the source's does not.
+pub fn changed_constant<'a>(source: &'a Module, target: &'a Module) -> Option<&'a Name> {
+    let mut comparison = Comparison { modules: [source, target], paired: FxHashSet::default(), pending: Vec::new() };
+    let mut has_changed = |old: &&'a Global| {
+        let new = target.global(&old.name).filter(|new| old.constant || new.constant);
+        let contents = old.init.as_ref().zip(new.and_then(|new| new.init.as_ref()));
+        contents.is_some_and(|(old, new)| !comparison.refines(old, new))
+    };
+    source.globals.iter().filter(|old| !is_local(old.linkage)).find(&mut has_changed).map(|old| &old.name)
+}
+
+/// Whether a function has a pointer, or calls code that may have one.
+pub fn may_read_memory(function: &Function) -> bool {
+    let calls_out = |inst: &Inst| inst.call().is_some() && inst.intrinsic().is_none();
+    let has_pointer = |inst: &Inst| inst.operands.iter().any(|operand| matches!(operand.ty.scalar(), Type::Ptr(_)));
+    insts(function).any(|inst| calls_out(inst) || has_pointer(inst))
+}
+
+/// The symbol that a constant pointer is based on, and its offset from that.
+fn place<'a>(module: &Module, pointer: &'a Operand) -> Option<(&'a Name, i64)> {
+    match &pointer.value {
+        Value::Global(name) => Some((name, 0)),
+        Value::Expr(expr) => {
+            let Op::GetElementPtr { source, .. } = &expr.op else { return None };
+            let (name, start) = place(module, &expr.operands[0])?;
+            Some((name, start.checked_add(constant_offset(&module.layout, source, &expr.operands[1..])?)?))
+        }
+        _ => None,
+    }
+}
+
+impl<'a> Comparison<'a> {
+    /// Whether the new contents refine the old, with those of the internal constants that they point to.
+    fn refines(&mut self, old: &'a Operand, new: &'a Operand) -> bool {
+        self.pending = vec![[old, new]];
+        while let Some([old, new]) = self.pending.pop() {
+            if old.ty != new.ty || !self.top_refines(old, new) {
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Leaves the parts pending.
+    fn top_refines(&mut self, old: &'a Operand, new: &'a Operand) -> bool {
+        let [source, target] = self.modules;
+        if let Some(((before, offset), (after, new_offset))) = place(source, old).zip(place(target, new)) {
+            return offset == new_offset && self.pair_symbols(before, after);
+        }
+        let (before, after) = match (&old.value, &new.value) {
+            (Value::Poison, _) => return true,
+            (Value::Undef, new) => return *new != Value::Poison,
+            (Value::Aggregate(before), Value::Aggregate(after)) => (&before[..], &after[..]),
+            (Value::Expr(before), Value::Expr(after)) if before.op == after.op => {
+                (&before.operands[..], &after.operands[..])
+            }
+            _ => return is_same_constant(&source.layout, old, new),
+        };
+        self.pending.extend(before.iter().zip(after).map(<[_; 2]>::from));
+        before.len() == after.len()
+    }
+
+    /// An internal constant counts by its contents, since passes merge them. Any other symbol counts by its name.
+    fn pair_symbols(&mut self, old: &'a Name, new: &'a Name) -> bool {
+        let contents = |module: &'a Module, name: &Name| {
+            module.global(name).filter(|global| global.constant && is_local(global.linkage))?.init.as_ref()
+        };
+        let Some(both) = contents(self.modules[0], old).zip(contents(self.modules[1], new)) else { return old == new };
+        self.pending.extend(self.paired.insert([old, new]).then_some(<[_; 2]>::from(both)));
+        true
+    }
+}
