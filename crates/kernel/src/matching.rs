@@ -8,7 +8,7 @@ use super::hints::{Candidate, Hints, Junction, Position};
 use super::obligation::Obligation;
 use super::plan::Invariant;
 use super::prover::{Finding, Prover, Reach};
-use super::relation::{Related, can_take, read_cell, region_differs};
+use super::relation::{Related, can_take, is_number_for_pointer, read_cell, region_differs};
 use super::rereading::Tested;
 use super::settle::Pending;
 use super::summary::TargetRun;
@@ -136,7 +136,9 @@ impl<'a> Matching<'a, '_> {
             return None;
         }
         let provenance_differs = exec::reading_differs(x.w, own, Lane { bits: own.bits, ..tgt }, true)[1];
-        let takes_provenance = can_take(x.w, tgt) && self.is_impossible(x, guard, provenance_differs, Reach::Near);
+        let takes_provenance = can_take(x.w, tgt)
+            && !is_number_for_pointer(x.w, own, tgt)
+            && self.is_impossible(x, guard, provenance_differs, Reach::Near);
         let tgt = if takes_provenance { tgt } else { bits_alone };
         Some(if !self.is_impossible(x, guard, is_more_poisonous, reach) {
             Lane { poison: own.poison, varies: x.w.t.ite(tgt.poison, own.varies, tgt.varies), free: Term::FALSE, ..tgt }

@@ -81,6 +81,12 @@ pub fn can_take(w: &World, lane: Lane) -> bool {
     w.sets.members(lane.targets).iter().all(|id| ours.contains_key(id) || !theirs.contains_key(id))
 }
 
+/// Whether the target's lane may be a number where the source's is a pointer. A number refines a pointer that was made from
+/// one only where it is converted again, so the source cannot go on from it: its accesses would all be out of bounds.
+pub(crate) fn is_number_for_pointer(w: &World, own: Lane, tgt: Lane) -> bool {
+    w.sets.contains(tgt.targets, memory::INTEGER) && !w.sets.contains(own.targets, memory::INTEGER)
+}
+
 impl<'a> Related<'a> {
     /// `shape` is what the source's iterations are so far known to change.
     pub(crate) fn new(

@@ -342,7 +342,7 @@ impl<'j, 'm> Judge<'j, 'm> {
         for id in self.visible_objects() {
             self.on(|target| target.object(id).map(drop))?;
             let (ours, theirs) = (self.source.object(id)?, self.target.object(id)?);
-            if !ours.is_alive || !matches!(ours.kind, Kind::Caller | Kind::Variable { .. }) {
+            if !matches!(ours.kind, Kind::Caller | Kind::Variable { .. }) {
                 continue;
             }
             let broken =

@@ -144,6 +144,13 @@ impl Solver {
         noted(answer, terms, &[assertion], universal)
     }
 
+    /// Has Z3 decide again a query that is expected to be unsatisfiable, by whichever of its tactics can.
+    pub fn confirm(&mut self, terms: &Terms, assertions: &[Term], budget: Budget) -> Answer {
+        self.count("z3");
+        let limits = Limits { resources: None, ..self.z3_limits(budget.effort, budget.deadline()) };
+        z3::check_by_any_tactic(terms, assertions, &limits, budget.clock)
+    }
+
     /// How many queries each back end has been given, since this was last asked.
     pub fn take_calls(&mut self) -> BTreeMap<&'static str, u64> {
         std::mem::take(&mut self.calls)

@@ -121,7 +121,7 @@ impl Examination {
             let budget = z3.budget(Effort::Full);
             match (assertions, universal) {
                 ([assertion], [_, ..]) => z3.solver.check_forall(terms, *assertion, universal, budget),
-                _ => z3.solver.check(terms, assertions, budget),
+                _ => z3.solver.confirm(terms, assertions, budget),
             }
         });
         let (kind, script) = (query.kind, &query.script);

@@ -107,7 +107,12 @@ impl Machine<'_> {
             (false, _) if access.is_volatile => return Err(Stop::Unsure("a volatile load of freed memory")),
             (false, _) => return Err(Stop::Undefined("a read of freed memory")),
         }
-        let hidden_before = self.check_frames(pointer, place, false)?.max(self.check_loans(pointer, false)?);
+        let mut hidden_before = self.check_frames(pointer, place, false)?;
+        if self.reads_constant_under_promise(pointer, place)? {
+            self.perhaps_undefined("a constant is read through an argument that promises otherwise")?;
+        } else {
+            hidden_before = hidden_before.max(self.check_loans(pointer, false)?);
+        }
         let racing = self.read_among_threads(pointer, place, access)?;
         self.check_aliasing(pointer, place, false, access)?;
         let mut bytes = Vec::with_capacity(size as usize);
@@ -130,6 +135,12 @@ impl Machine<'_> {
             }
         }
         Ok(bytes)
+    }
+
+    /// LangRef "memory(...)" lets any function read a constant, and LLVM infers `writeonly` and `readnone` from it.
+    fn reads_constant_under_promise(&mut self, pointer: &Scalar, place: Place) -> Step<bool> {
+        let has_effects = self.frames.iter().any(|frame| frame.effects.is_some());
+        Ok(has_effects && self.forbids_reading(pointer) && self.object(place.object)?.kind == Kind::Constant)
     }
 
     pub fn write(&mut self, pointer: &Scalar, bytes: &[Byte], access: &Access) -> Step<()> {

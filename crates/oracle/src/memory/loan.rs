@@ -164,6 +164,11 @@ impl Machine<'_> {
         loans.any(|loan| loan.is_active && loan.limits.contains(&Attribute::ReadOnly))
     }
 
+    pub(super) fn forbids_reading(&self, pointer: &Scalar) -> bool {
+        let mut loans = pointer.loans().iter().map(|id| &self.loans[*id]);
+        loans.any(|loan| loan.is_active && loan.limits.iter().any(|limit| *limit != Attribute::ReadOnly))
+    }
+
     /// Returns the time before which writes are hidden from a read; see `check_frames`.
     pub(super) fn check_loans(&mut self, pointer: &Scalar, write: bool) -> Step<u64> {
         let mut hidden_before = 0;

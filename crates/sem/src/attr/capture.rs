@@ -14,7 +14,7 @@ use crate::memory;
 use crate::value;
 use crate::value::{Lane, lane_types};
 use crate::world::World;
-use llrefine_ir::{Attrs, Captured, CastOp, Flags, Inst, IntPredicate, Op, Operand, Type, Value};
+use llrefine_ir::{Attribute, Attrs, Captured, CastOp, Flags, Inst, IntPredicate, Op, Operand, Type, Value};
 use llrefine_term::{Kind, Term};
 use rustc_hash::FxHashMap;
 
@@ -156,11 +156,16 @@ pub(crate) fn note_stored(x: &mut Exec, operand: &Operand, lanes: &[Lane], place
 
 /// The outermost function returns, with this operand if any.
 pub(crate) fn keep_capture_promises(x: &mut Exec, result: Option<(&Operand, &[Lane])>) -> Res<()> {
+    // The caller cannot find a pointer in memory that has been freed, or that an attribute erases on return.
+    let erases = |attrs: &Attrs| attrs.has(Attribute::Initializes) || attrs.has(Attribute::DeadOnReturn);
+    let may_be_erased = x.frames[0].function.param_attrs.iter().any(erases);
     for at in 0..x.promises.stored.len() {
         let Stored { parameter, place, pointer, guard, based } = x.promises.stored[at];
         if memory::read_bytes(x, place, x.w.address_bits / 8, 1, true)? == pointer {
-            let kept = x.w.t.and(x.w.guards.term(guard), based);
-            pointer_leaves(x, parameter, false, Bounds::exactly(kept));
+            let (memory, may) = (x.state.memory.clone(), x.w.t.and(x.w.guards.term(guard), based));
+            let is_readable = if may_be_erased { Term::FALSE } else { memory::alive(x.w, &memory, place) };
+            let sure = x.w.t.and(may, is_readable);
+            pointer_leaves(x, parameter, false, Bounds { sure, may });
         }
     }
     let Some((operand, lanes)) = result else { return Ok(()) };
@@ -284,8 +289,8 @@ pub(crate) fn note_inspection(x: &mut Exec, inst: &Inst) -> Res<()> {
         for parameter in barred(x, parts, false) {
             // LLVM takes it that such a parameter is known to be null or not beforehand.
             let attrs = &x.target.function.param_attrs[parameter];
-            let is_known = attrs.has(llrefine_ir::Attribute::Dereferenceable)
-                || attrs.has(llrefine_ir::Attribute::DereferenceableOrNull);
+            let is_known = attrs.has(Attribute::Dereferenceable)
+                || attrs.has(Attribute::DereferenceableOrNull);
             if is_newly_barred(x, parameter, parts, false) && (parts != Capture::IS_NULL || !is_known) {
                 let based = holds_parameter(x, operand, &lanes, parameter);
                 rule::perhaps_undefined_if(x, based.may, Rule::Captures(parameter), &[]);

@@ -6,7 +6,7 @@
 use super::Site;
 use crate::attr::{Capture, allowed, captures, initialised_ranges, through_parameter};
 use crate::value::Lane;
-use llrefine_ir::{Attribute, Attrs, Function, MemoryEffects, Operand, Value};
+use llrefine_ir::{Access, Attribute, Attrs, Function, MemoryEffects, Operand, Value};
 
 bitflags::bitflags! {
     /// The numbers are those that `run --set behaviour(...)` takes.
@@ -144,7 +144,10 @@ pub struct Effects<'a> {
 
 impl<'a> Effects<'a> {
     pub fn of(site: Site<'a>, mut passed: Vec<Passed<'a>>) -> Effects<'a> {
-        let memory = if site.has_bundles() { allowed(site.call.attrs.0.iter()) } else { allowed(site.attrs()) };
+        let mut memory = if site.has_bundles() { allowed(site.call.attrs.0.iter()) } else { allowed(site.attrs()) };
+        if passed.is_empty() && !site.has_bundles() {
+            memory.argmem = Access::default();
+        }
         let mut forbidden = Behaviour::ruled_out_by(memory);
         if matches!(&site.call.callee.value, Value::Asm(asm) if asm.side_effect) {
             forbidden -= Behaviour::WRITES_INACCESSIBLE;

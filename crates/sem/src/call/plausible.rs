@@ -6,7 +6,7 @@
 use super::Site;
 use super::behaviour::{Behaviour, Effects, Passed, Treatment};
 use super::effects::{behaves, treats};
-use crate::attr;
+use crate::attr::{self, Capture};
 use crate::exec::Exec;
 use crate::memory::{self, BLOCK_BITS, ObjectKind, STATIC_BLOCKS};
 use llrefine_ir::Tail;
@@ -32,9 +32,9 @@ pub(super) fn approximate_impossible_callee<'a>(
     if x.callers().any(writes_nothing) {
         impossible.push(behaves(x.w, handle, Behaviour::FREES));
     }
-    // Another thread that frees or takes over memory for the callee does what the callee may not do itself.
+    // A callee that may not write other memory does not free it, nor has another thread do so.
     if !effects.may(Behaviour::WRITES) && crate::library::usage(x).may_access_more_in_target(site.name()) {
-        impossible.push(behaves(x.w, handle, Behaviour::SYNCHRONISES));
+        impossible.push(behaves(x.w, handle, Behaviour::SYNCHRONISES | Behaviour::FREES | Behaviour::FREES_LOCALS));
     }
     if crate::library::usage(x).differs(site.name()) {
         for passed in &effects.passed {
@@ -67,14 +67,20 @@ fn impossible_treatments<'a>(
     let is_passed_again: Vec<Term> = others.map(|other| x.w.t.eq(other.pointer.block, pointer.block)).collect();
     let is_passed_again = x.w.t.any(is_passed_again);
     let is_only_way = x.w.and_not(is_private, is_passed_again);
-    let frees = behaves(x.w, handle, Behaviour::FREES | Behaviour::FREES_LOCALS);
+    let is_object = is_of_kind(x, |_| true);
+    let [frees_objects, frees_others] = [Behaviour::FREES_LOCALS, Behaviour::FREES].map(|it| behaves(x.w, handle, it));
+    let frees = x.w.t.ite(is_object, frees_objects, frees_others);
     let frees_nothing = x.w.t.not(frees);
     let is_out_of_reach = if site.call.tail == Tail::Tail { on_stack } else { Term::FALSE };
+    let alive = memory::alive(x.w, &state, pointer);
+    let is_dead = x.w.t.not(alive);
+    let provenance = Treatment::keeps(Capture::PROVENANCE) | Treatment::returns(Capture::PROVENANCE);
     let reasons = [
-        (Treatment::ACCESSES, vec![is_nowhere, pointer.poison, is_out_of_reach]),
+        (Treatment::ACCESSES, vec![is_nowhere, is_dead, pointer.poison, is_out_of_reach]),
+        (provenance, vec![is_nowhere]),
         (Treatment::WRITES, vec![is_constant]),
-        (Treatment::FREES, vec![is_static, is_constant, on_stack, pointer.poison, frees_nothing]),
-        (Treatment::ALIASES, vec![is_nowhere, is_constant, is_only_way]),
+        (Treatment::FREES, vec![is_static, is_dead, is_constant, on_stack, pointer.poison, frees_nothing]),
+        (Treatment::ALIASES, vec![is_nowhere, is_dead, is_constant, is_only_way]),
         (Treatment::FINDS_READ_ONLY, vec![on_stack]),
     ];
     let impossible = |(treatment, reasons): (Treatment, Vec<Term>)| {

@@ -182,7 +182,7 @@ fn allocate<'a>(
         memory::side(x.w).objects.entry(id).and_modify(|object| object.births = vec![birth]);
     }
     if !recipe.throws {
-        return Ok(null_if(x.w, fails, start));
+        return Ok(null_if(x, fails, start));
     }
     if site.has(Attribute::NoUnwind) {
         x.undefined_if(fails, "a call that was promised not to unwind does");
@@ -194,11 +194,16 @@ fn allocate<'a>(
     Ok(start)
 }
 
-/// Null keeps the targets of the pointer, so that what is written through it stays out of the shared memory.
-fn null_if(w: &mut World, fails: Term, pointer: Lane) -> Lane {
+/// Unless null may be memory, it keeps the targets of the pointer, so that what is written through it stays out of the
+/// shared memory.
+fn null_if(x: &mut Exec, fails: Term, pointer: Lane) -> Lane {
+    if x.w.blocks.null_is_mapped {
+        let null = x.zero(&Type::Ptr(0), x.w.t.width(pointer.bits));
+        return x.w.pick(fails, null, pointer);
+    }
     let [bits, block] = [pointer.bits, pointer.block].map(|term| {
-        let zero = w.t.zero(w.t.width(term));
-        w.t.ite(fails, zero, term)
+        let zero = x.w.t.zero(x.w.t.width(term));
+        x.w.t.ite(fails, zero, term)
     });
     Lane { bits, block, ..pointer }
 }
@@ -328,7 +333,7 @@ pub(crate) fn allocated_result<'a>(
         x.state.memory.set_region(Some(id), contents);
         let start = memory::pointer_to(x.w, id);
         let inside = super::advanced(x.w, start, unknown[1]);
-        result = Lane { poison: result.poison, ..null_if(x.w, fails, inside) };
+        result = Lane { poison: result.poison, ..null_if(x, fails, inside) };
     }
     if let Some(size) = size {
         let (inside, is_null) = (memory::in_bounds(x.w, result, size), x.w.t.is_zero(result.bits));

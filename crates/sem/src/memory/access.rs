@@ -270,8 +270,7 @@ pub(crate) fn store_inst<'a>(
             "a variable that always holds its initializer is stored to, which changes nothing",
         );
     }
-    // After an atomic store, another thread may have stored again.
-    if !(is_announced && is_ordered(x, reach, access)) {
+    if !(is_announced && atomic::may_be_overwritten(x, reach, access)) {
         storage::write_value(x, reach.pointer, &stored.ty, &value, reach.align, Term::TRUE);
     }
     Ok(())

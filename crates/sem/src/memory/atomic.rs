@@ -45,6 +45,11 @@ fn subsumes(fence: &Atomic, other: &Atomic) -> bool {
     is_stronger && fence.scope == other.scope
 }
 
+/// Whether another thread may store again at once, after an access that was an event. The witness thread does not.
+pub(super) fn may_be_overwritten<'a>(x: &Exec<'a, '_>, reach: Reach<'a>, access: &MemoryAccess) -> bool {
+    access::is_ordered(x, reach, access) && x.w.precision.threads != Threads::Witness
+}
+
 /// Whether an atomic load learns nothing from the witness thread: it is of a constant, or is monotonic and unused.
 fn is_idle_load<'a>(x: &Exec<'a, '_>, reach: Reach<'a>, access: &MemoryAccess) -> bool {
     let objects = blocks::objects_of(x.w, reach.pointer.targets);
@@ -222,7 +227,7 @@ pub(crate) fn update_inst<'a>(
         result.push(flag);
     }
     attr::note_stored(x, stored, &operand, (reach.operand, reach.pointer), writes);
-    if handle.is_none() || !access::is_ordered(x, reach, access) {
+    if handle.is_none() || !may_be_overwritten(x, reach, access) {
         storage::write_value(x, reach.pointer, ty, &written, reach.align, writes);
     }
     Ok(result.into_iter().map(|lane| x.w.poison_if(lane, hidden)).collect())

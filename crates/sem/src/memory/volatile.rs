@@ -12,8 +12,8 @@ use crate::value::Lane;
 use llrefine_ir::{Attribute, Op, Type};
 use llrefine_term::Term;
 
-/// The address that the environment sees. A local that it has no pointer to may lie anywhere.
-fn shown_address(x: &mut Exec, pointer: Lane) -> Lane {
+/// The address that the environment sees, and whether it sees one. A local that it has no pointer to may lie anywhere.
+fn shown_address(x: &mut Exec, pointer: Lane) -> [Lane; 2] {
     let memory = x.state.memory.clone();
     let is_public = blocks::for_block(x.w, pointer, |w, object| match object {
         Some(id) if blocks::object(w, id).kind == ObjectKind::Stack => {
@@ -23,7 +23,7 @@ fn shown_address(x: &mut Exec, pointer: Lane) -> Lane {
     });
     let nowhere = x.w.t.zero(x.w.t.width(pointer.bits));
     let (address, nowhere) = (x.w.as_number(pointer), x.w.number(nowhere));
-    x.w.pick(is_public, address, nowhere)
+    [x.w.pick(is_public, address, nowhere), x.w.number(is_public)]
 }
 
 /// Emits the event of a volatile access that does not synchronise, and gives its handle. What it reads is the
@@ -47,7 +47,9 @@ pub(super) fn volatile_event<'a>(
     let is_memory = x.w.and_not(inside, dead);
     let is_not = x.w.t.not(is_memory);
     implicit.iter_mut().for_each(|lane| *lane = x.w.poison_if(*lane, is_not));
-    let args = [&[shown_address(x, reach.pointer)], values].concat();
+    let [address, is_public] = shown_address(x, reach.pointer);
+    implicit.push(is_public);
+    let args = [&[address], values].concat();
     let mut event = x.new_event(EventKind::Volatile, shape, args, None);
     event.implicit = implicit;
     Ok(x.emit(guide, event))

@@ -10,3 +10,7 @@ pub fn check(_: &Terms, _assertions: &[Term], _universal: &[Term], _: &Limits) -
 pub fn version() -> Result<String, String> {
     Err("this build of llrefine does not have Z3".into())
 }
+
+pub fn check_by_any_tactic(terms: &Terms, assertions: &[Term], limits: &Limits, _: super::Clock) -> Answer {
+    check(terms, assertions, &[], limits)
+}

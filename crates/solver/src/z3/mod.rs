@@ -3,8 +3,9 @@
 #[cfg(lazy_z3)]
 #[allow(unsafe_code)]
 mod library;
+mod portfolio;
 
-use super::{Answer, Limits, TIMEOUT, model};
+use super::{Answer, Clock, Limits, TIMEOUT, model};
 use llrefine_num::Bits;
 use llrefine_term::{Term, Terms, smtlib};
 use z3::ast::{BV, Bool};
@@ -23,8 +24,20 @@ pub fn check(terms: &Terms, assertions: &[Term], universal: &[Term], limits: &Li
     if let Err(why) = library::load() {
         return Answer::Unknown(why);
     }
+    check_with(&z3::Solver::new(), terms, assertions, universal, limits)
+}
+
+/// The same with no quantifier, by any of several tactics.
+pub fn check_by_any_tactic(terms: &Terms, assertions: &[Term], limits: &Limits, clock: Clock) -> Answer {
+    #[cfg(lazy_z3)]
+    if let Err(why) = library::load() {
+        return Answer::Unknown(why);
+    }
+    portfolio::check(terms, assertions, limits, clock)
+}
+
+fn check_with(solver: &z3::Solver, terms: &Terms, assertions: &[Term], universal: &[Term], limits: &Limits) -> Answer {
     let problem = smtlib::for_z3(terms, assertions, universal);
-    let solver = z3::Solver::new();
     solver.from_string(problem.text);
     if solver.get_assertions().is_empty() {
         return Answer::Unknown("Z3 did not accept the query".into());
