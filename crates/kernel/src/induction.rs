@@ -80,7 +80,8 @@ impl<'a> Matching<'a, '_> {
         let (first_test, first_touch) = (self.tested.len(), x.run.touches.len());
         x.scout(self, cut, edge, iterations)?;
         if self.target.counts_iterations() {
-            let accesses = x.run.touches[first_touch..].iter().filter(|it| matches!(it.inst.op, Op::Load(_) | Op::Store(_)));
+            let accesses =
+                x.run.touches[first_touch..].iter().filter(|it| matches!(it.inst.op, Op::Load(_) | Op::Store(_)));
             self.tested.extend(accesses.flat_map(|access| Tested::of(access.guard, access.pointer)));
             self.prover.facts.learn(x.w, &x.run.undefined);
             pin_inputs(x.w, self.prover, edge.state.guard, &self.tested, first_test);
@@ -234,7 +235,13 @@ impl<'a> Matching<'a, '_> {
     }
 
     /// Takes an arbitrary iteration to be the last of those from `entry`. Its branches are the tested terms from `first_test` on.
-    pub(super) fn assume_last(&mut self, x: &mut Exec<'a, '_>, iteration: &Iteration, entry: &Point, first_test: usize) {
+    pub(super) fn assume_last(
+        &mut self,
+        x: &mut Exec<'a, '_>,
+        iteration: &Iteration,
+        entry: &Point,
+        first_test: usize,
+    ) {
         let Iteration { head, back, .. } = *iteration;
         let History { counters, earlier } = iteration.history(x.w, entry);
         for fact in counters.into_iter().chain(earlier.iter().copied()) {

@@ -172,14 +172,7 @@ pub fn approximate_stronger_orderings(w: &mut World, source: &Run, target: &Run,
         let fails = obligation.term(w);
         let may_be_legal = match &obligation.topic {
             Topic::Differs { difference: Difference { place: Some(place), .. }, .. } => {
-                let written_later = |touch: &Touch| {
-                    let start = Location { block: touch.pointer.block, address: memory::address(w, touch.pointer) };
-                    let covers = exec::covers(w, start, touch.length, *place);
-                    let parts = [w.guards.term(touch.guard), w.t.ult(event.index, touch.index), covers];
-                    w.t.all(parts)
-                };
-                let ways: Vec<Term> = source.touches.iter().filter(|touch| touch.write).map(written_later).collect();
-                w.t.any(ways)
+                is_accessed_after(w, source, event, *place, true)
             }
             Topic::Differs { .. } => Term::FALSE,
             _ => {
@@ -197,6 +190,44 @@ pub fn approximate_stronger_orderings(w: &mut World, source: &Run, target: &Run,
         w.approximate_anywhere_if(
             condition,
             "the target's atomics differ in a way that no other thread may be able to see",
+        );
+    }
+}
+
+/// When a run writes a place, or reads it, after an event.
+fn is_accessed_after(w: &mut World, run: &Run, event: &Event, place: Location, write: bool) -> Term {
+    let does = |touch: &Touch| {
+        let start = Location { block: touch.pointer.block, address: memory::address(w, touch.pointer) };
+        let covers = exec::covers(w, start, touch.length, place);
+        let parts = [w.guards.term(touch.guard), w.t.ult(event.index, touch.index), covers];
+        w.t.all(parts)
+    };
+    let ways: Vec<Term> = run.touches.iter().filter(|touch| touch.write == write).map(does).collect();
+    w.t.any(ways)
+}
+
+/// Memory that a callee may only write is compared too, as the callee may leave it as it is. But a difference there is
+/// never seen if the source then overwrites it, or if it is in a local that is not read again.
+pub fn approximate_unread_differences(w: &mut World, source: &Run, target: &Run, obligations: &[Obligation]) {
+    for obligation in obligations {
+        let Topic::Differs { target: at, difference: Difference { place: Some(place), .. } } = obligation.topic else {
+            continue;
+        };
+        let event = &target.events[at];
+        let Some(view) = event.view.as_ref().filter(|_| event.kind == EventKind::Call) else { continue };
+        let is_unread = view.is_unread(w, place.block);
+        if is_unread == Term::FALSE {
+            continue;
+        }
+        let [is_overwritten, is_read] = [true, false].map(|write| is_accessed_after(w, source, event, place, write));
+        let objects = w.t.int(llrefine_sem::BLOCK_BITS, llrefine_sem::OBJECT);
+        let is_local = w.t.uge(place.block, objects);
+        let is_forgotten = w.and_not(is_local, is_read);
+        let parts = [obligation.term(w), is_unread, w.t.or(is_overwritten, is_forgotten)];
+        let condition = w.t.all(parts);
+        w.approximate_anywhere_if(
+            condition,
+            "memory differs that the callee may only write, and nothing may read it later",
         );
     }
 }

@@ -70,6 +70,8 @@ pub fn region_differs(w: &mut World, source: &Memory, target: &Memory, region: R
         blocks: Vec::new(),
         objects: objects.clone(),
         hidden: Vec::new(),
+        reads_escaped: true,
+        readable: Vec::new(),
     };
     let differences = exec::view_differences(w, &view(source), &view(&theirs), 0);
     exec::any_difference(w, &differences)

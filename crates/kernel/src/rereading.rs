@@ -22,7 +22,9 @@ impl Tested {
     /// The parts of a lane that must be well defined.
     pub fn of(guard: Guard, lane: Lane) -> impl Iterator<Item = Tested> {
         let parts = [lane.poison, lane.bits].into_iter();
-        parts.filter(move |part| lane.varies != Term::FALSE && *part != Term::FALSE).map(move |term| Tested { guard, term })
+        parts
+            .filter(move |part| lane.varies != Term::FALSE && *part != Term::FALSE)
+            .map(move |term| Tested { guard, term })
     }
 }
 

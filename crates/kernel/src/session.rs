@@ -60,7 +60,6 @@ pub struct Unproved {
     pub finding: Finding,
 }
 
-
 impl<'a> Session<'a> {
     /// Encodes the target. Given `depths`, loops are unrolled, and the paths that pass those are left out.
     pub fn new(

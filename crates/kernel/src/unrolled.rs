@@ -196,6 +196,7 @@ impl<'a> Unrolled<'a> {
         obligations.extend(obligation::events(&mut w, &source, &target));
         obligations.extend(obligation::addresses(&mut w));
         obligation::approximate_stronger_orderings(&mut w, &source, &target, &obligations);
+        obligation::approximate_unread_differences(&mut w, &source, &target, &obligations);
         prover.facts.learn(&w, &ours);
         obligations.retain(|obligation| !prover.excludes(&w, obligation.guard, obligation.condition));
         obligations.sort_by_key(Obligation::fault);

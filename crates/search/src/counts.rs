@@ -60,11 +60,13 @@ fn count(t: &mut Terms, kind: &Kind, [a, b]: [Term; 2], iterations: Term) -> Opt
 /// Two terms that close in by several steps at a time start a whole number of strides apart. It is proved once, on entry,
 /// and is then at hand in the loop.
 fn meets_exactly(t: &mut Terms, [a, b]: [Term; 2], iterations: Term) -> Option<Invariant> {
-    let (stride, distance) = (gain(t, a, iterations)?.checked_sub(gain(t, b, iterations)?)?.unsigned_abs(), t.sub(a, b));
+    let (stride, distance) =
+        (gain(t, a, iterations)?.checked_sub(gain(t, b, iterations)?)?.unsigned_abs(), t.sub(a, b));
     let (distance, step) = (after(t, distance, iterations, 0), t.int(t.width(a), stride));
     let rest = t.urem(distance, step);
     let condition = t.is_zero(rest);
-    (stride.is_power_of_two() && t.as_const(condition).is_none()).then_some(Invariant::Holds { condition, unless: None })
+    (stride.is_power_of_two() && t.as_const(condition).is_none())
+        .then_some(Invariant::Holds { condition, unless: None })
 }
 
 /// For each of the conditions on which a loop goes round, that it has not yet changed.
@@ -79,7 +81,9 @@ pub fn bounds(w: &mut Workbench, summary: &Summary, conditions: &[Term]) -> Vec<
             continue;
         }
         let t = w.terms();
-        invariants.extend((node.kind == Kind::Eq).then(|| meets_exactly(t, [node.args[0], node.args[1]], iterations)).flatten());
+        invariants.extend(
+            (node.kind == Kind::Eq).then(|| meets_exactly(t, [node.args[0], node.args[1]], iterations)).flatten(),
+        );
         if let Some(count) = count(t, &node.kind, [node.args[0], node.args[1]], iterations) {
             let count = t.resize(count, t.width(iterations), false);
             let invariant = Invariant::Holds { condition: t.ule(iterations, count), unless: None };

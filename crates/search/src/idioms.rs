@@ -24,7 +24,8 @@ pub fn pending_ranges(session: &mut SessionView, at: usize) -> Vec<Pending> {
     let Some(iterations) = summary.iterations else { return Vec::new() };
     let is_same = |a: &Touch, b: &Touch| (a.pointer.bits, a.length, a.write) == (b.pointer.bits, b.length, b.write);
     let kept = &session.target.run.touches[summary.touches.clone()];
-    let is_removed = |touch: &&Touch| matches!(touch.inst.op, Op::Store(_)) && !kept.iter().any(|it| is_same(it, touch));
+    let is_removed =
+        |touch: &&Touch| matches!(touch.inst.op, Op::Store(_)) && !kept.iter().any(|it| is_same(it, touch));
     let removed: Vec<&Touch> = own[phase.touches.clone()].iter().filter(is_removed).collect();
     let mut ranges = Vec::new();
     for bulk in session.target.run.touches[..summary.touches.start].iter().filter(|it| it.write && is_bulk(it.inst)) {

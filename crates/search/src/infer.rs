@@ -87,7 +87,8 @@ pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMa
             // One part of a reduction nearly equals the whole where the other parts are mostly zero.
             let whole = (is_exact == Some(false)).then(|| folded(w, phase, &traces, at)).flatten();
             let found = whole
-                .or(likely.filter(|guess| counted.is_none() || is_exact == Some(true) && matches!(guess, Guess::Plain(_))))
+                .or(likely
+                    .filter(|guess| counted.is_none() || is_exact == Some(true) && matches!(guess, Guess::Plain(_))))
                 .or(counted)
                 .or_else(|| affine(w, &strides, at))
                 .or_else(|| folded(w, phase, &traces, at))
@@ -201,8 +202,13 @@ fn folded(w: &mut Workbench, phase: &Phase, traces: &Traces, at: usize) -> Optio
     let runs = edges
         .iter()
         .flat_map(|start| edges.iter().filter(move |end| **end > start + 1).map(|end| &alike[*start..*end]));
-    let folds =
-        [(Kind::Add, Fold::Add), (Kind::Xor, Fold::Xor), (Kind::Or, Fold::Or), (Kind::And, Fold::And), (Kind::Mul, Fold::Mul)];
+    let folds = [
+        (Kind::Add, Fold::Add),
+        (Kind::Xor, Fold::Xor),
+        (Kind::Or, Fold::Or),
+        (Kind::And, Fold::And),
+        (Kind::Mul, Fold::Mul),
+    ];
     let adjacent = runs.filter(|slots| slots[slots.len() - 1] - slots[0] < slots.len());
     let mut options = adjacent.flat_map(|slots| folds.iter().map(move |fold| (slots, fold)));
     let (slots, (_, fold)) = options.find(|(slots, (operation, _))| {

@@ -176,7 +176,12 @@ fn proportion(w: &mut Workbench, a: Slot, b: Slot) -> Option<Term> {
 fn remaining_counts(w: &mut Workbench, slots: &[Slot]) -> Vec<Invariant> {
     let (mut invariants, t) = (Vec::new(), w.terms());
     for counter in slots.iter().filter(|slot| slot.stride.is_some()).take(4) {
-        for other in slots.iter().filter(|slot| slot.stride.is_none() && t.as_const(slot.start).is_none()).take(4).collect::<Vec<_>>() {
+        for other in slots
+            .iter()
+            .filter(|slot| slot.stride.is_none() && t.as_const(slot.start).is_none())
+            .take(4)
+            .collect::<Vec<_>>()
+        {
             let now = t.substitute(counter.start, &mut [(other.start, other.plain)].into_iter().collect());
             if now != counter.start {
                 invariants.push(Invariant::Holds { condition: t.eq(counter.plain, now), unless: None });

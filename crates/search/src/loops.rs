@@ -60,7 +60,17 @@ impl<'a> Routes<'a> {
             }
         }
         let (timings, unrolled) = Default::default();
-        Routes { origins, partners, cuts, timings, scouts: false, foresight: None, contrary: false, met_orphan: false, unrolled }
+        Routes {
+            origins,
+            partners,
+            cuts,
+            timings,
+            scouts: false,
+            foresight: None,
+            contrary: false,
+            met_orphan: false,
+            unrolled,
+        }
     }
 
     pub fn timing(&self, instance: u32) -> Timing {
@@ -125,7 +135,9 @@ impl<'a> Routes<'a> {
                 None if let Some((lane, slot)) = timing.catches_up => Move::CatchUp { lane, instance, slot },
                 _ if stepped < timing.peeled => Move::Step,
                 Some(Move::Scout(_)) if let Some(foresight) = self.foresight => foresight,
-                Some(Move::Scout(_) | Move::Foresee | Move::ForeseeRanges) => Move::Pair { instance, steps: timing.steps },
+                Some(Move::Scout(_) | Move::Foresee | Move::ForeseeRanges) => {
+                    Move::Pair { instance, steps: timing.steps }
+                }
                 _ if hoisted && last_pair.is_none() => Move::Scout(1),
                 _ => Move::Pair { instance, steps: timing.steps },
             };

@@ -248,7 +248,6 @@ impl<'a> Search<'a> {
         added > 0
     }
 
-
     /// Has the source learn more of its own undefined behaviour. False if it already learns all that it can.
     fn look_further(&mut self) -> bool {
         if self.guesses.routes.foresight.is_some() {

@@ -131,3 +131,13 @@ fn a_stored_certificate_of_version_1_holds() {
     let stored = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/suite/stored/certificate-1");
     assert_eq!(Sandbox::new(&[]).json(&format!("recheck '{stored}'")).exits(0).verdicts(), ["src correct"]);
 }
+
+#[test]
+fn a_law_of_division_is_confirmed_at_full_width() {
+    let function = |name: &str, body: &str| {
+        format!("define i64 @{name}(i64 noundef %x, i64 noundef %y) {{\n{body}\nret i64 %r\n}}\n")
+    };
+    let source = function("src", "%q = udiv i64 %x, %y\n%r = mul i64 %q, %y");
+    let target = function("tgt", "%m = urem i64 %x, %y\n%r = sub i64 %x, %m");
+    Sandbox::new(&[("a.ll", &(source + &target))]).run("verify a.ll --certify").exits(0).says("confirmed by: Z3 ");
+}

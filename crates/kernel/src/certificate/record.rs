@@ -101,8 +101,11 @@ fn named_relation(
     let separation =
         |it: &Separation| Separation { cells: it.cells.map(|place| cell(writer, &place)), across: it.across };
     let separations = separations.iter().map(separation).collect();
-    let range =
-        |it: &Pending| Pending { first: cell(writer, &it.first), length: writer.write(it.length), is_copied: it.is_copied };
+    let range = |it: &Pending| Pending {
+        first: cell(writer, &it.first),
+        length: writer.write(it.length),
+        is_copied: it.is_copied,
+    };
     let (pending, apart) = (pending.iter().map(range).collect(), apart.iter().map(region).collect());
     Relation { cells, links, apart, invariants, separations, pending, looks_ahead: *looks_ahead }
 }

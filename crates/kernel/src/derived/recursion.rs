@@ -3,8 +3,8 @@
 
 use llrefine_ir::edit::{callee, insts, local, replace_uses};
 use llrefine_ir::{
-    Attr, Attribute, BinaryOp, Block, BlockId, Flags, Function, Inst, Intrinsic, Local, MemoryEffects, MetadataKind, Op, Operand,
-    Type, Value, ValueId,
+    Attr, Attribute, BinaryOp, Block, BlockId, Flags, Function, Inst, Intrinsic, Local, MemoryEffects, MetadataKind,
+    Op, Operand, Type, Value, ValueId,
 };
 use llrefine_num::Bits;
 use llrefine_sem::pure::Operation;
@@ -111,8 +111,10 @@ fn tail_call(function: &Function, block: usize) -> Option<TailCall> {
     let position = body.iter().rposition(|inst| matches!(inst.op, Op::Call(_)))?;
     let call = &body[position];
     let is_own = callee(call) == Some(&*function.name) && call.call()?.signature == function.signature;
-    let uses = |inst: &Inst, value: Option<ValueId>| inst.uses().any(|it| Some(&it.value) == value.map(Value::Local).as_ref());
-    let (combining, hoisted): (Vec<&Inst>, Vec<&Inst>) = body[position + 1..].iter().partition(|it| uses(it, call.result));
+    let uses =
+        |inst: &Inst, value: Option<ValueId>| inst.uses().any(|it| Some(&it.value) == value.map(Value::Local).as_ref());
+    let (combining, hoisted): (Vec<&Inst>, Vec<&Inst>) =
+        body[position + 1..].iter().partition(|it| uses(it, call.result));
     let may_be_hoisted = |inst: &&Inst| {
         let is_plain_load = matches!(&inst.op, Op::Load(access) if !access.volatile && access.atomic.is_none());
         let is_silent = is_plain_load || matches!(inst.op, Op::Binary(..) | Op::Cast(..) | Op::GetElementPtr { .. });
@@ -176,7 +178,8 @@ impl Writer {
 pub(super) fn as_a_loop(side: Side) -> Option<Function> {
     let source = may_become_a_loop(side).then_some(side.function)?;
     let calls: Vec<TailCall> = (0..source.blocks.len()).filter_map(|block| tail_call(source, block)).collect();
-    let mut ops = calls.iter().filter_map(|it| if let Returned::Combined(op, _) = it.returned { Some(op) } else { None });
+    let mut ops =
+        calls.iter().filter_map(|it| if let Returned::Combined(op, _) = it.returned { Some(op) } else { None });
     let (op, result) = (ops.next(), &source.signature.ret);
     (!calls.is_empty() && ops.all(|other| Some(other) == op)).then_some(())?;
     let truth = |value: u64| Operand { ty: Type::Int(1), value: Value::Bits(value) };
@@ -200,7 +203,8 @@ pub(super) fn as_a_loop(side: Side) -> Option<Function> {
         match returned {
             Returned::Result => {}
             Returned::Combined(op, value) => {
-                next[parameters] = writer.append(block, Op::Binary(op, Flags::default()), vec![carried[0].clone(), value]);
+                next[parameters] =
+                    writer.append(block, Op::Binary(op, Flags::default()), vec![carried[0].clone(), value]);
             }
             Returned::Other(value) => {
                 next.truncate(values.len() - 2);
@@ -218,7 +222,8 @@ pub(super) fn as_a_loop(side: Side) -> Option<Function> {
         }
     }
     for (at, phi) in phis.iter_mut().enumerate() {
-        (phi.blocks, phi.operands) = edges.iter().map(|(block, next)| (BlockId(*block as u32), next[at].clone())).unzip();
+        (phi.blocks, phi.operands) =
+            edges.iter().map(|(block, next)| (BlockId(*block as u32), next[at].clone())).unzip();
     }
 
     // The entry becomes the header, and a new entry takes its place.

@@ -53,5 +53,4 @@ impl Counter {
         }
         None
     }
-
 }

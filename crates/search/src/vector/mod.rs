@@ -115,7 +115,9 @@ impl<'a> Planner<'a> {
         if !self.counters.contains_key(&instance) {
             return usual;
         }
-        if !site.moves.iter().any(|it| matches!(it, Move::Foresee | Move::ForeseeRanges)) && streams::has_scopes(x.target, x.target.summary(instance)) {
+        if !site.moves.iter().any(|it| matches!(it, Move::Foresee | Move::ForeseeRanges))
+            && streams::has_scopes(x.target, x.target.summary(instance))
+        {
             return Move::Foresee;
         }
         self.window = Window::of(x, site, usual);

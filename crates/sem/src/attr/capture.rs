@@ -289,8 +289,7 @@ pub(crate) fn note_inspection(x: &mut Exec, inst: &Inst) -> Res<()> {
         for parameter in barred(x, parts, false) {
             // LLVM takes it that such a parameter is known to be null or not beforehand.
             let attrs = &x.target.function.param_attrs[parameter];
-            let is_known = attrs.has(Attribute::Dereferenceable)
-                || attrs.has(Attribute::DereferenceableOrNull);
+            let is_known = attrs.has(Attribute::Dereferenceable) || attrs.has(Attribute::DereferenceableOrNull);
             if is_newly_barred(x, parameter, parts, false) && (parts != Capture::IS_NULL || !is_known) {
                 let based = holds_parameter(x, operand, &lanes, parameter);
                 rule::perhaps_undefined_if(x, based.may, Rule::Captures(parameter), &[]);

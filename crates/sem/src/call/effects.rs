@@ -89,6 +89,8 @@ pub(crate) fn call_view<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: &Effe
     }
     let used: Vec<&Passed> =
         effects.passed.iter().filter(|passed| passed.may(Treatment::ACCESSES | Treatment::FREES)).collect();
+    view.reads_escaped = effects.may(Behaviour::READS);
+    view.readable = used.iter().filter(|it| it.may(Treatment::READS)).map(|it| it.pointer.block).collect();
     for passed in &used {
         if is_foreign(x.w, passed.pointer) && view.everything == Term::FALSE {
             view.blocks.push(passed.pointer.block);

@@ -54,6 +54,25 @@ pub struct View {
     pub objects: Vec<(ObjectId, Term)>,
     /// Ranges that it overwrites before it looks: place and length.
     pub hidden: Vec<(Location, Term)>,
+    /// Whether it may read all that has escaped, and the blocks that it may read in any case. The rest it may only write.
+    pub reads_escaped: bool,
+    pub readable: Vec<Term>,
+}
+
+impl View {
+    /// When a block is in the view only because it may be written.
+    pub fn is_unread(&self, w: &mut World, block: Term) -> Term {
+        let mut is_private = w.t.bool(!self.reads_escaped);
+        for (id, state) in self.memory.objects() {
+            let own = memory::object_block(w, id);
+            let is_this = w.t.eq(block, own);
+            let is_unescaped = w.and_not(is_this, state.escaped);
+            is_private = w.t.or(is_private, is_unescaped);
+        }
+        let given: Vec<Term> = self.readable.iter().map(|other| w.t.eq(*other, block)).collect();
+        let is_given = w.t.any(given);
+        w.and_not(is_private, is_given)
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -137,6 +156,8 @@ impl<'a> Exec<'a, '_> {
             everything: Term::TRUE,
             blocks: Vec::new(),
             hidden: Vec::new(),
+            reads_escaped: true,
+            readable: Vec::new(),
         }
     }
 

@@ -59,7 +59,7 @@ pub(crate) use pointer::{
     pointer_from_integer,
 };
 pub(crate) use race::approximate_unclaimed_race;
-pub use read::{read, read_undef_by_place};
 pub(crate) use read::select_among;
+pub use read::{read, read_undef_by_place};
 pub(crate) use storage::align_at;
 pub(crate) use storage::{contents, offset_pointer, pieces, read_bytes, read_value, regions, write_value};

@@ -25,7 +25,8 @@ enum Method {
 }
 
 /// Each with the turns that it gets in a round.
-const ROUND: [(Method, u32); 4] = [(Method::Core, 1), (Method::Integers, 1), (Method::Polynomials, 1), (Method::Default, 4)];
+const ROUND: [(Method, u32); 4] =
+    [(Method::Core, 1), (Method::Integers, 1), (Method::Polynomials, 1), (Method::Default, 4)];
 
 fn simplify(options: &[&str]) -> Tactic {
     let mut parameters = Params::new();
@@ -44,7 +45,8 @@ impl Method {
                 simplify(&[]).and_then(&Tactic::new("smt").with(&parameters)).solver()
             }
             Method::Polynomials => {
-                let (slice, multiply_out) = (simplify(&["mul2concat", "split_concat_eq"]), simplify(&["som", "bv_sort_ac"]));
+                let (slice, multiply_out) =
+                    (simplify(&["mul2concat", "split_concat_eq"]), simplify(&["som", "bv_sort_ac"]));
                 slice.and_then(&slice).and_then(&multiply_out).and_then(&Tactic::new("smt")).solver()
             }
         }
@@ -59,7 +61,10 @@ impl Method {
 pub fn check(terms: &Terms, assertions: &[Term], limits: &Limits, clock: Clock) -> Answer {
     let has = |is: fn(&Kind) -> bool| terms.reachable(assertions).into_iter().any(|term| is(&terms.node(term).kind));
     let multiplies = |kind: &Kind| {
-        matches!(kind, Kind::Mul | Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem | Kind::Overflow { op: Arith::Mul, .. })
+        matches!(
+            kind,
+            Kind::Mul | Kind::UDiv | Kind::URem | Kind::SDiv | Kind::SRem | Kind::Overflow { op: Arith::Mul, .. }
+        )
     };
     let has_products = has(multiplies) && !has(|kind| matches!(kind, Kind::Float(..)));
     let mut turn = FIRST_TURN;

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; The source captures nothing, since the only copy of %p is freed.
 declare void @free(ptr)
 define i8 @src(ptr captures(none) %p, ptr %q) {
