@@ -22,8 +22,8 @@ pub struct Unit {
     pub pass: Option<String>,
     /// What made the target may have relied on seeing every use of an internal symbol.
     whole_module: bool,
-    /// An exported constant that the target changes, and one that the source does if it is taken for the target.
-    changed_constants: [OnceLock<Option<Name>>; 2],
+    /// An exported global that the target changes, and one that the source does if it is taken for the target.
+    changed_globals: [OnceLock<Option<Name>>; 2],
 }
 
 /// Passes and pipelines that reason from all the uses of internal functions and variables.
@@ -63,7 +63,7 @@ pub struct Checker {
 
 impl Unit {
     pub fn new(source: Input, target: Option<Input>) -> Unit {
-        Unit { source, target, pass: None, whole_module: false, changed_constants: Default::default() }
+        Unit { source, target, pass: None, whole_module: false, changed_globals: Default::default() }
     }
 
     /// `target` is what `opt` made of `source`, so the layout and triple that `opt` worked with hold for both.
@@ -103,11 +103,11 @@ impl Unit {
         module.function(function).is_some_and(|f| Reach::of(module, f).symbols.iter().any(is_internal))
     }
 
-    /// An exported constant that the two modules define differently, if the target may read memory.
-    fn changed_constant(&self, source: Side, target: Side, reversed: bool) -> Option<&Name> {
+    /// An exported global that the two modules define differently, if the target may read memory.
+    fn changed_global(&self, source: Side, target: Side, reversed: bool) -> Option<&Name> {
         self.target.as_ref().filter(|_| exports::may_read_memory(target.function))?;
-        let find = || exports::changed_constant(source.module, target.module).cloned();
-        self.changed_constants[usize::from(reversed)].get_or_init(find).as_ref()
+        let find = || exports::changed_global(source.module, target.module).cloned();
+        self.changed_globals[usize::from(reversed)].get_or_init(find).as_ref()
     }
 
     pub fn target(&self) -> &Input {
@@ -215,10 +215,10 @@ impl Checker {
         };
         let (mut outcome, cached) = self.outcome(source, target);
         if matches!(outcome.verdict, Verdict::Correct | Verdict::Bounded)
-            && let Some(name) = unit.changed_constant(source, target, reversed).map(|name| global_name(name))
+            && let Some(name) = unit.changed_global(source, target, reversed).map(|name| global_name(name))
         {
             let reason =
-                format!("the modules define the constant {name} differently, and a callee or a pointer may reach it");
+                format!("the modules define the global {name} differently, and a callee or a pointer may reach it");
             outcome = Outcome::new(Verdict::Unknown, reason);
         }
         let blamed = outcome.place.filter(|place| place.side == Which::Target).map(|place| place.span);

@@ -1,10 +1,10 @@
-//! Constants that other modules can read, and that two versions of a module define differently.
+//! Globals that other modules can reach, and that two versions of a module define differently.
 //!
-//! A proof takes the environment to be the same for both sides. With such a constant it is not: any callee may read it,
+//! A proof takes the environment to be the same for both sides. With such a global it is not: any callee may read it,
 //! and any pointer may lead to it, although the function never names it.
 
 use llrefine_ir::edit::insts;
-use llrefine_ir::{Function, Global, Inst, Module, Name, Op, Operand, Type, Value};
+use llrefine_ir::{Function, Global, Inst, Linkage, Module, Name, Op, Operand, Type, Value};
 use llrefine_kernel::module::{constant_offset, is_local, is_same_constant};
 use rustc_hash::FxHashSet;
 
@@ -15,15 +15,21 @@ struct Comparison<'a> {
     pending: Vec<[&'a Operand; 2]>,
 }
 
-/// The first exported constant in which the target's module may hold what the source's does not.
-pub fn changed_constant<'a>(source: &'a Module, target: &'a Module) -> Option<&'a Name> {
+/// The first exported variable that the target makes smaller or constant, or constant in which it may hold what the
+/// source's does not.
+pub fn changed_global<'a>(source: &'a Module, target: &'a Module) -> Option<&'a Name> {
     let mut comparison = Comparison { modules: [source, target], paired: FxHashSet::default(), pending: Vec::new() };
     let mut has_changed = |old: &&'a Global| {
-        let new = target.global(&old.name).filter(|new| old.constant || new.constant);
-        let contents = old.init.as_ref().zip(new.and_then(|new| new.init.as_ref()));
-        contents.is_some_and(|(old, new)| !comparison.refines(old, new))
+        let Some(new) = target.global(&old.name) else { return false };
+        let Some((before, after)) = old.init.as_ref().zip(new.init.as_ref()) else { return false };
+        match old.constant {
+            true => !comparison.refines(before, after),
+            false => new.constant || target.layout.alloc_size(&new.ty) < source.layout.alloc_size(&old.ty),
+        }
     };
-    source.globals.iter().filter(|old| !is_local(old.linkage)).find(&mut has_changed).map(|old| &old.name)
+    // An appending global, such as `llvm.used`, is a list for the linker.
+    let is_exported = |global: &&Global| !is_local(global.linkage) && global.linkage != Linkage::Appending;
+    source.globals.iter().filter(is_exported).find(&mut has_changed).map(|old| &old.name)
 }
 
 /// Whether a function has a pointer, or calls code that may have one.

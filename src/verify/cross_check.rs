@@ -10,6 +10,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 const METHOD: &str = "the reference interpreter";
+/// About one environment in thirty makes a given input undef.
+const UNDEF_TRIALS: u64 = 1000;
 
 /// Looks for a difference with the reference interpreter alone. The verdict is `incorrect` or `unknown`.
 pub fn test(source: Side, target: Side, settings: Settings, may_go_on: &dyn Fn() -> bool) -> Outcome {
@@ -51,6 +53,18 @@ fn test_each_scale(
         }
     }
     Ok(total)
+}
+
+/// A counterexample for a pair that holds where nothing is undef. The prover confirms one only for arguments that are
+/// wholly undef, while the interpreter holds a set of any members, in memory and in the results of calls too.
+pub fn refute_with_undef(goal: &Goal, deadline: Instant) -> Option<Outcome> {
+    let Mode { undef_inputs, poison_inputs: _, poison_in_memory: _, machine_target, strict_source } = goal.mode();
+    (undef_inputs && !machine_target && !strict_source).then_some(())?;
+    let settings =
+        Settings { trials: UNDEF_TRIALS, poison_inputs: false, poison_in_memory: false, ..Settings::default() };
+    let mut outcome = test(goal.source(), goal.target(), settings, &|| Instant::now() < deadline);
+    outcome.counterexample.as_mut()?.needs = vec![Habit::Undef];
+    Some(outcome)
 }
 
 fn summary(Tally { trials, agreed, undefined, obstacle, .. }: Tally) -> String {

@@ -27,7 +27,7 @@ pub use run::{Execution, TraceKind, Traced, execute};
 
 use llrefine_clock::Instant;
 use llrefine_kernel::Goal;
-use llrefine_search::{Route, Settings};
+use llrefine_search::{Conclusion, Route, Settings};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The engine recurses as deeply as a function's memory is nested, which unrolling makes deep even in a short function.
@@ -81,7 +81,13 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
             return Outcome { stats: stats.into(), ..scales::outcome(&goal, conclusion, options) };
         }
         let (conclusion, stats) = llrefine_search::decide(&goal, &settings);
-        Outcome { stats: stats.into(), ..conclude::outcome(&goal, conclusion, options) }
+        let refuted = match &conclusion {
+            Conclusion::Undecided(progress) if progress.holds_without_undef() && route == Route::Every => {
+                cross_check::refute_with_undef(&goal, settings.tools.deadline)
+            }
+            _ => None,
+        };
+        Outcome { stats: stats.into(), ..refuted.unwrap_or_else(|| conclude::outcome(&goal, conclusion, options)) }
     };
     guarded([source, target], search).unwrap_or_else(|why| Outcome::new(Verdict::Unknown, why))
 }

@@ -271,10 +271,9 @@ impl<'a> Accesses<'a> {
         source.tagged.iter().for_each(|theirs| by_place.entry(place(&theirs.touch)).or_default().push(theirs));
         let (mut excuses, mut faults, mut seen) = (Vec::new(), Vec::new(), BTreeSet::new());
         let breaks = |w: &mut World, touch: &Touch, key: &str| {
-            let (covers, conflicts) = (
-                memory::covers_watched_byte(w, touch.pointer, touch.length),
-                memory::watched_byte_conflicts_with(w, key),
-            );
+            let of_callers = memory::covers_watched_byte(w, touch.pointer, touch.length);
+            let of_local = memory::covers_watched_byte_of_local(w, touch.pointer, touch.length);
+            let (covers, conflicts) = (w.t.or(of_callers, of_local), memory::watched_byte_conflicts_with(w, key));
             Undefined { guard: touch.guard, condition: w.t.and(covers, conflicts), why: WHY, span: touch.inst.span }
         };
         for Tagged { touch, promise, call } in &self.tagged {

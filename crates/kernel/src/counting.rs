@@ -125,7 +125,8 @@ impl Iteration<'_> {
         for ((unknown, start), next) in self.unknowns.iter().zip(&entry.lanes).zip(&self.back.lanes) {
             // A counter whose start may be undef has counted like any other, if the start turns out to be one value.
             let stride = w.t.sub(next.bits, unknown.lane.bits);
-            let is_counter = self.is_made_of(w, stride, &[]) && w.is_steady(stride) && w.t.width(stride) <= w.t.width(count);
+            let is_counter =
+                self.is_made_of(w, stride, &[]) && w.is_steady(stride) && w.t.width(stride) <= w.t.width(count);
             if start.varies != Term::FALSE && is_counter {
                 let expected = Counting { now: unknown.lane.bits, start: start.bits, stride }.after(w, count);
                 let has_counted = w.t.eq(unknown.lane.bits, expected);

@@ -66,9 +66,16 @@ impl<'a> Matching<'a, '_> {
         (instance, slot): (u32, usize),
     ) -> Res<Option<Edge>> {
         let summary = self.target.summaries.iter().find(|summary| summary.instance == instance);
-        let ends = Point::of(edge).lanes.get(lane).zip(summary.and_then(|it| it.entry.lanes.get(slot))).map(|(a, b)| [a.bits, b.bits]);
-        let is_comparable = |[own, tgt]: &[Term; 2]| x.w.t.width(*own) == x.w.t.width(*tgt) && value::may_adopt(x.w, *tgt);
-        let Some([own, tgt]) = ends.filter(is_comparable) else { return Err(rejected("it catches up with what is not there")) };
+        let ends = Point::of(edge)
+            .lanes
+            .get(lane)
+            .zip(summary.and_then(|it| it.entry.lanes.get(slot)))
+            .map(|(a, b)| [a.bits, b.bits]);
+        let is_comparable =
+            |[own, tgt]: &[Term; 2]| x.w.t.width(*own) == x.w.t.width(*tgt) && value::may_adopt(x.w, *tgt);
+        let Some([own, tgt]) = ends.filter(is_comparable) else {
+            return Err(rejected("it catches up with what is not there"));
+        };
         let (is_level, is_behind) = (x.w.t.eq(own, tgt), x.w.t.ne(own, tgt));
         let stepped = exec::edge_if(x.w, edge, is_behind).map(|edge| x.advance(self, cut, edge)).transpose()?.flatten();
         let waiting = exec::edge_if(x.w, edge, is_level);

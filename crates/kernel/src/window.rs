@@ -156,7 +156,8 @@ impl<'a> Matching<'a, '_> {
     pub(super) fn compare_low_bits(&mut self, x: &mut Exec<'a, '_>, condition: Term) {
         let node = x.w.t.node(condition);
         let equation = if node.kind == Kind::Not { node.args[0] } else { condition };
-        let (Kind::Eq, &[a, b], false) = (&x.w.t.node(equation).kind, &x.w.t.node(equation).args[..], x.w.precision.vectors)
+        let (Kind::Eq, &[a, b], false) =
+            (&x.w.t.node(equation).kind, &x.w.t.node(equation).args[..], x.w.precision.vectors)
         else {
             return;
         };

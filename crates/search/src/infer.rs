@@ -81,7 +81,9 @@ pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMa
             let (likely, is_exact) = equal(w, phase, &traces, at).unzip();
             let counted = phase.related.summary.iterations.and(strides[1][at]);
             let counted = counted.map(|factor| match guess.0 {
-                Guess::Plain(Link::Slot(slot)) if strides[0][slot] == Some(factor) && is_namesake(phase, at, slot) => guess.0.clone(),
+                Guess::Plain(Link::Slot(slot)) if strides[0][slot] == Some(factor) && is_namesake(phase, at, slot) => {
+                    guess.0.clone()
+                }
                 _ => Guess::Affine { slot: strides[0].len() - 1, factor },
             });
             // One part of a reduction nearly equals the whole where the other parts are mostly zero.

@@ -31,5 +31,6 @@ mod vector;
 
 pub use module::{Patient, prove_modules};
 pub use schedule::{
-    Conclusion, Progress, Proved, Refuted, Route, ScaledConclusion, Settings, Stats, decide, decide_scaled, prove_derived,
+    Conclusion, Progress, Proved, Refuted, Route, ScaledConclusion, Settings, Stats, decide, decide_scaled,
+    prove_derived,
 };

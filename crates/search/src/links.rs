@@ -116,7 +116,11 @@ pub fn first_sketch(x: &mut Position, samples: &mut Samples, summary: &Summary, 
             if same_type && llrefine_kernel::can_take(&x.w, summary.head.lanes[slot]) {
                 let likeness = likeness(&function.values[owners[at].0 as usize].name, name_of(summary, slot));
                 let same = ours.bits == theirs.bits || samples.row(&x.w, ours.bits) == samples.row(&x.w, theirs.bits);
-                scores.extend((same || likeness >= least_likeness).then_some((std::cmp::Reverse((same, likeness)), at, slot)));
+                scores.extend((same || likeness >= least_likeness).then_some((
+                    std::cmp::Reverse((same, likeness)),
+                    at,
+                    slot,
+                )));
             }
         }
     }

@@ -7,14 +7,15 @@ use super::vector::{Planner, streams};
 use llrefine_ir::analysis::Nest;
 use llrefine_ir::local_name;
 use llrefine_kernel::{
-    Finding, Invariant, Link, Move, Obligation, Session, SessionView, Shown, SourceRun, Summary, TargetRun, Topic, Unproved,
+    Finding, Invariant, Link, Move, Obligation, Session, SessionView, Shown, SourceRun, Summary, TargetRun, Topic,
+    Unproved,
 };
 use llrefine_sem::{Lane, Region, Res, Stop, Unknown, World};
 use llrefine_solver::Effort;
 use llrefine_term::Term;
 use rustc_hash::FxHashSet;
-use std::rc::Rc;
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 /// Why no proof has been found so far.
 #[derive(Clone, Debug, Default)]
@@ -263,7 +264,8 @@ impl<'a> Search<'a> {
         let SessionView { w, target, .. } = self.session.view();
         let is_defined = |lane: &Lane| (lane.poison, lane.varies) == (Term::FALSE, Term::FALSE);
         let is_checked = |summary: &Rc<Summary>| {
-            let branches = w.guards.chain(summary.entry.state.guard).take(4).filter_map(|(guard, _)| target.branches.get(&guard));
+            let branches =
+                w.guards.chain(summary.entry.state.guard).take(4).filter_map(|(guard, _)| target.branches.get(&guard));
             branches.into_iter().any(|branch| branch.2.varies != Term::FALSE)
         };
         let vectorised = target.summaries.iter().filter(|_| w.precision.vectors);

@@ -60,7 +60,8 @@ pub fn timings(session: &mut SessionView, at: usize) -> Vec<Timing> {
             let may_lead = leads.contains(&own_stride) && leads.iter().all(|lead| [0, own_stride].contains(lead));
             let catches_up = (steps == 2 && peeled.is_none() && may_lead).then_some((own, slot));
             if steps <= 256 {
-                let timing = Timing { peeled: peeled.unwrap_or(0) as u32, catches_up, steps: steps as u32, trailing: 0 };
+                let timing =
+                    Timing { peeled: peeled.unwrap_or(0) as u32, catches_up, steps: steps as u32, trailing: 0 };
                 let doubt = if timing.peeled > 0 && !ahead {
                     1.0
                 } else if peeled.is_none() {

@@ -177,7 +177,7 @@ fn an_exported_constant_counts_although_no_function_names_it() {
     let files = [("old.ll", module("ab", "a")), ("renamed.ll", module("ab", "b")), ("changed.ll", module("ax", "a"))];
     let at = Sandbox::new(&files.each_ref().map(|(name, text)| (*name, text.as_str())));
     assert_eq!(at.json("verify old.ll renamed.ll --cache").exits(0).verdicts(), ["calls correct", "computes correct"]);
-    let changed = at.json("verify old.ll changed.ll --cache").exits(3).says("define the constant @table differently");
+    let changed = at.json("verify old.ll changed.ll --cache").exits(3).says("define the global @table differently");
     assert_eq!(changed.verdicts(), ["calls unknown", "computes correct"]);
 }
 

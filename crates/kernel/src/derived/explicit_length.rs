@@ -90,10 +90,12 @@ pub(super) fn promises_nothing_of_lanes(inst: &Inst) -> bool {
     let kept = [MetadataKind::Tbaa, MetadataKind::AliasScope, MetadataKind::NoAlias, MetadataKind::Debug];
     let is_plain = |call: &llrefine_ir::Call| {
         let mut of_arguments = call.arg_attrs.iter().flat_map(|attrs| &attrs.0);
-        call.bundles.is_empty() && call.attrs.0.is_empty() && call.ret_attrs.0.is_empty() && of_arguments.all(is_alignment)
+        call.bundles.is_empty()
+            && call.attrs.0.is_empty()
+            && call.ret_attrs.0.is_empty()
+            && of_arguments.all(is_alignment)
     };
-    inst.call().is_none_or(is_plain)
-        && inst.metadata.iter().all(|(tag, _)| kept.iter().any(|kind| tag.is(*kind)))
+    inst.call().is_none_or(is_plain) && inst.metadata.iter().all(|(tag, _)| kept.iter().any(|kind| tag.is(*kind)))
 }
 
 fn predicated_name(inst: &Inst) -> Option<&str> {
@@ -118,7 +120,8 @@ impl<'a> Reader<'a> {
     }
 
     fn is_length(&self, operand: &Operand) -> bool {
-        let widens = |inst: &Inst| matches!(inst.op, Op::Cast(CastOp::ZExt, _)) && is(&inst.operands[0], self.found.length);
+        let widens =
+            |inst: &Inst| matches!(inst.op, Op::Cast(CastOp::ZExt, _)) && is(&inst.operands[0], self.found.length);
         is(operand, self.found.length) || self.in_body(operand).is_some_and(widens)
     }
 
@@ -160,13 +163,18 @@ impl<'a> Reader<'a> {
                 let moving = usize::from(factor(1).is_none());
                 ([(parts(moving)?, factor(1 - moving)?), ([0, 0], 0)], flags)
             }
-            Op::Binary(BinaryOp::Shl, flags) => ([(parts(0)?, 1 << factor(1).filter(|it| (0..32).contains(it))?), ([0, 0], 0)], flags),
-            Op::GetElementPtr { source, flags, in_range: None } if inst.operands.len() == 2 && !source.is_scalable() => {
+            Op::Binary(BinaryOp::Shl, flags) => {
+                ([(parts(0)?, 1 << factor(1).filter(|it| (0..32).contains(it))?), ([0, 0], 0)], flags)
+            }
+            Op::GetElementPtr { source, flags, in_range: None }
+                if inst.operands.len() == 2 && !source.is_scalable() =>
+            {
                 ([(parts(0)?, 1), (parts(1)?, layout.alloc_size(source).try_into().ok()?)], flags)
             }
             _ => return None,
         };
-        let sum = |at: usize| scaled.iter().try_fold(0i64, |sum, (parts, by)| sum.checked_add(parts[at].checked_mul(*by)?));
+        let sum =
+            |at: usize| scaled.iter().try_fold(0i64, |sum, (parts, by)| sum.checked_add(parts[at].checked_mul(*by)?));
         let is_as_wide = |operand: &Operand| match operand.ty {
             Type::Int(width) => width == layout.pointer_bits(0) && width == layout.index_bits(0),
             _ => operand.ty == Type::Ptr(0),
@@ -234,7 +242,9 @@ impl<'a> Reader<'a> {
     /// combine all its lanes in the same way. Gives the instructions of the loop that do so, and the value.
     fn reduction(&mut self, phi: &'a Inst) -> Option<([&'a Inst; 2], &'a Operand)> {
         let (start, merge) = self.recurrence(phi)?;
-        let ("merge", [enabled, combined, old, length]) = (predicated_name(merge)?, &merge.operands[..]) else { return None };
+        let ("merge", [enabled, combined, old, length]) = (predicated_name(merge)?, &merge.operands[..]) else {
+            return None;
+        };
         let update = self.in_body(combined)?;
         let (fold, [a, b]) = (Fold::of(update)?, &update.operands[..]) else { return None };
         let value = [(a, b), (b, a)].into_iter().find(|(own, other)| is(own, phi) && !is(other, phi))?.1;
@@ -253,7 +263,8 @@ impl<'a> Reader<'a> {
             Fold::And => -1,
             Fold::MinMax { .. } => return (self.shape(start)? == Shape::Splat).then_some(([update, merge], value)),
         };
-        let others = definition(self.side, start).filter(|inst| sets_first_lane(inst)).map_or(start, |it| &it.operands[0]);
+        let others =
+            definition(self.side, start).filter(|inst| sets_first_lane(inst)).map_or(start, |it| &it.operands[0]);
         (constant(others) == Some(identity)).then_some(([update, merge], value))
     }
 
@@ -301,10 +312,15 @@ impl<'a> Reader<'a> {
             self.shapes.extend(inst.result.map(|result| (result, shape)));
         }
         let is_inside = |user: &&Inst| self.body.iter().any(|inst| std::ptr::eq(inst, *user));
-        let stays_inside = |inst: &Inst| carried_out.iter().any(|it| std::ptr::eq(*it, inst)) || self.users(inst).iter().all(is_inside);
-        let is_of_elements = |value: &&Operand| matches!(self.shape(value), Some(Shape::Forward | Shape::Backward | Shape::Splat));
-        (body.iter().all(stays_inside) && body.iter().all(promises_nothing_of_lanes) && accumulated.iter().all(is_of_elements))
-            .then_some(())
+        let stays_inside = |inst: &Inst| {
+            carried_out.iter().any(|it| std::ptr::eq(*it, inst)) || self.users(inst).iter().all(is_inside)
+        };
+        let is_of_elements =
+            |value: &&Operand| matches!(self.shape(value), Some(Shape::Forward | Shape::Backward | Shape::Splat));
+        (body.iter().all(stays_inside)
+            && body.iter().all(promises_nothing_of_lanes)
+            && accumulated.iter().all(is_of_elements))
+        .then_some(())
     }
 }
 
@@ -313,7 +329,8 @@ pub(super) fn recognise<'a>(side: Side<'a>, block: BlockId, length: &'a Inst) ->
     let [_, lanes, is_scalable] = &length.operands[..] else { return None };
     let lanes = u64::try_from(constant(lanes)?).ok().filter(|lanes| (1..1 << 16).contains(lanes))?;
     let is_as_wide = matches!(length.operands[0].ty, Type::Int(32..=64));
-    (length.intrinsic() == Some(Intrinsic::VectorLength) && constant(is_scalable) == Some(-1) && is_as_wide).then_some(())?;
+    (length.intrinsic() == Some(Intrinsic::VectorLength) && constant(is_scalable) == Some(-1) && is_as_wide)
+        .then_some(())?;
     // A length that does not fit its type is poison.
     let (_, most) = crate::scale::range_of(side.function)?;
     (1..1 << 31).contains(&(u64::from(most) * lanes)).then_some(())?;

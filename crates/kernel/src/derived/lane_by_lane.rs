@@ -21,7 +21,9 @@ const MAX_HAZARDS: usize = 24;
 /// The parameter that a pointer is based on, if only a few `getelementptr` lie between.
 fn parameter_of<'a>(side: Side<'a>, pointer: &'a Operand) -> Option<usize> {
     let base = |pointer: &&'a Operand| {
-        definition(side, pointer).filter(|inst| matches!(inst.op, Op::GetElementPtr { .. })).map(|inst| &inst.operands[0])
+        definition(side, pointer)
+            .filter(|inst| matches!(inst.op, Op::GetElementPtr { .. }))
+            .map(|inst| &inst.operands[0])
     };
     let Value::Local(value) = std::iter::successors(Some(pointer), base).take(16).last()?.value else { return None };
     Some(value.0 as usize).filter(|at| *at < side.function.signature.params.len())
@@ -34,7 +36,9 @@ fn hazards<'l, 'a>(side: Side<'a>, found: &'l Loop<'a>) -> Vec<[&'l Access<'a>; 
     let may_meet = |[a, b]: &[&Access<'a>; 2]| {
         let parameters = parameter_of(side, a.pointer).zip(parameter_of(side, b.pointer));
         let is_in_place = a.pointer == b.pointer && a.stride.is_some() && a.stride == b.stride;
-        (a.writes || b.writes) && !is_in_place && !parameters.is_some_and(|(a, b)| a != b && (is_exclusive(a) || is_exclusive(b)))
+        (a.writes || b.writes)
+            && !is_in_place
+            && !parameters.is_some_and(|(a, b)| a != b && (is_exclusive(a) || is_exclusive(b)))
     };
     let pairs = found.accesses.iter().enumerate().flat_map(|(at, b)| found.accesses[..at].iter().map(move |a| [a, b]));
     pairs.filter(may_meet).collect()

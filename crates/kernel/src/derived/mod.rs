@@ -73,6 +73,7 @@ impl<'a> Derived<'a> {
         let is_about_it = is_same(theorem.source(), own.source()) && is_same(theorem.target(), own.target());
         // In the other modes, more undefined behaviour or poison on a side does not make it easier to refine.
         let is_refinement = !own.mode().strict_source && !own.mode().machine_target;
-        (is_about_it && is_refinement && theorem.mode() == own.mode()).then(|| Theorem::of_cases(&self.first, &[theorem]))
+        (is_about_it && is_refinement && theorem.mode() == own.mode())
+            .then(|| Theorem::of_cases(&self.first, &[theorem]))
     }
 }

@@ -14,7 +14,7 @@ use crate::environment::{Callee, Origin};
 use crate::machine::{Machine, well_defined};
 use crate::memory::{Allocator, Kind, LoanId, ObjectId, Tags};
 use crate::stop::{Step, Stop};
-use crate::value::{Value, lane_types};
+use crate::value::{Lane, Value, lane_types};
 use llrefine_ir::{Attribute, Call, Function, FunctionType, Inst, Intrinsic, MemoryEffects, Metadata, MetadataKind};
 use llrefine_ir::{StringAttribute, Tail, Type};
 use std::ops::Range;
@@ -221,6 +221,10 @@ impl<'m> Machine<'m> {
         };
         self.frames.truncate(depth + 1);
         let ending = self.accept_ending(site, &arguments, ending);
+        if matches!((&action, &ending), (Action::Allocator(_), Ok(result)) if result.contains(&Lane::Poison)) {
+            // LLVM infers `noundef` for the result from the function's name.
+            self.perhaps_undefined("an allocation breaks what its call promises of it")?;
+        }
         if matches!(ending, Ok(_) | Err(Stop::Unwind(_))) {
             for object in &mut self.memory.own[first_object..] {
                 object.is_alive &= !matches!(object.kind, Kind::Stack { frame, .. } if frame == start);

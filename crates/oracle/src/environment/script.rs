@@ -300,7 +300,10 @@ impl<'m> Machine<'m> {
 
     /// A callee without memory branches on what it sees, unless it may have no undefined behaviour.
     fn see_ill_defined(&mut self, visit: &mut Visit) -> Step<()> {
-        if !visit.site.promises().has(Attribute::Speculatable) {
+        // Both sides call one function, whatever the target has ceased to declare of it.
+        let in_source = visit.site.function.and_then(|callee| self.scenario.sides[0].module.function(&callee.name));
+        let was_speculatable = in_source.is_some_and(|callee| callee.attrs.has(Attribute::Speculatable));
+        if !visit.site.promises().has(Attribute::Speculatable) && !was_speculatable {
             return Err(Stop::Undefined("the callee branches on poison or undef"));
         }
         visit.is_poisoned = true;

@@ -118,6 +118,10 @@ impl Machine<'_> {
         let mut bytes = Vec::with_capacity(size as usize);
         for (index, offset) in place.offsets().enumerate() {
             let is_hidden = self.object(place.object)?.written_at(offset) < hidden_before;
+            if is_hidden && self.is_source() && self.frames.last().is_some_and(|frame| frame.body.is_none()) {
+                // LLVM takes it that a callee which may only write there does not read at all.
+                return Err(Stop::Unsure("a callee reads what it may only write"));
+            }
             bytes.push(if is_hidden || self.is_uninitialized(pointer, index as u64) {
                 Byte::Poison
             } else if let Some((_, byte)) = racing.iter().find(|(at, _)| *at == offset) {
@@ -130,7 +134,7 @@ impl Machine<'_> {
             found.clone_from(&bytes);
             if self.scenario.is_volatile_fickle && self.object(place.object)?.kind == Kind::Constant {
                 self.doubt = Some("what a volatile load of a constant gives");
-            } else if self.scenario.is_volatile_fickle {
+            } else if self.scenario.is_volatile_fickle && !(self.is_source() && bytes.contains(&Byte::Poison)) {
                 return Ok(from_device());
             }
         }

@@ -183,7 +183,9 @@ impl Machine<'_> {
             if is_known && self.module.global(name).is_some() { Fill::Initializer(name.clone()) } else { unknown };
         let kind =
             if global.constant { Kind::Constant } else { Kind::Variable { is_thread_local: global.thread_local } };
-        Ok(Object::new(kind, shared.address, self.layout.alloc_size(&global.ty) + shared.excess, fill))
+        // LangRef "Global Variables": a declaration stands for a definition that may be larger.
+        let size = if global.init.is_none() { shared.size } else { self.layout.alloc_size(&global.ty) + shared.excess };
+        Ok(Object::new(kind, shared.address, size, fill))
     }
 
     /// A new object of the run's own. Its address is as badly aligned as `align` allows, and touches no other object.

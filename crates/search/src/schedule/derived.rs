@@ -18,7 +18,8 @@ fn derivation(goal: &Goal) -> Option<Derivation> {
 /// `None` if there is no proof. A counterexample to the derived goal would say nothing of the first.
 pub fn prove_derived<'a>(goal: &Goal<'a>, settings: &Settings) -> Option<(Conclusion<'a>, Stats)> {
     let derivation = derivation(goal).filter(|_| settings.route == Route::Every)?;
-    let (derived, settings) = (Derived::of(goal, derivation)?, Settings { route: Route::Proofs, ..settings.with_share(2) });
+    let (derived, settings) =
+        (Derived::of(goal, derivation)?, Settings { route: Route::Proofs, ..settings.with_share(2) });
     let inner = derived.goal()?;
     let scales = Scales::of(&inner);
     let (conclusion, stats) = match &scales {

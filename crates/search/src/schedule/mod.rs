@@ -128,7 +128,6 @@ struct Scheduler<'a, 'g> {
     stats: Stats,
 }
 
-
 pub fn decide<'a>(goal: &Goal<'a>, settings: &Settings) -> (Conclusion<'a>, Stats) {
     let sides = [goal.source(), goal.target()];
     let changed_callees = inlining::changed_callees(sides);

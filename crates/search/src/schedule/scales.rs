@@ -13,7 +13,6 @@ pub enum ScaledConclusion<'a> {
     Proved(Vec<u32>, Option<(u32, Box<Progress>)>),
 }
 
-
 pub fn decide_scaled<'a>(goal: &Goal<'a>, scales: &'a Scales, settings: &Settings) -> (ScaledConclusion<'a>, Stats) {
     let (mut stats, mut whole) = (Stats::default(), None);
     let mut decide = |goal: &Goal<'a>, share: u32| {

@@ -53,7 +53,7 @@ pub(crate) use log::{either, handle_of, object_location, pick_memory, poisoned_m
 pub use log::{latest_in, mem, probe, store};
 pub(crate) use masked::masked_access;
 pub(crate) use permission::{check_ownership, check_writable};
-pub use permission::{covers_watched_byte, watched_byte, watched_byte_conflicts_with};
+pub use permission::{covers_watched_byte, covers_watched_byte_of_local, watched_byte, watched_byte_conflicts_with};
 pub(crate) use pointer::{
     compare_addresses, element_pointer, is_null, keep_off_null, note_address_space, null_is_valid, pointer_cast,
     pointer_from_integer,

@@ -9,7 +9,7 @@ use super::{BLOCK_BITS, HANDLE_BITS, ObjectKind};
 use crate::Unknown;
 use crate::exec::Exec;
 use crate::value::Lane;
-use crate::world::World;
+use crate::world::{Role, World};
 use llrefine_ir::Attribute;
 use llrefine_term::Term;
 
@@ -23,13 +23,27 @@ pub fn covers_watched_byte(w: &mut World, pointer: Lane, length: Term) -> Term {
     let is_callers = blocks::for_block(w, pointer, |w, object| {
         w.t.bool(object.is_none_or(|id| blocks::object(w, id).kind == ObjectKind::Exclusive))
     });
-    if w.sampler.is_some() || is_callers == Term::FALSE {
+    covers_if(w, is_callers, pointer, length)
+}
+
+/// The same for an access of a local or a heap block that the target lets other code reach.
+pub fn covers_watched_byte_of_local(w: &mut World, pointer: Lane, length: Term) -> Term {
+    let is_shown = blocks::for_block(w, pointer, |w, object| {
+        let is_shown = |id| blocks::object(w, id).kind.is_local() && w.blocks.of(Role::Target).shown.contains(&id);
+        w.t.bool(object.is_some_and(is_shown))
+    });
+    covers_if(w, is_shown, pointer, length)
+}
+
+fn covers_if(w: &mut World, may_be_watched: Term, pointer: Lane, length: Term) -> Term {
+    if w.sampler.is_some() || may_be_watched == Term::FALSE {
         return Term::FALSE;
     }
-    let (watched, address) = (watched_byte(w), blocks::address(w, pointer));
+    let (watched, address) =
+        (w.in_instance(0, |w| w.var(Unknown::WatchedByte, &[], w.address_bits)), blocks::address(w, pointer));
     let distance = w.t.sub(watched, address);
     let covers = w.t.ult(distance, length);
-    w.t.and(is_callers, covers)
+    w.t.and(may_be_watched, covers)
 }
 
 /// Whether the watched byte must not be written: for some time, and for the whole run.

@@ -1,5 +1,5 @@
-; expect: unknown
-; This goes wrong only when memory comes in undef, so it must not be proved.
+; expect: incorrect
+; This goes wrong only when memory comes in undef.
 
 define i8 @src(ptr %p) {
   %x = load i8, ptr %p
