@@ -70,6 +70,8 @@ pub fn region_differs(w: &mut World, source: &Memory, target: &Memory, region: R
         blocks: Vec::new(),
         objects: objects.clone(),
         hidden: Vec::new(),
+        reads_escaped: true,
+        readable: Vec::new(),
     };
     let differences = exec::view_differences(w, &view(source), &view(&theirs), 0);
     exec::any_difference(w, &differences)
@@ -79,6 +81,12 @@ pub fn region_differs(w: &mut World, source: &Memory, target: &Memory, region: R
 pub fn can_take(w: &World, lane: Lane) -> bool {
     let [ours, theirs] = [Role::Source, Role::Target].map(|role| &w.blocks.of(role).objects);
     w.sets.members(lane.targets).iter().all(|id| ours.contains_key(id) || !theirs.contains_key(id))
+}
+
+/// Whether the target's lane may be a number where the source's is a pointer. A number refines a pointer that was made from
+/// one only where it is converted again, so the source cannot go on from it: its accesses would all be out of bounds.
+pub(crate) fn is_number_for_pointer(w: &World, own: Lane, tgt: Lane) -> bool {
+    w.sets.contains(tgt.targets, memory::INTEGER) && !w.sets.contains(own.targets, memory::INTEGER)
 }
 
 impl<'a> Related<'a> {

@@ -256,7 +256,14 @@ impl<'m> Machine<'m> {
 
     /// LangRef "Pointer Capture": looking captures only if behaviour depends on it, which is sure only where it is recorded.
     fn look_at_address(&mut self, pointer: &Scalar, only_if_null: bool, visit: &Visit) -> Step<()> {
-        if visit.remembers || self.is_source() { self.reveal_address(pointer, only_if_null) } else { Ok(()) }
+        if visit.remembers || self.is_source() {
+            return self.reveal_address(pointer, only_if_null);
+        }
+        let rights = self.rights(pointer);
+        if !(rights.address || (only_if_null && rights.address_is_null)) {
+            self.doubt = Some("a callee looks at an address that may not be captured");
+        }
+        Ok(())
     }
 
     fn see(&mut self, lane: Lane, visit: &mut Visit) -> Step<()> {
@@ -293,7 +300,10 @@ impl<'m> Machine<'m> {
 
     /// A callee without memory branches on what it sees, unless it may have no undefined behaviour.
     fn see_ill_defined(&mut self, visit: &mut Visit) -> Step<()> {
-        if !visit.site.promises().has(Attribute::Speculatable) {
+        // Both sides call one function, whatever the target has ceased to declare of it.
+        let in_source = visit.site.function.and_then(|callee| self.scenario.sides[0].module.function(&callee.name));
+        let was_speculatable = in_source.is_some_and(|callee| callee.attrs.has(Attribute::Speculatable));
+        if !visit.site.promises().has(Attribute::Speculatable) && !was_speculatable {
             return Err(Stop::Undefined("the callee branches on poison or undef"));
         }
         visit.is_poisoned = true;

@@ -107,15 +107,21 @@ impl Machine<'_> {
             (false, _) if access.is_volatile => return Err(Stop::Unsure("a volatile load of freed memory")),
             (false, _) => return Err(Stop::Undefined("a read of freed memory")),
         }
-        let hidden_before = self.check_frames(pointer, place, false)?.max(self.check_loans(pointer, false)?);
+        let mut hidden_before = self.check_frames(pointer, place, false)?;
+        if self.reads_constant_under_promise(pointer, place)? {
+            self.perhaps_undefined("a constant is read through an argument that promises otherwise")?;
+        } else {
+            hidden_before = hidden_before.max(self.check_loans(pointer, false)?);
+        }
         let racing = self.read_among_threads(pointer, place, access)?;
         self.check_aliasing(pointer, place, false, access)?;
-        if access.is_volatile && self.scenario.is_volatile_fickle && self.object(place.object)?.kind != Kind::Constant {
-            return Ok(from_device());
-        }
         let mut bytes = Vec::with_capacity(size as usize);
         for (index, offset) in place.offsets().enumerate() {
             let is_hidden = self.object(place.object)?.written_at(offset) < hidden_before;
+            if is_hidden && self.is_source() && self.frames.last().is_some_and(|frame| frame.body.is_none()) {
+                // LLVM takes it that a callee which may only write there does not read at all.
+                return Err(Stop::Unsure("a callee reads what it may only write"));
+            }
             bytes.push(if is_hidden || self.is_uninitialized(pointer, index as u64) {
                 Byte::Poison
             } else if let Some((_, byte)) = racing.iter().find(|(at, _)| *at == offset) {
@@ -124,7 +130,21 @@ impl Machine<'_> {
                 self.peek(place.object, offset)?
             });
         }
+        if let Some(Event::Volatile { found, .. }) = self.events.last_mut().filter(|_| access.is_volatile) {
+            found.clone_from(&bytes);
+            if self.scenario.is_volatile_fickle && self.object(place.object)?.kind == Kind::Constant {
+                self.doubt = Some("what a volatile load of a constant gives");
+            } else if self.scenario.is_volatile_fickle && !(self.is_source() && bytes.contains(&Byte::Poison)) {
+                return Ok(from_device());
+            }
+        }
         Ok(bytes)
+    }
+
+    /// LangRef "memory(...)" lets any function read a constant, and LLVM infers `writeonly` and `readnone` from it.
+    fn reads_constant_under_promise(&mut self, pointer: &Scalar, place: Place) -> Step<bool> {
+        let has_effects = self.frames.iter().any(|frame| frame.effects.is_some());
+        Ok(has_effects && self.forbids_reading(pointer) && self.object(place.object)?.kind == Kind::Constant)
     }
 
     pub fn write(&mut self, pointer: &Scalar, bytes: &[Byte], access: &Access) -> Step<()> {
@@ -169,6 +189,10 @@ impl Machine<'_> {
         if !access.is_volatile {
             return Ok(0);
         }
+        if self.is_source() && self.check_inaccessible(true).is_err() {
+            // LangRef says only that it may access inaccessible memory.
+            return Err(Stop::Unsure("a volatile access under `memory(...)`"));
+        }
         self.check_inaccessible(true)?;
         self.reveal_address(pointer, false)?;
         if self.frames.iter().any(|frame| frame.promises.has(Attribute::NoSync)) {
@@ -180,6 +204,7 @@ impl Machine<'_> {
             address: Lane::One(pointer.clone()),
             size,
             stored: stored.map(<[_]>::to_vec),
+            found: Vec::new(),
         });
         Ok(number as u32)
     }
