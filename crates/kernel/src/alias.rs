@@ -2,13 +2,14 @@
 
 use super::Pair;
 use llrefine_ir::analysis::{AliasTags, Scope, copied_fields, scopes_in};
-use llrefine_ir::{Attribute, Inst, Metadata, Module, Value};
+use llrefine_ir::{Attribute, Metadata, Module, Value};
 use llrefine_sem::exec;
 use llrefine_sem::memory;
-use llrefine_sem::{Guard, Lane, Location, Mem, Query, Role, Run, Touch, Undefined, World};
+use llrefine_sem::{Declaration, Guard, Lane, Location, Mem, Query, Role, Run, Touch, Undefined, World};
 use llrefine_term::Term;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 /// The most pairs of accesses that are spelled out for one side.
 const MAX_PAIRS: usize = 20_000;
@@ -19,10 +20,23 @@ const MAX_KEPT: usize = 200;
 /// LangRef "llvm.experimental.noalias.scope.decl": each execution of the declaration starts a new instance of a scope.
 #[derive(Clone, PartialEq)]
 struct Execution {
-    /// The latest declaration that is sure to have run, with its loop instance.
+    /// The latest declaration that is sure to have run, with the loop instance that it is in.
     declared: Option<(usize, u32)>,
-    /// Where a later one has run, on some of the paths that lead here.
-    perhaps: Vec<Guard>,
+    /// The later ones that have run on some of the paths that lead here, or in an earlier iteration. The latest is first.
+    perhaps: Vec<(usize, Guard)>,
+}
+
+impl Execution {
+    /// The declarations that may have started the instance.
+    fn starts(&self) -> impl Iterator<Item = Option<usize>> {
+        self.perhaps.iter().map(|(at, _)| Some(*at)).chain([self.declared.map(|(at, _)| at)])
+    }
+
+    /// The ways for two instances to be one, as positions among the starts of each.
+    fn coincidences(&self, other: &Execution) -> Vec<(usize, usize)> {
+        let among_others = |(at, start)| other.starts().enumerate().filter(move |it| it.1 == start).map(move |it| (at, it.0));
+        self.starts().enumerate().flat_map(among_others).collect()
+    }
 }
 
 /// An access's tags, and the instance of each of their scopes that is in force.
@@ -44,8 +58,8 @@ pub struct Accesses<'a> {
     role: Role,
     promises: Vec<Promise>,
     tagged: Vec<Tagged<'a>>,
-    /// Each execution of a declaration: its scopes, guard and loop instance.
-    declarations: Vec<(Vec<Scope>, Guard, u32)>,
+    /// Each declaration, with the scopes that it may start anew.
+    declarations: Vec<(Declaration<'a>, Vec<Scope>)>,
 }
 
 impl Promise {
@@ -54,7 +68,7 @@ impl Promise {
     }
 
     fn doubtful_declarations(&self) -> impl Iterator<Item = &Guard> {
-        self.executions.iter().flat_map(|(_, execution)| &execution.perhaps)
+        self.executions.iter().flat_map(|(_, execution)| &execution.perhaps).map(|(_, guard)| guard)
     }
 
     /// If the two may be promised to be apart: the loop instance of the loop that the promise is renewed in, or zero; and the scopes
@@ -67,20 +81,35 @@ impl Promise {
             let scopes = a.tags.separating_scopes(&b.tags)?;
             let instance = |scope: &&Scope| {
                 let (a, b) = (a.execution(scope)?, b.execution(scope)?);
-                let may_be_one = a.declared == b.declared || !a.perhaps.is_empty() || !b.perhaps.is_empty();
+                let may_be_one = a.starts().any(|start| b.starts().any(|other| other == start));
                 may_be_one.then(|| a.declared.min(b.declared).map_or(0, |it| it.1))
             };
             Some((scopes.iter().map(instance).try_fold(0, |latest, instance| Some(latest.max(instance?)))?, scopes))
         };
         by_scopes(self, other).into_iter().chain(by_scopes(other, self)).min_by_key(|conflict| conflict.0)
     }
+
+    /// For each of these scopes whose instance depends on the path: the ways for the two to be in one instance.
+    fn coincidences(&self, other: &Promise, scopes: &[&Scope]) -> Vec<Vec<(usize, usize)>> {
+        let executions = scopes.iter().filter_map(|scope| self.execution(scope).zip(other.execution(scope)));
+        let is_doubtful = |(a, b): &(&Execution, &Execution)| !a.perhaps.is_empty() || !b.perhaps.is_empty();
+        executions.filter(is_doubtful).map(|(a, b)| a.coincidences(b)).collect()
+    }
 }
 
-fn declared_scopes(module: &Module, inst: &Inst) -> Vec<Scope> {
-    match inst.operands.first().map(|operand| &operand.value) {
-        Some(Value::Metadata(list)) => scopes_in(module, list),
-        _ => Vec::new(),
-    }
+fn declared_scopes(module: &Module, run: &Run, at: usize) -> Vec<Scope> {
+    let executed = match run.declarations[at] {
+        Declaration::Executed { .. } => at..at + 1,
+        Declaration::Head { end } => at..end,
+    };
+    let scopes = |declaration: &Declaration| match declaration {
+        Declaration::Executed { inst, .. } => match inst.operands.first().map(|operand| &operand.value) {
+            Some(Value::Metadata(list)) => scopes_in(module, list),
+            _ => Vec::new(),
+        },
+        Declaration::Head { .. } => Vec::new(),
+    };
+    run.declarations[executed].iter().flat_map(scopes).collect()
 }
 
 /// That two accesses both happen, and share a byte.
@@ -114,7 +143,7 @@ fn with_fields<'m, 'a: 'm>(
 impl<'a> Accesses<'a> {
     pub fn new(w: &mut World, role: Role, module: &Module, run: &Run<'a>) -> Accesses<'a> {
         let declarations =
-            run.declarations.iter().map(|(inst, guard, instance)| (declared_scopes(module, inst), *guard, *instance));
+            run.declarations.iter().enumerate().map(|(at, it)| (*it, declared_scopes(module, run, at)));
         let mut accesses =
             Accesses { role, promises: Vec::new(), tagged: Vec::new(), declarations: declarations.collect() };
         let mut known: FxHashMap<_, AliasTags> = FxHashMap::default();
@@ -141,20 +170,30 @@ impl<'a> Accesses<'a> {
         accesses
     }
 
-    fn promise_of(&mut self, w: &World, tags: &AliasTags, touch: &Touch) -> usize {
-        let execution = |scope: &Scope| {
-            let mut execution = Execution { declared: None, perhaps: Vec::new() };
-            for (at, (_, guard, instance)) in
-                self.declarations[..touch.declared].iter().enumerate().rev().filter(|it| it.1.0.contains(scope))
-            {
-                if w.guards.extends(touch.guard, *guard) {
-                    execution.declared = Some((at, *instance));
-                    break;
+    /// The declarations of a scope in a range of them, the latest first.
+    fn declaring(&self, scope: &Scope, range: Range<usize>) -> impl Iterator<Item = (usize, Declaration<'a>)> {
+        range.rev().filter(|at| self.declarations[*at].1.contains(scope)).map(|at| (at, self.declarations[at].0))
+    }
+
+    fn execution_at(&self, w: &World, scope: &Scope, touch: &Touch) -> Execution {
+        let mut perhaps = Vec::new();
+        for (at, declaration) in self.declaring(scope, 0..touch.declared) {
+            match declaration {
+                Declaration::Executed { guard, inside, .. } if w.guards.extends(touch.guard, guard) => {
+                    return Execution { declared: Some((at, inside)), perhaps };
                 }
-                execution.perhaps.push(*guard);
+                Declaration::Executed { guard, .. } => perhaps.push((at, guard)),
+                Declaration::Head { end } => perhaps.extend(self.declaring(scope, at..end).filter_map(|it| match it {
+                    (at, Declaration::Executed { guard, .. }) => Some((at, guard)),
+                    (_, Declaration::Head { .. }) => None,
+                })),
             }
-            (scope.clone(), execution)
-        };
+        }
+        Execution { declared: None, perhaps }
+    }
+
+    fn promise_of(&mut self, w: &World, tags: &AliasTags, touch: &Touch) -> usize {
+        let execution = |scope: &Scope| (scope.clone(), self.execution_at(w, scope, touch));
         let promise = Promise {
             tags: tags.clone(),
             executions: tags.within.iter().chain(&tags.apart_from).map(execution).collect(),
@@ -173,12 +212,10 @@ impl<'a> Accesses<'a> {
     /// which is read against the side.
     fn renewed(&self, w: &mut World, scopes: &[&Scope], a: &Touch, b: &Touch) -> Term {
         let between = &self.declarations[a.declared.min(b.declared)..a.declared.max(b.declared)];
-        let relevant = between.iter().filter(|(declared, ..)| scopes.iter().any(|scope| declared.contains(scope)));
-        let ran = |(_, guard, instance): &(_, Guard, u32)| match *instance > a.instance.min(b.instance)
-            && self.role == Role::Source
-        {
-            true => Term::TRUE,
-            false => w.guards.term(*guard),
+        let relevant = between.iter().filter(|(_, declared)| scopes.iter().any(|scope| declared.contains(scope)));
+        let ran = |(declaration, _): &(Declaration, _)| match declaration {
+            Declaration::Executed { guard, .. } => w.guards.term(*guard),
+            Declaration::Head { .. } => w.t.bool(self.role == Role::Source),
         };
         let ran: Vec<Term> = relevant.map(ran).collect();
         w.t.any(ran)
@@ -332,7 +369,7 @@ impl<'a> Accesses<'a> {
     ) -> bool {
         let kinds: BTreeSet<(usize, bool)> = self.tagged.iter().map(|it| (it.promise, it.touch.write)).collect();
         let clash = |a: (usize, bool), b: (usize, bool)| {
-            ((a.1 || b.1) && !separated.contains(&(a.0, b.0))).then(|| self.conflict(a.0, b.0)).flatten().map(|it| it.0)
+            ((a.1 || b.1) && !separated.contains(&(a.0, b.0))).then(|| self.conflict(a.0, b.0)).flatten()
         };
         let matters: BTreeSet<_> = kinds.iter().filter(|a| kinds.iter().any(|b| clash(**a, *b).is_some())).collect();
         let theirs = &source.tagged;
@@ -359,7 +396,12 @@ impl<'a> Accesses<'a> {
         }
         mapped.iter().all(|a| {
             mapped.iter().all(|b| {
-                let kept = |instance: u32| source.conflict(a.2, b.2).is_some_and(|theirs| theirs.0 <= instance);
+                let kept = |(instance, scopes): (u32, Vec<&Scope>)| {
+                    let Some((wider, theirs)) = source.conflict(a.2, b.2) else { return false };
+                    let in_source = source.promises[a.2].coincidences(&source.promises[b.2], &theirs);
+                    let in_target = self.promises[a.0].coincidences(&self.promises[b.0], &scopes);
+                    wider <= instance && (in_source.is_empty() || in_source == in_target)
+                };
                 clash((a.0, a.1), (b.0, b.1)).is_none_or(kept)
             })
         })

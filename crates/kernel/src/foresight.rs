@@ -39,14 +39,12 @@ impl<'a> Matching<'a, '_> {
         let instance = self.target.summaries.len() as u32 + self.finished;
         let (entry, progress, mut shape) = (Point::of(edge), x.progress(cut.id), Shape::default());
         let (undefined, touches, tested) = (x.run.undefined.len(), x.run.touches.len(), self.tested.len());
-        let declarations = x.run.declarations.len();
         for _ in 0..MAX_PASSES {
             let outer_instance = std::mem::replace(&mut x.w.instance, instance);
             let (head, unknowns) = exec::any_point(x.w, variables_key(Role::Source, instance), &shape, &entry);
             let back = x.scout(self, cut, &head.edge(edge), 1)?.as_ref().map(Point::of);
             x.w.instance = outer_instance;
             let accesses = x.run.touches.split_off(touches);
-            x.run.declarations.truncate(declarations);
             let Some(back) = back else { break };
             let wider = shape.covering(x.w, &head, &back)?;
             if wider.events {

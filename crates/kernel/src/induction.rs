@@ -56,7 +56,8 @@ impl<'a> Matching<'a, '_> {
         Ok(())
     }
 
-    /// The paths that take a step and those that wait together are all the paths, whatever tells them apart.
+    /// The paths that take a step and those that wait together are all the paths, whatever tells them apart. That must not be
+    /// undef, or one run would be on both.
     fn catch_up(
         &mut self,
         x: &mut Exec<'a, '_>,
@@ -71,8 +72,10 @@ impl<'a> Matching<'a, '_> {
             .get(lane)
             .zip(summary.and_then(|it| it.entry.lanes.get(slot)))
             .map(|(a, b)| [a.bits, b.bits]);
-        let is_comparable =
-            |[own, tgt]: &[Term; 2]| x.w.t.width(*own) == x.w.t.width(*tgt) && value::may_adopt(x.w, *tgt);
+        let is_comparable = |&[own, tgt]: &[Term; 2]| {
+            let is_steady = x.w.is_steady(own) && x.w.is_steady(tgt);
+            x.w.t.width(own) == x.w.t.width(tgt) && is_steady && value::may_adopt(x.w, tgt)
+        };
         let Some([own, tgt]) = ends.filter(is_comparable) else {
             return Err(rejected("it catches up with what is not there"));
         };
@@ -124,15 +127,12 @@ impl<'a> Matching<'a, '_> {
             self.constants = known_constants(x.w, inside);
         }
         self.obligations.extend(related.obligations(x.w, &summary.entry, &related.entry, false));
+        self.obligations.extend(related.places_are_steady(x.w));
 
         let (first_step, first_touch) = (x.run.steps.len(), x.run.touches.len());
-        let mut next = Some(related.head.edge(&edge));
         let copies = related.relation.pending.iter().any(|range| range.is_copied);
         let copied = memory::read_undef_by_place(x.w, copies);
-        for _ in 0..steps {
-            let Some(edge) = next else { break };
-            next = x.advance(self, cut, edge)?;
-        }
+        let mut next = x.any_iteration(instance, |x| self.advance_by(x, cut, related.head.edge(&edge), steps))?;
         self.constants.clear();
         memory::read_undef_by_place(x.w, copied);
         // The separations hold where the window ends, and say nothing of the entry.
@@ -141,10 +141,9 @@ impl<'a> Matching<'a, '_> {
         let going_round: Vec<_> = related.relation.invariants.iter().map(going_round).collect();
         memory::assume_apart(x.w, Vec::new());
         if let Some(edge) = next.as_ref().filter(|_| related.relation.looks_ahead) {
-            let (touches, declarations) = (x.run.touches.len(), x.run.declarations.len());
+            let touches = x.run.touches.len();
             x.scout(self, cut, edge, 1)?;
             x.run.touches.truncate(touches);
-            x.run.declarations.truncate(declarations);
         }
         if let Some(theirs) = &summary.back {
             let (guard, again) = (theirs.state.guard, true);
@@ -180,6 +179,15 @@ impl<'a> Matching<'a, '_> {
         let (steps, touches) = (first_step..x.run.steps.len(), first_touch..x.run.touches.len());
         self.phases.push(Phase { related, function, owners, back, steps, touches });
         Ok(exec::merge_edges(x.w, bypass.into_iter().chain(next).collect()))
+    }
+
+    fn advance_by(&mut self, x: &mut Exec<'a, '_>, cut: &Cut, edge: Edge, steps: u32) -> Res<Option<Edge>> {
+        let mut next = Some(edge);
+        for _ in 0..steps {
+            let Some(edge) = next else { break };
+            next = x.advance(self, cut, edge)?;
+        }
+        Ok(next)
     }
 
     /// The part of an edge on which the target is not at `theirs`.
@@ -222,7 +230,7 @@ impl<'a> Matching<'a, '_> {
         let (outer_instance, was_finishing) =
             (std::mem::replace(&mut x.w.instance, instance), std::mem::replace(&mut self.finishing, true));
         let (head, unknowns) = exec::any_point(x.w, variables_key(Role::Source, instance), &before, &entry);
-        let back = x.advance(self, cut, head.edge(edge))?.as_ref().map(Point::of);
+        let back = x.any_iteration(instance, |x| x.advance(self, cut, head.edge(edge)))?.as_ref().map(Point::of);
         (x.w.instance, self.finishing) = (outer_instance, was_finishing);
         let Some(back) = back else { return Ok(()) };
 

@@ -359,6 +359,16 @@ impl<'a> Related<'a> {
         obligations.into_iter().map(|(condition, topic)| Obligation { guard, condition, topic }).collect()
     }
 
+    /// A cell or a pending range is at one place, however undef is read. The accesses of an iteration show that.
+    pub(crate) fn places_are_steady(&self, w: &mut World) -> Option<Obligation> {
+        let of_cells = self.relation.cells.iter().flat_map(|cell| [cell.at.block, cell.at.address]);
+        let of_ranges = self.relation.pending.iter().flat_map(|it| [it.first.at.block, it.first.at.address, it.length]);
+        let ways: Vec<Term> = of_cells.chain(of_ranges).map(|term| value::may_vary(w, term)).collect();
+        let (guard, condition) = (self.summary.head.state.guard, w.t.any(ways));
+        let topic = Topic::State { instance: self.summary.instance };
+        (condition != Term::FALSE).then_some(Obligation { guard, condition, topic })
+    }
+
     /// When an invariant is false: at the head, on entry, and on going round. Each comes with its guard.
     pub(crate) fn denials(&self, w: &mut World, invariant: &Invariant, back: Option<&Point>) -> Vec<(Guard, Term)> {
         let summary = &self.summary;

@@ -120,7 +120,7 @@ impl<'a> Guide<'a> for Summariser<'a> {
         }
 
         let (steps, touches, parent) = (x.run.steps.len(), x.run.touches.len(), self.inside.replace(instance));
-        let mut back = x.advance(self, &cut, head.edge(&edge))?.as_ref().map(Point::of);
+        let mut back = x.any_iteration(instance, |x| x.advance(self, &cut, head.edge(&edge)))?.as_ref().map(Point::of);
         self.inside = parent;
         let shape = before.covering(x.w, &head, back.as_ref().unwrap_or(&head))?;
         self.widened |= shape != before;

@@ -24,7 +24,7 @@ mod world;
 
 pub use call::is_made_undefined;
 pub use exec::{
-    Cut, Difference, Edge, Event, EventKind, Exec, Fault, Guard, Guide, Point, Program, Progress, Region, Res, Run,
+    Cut, Declaration, Difference, Edge, Event, EventKind, Exec, Fault, Guard, Guide, Point, Program, Progress, Region, Res, Run,
     Sampler, Shape, State, Step, Stop, Undefined, Unknowns, View, excess, is_defined,
 };
 pub use exec::{Frame, Side, Snapshot};

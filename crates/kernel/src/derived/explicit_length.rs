@@ -10,7 +10,7 @@ use llrefine_ir::{
 use llrefine_sem::Side;
 use llrefine_sem::pure::Operation;
 use llrefine_sem::value::Fold;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What a value of the loop is, in an iteration that takes `length` elements after `done` others.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,6 +54,8 @@ struct Reader<'a> {
     body: &'a [Inst],
     found: Loop<'a>,
     shapes: FxHashMap<ValueId, Shape>,
+    /// The scalars that are computed in the loop with a flag, or from one that is.
+    flagged: FxHashSet<ValueId>,
 }
 
 fn is(operand: &Operand, inst: &Inst) -> bool {
@@ -139,17 +141,22 @@ impl<'a> Reader<'a> {
         matches!(ty, Type::Vector { len, scalable: true, .. } if u64::from(*len) == self.found.lanes)
     }
 
+    /// Whether a scalar of the loop may be poison for one element and not for the next. All the lanes share the first's.
+    fn may_be_poison_for_some(&self, operand: &Operand) -> bool {
+        matches!(operand.value, Value::Local(value) if self.flagged.contains(&value))
+    }
+
     /// The shape of a result that is made lane by lane from these operands.
     fn common_shape<'o>(&self, operands: impl IntoIterator<Item = &'o Operand>) -> Option<Shape> {
         operands.into_iter().try_fold(Shape::Splat, |all, operand| match (all, self.shape(operand)?) {
-            (_, FIXED | Shape::Splat) => Some(all),
+            (_, FIXED | Shape::Splat) => (!self.may_be_poison_for_some(operand)).then_some(all),
             (Shape::Splat, own @ (Shape::Forward | Shape::Backward)) => Some(own),
             (_, own) => (all == own).then_some(all),
         })
     }
 
     /// The shape of a scalar. All that moves is as wide as an address, so that it wraps as an address does.
-    fn affine(&self, inst: &Inst) -> Option<Shape> {
+    fn affine(&mut self, inst: &Inst) -> Option<Shape> {
         let layout = &self.side.module.layout;
         let parts = |at: usize| match self.shape(&inst.operands[at])? {
             Shape::Affine { done, length } => Some([done, length]),
@@ -182,7 +189,11 @@ impl<'a> Reader<'a> {
         // One lane at a time, the length is one, so its other values must not be able to make poison.
         let may_overflow_unseen = *flags != Flags::default() && scaled.iter().any(|(parts, _)| parts[1] != 0);
         (inst.operands.iter().all(is_as_wide) && !may_overflow_unseen).then_some(())?;
-        Some(Shape::Affine { done: sum(0)?, length: sum(1)? })
+        let shape = Shape::Affine { done: sum(0)?, length: sum(1)? };
+        if *flags != Flags::default() || inst.operands.iter().any(|operand| self.may_be_poison_for_some(operand)) {
+            self.flagged.extend(inst.result);
+        }
+        Some(shape)
     }
 
     /// Notes an access of elements of type `ty`, and gives the order of their lanes.
@@ -198,6 +209,10 @@ impl<'a> Reader<'a> {
             Shape::Forward => (Shape::Forward, None),
             _ => return None,
         };
+        // The first element's pointer serves all the lanes, and the narrow loop checks it only if that lane is enabled.
+        let mut alignments = inst.call()?.arg_attrs.iter().filter_map(|attrs| attrs.int(Attribute::Align));
+        let is_as_good_for_all = !self.may_be_poison_for_some(pointer) && alignments.all(|align| size % align == 0);
+        (is_as_good_for_all || constant(mask) == Some(-1)).then_some(())?;
         self.found.accesses.push(Access { inst, pointer, writes: inst.ty == Type::Void, size, stride });
         [Shape::Splat, shape].contains(&self.shape(mask)?).then_some(shape)
     }
@@ -336,6 +351,6 @@ pub(super) fn recognise<'a>(side: Side<'a>, block: BlockId, length: &'a Inst) ->
     (1..1 << 31).contains(&(u64::from(most) * lanes)).then_some(())?;
     let found = Loop { length, lanes, accesses: Vec::new(), reducing: Vec::new() };
     let body = &side.function.blocks[block.0 as usize].insts;
-    let mut reader = Reader { side, block, body, found, shapes: FxHashMap::default() };
+    let mut reader = Reader { side, block, body, found, shapes: FxHashMap::default(), flagged: FxHashSet::default() };
     reader.read().map(|()| reader.found)
 }

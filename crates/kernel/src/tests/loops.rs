@@ -137,3 +137,25 @@ fn a_loop_of_the_target_is_paired_only_once() {
     fails(&pair(&[]), Script { moves: vec![Move::Pair { instance: 2, steps: 1 }], ..lockstep() }, "must be matched");
     fails(&pair(&[]), Script { moves: vec![Move::Pair { instance: 0, steps: 1 }], ..lockstep() }, "must be matched");
 }
+
+#[test]
+fn the_source_does_not_catch_up_by_undef() {
+    let from_undef = pair(&[]).replace("%sum = phi i8 [ 0,", "%sum = phi i8 [ undef,");
+    let moves = vec![Move::CatchUp { lane: 1, instance: 1, slot: 0 }, IN_STEP];
+    fails(&from_undef, Script { moves, ..lockstep() }, "catches up with what is not there");
+}
+
+#[test]
+fn a_cell_is_not_at_a_place_that_undef_chooses() {
+    let at_the_argument = |_: &mut Workbench, summary: &Summary| {
+        let (address, block) = (summary.entry.lanes[2].bits, summary.entry.lanes[2].block);
+        let at = llrefine_sem::Location { block, address };
+        let cells = vec![Cell { region: None, at, size: 1, pointer: false }];
+        Relation { cells, ..links(&[Link::Slot(0), Link::Slot(1), Link::Slot(2), Link::Own]) }
+    };
+    let text = pair(&[("add i8 %sum, %i", "add i8 %i, %sum")])
+        .replace("%odd =", "%q = phi ptr [ %p, %entry ], [ %q, %latch ]\n %odd =");
+    let script = || Script { relation: at_the_argument, ..lockstep() };
+    fails(&text.replace("%n)", "%n, ptr %p)"), script(), "State");
+    proves(&text.replace("%n)", "%n, ptr noundef %p)"), script());
+}

@@ -1,5 +1,6 @@
 //! Control flow: terminators, joins, and the steps from which a guide runs a loop.
 
+use super::Declaration;
 use super::join;
 use crate::attr;
 use crate::attr::loop_properties;
@@ -212,11 +213,23 @@ impl<'a> Exec<'a, '_> {
         self.arrive(guide, cut)
     }
 
-    /// Runs up to `iterations` ahead for the sake of their undefined behaviour, and forgets all else but where
-    /// they lead.
+    /// Runs what stands for every iteration of a loop instance.
+    pub fn any_iteration<T>(&mut self, instance: u32, run: impl FnOnce(&mut Self) -> T) -> T {
+        let (head, outer) = (self.run.declarations.len(), std::mem::replace(&mut self.inside, instance));
+        self.run.declarations.push(Declaration::Head { end: head });
+        let result = run(self);
+        self.run.declarations[head] = Declaration::Head { end: self.run.declarations.len() };
+        self.inside = outer;
+        result
+    }
+
+    /// Runs up to `iterations` ahead for the sake of their undefined behaviour, and forgets all else but where they lead.
+    /// Their accesses are kept, unless they declare alias scopes: those iterations will be run again, in the same scopes.
     pub fn scout(&mut self, guide: &mut dyn Guide<'a>, cut: &Cut, edge: &Edge, iterations: u32) -> Res<Option<Edge>> {
         let releases = memory::side(self.w).releases.len();
         let env = self.frame().env.clone();
+        let (touches, footprints, declarations) =
+            (self.run.touches.len(), self.run.footprints.len(), self.run.declarations.len());
         self.scouting = Some((self.frames.len(), cut.id));
         let mut next = Some(edge.clone());
         for _ in 0..iterations {
@@ -224,6 +237,10 @@ impl<'a> Exec<'a, '_> {
             next = self.advance(guide, cut, edge)?;
         }
         self.scouting = None;
+        self.run.footprints.truncate(footprints);
+        if self.run.declarations.drain(declarations..).count() > 0 {
+            self.run.touches.truncate(touches);
+        }
         self.frame_mut().env = env;
         memory::side(self.w).releases.truncate(releases);
         Ok(next)

@@ -111,6 +111,15 @@ pub struct Step<'a> {
     pub value: Val,
 }
 
+/// Where alias scopes start anew.
+#[derive(Clone, Copy)]
+pub enum Declaration<'a> {
+    /// An execution of `llvm.experimental.noalias.scope.decl`, with the loop instance that it is in, or zero.
+    Executed { inst: &'a Inst, guard: Guard, inside: u32 },
+    /// The head of an arbitrary iteration. Earlier iterations may have executed those that follow, up to `end`.
+    Head { end: usize },
+}
+
 /// The behaviour of one side.
 #[derive(Default)]
 pub struct Run<'a> {
@@ -121,8 +130,7 @@ pub struct Run<'a> {
     pub touches: Vec<Touch<'a>>,
     /// Those of the calls that carry alias metadata.
     pub footprints: Vec<Footprint<'a>>,
-    /// Each execution of `llvm.experimental.noalias.scope.decl`, with its loop instance.
-    pub declarations: Vec<(&'a Inst, Guard, u32)>,
+    pub declarations: Vec<Declaration<'a>>,
     /// The paths that were cut off at a loop's bound.
     pub cut: Vec<Guard>,
     /// Defined functions that were called and not followed.
@@ -195,6 +203,8 @@ pub struct Exec<'a, 'w> {
     pub(crate) span: Span,
     /// While set, the body of this loop (at this depth of frames) is run only to learn its undefined behaviour.
     pub(crate) scouting: Option<(usize, LoopId)>,
+    /// The loop instance whose arbitrary iteration is being run, or zero.
+    pub(crate) inside: u32,
     /// The names of the other side's blocks that do more than jump.
     pub(crate) working_blocks: OnceCell<FxHashSet<&'a str>>,
     pub deadline: Instant,
@@ -226,6 +236,7 @@ impl<'a, 'w> Exec<'a, 'w> {
             frames: vec![Frame::new(program.function, program.nest.clone(), Vec::new())],
             span: program.function.span,
             scouting: None,
+            inside: 0,
             working_blocks: OnceCell::new(),
             deadline,
             ticks: 0,

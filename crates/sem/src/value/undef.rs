@@ -177,6 +177,29 @@ fn essence(w: &World, mut term: Term) -> Term {
     }
 }
 
+/// A condition that holds wherever two readings of undef can give a term different values.
+pub fn may_vary(w: &mut World, term: Term) -> Term {
+    if w.is_steady(term) {
+        return Term::FALSE;
+    }
+    let flags: FxHashMap<Term, Term> = w.readings.several.iter().map(|(flag, term)| (*term, *flag)).collect();
+    let mut varies = FxHashMap::default();
+    for part in w.t.reachable(&[term]) {
+        let node = w.t.node(part).clone();
+        let of = |arg: &Term| varies[arg];
+        let by_operands = match (&node.kind, &node.args[..]) {
+            _ if w.is_reading(part) => Term::TRUE,
+            (Kind::Ite, [condition, yes, no]) => {
+                let chosen = w.t.ite(*condition, of(yes), of(no));
+                w.t.or(of(condition), chosen)
+            }
+            (_, args) => w.t.any(args.iter().map(of)),
+        };
+        varies.insert(part, flags.get(&part).map_or(by_operands, |flag| w.t.and(by_operands, *flag)));
+    }
+    varies[&term]
+}
+
 /// The result of an operation on `operands`, whose readings are independent.
 pub fn computed(w: &mut World, result: Lane, operands: &[Lane], injective: bool) -> Lane {
     let varies = w.t.any(operands.iter().map(|lane| lane.varies));
