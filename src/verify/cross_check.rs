@@ -10,8 +10,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 const METHOD: &str = "the reference interpreter";
+const LESS_DEFINED: &str = "Source is more defined than target";
 /// About one environment in thirty makes a given input undef.
-const UNDEF_TRIALS: u64 = 1000;
+const UNDEF_TRIALS: u64 = 600;
 
 /// Looks for a difference with the reference interpreter alone. The verdict is `incorrect` or `unknown`.
 pub fn test(source: Side, target: Side, settings: Settings, may_go_on: &dyn Fn() -> bool) -> Outcome {
@@ -57,14 +58,21 @@ fn test_each_scale(
 
 /// A counterexample for a pair that holds where nothing is undef. The prover confirms one only for arguments that are
 /// wholly undef, while the interpreter holds a set of any members, in memory and in the results of calls too.
+///
+/// LangRef does not settle whether a value that is undef in part counts as undef for a branch or a callee, so such a value
+/// must show in what the function gives back.
 pub fn refute_with_undef(goal: &Goal, deadline: Instant) -> Option<Outcome> {
     let Mode { undef_inputs, poison_inputs: _, poison_in_memory: _, machine_target, strict_source } = goal.mode();
     (undef_inputs && !machine_target && !strict_source).then_some(())?;
     let settings =
         Settings { trials: UNDEF_TRIALS, poison_inputs: false, poison_in_memory: false, ..Settings::default() };
-    let mut outcome = test(goal.source(), goal.target(), settings, &|| Instant::now() < deadline);
-    outcome.counterexample.as_mut()?.needs = vec![Habit::Undef];
-    Some(outcome)
+    let refute = |partial_undef: bool| {
+        let settings = Settings { partial_undef, ..settings };
+        let mut outcome = test(goal.source(), goal.target(), settings, &|| Instant::now() < deadline);
+        outcome.counterexample.as_mut()?.needs = vec![Habit::Undef];
+        (!partial_undef || outcome.reason != LESS_DEFINED).then_some(outcome)
+    };
+    refute(false).or_else(|| refute(true))
 }
 
 fn summary(Tally { trials, agreed, undefined, obstacle, .. }: Tally) -> String {
@@ -81,7 +89,7 @@ fn summary(Tally { trials, agreed, undefined, obstacle, .. }: Tally) -> String {
 fn refutation(difference: Difference) -> Outcome {
     let Difference { mismatch, mut explanation, place, violated, inputs, environment, source, target, .. } = difference;
     let reason = match mismatch {
-        Mismatch::UndefinedBehaviour | Mismatch::Event => "Source is more defined than target",
+        Mismatch::UndefinedBehaviour | Mismatch::Event => LESS_DEFINED,
         Mismatch::Ending => "Source and target don't have the same return domain",
         Mismatch::Poison => "Target is more poisonous than source",
         Mismatch::Undef => "Target's return value is more undefined",

@@ -265,14 +265,12 @@ pub(crate) fn pointer_from_integer(x: &mut Exec, lane: Lane, space: u32) -> Lane
         return pointer;
     }
     x.w.assume(INTEGER_POLICY);
-    if x.w.precision.machine_target && !x.w.is_source() && x.w.sampler.is_none() {
-        let byte = x.w.t.int(x.w.address_bits, 1);
-        let is_owner = blocks::in_bounds(x.w, pointer, byte);
-        let is_not_owner = x.w.t.not(is_owner);
-        x.w.approximate_if(is_not_owner, "it needs an address of the machine code to miss the block that lies there");
-    }
     x.w.blocks.sides[x.w.role as usize].from_integers = true;
     let contributors = self::contributors(x.w, lane.bits);
+    let is_of_machine = x.w.precision.machine_target && !x.w.is_source() && x.w.sampler.is_none();
+    if is_of_machine && contributors.is_empty() {
+        x.w.approximate_if(Term::TRUE, "which block lies at an address of the machine code is not modelled");
+    }
     for &exposed in &contributors {
         let based = Lane { block: exposed.block, targets: exposed.targets, ..pointer };
         let nothing = x.w.t.zero(x.w.address_bits);
