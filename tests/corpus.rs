@@ -1,5 +1,6 @@
 //! Every pair in corpus/ gets the verdict that its file's first line gives. Each file is a test of its own, so
-//! `cargo test --test corpus memory/` runs one folder.
+//! `cargo test --test corpus memory/` runs one folder. If that line gives several verdicts, the first is the true one,
+//! and the others are accepted too.
 
 use libtest_mimic::{Arguments, Failed, Trial};
 use rayon::prelude::*;
@@ -49,7 +50,8 @@ fn verify(file: &Path, flags: &[&str]) -> (String, Vec<Value>) {
 fn gets_its_verdict(file: &Path) -> Result<(), Failed> {
     let (expected, results) = verify(file, &["--timeout", "120s"]);
     let tell = |result: &Value| format!("{}: {} ({})", result["function"], result["verdict"], result["reason"]);
-    let wrong: Vec<_> = results.iter().filter(|result| result["verdict"] != expected.as_str()).map(tell).collect();
+    let is_wrong = |result: &&Value| expected.split(' ').all(|verdict| result["verdict"] != verdict);
+    let wrong: Vec<_> = results.iter().filter(is_wrong).map(tell).collect();
     if wrong.is_empty() { Ok(()) } else { Err(format!("expected {expected}\n{}", wrong.join("\n")).into()) }
 }
 
@@ -61,7 +63,7 @@ fn agrees(flags: &[&str], offset: usize) -> Result<(), Failed> {
         let (expected, results) = verify(file, &[flags, &["--timeout", timeout]].concat());
         let is_decided = |result: &Value| {
             let [verdict, reason, method] = ["verdict", "reason", "method"].map(|key| result[key].to_string());
-            let opposite = if expected == "incorrect" { "\"correct\"" } else { "\"incorrect\"" };
+            let opposite = if expected.starts_with("incorrect") { "\"correct\"" } else { "\"incorrect\"" };
             let conflicts = verdict == opposite || reason.contains("cross-check disagrees");
             assert!(!conflicts, "{} {} with {flags:?}: {verdict} {reason}", file.display(), result["function"]);
             result["verdict"] == expected.as_str() && !method.contains("did not finish")

@@ -6,7 +6,6 @@ mod cache;
 pub mod certificate;
 mod check;
 mod debug_info;
-mod exports;
 mod fingerprint;
 mod hint;
 mod input;

@@ -3,6 +3,7 @@
 mod blame;
 mod conclude;
 mod cross_check;
+pub mod exports;
 mod datum;
 mod explain;
 mod habit;

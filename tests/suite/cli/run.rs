@@ -144,5 +144,5 @@ fn a_counterexample_at_some_vscale_replays() {
     at.run("test a.ll").exits(1).says("vscale = 2");
     at.run("run a.ll @src '<1,2>'").exits(0).says("=> returns i8 #x02");
     at.run("run a.ll @src '<1,2,3,4>' --vscale 2").exits(0).says("=> returns i8 #x04");
-    at.run("run a.ll @src '<1,2>' --vscale 4000").exits(2).says("for `vscale` 4000");
+    at.run("run a.ll @src '<1,2>' --vscale 4000").exits(2).says("has 8000 lanes");
 }

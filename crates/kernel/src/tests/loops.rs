@@ -151,7 +151,7 @@ fn a_cell_is_not_at_a_place_that_undef_chooses() {
         let (address, block) = (summary.entry.lanes[2].bits, summary.entry.lanes[2].block);
         let at = llrefine_sem::Location { block, address };
         let cells = vec![Cell { region: None, at, size: 1, pointer: false }];
-        Relation { cells, ..links(&[Link::Slot(0), Link::Slot(1), Link::Slot(2), Link::Own]) }
+        Relation { cells, ..links(&[Link::Slot(0), Link::Slot(1), Link::Slot(2), Link::Kept]) }
     };
     let text = pair(&[("add i8 %sum, %i", "add i8 %i, %sum")])
         .replace("%odd =", "%q = phi ptr [ %p, %entry ], [ %q, %latch ]\n %odd =");

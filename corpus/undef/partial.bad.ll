@@ -1,5 +1,5 @@
-; expect: unknown
-; These go wrong only for a set such as {0, 1}, so they must not be proved.
+; expect: incorrect
+; These go wrong only for a set such as {0, 1}.
 
 define i8 @src_sum(i8 %x) {
   ret i8 %x
