@@ -1,11 +1,11 @@
 //! Undefined behaviour that takes two accesses: `!tbaa` and alias scopes. A call that carries them counts as an access.
 
 use super::Pair;
-use llrefine_ir::analysis::{AliasTags, Scope, copied_fields, scopes_in};
+use llrefine_ir::analysis::{AliasTags, Scope, copied_fields, scopes_in, scopes_of_parameters};
 use llrefine_ir::{Attribute, Metadata, Module, Value};
 use llrefine_sem::exec;
 use llrefine_sem::memory;
-use llrefine_sem::{Declaration, Guard, Lane, Location, Mem, Query, Role, Run, Touch, Undefined, World};
+use llrefine_sem::{Declaration, Declarer, Guard, Lane, Location, Mem, Query, Role, Run, Touch, Undefined, World};
 use llrefine_term::Term;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
@@ -103,7 +103,8 @@ fn declared_scopes(module: &Module, run: &Run, at: usize) -> Vec<Scope> {
         Declaration::Head { end } => at..end,
     };
     let scopes = |declaration: &Declaration| match declaration {
-        Declaration::Executed { inst, .. } => match inst.operands.first().map(|operand| &operand.value) {
+        Declaration::Executed { by: Declarer::Callee(function, exclusive), .. } => scopes_of_parameters(function, *exclusive),
+        Declaration::Executed { by: Declarer::Intrinsic(inst), .. } => match inst.operands.first().map(|operand| &operand.value) {
             Some(Value::Metadata(list)) => scopes_in(module, list),
             _ => Vec::new(),
         },
@@ -147,16 +148,19 @@ impl<'a> Accesses<'a> {
         let mut accesses =
             Accesses { role, promises: Vec::new(), tagged: Vec::new(), declarations: declarations.collect() };
         let mut known: FxHashMap<_, AliasTags> = FxHashMap::default();
-        let annotated = run.touches.iter().filter(|touch| !touch.inst.metadata.is_empty() || !touch.calls.is_empty());
+        let is_plain = |it: &Touch| it.inst.metadata.is_empty() && it.calls.is_empty() && it.exclusions.is_empty();
+        let annotated = run.touches.iter().filter(|touch| !is_plain(touch));
         let of_calls = run.footprints.iter().map(|call| (&call.touch, Some((call.guard, call.around))));
         let mut classes = FxHashMap::default();
         for (whole, call) in annotated.map(|touch| (touch, None)).chain(of_calls) {
             for (touch, field) in with_fields(w, module, whole) {
-                let key =
-                    (&touch.inst.metadata, field, touch.calls.iter().map(|call| &call.metadata).collect::<Vec<_>>());
+                let of_calls: Vec<_> = touch.calls.iter().map(|call| &call.metadata).collect();
+                let of_callees: Vec<_> = touch.exclusions.iter().map(|it| (&it.function.name, it.exclusive, it.origin)).collect();
+                let key = (&touch.inst.metadata, field, of_calls, of_callees);
                 let tags = known.entry(key.clone()).or_insert_with(|| {
                     let mut tags = AliasTags::of(module, touch.inst, field);
                     touch.calls.iter().for_each(|call| tags.inherit(module, call));
+                    touch.exclusions.iter().for_each(|it| tags.add_parameters(it.function, it.exclusive, it.origin));
                     tags
                 });
                 let has_scopes = !tags.within.is_empty() || !tags.apart_from.is_empty();
@@ -408,14 +412,14 @@ impl<'a> Accesses<'a> {
     }
 }
 
-/// The inliner turns `noalias` parameters into scopes. Those of a followed callee are not modelled in the source, so
-/// they may excuse the target's `collisions`.
+/// The inliner turns `noalias` parameters into scopes. Those of a followed callee are modelled only as far as its text
+/// shows what a pointer is based on, so they may excuse the target's `collisions`.
 pub fn approximate_inlined_noalias(w: &mut World, pair: &Pair, collisions: &[Undefined]) {
     let mut callees = pair.source.inlined.iter().filter_map(|name| pair.source.module.function(name));
     if callees.any(|callee| callee.param_attrs.iter().any(|attrs| attrs.has(Attribute::NoAlias))) {
         for atom in collisions {
             let happens = w.t.and(w.guards.term(atom.guard), atom.condition);
-            w.approximate_anywhere_if(happens, "`noalias` in a callee of the source is not modelled");
+            w.approximate_anywhere_if(happens, "`noalias` in a callee of the source is not modelled exactly");
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Alias metadata: which pairs of accesses `!tbaa`, `!alias.scope` and `!noalias` forbid to overlap.
 
-use crate::{Inst, Metadata, MetadataId, MetadataKind, Module, Operand, Value};
+use super::Origin;
+use crate::{Function, Inst, Metadata, MetadataId, MetadataKind, Module, Name, Operand, Value};
 use rustc_hash::FxHashMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Range;
@@ -10,6 +11,8 @@ pub struct Scope {
     /// Tells scopes of one module apart.
     pub id: Option<MetadataId>,
     pub domain: Option<MetadataId>,
+    /// The function whose `noalias` parameter it stands for, if it is in no metadata. That is then its domain.
+    pub function: Option<Name>,
     /// A guess at what it is called in another module. Scopes with no name share one.
     pub name: String,
 }
@@ -30,9 +33,19 @@ fn text(items: &[Metadata]) -> String {
 pub fn scopes_in(module: &Module, list: &Metadata) -> Vec<Scope> {
     let scope = |node: &Metadata| {
         let parts = items(module, node);
-        Scope { id: id(node), domain: parts.get(1).and_then(id), name: text(parts) }
+        Scope { id: id(node), domain: parts.get(1).and_then(id), function: None, name: text(parts) }
     };
     items(module, list).iter().map(scope).collect()
+}
+
+/// The scopes that stand for these `noalias` parameters of a function, a bit for each. They are named as the inliner's are.
+pub fn scopes_of_parameters(function: &Function, parameters: u64) -> Vec<Scope> {
+    let scope = |at: usize| {
+        let own = &function.values[at].name;
+        let name = if crate::is_numbered(own) { format!("argument {at}") } else { format!("%{own}") };
+        Scope { id: None, domain: None, function: Some(function.name.clone()), name: format!("{}: {name}", function.name) }
+    };
+    (0..function.signature.params.len()).filter(|at| parameters & Origin::bit(*at) != 0).map(scope).collect()
 }
 
 /// The scopes that an instruction's metadata of this kind lists.
@@ -140,6 +153,13 @@ impl AliasTags {
         self.apart_from.extend(scopes(module, call, MetadataKind::NoAlias));
     }
 
+    /// LangRef "noalias": while a function runs, what is based on one of these parameters is apart from what is not.
+    pub fn add_parameters(&mut self, function: &Function, exclusive: u64, origin: Origin) {
+        let is_of_those_alone = origin == Origin { parameters: origin.parameters & exclusive, ..Origin::default() };
+        self.within.extend(scopes_of_parameters(function, if is_of_those_alone { origin.parameters } else { 0 }));
+        self.apart_from.extend(scopes_of_parameters(function, exclusive & !origin.parameters));
+    }
+
     /// A name for its tbaa tag that is the same in another module, if it has such a tag.
     pub fn type_key(&self) -> Option<String> {
         self.path.first().map(|(base, offset)| format!("{base}+{offset}"))
@@ -179,7 +199,7 @@ impl AliasTags {
     /// In some domain, `other` lists every scope that `self` is within.
     pub fn separating_scopes(&self, other: &AliasTags) -> Option<Vec<&Scope>> {
         self.within.iter().find_map(|scope| {
-            let in_domain: Vec<&Scope> = self.within.iter().filter(|each| each.domain == scope.domain).collect();
+            let in_domain: Vec<&Scope> = self.within.iter().filter(|each| (each.domain, &each.function) == (scope.domain, &scope.function)).collect();
             in_domain.iter().all(|each| other.apart_from.contains(each)).then_some(in_domain)
         })
     }

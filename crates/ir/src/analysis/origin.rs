@@ -7,7 +7,7 @@ use crate::parse::intrinsic::base_name;
 use crate::{Attr, Attrs, CastOp, Function, Inst, Intrinsic, Module, Op, Operand, Type, Value};
 
 /// The things that a value may be based on.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Origin {
     /// A bit for each parameter, as [`Origin::bit`] gives it.
     pub parameters: u64,

@@ -26,7 +26,7 @@ pub(crate) use metadata::{apply_metadata, constants_in, describe, keep_in_ranges
 pub(crate) use of_values::{apply_attrs, defined, dereferenced_bytes, promised_result};
 pub(crate) use opaque::{check_metadata, check_unread_alias_metadata};
 pub(crate) use permission::{is_newly_promised, keep_memory_promises, restricts_memory};
-pub(crate) use provenance::{local_origin, origins_in, outermost_origin};
+pub(crate) use provenance::{begin_exclusive_access, exclusions, local_origin, origins_in, outermost_origin};
 pub(crate) use rule::Route;
 pub(crate) use rule::{Bounds, Rule};
 pub(crate) use rule::{perhaps_undefined_if, perhaps_undefined_now};

@@ -4,9 +4,11 @@
 //! block term of its own, and that travels with the pointer through phis, aggregates, memory, integers and calls.
 
 use super::Bounds;
-use crate::exec::Exec;
+use crate::call::Site;
+use crate::exec::{Declarer, Exec, Frame};
+use crate::memory::Exclusion;
 use crate::value::Lane;
-use llrefine_ir::Operand;
+use llrefine_ir::{Attribute, Function, Operand};
 use llrefine_ir::analysis::{Origin, Origins};
 use llrefine_term::{Kind, Term};
 
@@ -20,13 +22,39 @@ pub(crate) fn origins_in<'x>(x: &'x Exec, depth: usize) -> &'x Origins {
 
 /// What an operand of the running function may be based on, in terms of each running function; innermost first.
 pub(super) fn origins(x: &Exec, operand: &Operand) -> Vec<(usize, Origin)> {
+    in_each_frame(x, local_origin(x, operand))
+}
+
+fn in_each_frame(x: &Exec, innermost: Origin) -> Vec<(usize, Origin)> {
     let outward = |&(depth, origin): &(usize, Origin)| {
         let caller = depth.checked_sub(1)?;
         let passed = x.frames[depth].passed.iter().enumerate().filter(|(at, _)| origin.may_be(*at));
         let whole = passed.fold(Origin { parameters: 0, ..origin }, |all, (_, passed)| all.union(*passed));
         Some((caller, origins_in(x, caller).with_leaks(whole)))
     };
-    std::iter::successors(Some((x.frames.len() - 1, local_origin(x, operand))), outward).collect()
+    std::iter::successors(Some((x.frames.len() - 1, innermost)), outward).collect()
+}
+
+/// The `noalias` parameters of a callee that the source follows hold from here until it returns.
+pub(crate) fn begin_exclusive_access<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, callee: &'a Function) {
+    let is_exclusive = |at: &usize| site.argument_attrs(*at).has(Attribute::NoAlias);
+    let exclusive = (0..callee.signature.params.len().min(63)).filter(is_exclusive).map(Origin::bit).sum();
+    if x.w.is_source() && exclusive != 0 {
+        x.frame_mut().exclusive = exclusive;
+        x.declare_scopes(Declarer::Callee(callee, exclusive));
+    }
+}
+
+/// How an access with this origin stands to those parameters, in each running function that has some.
+pub(crate) fn exclusions<'a>(x: &Exec<'a, '_>, origin: Origin) -> Vec<Exclusion<'a>> {
+    if x.frames.iter().all(|frame| frame.exclusive == 0) {
+        return Vec::new();
+    }
+    let exclusion = |(depth, origin): (usize, Origin)| {
+        let Frame { function, exclusive, .. } = x.frames[depth];
+        (exclusive != 0).then_some(Exclusion { function, exclusive, origin })
+    };
+    in_each_frame(x, origins_in(x, x.frames.len() - 1).with_leaks(origin)).into_iter().filter_map(exclusion).collect()
 }
 
 pub(crate) fn local_origin(x: &Exec, operand: &Operand) -> Origin {

@@ -98,7 +98,7 @@ fn intrinsic<'a>(
         }
         (StackSave, []) => result.push(memory::save_stack(x, inst)),
         (StackRestore, [1]) => return Ok(memory::restore_stack(x, &inst.operands[0], args[0][0]).then_some(result)),
-        (NoAliasScopeDecl, _) => x.run.declarations.push(crate::Declaration::Executed { inst, guard: x.state.guard, inside: x.inside }),
+        (NoAliasScopeDecl, _) => x.declare_scopes(crate::Declarer::Intrinsic(inst)),
         (Constrained, _) => return x.constrained(site, args),
         _ => {
             let Some(operation) = Operation::named(site.name()) else { return Ok(None) };

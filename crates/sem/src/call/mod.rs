@@ -212,6 +212,7 @@ fn inline<'a>(
     let passed = site.inst.operands.iter().map(|operand| attr::local_origin(x, operand)).collect();
     x.frames.push(Frame::new(callee, Rc::new(Nest::new(callee)), passed));
     x.frame_mut().call = Some(site.inst);
+    attr::begin_exclusive_access(x, site, callee);
     x.frame_mut().first_allocation = memory::side(x.w).allocations.len();
     attr::keep_entry_promises(x, &args);
     x.run_body(guide, args)?;

@@ -188,10 +188,16 @@ pub(super) fn record_footprint<'a>(
 ) {
     let kinds = [MetadataKind::NoAlias, MetadataKind::AliasScope, MetadataKind::Tbaa];
     let insts = x.frames.iter().filter_map(|frame| frame.call).chain([site.inst]);
-    if !insts.into_iter().any(|inst| kinds.iter().any(|kind| inst.attachment(*kind).is_some())) {
+    if insts.into_iter().any(|inst| kinds.iter().any(|kind| inst.attachment(*kind).is_some())) {
+        x.w.assume("the alias metadata of a call covers all that happens during the call");
+    } else if x.frames.iter().all(|frame| frame.exclusive == 0) {
         return;
     }
-    x.w.assume("the alias metadata of a call covers all that happens during the call");
+    let errno = Behaviour::READS_ERRNO | Behaviour::WRITES_ERRNO;
+    let elsewhere = Behaviour::READS | Behaviour::WRITES | Behaviour::SYNCHRONISES | errno;
+    let pointers = site.inst.operands.iter().filter(|operand| !matches!(operand.ty.scalar(), Type::Int(_) | Type::Float(_)));
+    let origins = pointers.map(|operand| attr::local_origin(x, operand));
+    let origin = origins.fold(Origin { unknown: effects.may(elsewhere), ..Origin::default() }, Origin::union);
     let address = x.w.input(Unknown::AccessedAddress, &[handle], x.w.address_bits, 0);
     let (address, block) = (x.w.number(address), x.w.input(Unknown::AccessedBlock, &[handle], BLOCK_BITS, 0));
     let (pointer, length) = (Lane { block, ..x.w.null_based(address) }, x.w.t.int(x.w.address_bits, 1));
@@ -205,7 +211,7 @@ pub(super) fn record_footprint<'a>(
         let key = x.w.t.bool(write);
         let accesses = x.w.input(Unknown::Accesses, &[handle, key], 1, 0);
         let touch = memory::touch(x, site.inst, (pointer, Origin::UNKNOWN), length, write, accesses);
-        let touch = crate::Touch { index: handle, ..touch };
+        let touch = crate::Touch { index: handle, exclusions: attr::exclusions(x, origin), ..touch };
         x.run.footprints.push(Footprint { touch, guard: x.state.guard, around });
         if x.w.precision.expand {
             let objects = x.w.t.int(BLOCK_BITS, crate::OBJECT);

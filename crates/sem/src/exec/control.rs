@@ -1,6 +1,6 @@
 //! Control flow: terminators, joins, and the steps from which a guide runs a loop.
 
-use super::Declaration;
+use super::{Declaration, Declarer};
 use super::join;
 use crate::attr;
 use crate::attr::loop_properties;
@@ -211,6 +211,10 @@ impl<'a> Exec<'a, '_> {
         let nest = self.frame().nest.clone();
         self.run_items(guide, &nest.get(cut.id).items, None)?;
         self.arrive(guide, cut)
+    }
+
+    pub(crate) fn declare_scopes(&mut self, by: Declarer<'a>) {
+        self.run.declarations.push(Declaration::Executed { by, guard: self.state.guard, inside: self.inside });
     }
 
     /// Runs what stands for every iteration of a loop instance.

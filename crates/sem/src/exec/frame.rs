@@ -25,6 +25,8 @@ pub struct Frame<'a> {
     used: OnceCell<FxHashSet<ValueId>>,
     /// The call that made it, unless it is the outermost.
     pub(crate) call: Option<&'a Inst>,
+    /// Its `noalias` parameters, a bit for each, if it is a callee that the source follows.
+    pub(crate) exclusive: u64,
     /// How many blocks of the heap its side had allocated before it began.
     pub(crate) first_allocation: usize,
     pub(crate) env: Vec<Option<Val>>,
@@ -52,6 +54,7 @@ impl<'a> Frame<'a> {
             definitions: OnceCell::new(),
             used: OnceCell::new(),
             call: None,
+            exclusive: 0,
             first_allocation: 0,
             env: vec![None; function.values.len()],
             block: BlockId(0),

@@ -114,10 +114,18 @@ pub struct Step<'a> {
 /// Where alias scopes start anew.
 #[derive(Clone, Copy)]
 pub enum Declaration<'a> {
-    /// An execution of `llvm.experimental.noalias.scope.decl`, with the loop instance that it is in, or zero.
-    Executed { inst: &'a Inst, guard: Guard, inside: u32 },
+    /// `inside` is the loop instance that it is in, or zero.
+    Executed { by: Declarer<'a>, guard: Guard, inside: u32 },
     /// The head of an arbitrary iteration. Earlier iterations may have executed those that follow, up to `end`.
     Head { end: usize },
+}
+
+#[derive(Clone, Copy)]
+pub enum Declarer<'a> {
+    /// A call of `llvm.experimental.noalias.scope.decl`.
+    Intrinsic(&'a Inst),
+    /// The start of a followed callee with these `noalias` parameters.
+    Callee(&'a Function, u64),
 }
 
 /// The behaviour of one side.

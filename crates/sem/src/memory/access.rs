@@ -68,6 +68,7 @@ pub struct Touch<'a> {
     pub inst: &'a Inst,
     /// The followed calls that it is part of, if they have metadata.
     pub calls: Vec<&'a Inst>,
+    pub exclusions: Vec<Exclusion<'a>>,
     pub guard: Guard,
     pub pointer: Lane,
     pub length: Term,
@@ -78,6 +79,14 @@ pub struct Touch<'a> {
     pub instance: u32,
     /// How many alias scopes had been declared before it.
     pub declared: usize,
+}
+
+/// A followed callee that an access is part of, its `noalias` parameters, and what the access is based on there.
+#[derive(Clone, Copy)]
+pub struct Exclusion<'a> {
+    pub function: &'a Function,
+    pub exclusive: u64,
+    pub origin: Origin,
 }
 
 /// What a call with alias metadata may access: one byte, which the environment picks.
@@ -139,7 +148,7 @@ pub(crate) fn check_access<'a>(x: &mut Exec<'a, '_>, reach: Reach<'a>, write: bo
     let early =
         attr::note_initialisation(x, (operand, pointer), Some(length), (write, manner), Bounds::exactly(active));
     let touch = self::touch(x, reach.inst, (pointer, attr::outermost_origin(x, operand)), length, write, active);
-    x.run.touches.push(touch);
+    x.run.touches.push(Touch { exclusions: attr::exclusions(x, attr::local_origin(x, operand)), ..touch });
     x.w.t.any([hidden, forbidden, early])
 }
 
@@ -158,7 +167,8 @@ pub(crate) fn touch<'a>(
 ) -> Touch<'a> {
     let calls = x.frames.iter().filter_map(|frame| frame.call).filter(|call| !call.metadata.is_empty()).collect();
     let (guard, declared) = (x.w.extend(x.state.guard, active), x.run.declarations.len());
-    Touch { inst, calls, guard, pointer, length, write, origin, index: x.state.index, instance: x.w.instance, declared }
+    let (index, instance) = (x.state.index, x.w.instance);
+    Touch { inst, calls, exclusions: Vec::new(), guard, pointer, length, write, origin, index, instance, declared }
 }
 
 /// Whether a pointer's block has died. LangRef "Object Lifetime": a dead stack object may still be read.

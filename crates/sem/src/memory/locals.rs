@@ -75,7 +75,9 @@ pub(crate) fn set_lifetime(x: &mut Exec, id: ObjectId, condition: Term, live: bo
     let contents = if live { log::mem(x.w, Contents::Uninitialised) } else { log::poisoned_mem(x.w) };
     let mut state = ObjectState::private(contents, x.w.t.bool(live));
     if live {
-        let birth = (x.w.extend(x.state.guard, condition), x.state.memory.clone());
+        // An iteration that is only scouted is run again later.
+        let guard = if x.is_scouting() { crate::Guard::NEVER } else { x.w.extend(x.state.guard, condition) };
+        let birth = (guard, x.state.memory.clone());
         blocks::side(x.w).objects.entry(id).and_modify(|object| object.births.push(birth));
     }
     if let Some(old) = x.state.memory.object(id) {

@@ -25,7 +25,7 @@ mod storage;
 mod volatile;
 
 pub(crate) use access::{Accesses, Manner, Reach};
-pub use access::{Footprint, Touch};
+pub use access::{Exclusion, Footprint, Touch};
 pub(crate) use access::{check_access, load_inst, store_inst, touch};
 pub use apart::{Extent, assume_apart};
 pub(crate) use atomic::{fence_inst, update_inst};
