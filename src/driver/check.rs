@@ -5,7 +5,7 @@ use super::{Attempt, Cache, Input, Key, Pair, Trials};
 use super::{behaviour::behaviour_change, hint::hint, replay::confirmed};
 use crate::report::{Entry, Listings, Location, Problem};
 use crate::slice::Reach;
-use crate::verify::{self, exports, Options, Outcome, Side, Stats, Verdict, Which};
+use crate::verify::{self, Options, Outcome, Side, Stats, Verdict, Which, exports};
 use llrefine_clock::Instant;
 use llrefine_ir::parse::Cause;
 use llrefine_ir::{Linkage, Name, global_name};

@@ -3,9 +3,9 @@
 mod blame;
 mod conclude;
 mod cross_check;
-pub mod exports;
 mod datum;
 mod explain;
+pub mod exports;
 mod habit;
 mod module;
 mod options;

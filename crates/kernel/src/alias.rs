@@ -34,7 +34,8 @@ impl Execution {
 
     /// The ways for two instances to be one, as positions among the starts of each.
     fn coincidences(&self, other: &Execution) -> Vec<(usize, usize)> {
-        let among_others = |(at, start)| other.starts().enumerate().filter(move |it| it.1 == start).map(move |it| (at, it.0));
+        let among_others =
+            |(at, start)| other.starts().enumerate().filter(move |it| it.1 == start).map(move |it| (at, it.0));
         self.starts().enumerate().flat_map(among_others).collect()
     }
 }
@@ -103,11 +104,15 @@ fn declared_scopes(module: &Module, run: &Run, at: usize) -> Vec<Scope> {
         Declaration::Head { end } => at..end,
     };
     let scopes = |declaration: &Declaration| match declaration {
-        Declaration::Executed { by: Declarer::Callee(function, exclusive), .. } => scopes_of_parameters(function, *exclusive),
-        Declaration::Executed { by: Declarer::Intrinsic(inst), .. } => match inst.operands.first().map(|operand| &operand.value) {
-            Some(Value::Metadata(list)) => scopes_in(module, list),
-            _ => Vec::new(),
-        },
+        Declaration::Executed { by: Declarer::Callee(function, exclusive), .. } => {
+            scopes_of_parameters(function, *exclusive)
+        }
+        Declaration::Executed { by: Declarer::Intrinsic(inst), .. } => {
+            match inst.operands.first().map(|operand| &operand.value) {
+                Some(Value::Metadata(list)) => scopes_in(module, list),
+                _ => Vec::new(),
+            }
+        }
         Declaration::Head { .. } => Vec::new(),
     };
     run.declarations[executed].iter().flat_map(scopes).collect()
@@ -143,8 +148,7 @@ fn with_fields<'m, 'a: 'm>(
 
 impl<'a> Accesses<'a> {
     pub fn new(w: &mut World, role: Role, module: &Module, run: &Run<'a>) -> Accesses<'a> {
-        let declarations =
-            run.declarations.iter().enumerate().map(|(at, it)| (*it, declared_scopes(module, run, at)));
+        let declarations = run.declarations.iter().enumerate().map(|(at, it)| (*it, declared_scopes(module, run, at)));
         let mut accesses =
             Accesses { role, promises: Vec::new(), tagged: Vec::new(), declarations: declarations.collect() };
         let mut known: FxHashMap<_, AliasTags> = FxHashMap::default();
@@ -155,7 +159,8 @@ impl<'a> Accesses<'a> {
         for (whole, call) in annotated.map(|touch| (touch, None)).chain(of_calls) {
             for (touch, field) in with_fields(w, module, whole) {
                 let of_calls: Vec<_> = touch.calls.iter().map(|call| &call.metadata).collect();
-                let of_callees: Vec<_> = touch.exclusions.iter().map(|it| (&it.function.name, it.exclusive, it.origin)).collect();
+                let of_callees: Vec<_> =
+                    touch.exclusions.iter().map(|it| (&it.function.name, it.exclusive, it.origin)).collect();
                 let key = (&touch.inst.metadata, field, of_calls, of_callees);
                 let tags = known.entry(key.clone()).or_insert_with(|| {
                     let mut tags = AliasTags::of(module, touch.inst, field);

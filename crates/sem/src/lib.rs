@@ -24,14 +24,14 @@ mod world;
 
 pub use call::is_made_undefined;
 pub use exec::{
-    Cut, Declaration, Declarer, Difference, Edge, Event, EventKind, Exec, Fault, Guard, Guide, Point, Program, Progress, Region, Res, Run,
-    Sampler, Shape, State, Step, Stop, Undefined, Unknowns, View, excess, is_defined,
+    Cut, Declaration, Declarer, Difference, Edge, Event, EventKind, Exec, Fault, Guard, Guide, Point, Program,
+    Progress, Region, Res, Run, Sampler, Shape, State, Step, Stop, Undefined, Unknowns, View, excess, is_defined,
 };
 pub use exec::{Frame, Side, Snapshot};
 pub use library::is_library_name;
 pub use memory::{
-    BLOCK_BITS, Contents, Exclusion, FOREIGN, Footprint, HANDLE_BITS, INTEGER, Location, Mem, Memory, OBJECT, Object, ObjectId,
-    ObjectKey, ObjectKind, ObjectState, Query, Release, STATIC_BLOCKS, Touch, is_interposable,
+    BLOCK_BITS, Contents, Exclusion, FOREIGN, Footprint, HANDLE_BITS, INTEGER, Location, Mem, Memory, OBJECT, Object,
+    ObjectId, ObjectKey, ObjectKind, ObjectState, Query, Release, STATIC_BLOCKS, Touch, is_interposable,
 };
 pub use unknown::Unknown;
 pub use value::{Choice, Domain, Lane, Set, Val, lane_types, scalar_width};

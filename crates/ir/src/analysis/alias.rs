@@ -43,7 +43,12 @@ pub fn scopes_of_parameters(function: &Function, parameters: u64) -> Vec<Scope> 
     let scope = |at: usize| {
         let own = &function.values[at].name;
         let name = if crate::is_numbered(own) { format!("argument {at}") } else { format!("%{own}") };
-        Scope { id: None, domain: None, function: Some(function.name.clone()), name: format!("{}: {name}", function.name) }
+        Scope {
+            id: None,
+            domain: None,
+            function: Some(function.name.clone()),
+            name: format!("{}: {name}", function.name),
+        }
     };
     (0..function.signature.params.len()).filter(|at| parameters & Origin::bit(*at) != 0).map(scope).collect()
 }
@@ -199,7 +204,11 @@ impl AliasTags {
     /// In some domain, `other` lists every scope that `self` is within.
     pub fn separating_scopes(&self, other: &AliasTags) -> Option<Vec<&Scope>> {
         self.within.iter().find_map(|scope| {
-            let in_domain: Vec<&Scope> = self.within.iter().filter(|each| (each.domain, &each.function) == (scope.domain, &scope.function)).collect();
+            let in_domain: Vec<&Scope> = self
+                .within
+                .iter()
+                .filter(|each| (each.domain, &each.function) == (scope.domain, &scope.function))
+                .collect();
             in_domain.iter().all(|each| other.apart_from.contains(each)).then_some(in_domain)
         })
     }

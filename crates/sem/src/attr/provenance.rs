@@ -8,8 +8,8 @@ use crate::call::Site;
 use crate::exec::{Declarer, Exec, Frame};
 use crate::memory::Exclusion;
 use crate::value::Lane;
-use llrefine_ir::{Attribute, Function, Operand};
 use llrefine_ir::analysis::{Origin, Origins};
+use llrefine_ir::{Attribute, Function, Operand};
 use llrefine_term::{Kind, Term};
 
 /// How many nested choices between blocks are looked through.

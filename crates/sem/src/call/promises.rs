@@ -195,7 +195,8 @@ pub(super) fn record_footprint<'a>(
     }
     let errno = Behaviour::READS_ERRNO | Behaviour::WRITES_ERRNO;
     let elsewhere = Behaviour::READS | Behaviour::WRITES | Behaviour::SYNCHRONISES | errno;
-    let pointers = site.inst.operands.iter().filter(|operand| !matches!(operand.ty.scalar(), Type::Int(_) | Type::Float(_)));
+    let pointers =
+        site.inst.operands.iter().filter(|operand| !matches!(operand.ty.scalar(), Type::Int(_) | Type::Float(_)));
     let origins = pointers.map(|operand| attr::local_origin(x, operand));
     let origin = origins.fold(Origin { unknown: effects.may(elsewhere), ..Origin::default() }, Origin::union);
     let address = x.w.input(Unknown::AccessedAddress, &[handle], x.w.address_bits, 0);

@@ -1,7 +1,7 @@
 //! Control flow: terminators, joins, and the steps from which a guide runs a loop.
 
-use super::{Declaration, Declarer};
 use super::join;
+use super::{Declaration, Declarer};
 use crate::attr;
 use crate::attr::loop_properties;
 use crate::exec::EventKind;

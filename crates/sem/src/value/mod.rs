@@ -20,8 +20,8 @@ pub(crate) use rewriting::{fence, rewritable};
 pub use sets::Set;
 pub(crate) use sets::Sets;
 pub(crate) use undef::Readings;
-pub use undef::{known_defined, may_vary};
 pub(crate) use undef::{
     all_reads, decided_by, freeze, maybe_undef, observe, read_once_for_all, separate, separate_from, settled, undef,
 };
 pub use undef::{computed, ill_defined, is_input, members_of};
+pub use undef::{known_defined, may_vary};
