@@ -1,6 +1,6 @@
-; expect: unknown
-; The scopes say what the callee's `noalias` said, so %p = %q is no counterexample.
-define void @copy(ptr noalias %a, ptr noalias %b) {
+; expect: incorrect unknown
+; One scope spans both calls, and the second reads what the first wrote.
+define void @copy(ptr noalias %a, ptr %b) {
   %x = load i8, ptr %a
   store i8 %x, ptr %b
   ret void
@@ -8,6 +8,7 @@ define void @copy(ptr noalias %a, ptr noalias %b) {
 
 define void @src(ptr %p, ptr %q) {
   call void @copy(ptr %p, ptr %q)
+  call void @copy(ptr %q, ptr %p)
   ret void
 }
 
@@ -15,6 +16,8 @@ define void @tgt(ptr %p, ptr %q) {
   call void @llvm.experimental.noalias.scope.decl(metadata !2)
   %x = load i8, ptr %p, !alias.scope !2
   store i8 %x, ptr %q, !noalias !2
+  %y = load i8, ptr %q, !alias.scope !2
+  store i8 %y, ptr %p, !noalias !2
   ret void
 }
 

@@ -1,0 +1,27 @@
+; expect: correct
+; Each call has a scope of its own.
+define void @copy(ptr noalias %a, ptr %b) {
+  %x = load i8, ptr %a
+  store i8 %x, ptr %b
+  ret void
+}
+
+define void @src(ptr %p, ptr %q) {
+  call void @copy(ptr %p, ptr %q)
+  call void @copy(ptr %q, ptr %p)
+  ret void
+}
+
+define void @tgt(ptr %p, ptr %q) {
+  call void @llvm.experimental.noalias.scope.decl(metadata !2)
+  %x = load i8, ptr %p, !alias.scope !2
+  store i8 %x, ptr %q, !noalias !2
+  call void @llvm.experimental.noalias.scope.decl(metadata !2)
+  %y = load i8, ptr %q, !alias.scope !2
+  store i8 %y, ptr %p, !noalias !2
+  ret void
+}
+
+!0 = distinct !{!0}
+!1 = distinct !{!1, !0}
+!2 = !{!1}
