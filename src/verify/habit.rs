@@ -49,10 +49,11 @@ pub fn decide(options: &Options, decide: impl Fn(&Options) -> Outcome) -> (Outco
             ..options.without(habits)
         })
     };
-    let mut outcome = without(&[], if options.allow.is_empty() { options.timeout } else { options.timeout / 2 });
+    let mut outcome = without(&[], options.timeout);
     let mut excluded: Vec<Habit> = Vec::new();
     loop {
-        let mut more = if outcome.verdict == Verdict::Unknown { options.allow.clone() } else { needs(&outcome) };
+        let is_open = matches!(outcome.verdict, Verdict::Unknown | Verdict::Bounded);
+        let mut more = if is_open { options.allow.clone() } else { needs(&outcome) };
         more.retain(|habit| !excluded.contains(habit));
         let is_allowed = more.iter().any(|habit| options.allow.contains(habit));
         more.retain(|habit| !is_allowed || options.allow.contains(habit));
@@ -63,7 +64,8 @@ pub fn decide(options: &Options, decide: impl Fn(&Options) -> Outcome) -> (Outco
         excluded.extend(more);
         let mut again = without(&excluded, if is_allowed { options.timeout } else { PATIENCE });
         if again.verdict != Verdict::Incorrect {
-            if !excluded.iter().all(|habit| options.allow.contains(habit)) {
+            let is_no_better = outcome.verdict == Verdict::Bounded && again.verdict != Verdict::Correct;
+            if is_no_better || !excluded.iter().all(|habit| options.allow.contains(habit)) {
                 return (outcome, excluded);
             }
             again.assumptions.extend(excluded.iter().map(|habit| habit.assumption().to_owned()));

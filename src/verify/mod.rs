@@ -72,6 +72,7 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
         least_depth: options.src_unroll.max(options.tgt_unroll),
         insists_on_vacuity: options.fail_src_ub,
         wants_certificate: options.wants_proofs() && route == Route::Every,
+        has_second_round: options.has_more_to_allow(),
     };
     let search = || {
         if let Some((conclusion, stats)) = llrefine_search::prove_derived(&goal, &settings) {

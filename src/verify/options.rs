@@ -97,6 +97,11 @@ impl Options {
         }
     }
 
+    /// Whether some class that is let through still counts among the inputs.
+    pub(super) fn has_more_to_allow(&self) -> bool {
+        self.without(&self.allow).mode() != self.mode()
+    }
+
     pub(super) fn mode(&self) -> Mode {
         Mode {
             undef_inputs: self.undef_inputs,

@@ -126,8 +126,8 @@ impl<'a> Matching<'a, '_> {
         if self.in_window {
             self.constants = known_constants(x.w, inside);
         }
-        self.obligations.extend(related.obligations(x.w, &summary.entry, &related.entry, false));
         self.obligations.extend(related.places_are_steady(x.w));
+        self.obligations.extend(related.obligations(x.w, &summary.entry, &related.entry, false));
 
         let (first_step, first_touch) = (x.run.steps.len(), x.run.touches.len());
         let copies = related.relation.pending.iter().any(|range| range.is_copied);

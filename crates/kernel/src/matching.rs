@@ -18,7 +18,7 @@ use llrefine_ir::analysis::LoopId;
 use llrefine_ir::{BinaryOp, BlockId, Function, Inst, Op, ValueId};
 use llrefine_num::Bits;
 use llrefine_sem::{
-    Event, Exec, Guard, Guide, Lane, Point, Res, Role, Shape, Snapshot, State, Val, exec, memory, value,
+    Event, Exec, Guard, Guide, Lane, Mem, Point, Res, Role, Shape, Snapshot, State, Val, exec, memory, value,
 };
 use llrefine_solver::Effort;
 use llrefine_term::Term;
@@ -170,6 +170,12 @@ impl<'a> Matching<'a, '_> {
         if may_be_equal && self.is_impossible(x, x.state.guard, differs, Reach::Near) { tgt } else { own }
     }
 
+    /// Whether the stores in a log of the target are as aligned as they claim, given that those in the source's are.
+    pub(super) fn is_as_aligned(&mut self, x: &mut Exec<'a, '_>, own: Mem, tgt: Mem) -> bool {
+        let misaligned = memory::assumes_more_alignment(x.w, own, tgt);
+        self.is_impossible(x, x.state.guard, misaligned, Reach::Near)
+    }
+
     /// Takes the state at the first of the target's marks that is reached alike, as far as it is proved the same.
     fn synchronise(&mut self, x: &mut Exec<'a, '_>, marks: Vec<usize>) {
         let states = marks.into_iter().filter_map(|mark| Some((mark, &self.target.marks.get(mark)?.state)));
@@ -198,7 +204,7 @@ impl<'a> Matching<'a, '_> {
                 && value::may_adopt(x.w, memory::latest_in(x.w, theirs))
             {
                 let differs = region_differs(x.w, &x.state.memory, &tgt.memory, region);
-                if self.is_impossible(x, tgt.guard, differs, Reach::Near) {
+                if self.is_impossible(x, tgt.guard, differs, Reach::Near) && self.is_as_aligned(x, ours, theirs) {
                     x.state.memory.set_region(region, theirs);
                     memory = true;
                 }

@@ -1,9 +1,11 @@
 //! What must be impossible, given that the source has no undefined behaviour, for the target to refine it.
 
 use super::layout::{live_together, overlap};
+use super::prover::{Finding, Prover, Reach};
+use llrefine_solver::Effort;
 use llrefine_sem::Unknown;
 use llrefine_sem::exec;
-use llrefine_sem::{Difference, Event, Fault, Guard, ObjectId, Region, Role, Run, Undefined, World};
+use llrefine_sem::{Difference, Domain, Event, Fault, Guard, ObjectId, Region, Role, Run, Undefined, World};
 use llrefine_sem::{EventKind, Location, Touch, memory};
 use llrefine_term::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -255,6 +257,20 @@ pub fn addresses(w: &mut World) -> Vec<Obligation> {
         .into_iter()
         .map(|condition| Obligation { guard: Guard::ALWAYS, condition, topic: Topic::Addresses })
         .collect()
+}
+
+/// Whether those obligations are met whatever the source does. Its undefined behaviour in a layout that is not legal for it
+/// would excuse nothing, so the prover's facts are set aside.
+pub fn borrowed_layout_is_legal(w: &mut World, prover: &mut Prover) -> bool {
+    let facts = std::mem::take(&mut prover.facts);
+    let borrowed = w.choices.open.iter().filter(|choice| choice.domain == Domain::Address);
+    let mut borrowed = borrowed.filter_map(|choice| Some((choice.var, choice.hint?))).collect();
+    let is_legal = addresses(w).into_iter().all(|Obligation { guard, condition, .. }| {
+        let condition = w.t.substitute(condition, &mut borrowed);
+        prover.ask(w, guard, condition, Reach::Whole, Effort::Brief) == Finding::Impossible
+    });
+    prover.facts = facts;
+    is_legal
 }
 
 /// Whether a term cannot depend on an address. An unknown that stands for a value of a loop, or for a load that was not

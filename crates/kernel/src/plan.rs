@@ -42,7 +42,7 @@ pub struct Cell {
 pub enum Invariant<T = Term, C = Cell> {
     NotPoison(usize),
     NotUndef(usize),
-    /// A condition on plain variables, unless one of them, or the slot `unless`, is poison or undef.
+    /// A condition on plain variables, unless one of them is poison or undef, or the slot `unless` is poison.
     Holds {
         condition: T,
         unless: Option<usize>,

@@ -153,7 +153,9 @@ impl<'a> Session<'a> {
         let mut obligations: VecDeque<Obligation> = skipped.map(never).chain(of_loops).collect();
         obligations.extend(obligation::events(w, run, tgt));
         obligations.extend(obligation::undefined(&tgt.undefined));
-        obligations.extend(obligation::addresses(w));
+        if !obligation::borrowed_layout_is_legal(w, &mut self.prover) {
+            obligations.push_back(Obligation { guard: Guard::ALWAYS, condition: Term::TRUE, topic: Topic::Addresses });
+        }
         let summarised = !self.target.summaries.is_empty();
         obligations.extend(obligation::undefined(&added_noalias(w, &self.pair, tgt, summarised)));
 

@@ -46,7 +46,8 @@ pub struct Unrolled<'a> {
     pub(super) excuses: Vec<Term>,
     /// When the source, and the target, needs more iterations.
     pub(super) cut: [Term; 2],
-    /// Whether all of the target's undefined behaviour is among the obligations.
+    /// Whether the obligations are enough for a proof: they cover all of the target's undefined behaviour, and the source's
+    /// locals can lie where the target's do.
     pub(super) complete: bool,
     /// The line of the target whose obligations are attacked first.
     pub suspect: Option<u32>,
@@ -195,6 +196,7 @@ impl<'a> Unrolled<'a> {
         }
         obligations.extend(obligation::events(&mut w, &source, &target));
         obligations.extend(obligation::addresses(&mut w));
+        let complete = complete && (w.sampler.is_some() || obligation::borrowed_layout_is_legal(&mut w, &mut prover));
         obligation::approximate_stronger_orderings(&mut w, &source, &target, &obligations);
         obligation::approximate_unread_differences(&mut w, &source, &target, &obligations);
         prover.facts.learn(&w, &ours);

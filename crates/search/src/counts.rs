@@ -2,22 +2,35 @@
 
 use super::links::steadied;
 use llrefine_ir::analysis::Nest;
-use llrefine_ir::{Function, Local, Op, is_numbered};
+use llrefine_ir::edit::insts;
+use llrefine_ir::{BinaryOp, Function, Inst, Op, Operand, Value, ValueId};
+use rustc_hash::FxHashMap;
 use llrefine_kernel::{Goal, Invariant, Summary, Workbench};
 use llrefine_term::{Kind, Term, Terms};
 
-/// Whether the loops of the two sides carry different values, as when a pass has changed how they count.
-pub fn carry_different_values(goal: &Goal) -> bool {
-    let carried = |function: &Function| {
-        let nest = Nest::new(function);
-        let headers = nest.loops.iter().flat_map(|it| &function.blocks[it.header.0 as usize].insts);
-        let phis = headers.filter_map(|inst| inst.result.filter(|_| matches!(inst.op, Op::Phi(_))));
-        let described = |phi: &Local| format!("{} {}", phi.ty, if is_numbered(&phi.name) { "" } else { &phi.name });
-        let mut phis: Vec<String> = phis.map(|phi| described(&function.values[phi.0 as usize])).collect();
-        phis.sort_unstable();
-        phis
+/// Whether the loops of the two sides have counters of different types or strides, as when a pass has changed how they count.
+pub fn count_otherwise(goal: &Goal) -> bool {
+    goal.has_loops() && counters(goal.source().function) != counters(goal.target().function)
+}
+
+/// For each phi of a loop header that is stepped by an addition or a `getelementptr`: its type, and its stride if that is a
+/// constant.
+fn counters(function: &Function) -> Vec<(String, Option<u64>)> {
+    let nest = Nest::new(function);
+    let headers = nest.loops.iter().flat_map(|it| &function.blocks[it.header.0 as usize].insts);
+    let phis: FxHashMap<ValueId, &Inst> =
+        headers.filter(|inst| matches!(inst.op, Op::Phi(_))).filter_map(|phi| Some((phi.result?, phi))).collect();
+    let counter = |step: &Inst| {
+        let [Operand { value: Value::Local(stepped), .. }, stride] = &step.operands[..] else { return None };
+        let is_step = matches!(step.op, Op::Binary(BinaryOp::Add | BinaryOp::Sub, _) | Op::GetElementPtr { .. });
+        let (phi, next) = (phis.get(stepped).filter(|_| is_step)?, Value::Local(step.result?));
+        let stride = if let Value::Bits(bits) = stride.value { Some(bits) } else { None };
+        let is_carried = phi.operands.iter().any(|incoming| incoming.value == next);
+        is_carried.then(|| (phi.ty.to_string(), stride))
     };
-    goal.has_loops() && carried(goal.source().function) != carried(goal.target().function)
+    let mut counters: Vec<_> = insts(function).filter_map(counter).collect();
+    counters.sort_unstable();
+    counters
 }
 
 /// A term as it is after so many iterations.

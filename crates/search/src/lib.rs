@@ -21,6 +21,7 @@ mod locals;
 mod loops;
 mod matching;
 mod module;
+mod path;
 mod prove;
 mod samples;
 mod schedule;

@@ -1,5 +1,6 @@
 //! Picks the values and states of the target that the source's may be, by name, by position and by sampling.
 
+use super::path::Path;
 use super::samples::{COLUMNS, Samples, agreement};
 use llrefine_ir::{Function, Inst, is_numbered};
 use llrefine_kernel::{Candidate, Cell, Junction, Marked, Position, TargetRun};
@@ -30,6 +31,7 @@ pub struct Catalogue<'a> {
 pub struct Matcher<'a> {
     catalogue: Catalogue<'a>,
     pub samples: Samples,
+    path: Path,
     /// The lane after the latest match.
     cursor: usize,
     claimed: FxHashSet<usize>,
@@ -99,6 +101,7 @@ impl<'a> Matcher<'a> {
         Matcher {
             catalogue: Catalogue::new(w, target),
             samples: Samples::default(),
+            path: Path::default(),
             cursor: 0,
             claimed: FxHashSet::default(),
             claimed_marks: FxHashSet::default(),
@@ -155,6 +158,10 @@ impl<'a> Matcher<'a> {
                 return if tgt == lane { Vec::new() } else { vec![self.catalogue.names[at]] };
             }
         }
+        if let Some(at) = self.same_on_this_path(x, lane.bits) {
+            self.offered.push(at);
+            return vec![self.catalogue.names[at]];
+        }
         if let Some(tgt) = self.expected_of(x, inst, lane) {
             return [tgt].into_iter().chain(self.guesses(x, inst, lane, chooses)).collect();
         }
@@ -164,6 +171,14 @@ impl<'a> Matcher<'a> {
         let guesses = self.guesses(x, inst, lane, chooses);
         self.credit -= guesses.len() as i32;
         guesses
+    }
+
+    /// The lane of the target that a term becomes once the branches that lead here are decided, as after jump threading.
+    fn same_on_this_path(&mut self, x: &mut Position, bits: Term) -> Option<usize> {
+        let decided = self.path.decide(x, bits, self.catalogue.first_own.0);
+        let is_telling = decided != bits && x.w.t.as_const(decided).is_none();
+        let same = around(self.catalogue.by_bits.get(&decided).filter(|_| is_telling), self.cursor).iter().copied();
+        same.min_by_key(|at| (self.claimed.contains(at), distance(*at, self.cursor)))
     }
 
     /// What an invariant says that a load gives.
@@ -258,11 +273,13 @@ impl<'a> Matcher<'a> {
     /// Where it does not branch, the condition may be a constant.
     pub fn conditions(&mut self, x: &mut Position, inst: &Inst, lane: Lane) -> Vec<Candidate> {
         let (guard, width) = (x.w.guards.term(x.state.guard), x.w.t.width(lane.bits));
-        if x.w.t.as_const(lane.bits).is_some()
-            || guard.index() >= self.catalogue.first_own.0
-            || self.is_lost(&x.w, lane.bits)
-        {
+        if x.w.t.as_const(lane.bits).is_some() || guard.index() >= self.catalogue.first_own.0 {
             return Vec::new();
+        }
+        if self.is_lost(&x.w, lane.bits) {
+            let decided = self.path.decide(x, lane.bits, self.catalogue.first_own.0);
+            let is_the_targets = x.target.branches.get(&x.state.guard).is_some_and(|it| it.2.bits == decided);
+            return is_the_targets.then_some(Candidate::Branch { negated: false }).into_iter().collect();
         }
         let first_successor =
             |function: &Function, inst: &Inst| function.blocks[inst.blocks[0].0 as usize].name.clone();

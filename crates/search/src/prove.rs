@@ -43,6 +43,8 @@ pub struct Search<'a> {
     /// The timings that are left to try.
     timings: BTreeMap<u32, Vec<Timing>>,
     last: Option<Obligation>,
+    /// The last attempt spent little on its obligations, as invariants are likelier to help than effort is.
+    has_only_glanced: bool,
     /// The loop instance of the last failure.
     instance: u32,
 }
@@ -97,6 +99,7 @@ impl<'a> Search<'a> {
             disputed,
             timings,
             last: None,
+            has_only_glanced: false,
             instance: 0,
         }
     }
@@ -135,10 +138,19 @@ impl<'a> Search<'a> {
                 return self.attempt(effort);
             }
         }
+        self.has_only_glanced = effort < Effort::Full && self.sought.is_empty() && self.instance_of_lost().is_some();
+        let effort = if self.has_only_glanced { Effort::Glance } else { effort };
         Ok(self.session.discharge(effort).map_err(|Unproved { obligation, finding }| {
             self.last = obligation.map(|obligation| *obligation);
             self.failure(finding)
         }))
+    }
+
+    /// The loop instance of the first value in a loop that seemed to be the target's, and was not proved so.
+    fn instance_of_lost(&mut self) -> Option<u32> {
+        let SessionView { mut w, target, .. } = self.session.view();
+        let instances = self.guesses.lost().map(|term| (term, w.instance_of(term)));
+        instances.filter(|it| (1..=target.summaries.len() as u32).contains(&it.1)).min().map(|it| it.1)
     }
 
     /// Has the next attempt encode the source again.
@@ -201,6 +213,11 @@ impl<'a> Search<'a> {
             None if self.guesses.routes.met_orphan => !std::mem::replace(&mut self.guesses.routes.contrary, true),
             _ => false,
         };
+        let has_glanced = !revised && self.has_only_glanced && self.last.is_some();
+        if let Some(instance) = self.instance_of_lost().filter(|_| has_glanced) {
+            self.add_invariants(instance)?;
+            return Ok(true);
+        }
         self.current &= !revised;
         Ok(revised)
     }

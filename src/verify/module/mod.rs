@@ -31,7 +31,11 @@ pub struct ByFunction {
 
 /// Does `target` refine `source`, for every client? Both must be well-formed.
 pub fn verify_modules(source: &Module, target: &Module, options: &Options) -> Outcome {
-    habit::decide(options, |options| decide([source, target], options)).0
+    let round = |options: &Options| {
+        let timeout = options.timeout / if options.has_more_to_allow() { 2 } else { 1 };
+        decide([source, target], &Options { timeout, ..options.clone() })
+    };
+    habit::decide(options, round).0
 }
 
 /// The same, with an outcome for each of the `changed` functions, and with a timeout for each goal. In all it may take

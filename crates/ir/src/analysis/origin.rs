@@ -77,7 +77,7 @@ fn may_keep(module: &Module, inst: &Inst, position: usize) -> bool {
 
 pub struct Origins {
     values: Vec<Origin>,
-    /// The parameters that may get into memory or into a callee's hands, and so may come back from anywhere.
+    /// The parameters that may get into memory, an integer or a callee's hands, and so may come back from anywhere.
     pub leaked: u64,
 }
 
@@ -128,7 +128,8 @@ impl Origins {
 
     fn leaked_by(&self, module: &Module, inst: &Inst) -> u64 {
         let leaked = match (&inst.op, inst.call()) {
-            (Op::Store(_), _) => self.of(&inst.operands[0]),
+            // Any pointer that is made from an integer may be based on one that was turned into an integer.
+            (Op::Store(_) | Op::Cast(CastOp::PtrToInt, _), _) => self.of(&inst.operands[0]),
             (Op::CmpXchg { .. } | Op::AtomicRmw(..), _) => self.of_all(&inst.operands[1..]),
             _ if passes_pointer_on(inst) || inst.intrinsic() == Some(Intrinsic::Assume) => Origin::default(),
             (_, Some(call)) => {

@@ -19,7 +19,7 @@ fn derivation(goal: &Goal) -> Option<Derivation> {
 pub fn prove_derived<'a>(goal: &Goal<'a>, settings: &Settings) -> Option<(Conclusion<'a>, Stats)> {
     let derivation = derivation(goal).filter(|_| settings.route == Route::Every)?;
     let (derived, settings) =
-        (Derived::of(goal, derivation)?, Settings { route: Route::Proofs, ..settings.with_share(2) });
+        (Derived::of(goal, derivation)?, Settings { route: Route::Proofs, ..settings.with_share(50) });
     let inner = derived.goal()?;
     let scales = Scales::of(&inner);
     let (conclusion, stats) = match &scales {

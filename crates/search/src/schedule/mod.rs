@@ -45,15 +45,21 @@ pub struct Settings {
     /// Whether to spend all effort on telling if the source is undefined on every input.
     pub insists_on_vacuity: bool,
     pub wants_certificate: bool,
+    /// Whether fewer inputs are tried next if there is no verdict, so that time should be left for that.
+    pub has_second_round: bool,
 }
 
 impl Settings {
-    /// The settings for something that may take one part in `share` of the time that is left.
+    /// The settings for something that may take so many percent of the time that is left.
     fn with_share(&self, share: u32) -> Settings {
-        let now = Instant::now();
-        let deadline = now + self.tools.deadline.saturating_duration_since(now) / share;
+        let deadline = end_of_share(share, self.tools.deadline);
         Settings { tools: Tools { deadline, ..self.tools.clone() }, ..*self }
     }
+}
+
+fn end_of_share(percent: u32, deadline: Instant) -> Instant {
+    let now = Instant::now();
+    now + deadline.saturating_duration_since(now) / 100 * percent
 }
 
 pub enum Conclusion<'a> {
@@ -116,6 +122,7 @@ type Going<'a, T = ()> = Result<T, Conclusion<'a>>;
 struct Scheduler<'a, 'g> {
     goal: &'g Goal<'a>,
     settings: &'g Settings,
+    deadline: Instant,
     /// For the current attempt. Its deadline is the end of that attempt's share.
     tools: Tools,
     /// The callees that a proof must follow, and all that a counterexample must.
@@ -132,15 +139,19 @@ pub fn decide<'a>(goal: &Goal<'a>, settings: &Settings) -> (Conclusion<'a>, Stat
     let sides = [goal.source(), goal.target()];
     let changed_callees = inlining::changed_callees(sides);
     let library_calls_differ = inlining::library_calls_differ(sides, &changed_callees);
+    let mut progress = Progress { library_calls_differ, has_second_round: settings.has_second_round, ..Progress::new(goal) };
+    // Inlining moves loops, and leaves their counters alone.
+    progress.counts_otherwise &= changed_callees.is_empty();
     let mut scheduler = Scheduler {
         goal,
         settings,
+        deadline: settings.tools.deadline,
         tools: settings.tools.clone(),
         changed_callees,
         all_callees: OnceCell::new(),
         locals: Locals::new(),
         searches: BTreeMap::new(),
-        progress: Progress { library_calls_differ, ..Progress::new(goal) },
+        progress,
         stats: Stats::default(),
     };
     let stages = match settings.route {
@@ -189,13 +200,16 @@ impl<'a> Scheduler<'a, '_> {
                 self.unroll(&|| Inputs::Threads(threads), false, depths(FIRST_DEPTH, STEPS), Effort::Brief).map(drop)
             }
             Attempt::Deepen => self.deepen(),
+            Attempt::LeaveTime => {
+                self.deadline = self.tools.deadline;
+                Ok(())
+            }
         }
     }
 
-    /// What follows may take one part in `share` of the time that is left.
+    /// What follows may take so many percent of the time that is left.
     fn allow(&mut self, share: u32) {
-        let now = Instant::now();
-        self.tools.deadline = now + self.settings.tools.deadline.saturating_duration_since(now) / share;
+        self.tools.deadline = end_of_share(share, self.deadline);
     }
 
     fn all_callees(&self) -> &BTreeSet<Name> {

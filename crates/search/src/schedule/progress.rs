@@ -6,11 +6,12 @@ use llrefine_kernel::Goal;
 pub struct Progress {
     /// The source's instructions.
     pub(super) size: usize,
+    pub(super) has_second_round: bool,
     pub(super) has_loops: bool,
     pub(super) has_atomics: bool,
     pub(super) seems_vectorised: bool,
     pub(super) gains_bulk_writes: bool,
-    /// Whether the loops of the two sides carry different values.
+    /// Whether the loops of the two sides have different counters.
     pub(super) counts_otherwise: bool,
     /// The most iterations of the source that one of a vector loop stands for, or zero.
     pub(super) window: u32,
@@ -55,7 +56,7 @@ impl Progress {
             has_loops: goal.has_loops(),
             seems_vectorised: crate::vector::seems_vectorised(goal),
             gains_bulk_writes: crate::idioms::gains_bulk_writes(goal),
-            counts_otherwise: crate::counts::carry_different_values(goal),
+            counts_otherwise: crate::counts::count_otherwise(goal),
             longest_stride: crate::testing::longest_stride(goal),
             has_atomics: has_atomics(goal.source()) || has_atomics(goal.target()),
             ..Progress::default()
@@ -66,8 +67,8 @@ impl Progress {
         self.size < 80
     }
 
-    pub(super) fn is_huge(&self) -> bool {
-        self.size > 5_000
+    pub(super) fn is_large(&self) -> bool {
+        self.size > 200
     }
 
     /// Whether refinement is proved for every input that is free of undef.

@@ -23,7 +23,7 @@ pub fn decide_scaled<'a>(goal: &Goal<'a>, scales: &'a Scales, settings: &Setting
     let has_types = [goal.source(), goal.target()].iter().any(|side| has_scalable_types(side.function));
     if !has_types && !scales.is_complete() {
         // With `llvm.vscale` as an unknown function, one proof covers every value.
-        match decide(goal, 2) {
+        match decide(goal, 50) {
             undecided @ Conclusion::Undecided(_) => whole = Some(undecided),
             decided => return (ScaledConclusion::Whole(decided), stats),
         }
@@ -31,7 +31,8 @@ pub fn decide_scaled<'a>(goal: &Goal<'a>, scales: &'a Scales, settings: &Setting
     let (values, mut proofs, mut proved, mut open) = (scales.values(), Vec::new(), Vec::new(), None);
     for (at, vscale) in values.iter().copied().enumerate() {
         let Some(instance) = scales.instance(vscale) else { continue };
-        match decide(&instance, if at + 1 == values.len() { 1 } else { 2 }) {
+        let is_promising = !proved.is_empty() && open.is_none();
+        match decide(&instance, if is_promising || at + 1 == values.len() { 100 } else { 50 }) {
             Conclusion::Proved(proof) => {
                 proofs.push(*proof);
                 proved.push(vscale);
@@ -54,7 +55,7 @@ pub fn decide_scaled<'a>(goal: &Goal<'a>, scales: &'a Scales, settings: &Setting
         (None, Some((vscale, instance, conclusion))) if proved.is_empty() => {
             ScaledConclusion::At(vscale, instance, conclusion)
         }
-        (None, None) if proved.is_empty() => ScaledConclusion::Whole(whole.unwrap_or_else(|| decide(goal, 1))),
+        (None, None) if proved.is_empty() => ScaledConclusion::Whole(whole.unwrap_or_else(|| decide(goal, 100))),
         (None, Some((vscale, _, Conclusion::Undecided(progress)))) => {
             ScaledConclusion::Proved(proved, Some((vscale, progress)))
         }

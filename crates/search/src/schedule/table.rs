@@ -31,69 +31,73 @@ pub enum Attempt {
     UnrollWithThreads(Threads),
     /// Doubles the depth while that stays easy, and in any case up to what the user asked for.
     Deepen,
+    /// Confines the attempts that follow to its share.
+    LeaveTime,
 }
 
-/// An attempt; the share of the remaining time that it may take, as one part in so many; and when it is made.
+/// An attempt; the share of the remaining time that it may take, in percent; and when it is made.
 pub type Stage = (Attempt, u32, fn(&Progress) -> bool);
 
 use Attempt::{
-    Deepen, Match, MatchUnrolled, Persist, Test, TestWindows, Unroll, UnrollWindows, UnrollWithThreads, UnrollWithUndef,
+    Deepen, LeaveTime, Match, MatchUnrolled, Persist, Test, TestWindows, Unroll, UnrollWindows, UnrollWithThreads, UnrollWithUndef,
 };
 use Revisions::{All, Cheap};
 use Strategy::{AllCallees, Coarse, Counted, Exact, Idioms, Vectors, WithoutLibrary};
 
 #[rustfmt::skip]
 pub const EVERY: &[Stage] = &[
-    (Match(Vectors, Cheap),                2,  |p| p.seems_vectorised),
-    (TestWindows,                          4,  |p| p.window > 0),
-    (UnrollWindows(1),                     4,  |p| (1..=16).contains(&p.window)),
-    (Match(Idioms, Cheap),                 3,  |p| p.gains_bulk_writes),
-    (Match(Counted, Cheap),                3,  |p| p.counts_otherwise && p.window == 0),
-    (Match(Coarse, Cheap),                 3,  |p| !p.is_huge()),
-    (Match(Coarse, Cheap),                 1,  |p| p.is_huge()),
-    (Test(0..4, 500),                      1,  |p| !p.is_small()),
-    (Unroll(1, Glance),                    16, |_| true),
-    (Test(4..12, 500),                     16, |p| p.has_loops || p.searched_to == 0),
-    (TestWindows,                          8,  |p| p.window == 0 && p.longest_stride >= 4),
-    (Match(Idioms, All),                   3,  |p| p.gains_bulk_writes),
-    (Match(Counted, All),                  4,  |p| p.has_loops),
-    (Match(Coarse, All),                   4,  |p| !p.needs_bytes),
-    (Unroll(FIRST_DEPTH, Brief),           10, |p| p.is_small() && !p.has_searched_first_depth()),
-    (UnrollWithUndef(FIRST_DEPTH, Brief),  10, |p| p.is_small() && p.holds_without_undef()),
-    (Match(Exact, All),                    4,  |_| true),
+    (Match(Vectors, Cheap),                70,  |p| p.seems_vectorised),
+    (TestWindows,                          50,  |p| p.window > 0),
+    (UnrollWindows(1),                     25,  |p| (1..=16).contains(&p.window)),
+    (Match(Idioms, Cheap),                 33,  |p| p.gains_bulk_writes),
+    (Match(Counted, Cheap),                33,  |p| p.counts_otherwise && p.window == 0 && !p.is_large()),
+    (Match(Counted, Cheap),                80,  |p| p.counts_otherwise && p.window == 0 && p.is_large()),
+    (Match(Coarse, Cheap),                 33,  |p| !p.is_large()),
+    (Match(Coarse, Cheap),                 90,  |p| p.is_large()),
+    (LeaveTime,                            33,  |p| p.has_second_round),
+    (Test(0..4, 500),                      100, |p| !p.is_small()),
+    (Unroll(1, Glance),                    6,   |_| true),
+    (Test(4..12, 500),                     6,   |p| p.has_loops || p.searched_to == 0),
+    (TestWindows,                          12,  |p| p.window == 0 && p.longest_stride >= 4),
+    (Match(Idioms, All),                   33,  |p| p.gains_bulk_writes),
+    (Match(Counted, All),                  25,  |p| p.has_loops),
+    (Match(Coarse, All),                   25,  |p| !p.needs_bytes),
+    (Unroll(FIRST_DEPTH, Brief),           10,  |p| p.is_small() && !p.has_searched_first_depth()),
+    (UnrollWithUndef(FIRST_DEPTH, Brief),  10,  |p| p.is_small() && p.holds_without_undef()),
+    (Match(Exact, All),                    25,  |_| true),
     // Calls that were only merged or duplicated match best as events.
-    (Match(WithoutLibrary, Cheap),         8,  |p| p.library_calls_differ),
-    (Match(AllCallees, All),               6,  |p| p.has_more_callees),
-    (MatchUnrolled(FIRST_DEPTH),           4,  |p| !p.has_searched_first_depth()),
-    (Unroll(FIRST_DEPTH, Brief),           10, |p| !p.is_small() && !p.has_searched_first_depth()),
-    (UnrollWithUndef(FIRST_DEPTH, Brief),  10, |p| p.has_searched_first_depth() && p.may_afford_undef()),
-    (UnrollWithThreads(Threads::Alone),    1,  |p| p.has_atomics),
-    (UnrollWithThreads(Threads::Witness),  1,  |p| p.has_atomics),
-    (Test(12..160, 6_000),                 6,  |p| p.has_loops || !p.has_searched_first_depth()),
-    (Persist(Vectors),                     3,  |_| true),
-    (UnrollWindows(2),                     4,  |p| (1..=8).contains(&p.window)),
-    (Persist(Idioms),                      3,  |_| true),
-    (Persist(Counted),                     4,  |_| true),
-    (Persist(Coarse),                      4,  |_| true),
-    (MatchUnrolled(1),                     4,  |p| p.holds_to.is_none() && p.has_loops),
-    (Unroll(1, Full),                      2,  |p| p.holds_to.is_none()),
-    (Persist(Exact),                       2,  |_| true),
-    (UnrollWithUndef(FIRST_DEPTH, Full),   1,  |p| p.holds_without_undef() && p.searched_with_undef != Some(true)),
-    (Deepen,                               1,  |_| true),
+    (Match(WithoutLibrary, Cheap),         12,  |p| p.library_calls_differ),
+    (Match(AllCallees, All),               16,  |p| p.has_more_callees),
+    (MatchUnrolled(FIRST_DEPTH),           25,  |p| !p.has_searched_first_depth()),
+    (Unroll(FIRST_DEPTH, Brief),           10,  |p| !p.is_small() && !p.has_searched_first_depth()),
+    (UnrollWithUndef(FIRST_DEPTH, Brief),  10,  |p| p.has_searched_first_depth() && p.may_afford_undef()),
+    (UnrollWithThreads(Threads::Alone),    100, |p| p.has_atomics),
+    (UnrollWithThreads(Threads::Witness),  100, |p| p.has_atomics),
+    (Test(12..160, 6_000),                 16,  |p| p.has_loops || !p.has_searched_first_depth()),
+    (Persist(Vectors),                     33,  |_| true),
+    (UnrollWindows(2),                     25,  |p| (1..=8).contains(&p.window)),
+    (Persist(Idioms),                      33,  |_| true),
+    (Persist(Counted),                     25,  |_| true),
+    (Persist(Coarse),                      25,  |_| true),
+    (MatchUnrolled(1),                     25,  |p| p.holds_to.is_none() && p.has_loops),
+    (Unroll(1, Full),                      50,  |p| p.holds_to.is_none()),
+    (Persist(Exact),                       50,  |_| true),
+    (UnrollWithUndef(FIRST_DEPTH, Full),   100, |p| p.holds_without_undef() && p.searched_with_undef != Some(true)),
+    (Deepen,                               100, |_| true),
 ];
 
 /// Only queries on both whole functions, which `--cross-check` gives to another solver.
 #[rustfmt::skip]
 pub const PLAIN: &[Stage] = &[
-    (Unroll(FIRST_DEPTH, Full),            2,  |_| true),
-    (UnrollWithUndef(FIRST_DEPTH, Full),   1,  |_| true),
+    (Unroll(FIRST_DEPTH, Full),            50,  |_| true),
+    (UnrollWithUndef(FIRST_DEPTH, Full),   100, |_| true),
 ];
 
 /// Only proofs, for a goal that stands for another.
 #[rustfmt::skip]
 pub const PROOFS: &[Stage] = &[
-    (Match(Counted, All),                  1,  |_| true),
-    (Match(Coarse, All),                   2,  |_| true),
-    (Match(Exact, All),                    2,  |_| true),
-    (Persist(Counted),                     1,  |_| true),
+    (Match(Counted, All),                  100, |_| true),
+    (Match(Coarse, All),                   50,  |_| true),
+    (Match(Exact, All),                    50,  |_| true),
+    (Persist(Counted),                     100, |_| true),
 ];

@@ -135,9 +135,9 @@ impl<'a> Scheduler<'a, '_> {
         while let Some(reached) = self.progress.holds_to.filter(|depth| *depth < LAST_DEPTH.max(asked)) {
             let is_required = reached < asked;
             let (depth, effort, share) = if is_required {
-                ((reached * 4).min(asked), Effort::Full, 1)
+                ((reached * 4).min(asked), Effort::Full, 100)
             } else {
-                (reached * 2, Effort::Brief, 16)
+                (reached * 2, Effort::Brief, 6)
             };
             let is_dear = self.progress.ran_long || self.progress.size * (depth as usize).pow(2) > 12_000;
             if is_dear && !is_required {
@@ -145,14 +145,14 @@ impl<'a> Scheduler<'a, '_> {
             }
             self.allow(share);
             if !self.unroll_to(depth, false, effort)? && is_required {
-                self.match_unrolled(depth, 4)?;
+                self.match_unrolled(depth, 25)?;
             }
             if self.progress.holds_to == Some(reached) {
                 break;
             }
         }
         if self.progress.holds_without_undef() && self.progress.has_loops {
-            self.allow(1);
+            self.allow(100);
             self.unroll_to(LAST_DEPTH.max(asked), true, Effort::Brief)?;
         }
         Ok(())

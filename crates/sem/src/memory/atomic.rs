@@ -193,6 +193,7 @@ pub(crate) fn update_inst<'a>(
     reach.align = access.align.unwrap_or(x.module.layout.store_size(ty));
     let mut values: Vec<Lane> = x.operands(&inst.operands[1..])?.into_iter().flatten().collect();
     let hidden = access::check_access(x, reach, false, Term::TRUE);
+    let first_write = x.run.touches.len();
     access::check_access(x, reach, true, Term::TRUE);
     let is_event = access.volatile || access::is_ordered(x, reach, access) && x.w.precision.threads != Threads::Alone;
     let next = x.w.plus(x.state.index, 1);
@@ -223,6 +224,10 @@ pub(crate) fn update_inst<'a>(
         );
         let flag = exchange_succeeds(x.w, result[0], values[0], weak, handle);
         writes = flag.bits;
+        // LangRef "cmpxchg": one that fails is a load, so it modifies nothing that alias rules speak of.
+        for touch in &mut x.run.touches[first_write..] {
+            touch.guard = x.w.extend(touch.guard, writes);
+        }
         x.w.approximate_if(flag.poison, "`cmpxchg` of poison is not modelled");
         result.push(flag);
     }

@@ -125,6 +125,8 @@ pub struct Memories {
     pub(crate) stored_reads: Option<Set>,
     /// The ranges that the kernel has proved apart, on the paths that are being encoded.
     pub(super) apart: Vec<[super::Extent; 2]>,
+    /// For some nodes: when a store that leads up to it is misaligned.
+    pub(super) misaligned: FxHashMap<Mem, Term>,
     /// Whether some reading of undef was stored twice.
     pub(crate) correlated: bool,
 }

@@ -4,6 +4,7 @@
 //! Volatile and atomic accesses add an event to that.
 
 mod access;
+mod alignment;
 mod apart;
 mod atomic;
 mod blocks;
@@ -27,6 +28,7 @@ mod volatile;
 pub(crate) use access::{Accesses, Manner, Reach};
 pub use access::{Exclusion, Footprint, Touch};
 pub(crate) use access::{check_access, load_inst, store_inst, touch};
+pub use alignment::assumes_more_alignment;
 pub use apart::{Extent, assume_apart};
 pub(crate) use atomic::{fence_inst, update_inst};
 pub use blocks::{
