@@ -180,7 +180,10 @@ impl<'a> Matching<'a, '_> {
     fn synchronise(&mut self, x: &mut Exec<'a, '_>, marks: Vec<usize>) {
         let states = marks.into_iter().filter_map(|mark| Some((mark, &self.target.marks.get(mark)?.state)));
         let states: Vec<(usize, &State)> = states.collect();
-        let Some((mark, tgt)) = states.into_iter().find(|(_, state)| self.is_reached_alike(x, state)) else { return };
+        let Some(&(mark, tgt)) = states.iter().find(|(_, state)| self.is_reached_alike(x, state)) else {
+            tracing::trace!("after line {}: none of {} marks was reached alike", x.line(), states.len());
+            return;
+        };
         x.set_guard(tgt.guard);
         x.state.index = self.if_equal(x, x.state.index, tgt.index);
         x.state.synchronised = self.if_equal(x, x.state.synchronised, tgt.synchronised);

@@ -2,11 +2,11 @@
 
 use super::layout::{live_together, overlap};
 use super::prover::{Finding, Prover, Reach};
-use llrefine_solver::Effort;
 use llrefine_sem::Unknown;
 use llrefine_sem::exec;
 use llrefine_sem::{Difference, Domain, Event, Fault, Guard, ObjectId, Region, Role, Run, Undefined, World};
 use llrefine_sem::{EventKind, Location, Touch, memory};
+use llrefine_solver::Effort;
 use llrefine_term::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
 

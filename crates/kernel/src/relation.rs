@@ -265,8 +265,8 @@ impl<'a> Related<'a> {
             let (Some(before), Some(mut top)) = (memory.region(cell.region), own.region(cell.region)) else { continue };
             if *loose && at_head {
                 let handle = w.var(Unknown::MemoryInCell, &[self.summary.instance], HANDLE_BITS);
-                let parts =
-                    memory::mem(w, Contents::Unknown { handle, escaped: exec::reachable_from(w, own, cell.region) });
+                let escaped = exec::reachable_from(w, own, cell.region);
+                let parts = memory::mem(w, Contents::Unknown { handle, escaped, has_own_undef: true });
                 top = memory::mem(w, Contents::Whole { address: cell.at.address, value: *lane, parts });
             }
             let length = Some(w.t.int(w.address_bits, u64::from(cell.size)));

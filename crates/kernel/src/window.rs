@@ -121,7 +121,7 @@ impl<'a> Matching<'a, '_> {
             if own != tgt
                 && value::may_adopt(x.w, memory::latest_in(x.w, tgt))
                 && self.refines_store_by_store(x, own, tgt)
- && self.is_as_aligned(x, own, tgt)
+                && self.is_as_aligned(x, own, tgt)
             {
                 x.state.memory.set_region(region, tgt);
                 takes = true;

@@ -4,9 +4,9 @@ use super::links::steadied;
 use llrefine_ir::analysis::Nest;
 use llrefine_ir::edit::insts;
 use llrefine_ir::{BinaryOp, Function, Inst, Op, Operand, Value, ValueId};
-use rustc_hash::FxHashMap;
 use llrefine_kernel::{Goal, Invariant, Summary, Workbench};
 use llrefine_term::{Kind, Term, Terms};
+use rustc_hash::FxHashMap;
 
 /// Whether the loops of the two sides have counters of different types or strides, as when a pass has changed how they count.
 pub fn count_otherwise(goal: &Goal) -> bool {

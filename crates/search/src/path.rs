@@ -44,7 +44,8 @@ impl Path {
             return term;
         }
         let node = t.node(term).clone();
-        let args: SmallVec<[Term; 3]> = node.args.iter().map(|arg| self.fill_in(t, *arg, first_own, depth - 1)).collect();
+        let args: SmallVec<[Term; 3]> =
+            node.args.iter().map(|arg| self.fill_in(t, *arg, first_own, depth - 1)).collect();
         let decided = if args == node.args { term } else { t.make(node.kind, &args, node.width) };
         self.decided.insert(term, decided);
         decided

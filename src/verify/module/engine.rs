@@ -55,7 +55,7 @@ impl Engine<'_> {
             least_depth: 0,
             insists_on_vacuity: false,
             wants_certificate: false,
- has_second_round: false,
+            has_second_round: false,
         };
         guarded(sides, || match llrefine_search::decide(goal, &settings).0 {
             Conclusion::Proved(proved) => Ok(Some(proved.theorem)),

@@ -42,12 +42,14 @@ impl<'a> Ongoing<'a> {
 
 impl<'a> Scheduler<'a, '_> {
     pub(super) fn match_sides(&mut self, strategy: Strategy, revisions: Revisions, share: u32) -> Going<'a> {
-        let earlier_failure = self.progress.failure.clone();
+        let (earlier_failure, is_first) = (self.progress.failure.clone(), self.searches.is_empty());
         let ongoing = match self.searches.remove(&strategy) {
             Some(ongoing) => ongoing,
             None => self.start(strategy, None)?,
         };
-        self.allow(share);
+        if is_first {
+            self.allow(share);
+        }
         let ongoing = self.pursue(ongoing, Effort::Brief, revisions)?;
         if self.progress.window > 0 && strategy != Strategy::Vectors {
             self.progress.failure = earlier_failure.clone().or(self.progress.failure.take());
@@ -71,15 +73,14 @@ impl<'a> Scheduler<'a, '_> {
         self.pursue(Some(ongoing), Effort::Full, Revisions::All).map(drop)
     }
 
-    pub(super) fn match_unrolled(&mut self, depth: u32, share: u32) -> Going<'a> {
+    pub(super) fn match_unrolled(&mut self, depth: u32) -> Going<'a> {
         let ongoing = self.start(Strategy::Coarse, Some(depths(depth, STEPS)))?;
-        self.allow(share);
         self.pursue(ongoing, Effort::Brief, Revisions::All)?;
         self.progress.searched_to = self.progress.searched_to.max(self.progress.holds_to.unwrap_or(0));
         Ok(())
     }
 
-    /// Encodes the target. That is needed for any verdict, so it is not held to the attempt's share of the time.
+    /// Encodes the target. The first encoding tells what is not modelled, so it is not held to the attempt's share of the time.
     fn start(&mut self, strategy: Strategy, depths: Option<Depths>) -> Going<'a, Option<Ongoing<'a>>> {
         let detail = match strategy {
             Strategy::Coarse | Strategy::Counted if self.progress.library_calls_differ => Detail::CoarseWithLibrary,
@@ -91,7 +92,8 @@ impl<'a> Scheduler<'a, '_> {
         let (start, encoding) = (Instant::now(), self.encoding(followed, depths.is_some()));
         let counts_iterations = matches!(strategy, Strategy::Vectors | Strategy::Counted | Strategy::Idioms);
         let encoding = Encoding { vectors: strategy == Strategy::Vectors, counts_iterations, ..encoding };
-        match Session::new(self.goal, encoding, detail, depths, &self.settings.tools) {
+        let tools = if self.searches.is_empty() { &self.settings.tools } else { &self.tools };
+        match Session::new(self.goal, encoding, detail, depths, tools) {
             Ok(mut session) => {
                 self.account("encode", start, session.view().w.take_counts());
                 let mut search = Search::new(session);

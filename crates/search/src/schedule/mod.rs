@@ -139,7 +139,8 @@ pub fn decide<'a>(goal: &Goal<'a>, settings: &Settings) -> (Conclusion<'a>, Stat
     let sides = [goal.source(), goal.target()];
     let changed_callees = inlining::changed_callees(sides);
     let library_calls_differ = inlining::library_calls_differ(sides, &changed_callees);
-    let mut progress = Progress { library_calls_differ, has_second_round: settings.has_second_round, ..Progress::new(goal) };
+    let mut progress =
+        Progress { library_calls_differ, has_second_round: settings.has_second_round, ..Progress::new(goal) };
     // Inlining moves loops, and leaves their counters alone.
     progress.counts_otherwise &= changed_callees.is_empty();
     let mut scheduler = Scheduler {
@@ -184,7 +185,7 @@ impl<'a> Scheduler<'a, '_> {
         match *attempt {
             Attempt::Match(strategy, revisions) => self.match_sides(strategy, revisions, share),
             Attempt::Persist(strategy) => self.persist(strategy),
-            Attempt::MatchUnrolled(depth) => self.match_unrolled(depth, share),
+            Attempt::MatchUnrolled(depth) => self.match_unrolled(depth),
             Attempt::Test(ref seeds, steps) => self.test(&favourites(self.goal), None, seeds.clone(), steps),
             Attempt::TestWindows => {
                 let window = self.progress.window.max(self.progress.longest_stride);

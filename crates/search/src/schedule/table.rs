@@ -39,7 +39,8 @@ pub enum Attempt {
 pub type Stage = (Attempt, u32, fn(&Progress) -> bool);
 
 use Attempt::{
-    Deepen, LeaveTime, Match, MatchUnrolled, Persist, Test, TestWindows, Unroll, UnrollWindows, UnrollWithThreads, UnrollWithUndef,
+    Deepen, LeaveTime, Match, MatchUnrolled, Persist, Test, TestWindows, Unroll, UnrollWindows, UnrollWithThreads,
+    UnrollWithUndef,
 };
 use Revisions::{All, Cheap};
 use Strategy::{AllCallees, Coarse, Counted, Exact, Idioms, Vectors, WithoutLibrary};

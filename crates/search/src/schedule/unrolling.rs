@@ -145,7 +145,8 @@ impl<'a> Scheduler<'a, '_> {
             }
             self.allow(share);
             if !self.unroll_to(depth, false, effort)? && is_required {
-                self.match_unrolled(depth, 25)?;
+                self.allow(25);
+                self.match_unrolled(depth)?;
             }
             if self.progress.holds_to == Some(reached) {
                 break;

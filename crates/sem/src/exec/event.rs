@@ -109,7 +109,7 @@ impl Event {
 
 pub(crate) fn entry_state(w: &mut World) -> State {
     let handle = w.t.zero(HANDLE_BITS);
-    let shared = memory::mem(w, Contents::Unknown { handle, escaped: [].into() });
+    let shared = memory::mem(w, Contents::foreign(handle, [].into()));
     State {
         guard: Guard::ALWAYS,
         index: handle,
@@ -232,7 +232,7 @@ impl<'a> Exec<'a, '_> {
         blocks: &[(Term, Term)],
         objects: &[(ObjectId, Term)],
     ) {
-        let top = memory::mem(self.w, Contents::Unknown { handle, escaped: self.state.memory.escaped() });
+        let top = memory::mem(self.w, Contents::foreign(handle, self.state.memory.escaped()));
         self.overwrite_blocks(top, everything, blocks, objects);
     }
 

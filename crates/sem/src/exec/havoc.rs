@@ -34,6 +34,8 @@ pub struct Shape {
     pub synchronises: bool,
     pub frees: bool,
     pub written: BTreeSet<Region>,
+    /// Those of them that an iteration may put undef into. It matters only where the environment leaves none.
+    pub given_undef: BTreeSet<Region>,
     pub reborn: BTreeSet<ObjectId>,
     pub escaping: BTreeSet<ObjectId>,
     pub holds: BTreeMap<ObjectId, Set>,
@@ -120,6 +122,11 @@ impl Shape {
                 let known = self.holds.entry(id).or_insert(Set::EMPTY);
                 *known = w.sets.union(*known, after.holds);
             }
+        }
+        for region in self.written.iter().filter(|_| !w.precision.undef_environment) {
+            let [before, after] =
+                [head, back].map(|it| it.memory.region(*region).is_some_and(|log| w.memories.has_own_undef(log)));
+            self.given_undef.extend((after && !before).then_some(*region));
         }
         Ok(())
     }
@@ -236,7 +243,9 @@ pub fn any_state(w: &mut World, key: u32, shape: &Shape, entry: &State) -> State
     let handle = w.var(Unknown::MemoryInLoop, &[key], HANDLE_BITS);
     for region in &shape.written {
         let escaped = reachable_from(w, &state.memory, *region);
-        let contents = memory::mem(w, Contents::Unknown { handle, escaped });
+        let had_undef = entry.memory.region(*region).is_none_or(|before| w.memories.has_own_undef(before));
+        let has_own_undef = had_undef || shape.given_undef.contains(region);
+        let contents = memory::mem(w, Contents::Unknown { handle, escaped, has_own_undef });
         state.memory.set_region(*region, contents);
     }
     state

@@ -275,6 +275,11 @@ impl<'a, 'w> Exec<'a, 'w> {
         self.frame().block
     }
 
+    /// The line of the latest instruction.
+    pub fn line(&self) -> u32 {
+        self.span.line
+    }
+
     /// The functions that are running, outermost first.
     pub fn callers(&self) -> impl Iterator<Item = &'a Function> + '_ {
         self.frames.iter().map(|frame| frame.function)

@@ -161,7 +161,7 @@ fn allocate<'a>(
     if recipe.filled {
         let base = memory::object(x.w, id).base;
         let handle = x.w.input(Unknown::LeftByAllocator, &[base], HANDLE_BITS, 0);
-        let contents = memory::mem(x.w, Contents::Unknown { handle, escaped: x.state.memory.escaped() });
+        let contents = memory::mem(x.w, Contents::foreign(handle, x.state.memory.escaped()));
         x.state.memory.set_region(Some(id), contents);
     }
     let (start, succeeds) = (memory::pointer_to(x.w, id), x.w.t.not(fails));
@@ -329,7 +329,7 @@ pub(crate) fn allocated_result<'a>(
         });
         let is_null = x.w.input(Unknown::GivesNull, &[handle], 1, 0);
         let (id, fails) = new_block(x, site, family, unknown[0], 1, Ok(is_null));
-        let contents = memory::mem(x.w, Contents::Unknown { handle, escaped: x.state.memory.escaped() });
+        let contents = memory::mem(x.w, Contents::foreign(handle, x.state.memory.escaped()));
         x.state.memory.set_region(Some(id), contents);
         let start = memory::pointer_to(x.w, id);
         let inside = super::advanced(x.w, start, unknown[1]);

@@ -293,7 +293,7 @@ pub(super) fn constant_contents(x: &mut Exec, id: ObjectId) -> Res<Mem> {
             if init.is_some() {
                 x.w.approximate_if(Term::TRUE, format!("constants of more than {MAX_TABLE} bytes are not read"));
             }
-            Contents::Unknown { handle: x.w.t.zero(HANDLE_BITS), escaped: [].into() }
+            Contents::foreign(x.w.t.zero(HANDLE_BITS), [].into())
         }
     };
     let contents = log::mem(x.w, contents);

@@ -28,10 +28,12 @@ pub struct Location {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Contents {
-    /// Whatever the environment left at the moment that `handle` names.
+    /// Whatever the environment, or a loop, left at the moment that `handle` names.
     Unknown {
         handle: Term,
         escaped: Escaped,
+        /// Whether the function itself may have put undef there, in iterations of a loop that this stands for.
+        has_own_undef: bool,
     },
     Uninitialised,
     /// `value` to a read of just its bytes at `address`, and `parts` to any other.
@@ -79,6 +81,13 @@ pub struct ObjectState {
     pub holds: Set,
 }
 
+impl Contents {
+    /// What the environment left.
+    pub(crate) fn foreign(handle: Term, escaped: Escaped) -> Contents {
+        Contents::Unknown { handle, escaped, has_own_undef: false }
+    }
+}
+
 impl ObjectState {
     /// An object that nothing else knows of.
     pub(crate) fn private(contents: Mem, live: Term) -> ObjectState {
@@ -115,6 +124,8 @@ pub struct Memories {
     ids: FxHashMap<Contents, Mem>,
     /// For each node, a term that belongs to the latest loop instance among its parts.
     latest: Vec<Term>,
+    /// For each node, whether the function may have put undef anywhere in it.
+    has_own_undef: Vec<bool>,
     pub(crate) answers: FxHashMap<(Mem, Query, Role), Lane>,
     /// The target's loads from unknown memory: handle, place, guard and reading.
     pub(crate) target_loads: Vec<(Term, Location, Term, Term)>,
@@ -134,6 +145,26 @@ pub struct Memories {
 impl Memories {
     pub fn node(&self, mem: Mem) -> &Contents {
         &self.nodes[mem.0 as usize]
+    }
+
+    pub(crate) fn has_own_undef(&self, mem: Mem) -> bool {
+        self.has_own_undef[mem.0 as usize]
+    }
+
+    fn puts_undef(&self, contents: &Contents) -> bool {
+        let varies = |lane: &Lane| lane.varies != Term::FALSE || lane.free != Term::FALSE;
+        match contents {
+            Contents::Unknown { has_own_undef, .. } => *has_own_undef,
+            Contents::Uninitialised => true,
+            Contents::Fill(byte) => varies(byte),
+            Contents::Table { bytes, .. } => bytes.iter().any(varies),
+            Contents::Whole { value, parts: before, .. } | Contents::Store { before, value, .. } => {
+                varies(value) || self.has_own_undef(*before)
+            }
+            Contents::Overlay { before: a, top: b, .. } | Contents::Either { yes: a, no: b, .. } => {
+                self.has_own_undef(*a) || self.has_own_undef(*b)
+            }
+        }
     }
 
     /// Later nodes are this one, or greater.
@@ -231,6 +262,7 @@ pub fn mem(w: &mut World, contents: Contents) -> Mem {
     };
     let latest = parts.into_iter().max_by_key(|term| w.instance_of(*term)).unwrap_or(Term::FALSE);
     w.memories.latest.push(latest);
+    w.memories.has_own_undef.push(w.memories.puts_undef(&contents));
     w.memories.nodes.push(contents.clone());
     w.memories.ids.insert(contents, mem);
     mem

@@ -46,7 +46,9 @@ fn walk(w: &mut World, mut mem: Mem, query: Query, anything: &Escaped) -> Lane {
             break;
         }
         let (before, at, length) = match node {
-            Contents::Unknown { handle, escaped } => return unknown_bytes(w, handle, query, &escaped),
+            Contents::Unknown { handle, escaped, has_own_undef } => {
+                return unknown_bytes(w, handle, query, &escaped, has_own_undef);
+            }
             Contents::Uninitialised => return value::undef(w, &[query.at.address], query.size * 8),
             Contents::Whole { address, value, parts } => {
                 let is_whole = address == query.at.address && w.t.width(value.bits) == query.size * 8;
@@ -81,7 +83,7 @@ fn walk(w: &mut World, mut mem: Mem, query: Query, anything: &Escaped) -> Lane {
         }
     }
     let handle = log::handle_of(w, mem);
-    unknown_bytes(w, handle, query, anything)
+    unknown_bytes(w, handle, query, anything, w.memories.has_own_undef(mem))
 }
 
 fn overlap(w: &mut World, query: Query, at: Location, length: Option<Term>) -> Overlap {
@@ -242,7 +244,7 @@ fn look_up(w: &mut World, table: &[Lane], offset: Term, size: u32) -> Lane {
 }
 
 /// What the environment left in memory: any bytes, poison and undef among them.
-fn unknown_bytes(w: &mut World, handle: Term, query: Query, escaped: &Escaped) -> Lane {
+fn unknown_bytes(w: &mut World, handle: Term, query: Query, escaped: &Escaped, has_own_undef: bool) -> Lane {
     if w.sampler.is_some() {
         return exec::sampled_bytes(w, handle, query);
     }
@@ -250,14 +252,14 @@ fn unknown_bytes(w: &mut World, handle: Term, query: Query, escaped: &Escaped) -
         let mut bytes = Vec::new();
         for offset in 0..query.size {
             let byte = sub_query(w, query, offset, 1);
-            bytes.push(unknown_bytes(w, handle, byte, escaped));
+            bytes.push(unknown_bytes(w, handle, byte, escaped, has_own_undef));
         }
         return w.join_parts(&bytes);
     }
     let (args, size) = ([handle, query.at.block, query.at.address], query.size);
     let bits = w.app(Unknown::Data, &[], &args, size * 8);
     let mut lane = w.number(bits);
-    // A loop, or writes that were not looked through, may have stored poison or undef, whatever the inputs hold.
+    // A loop, or writes that were not looked through, may have stored poison, whatever the inputs hold.
     let summarised = w.instance_of(handle) > 0 || w.is(handle, Unknown::Memory);
     if !w.precision.machine_target && !w.precision.clean_memory || summarised {
         lane.poison = w.app(Unknown::Poison, &[size], &args, 1);
@@ -269,7 +271,7 @@ fn unknown_bytes(w: &mut World, handle: Term, query: Query, escaped: &Escaped) -
         let number = w.app(Unknown::Provenance, &[], &[handle, query.at.block, word], BLOCK_BITS);
         lane = blocks::with_unknown_block(w, lane, number, escaped);
     }
-    if !w.precision.undef_environment && !summarised {
+    if !w.precision.undef_environment && !has_own_undef {
         return lane;
     }
     let undef = w.app(Unknown::Undef, &[size], &args, 1);
