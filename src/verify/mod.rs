@@ -7,6 +7,7 @@ mod datum;
 mod explain;
 pub mod exports;
 mod habit;
+mod interpreter;
 mod module;
 mod options;
 mod outcome;
@@ -15,9 +16,9 @@ mod run;
 mod scales;
 mod show;
 
-pub use cross_check::test;
 pub use datum::Datum;
 pub use habit::Habit;
+pub use interpreter::test;
 pub use llrefine_kernel::{Certificate, Query, Rejection};
 pub use llrefine_sem::Side;
 pub use module::{ByFunction, execute_client, timeouts_for, verify_modules, verify_modules_by_function};
@@ -29,6 +30,7 @@ pub use run::{Execution, TraceKind, Traced, execute};
 use llrefine_clock::Instant;
 use llrefine_kernel::Goal;
 use llrefine_search::{Conclusion, Route, Settings};
+use std::cell::OnceCell;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 /// The engine recurses as deeply as a function's memory is nested, which unrolling makes deep even in a short function.
@@ -82,12 +84,14 @@ fn decide(source: Side, target: Side, options: &Options, route: Route) -> Outcom
             let (conclusion, stats) = llrefine_search::decide_scaled(&goal, &values, &settings);
             return Outcome { stats: stats.into(), ..scales::outcome(&goal, conclusion, options) };
         }
-        let (conclusion, stats) = llrefine_search::decide(&goal, &settings);
+        let tested = OnceCell::new();
+        let tester = |deadline| tested.get_or_init(|| interpreter::refute(&goal, options, deadline)).is_some();
+        let (conclusion, stats) = llrefine_search::decide_with_tester(&goal, &settings, &tester);
         let refuted = match &conclusion {
             Conclusion::Undecided(progress) if progress.holds_without_undef() && route == Route::Every => {
-                cross_check::refute_with_undef(&goal, settings.tools.deadline)
+                interpreter::refute_with_undef(&goal, settings.tools.deadline)
             }
-            _ => None,
+            _ => tested.into_inner().flatten(),
         };
         Outcome { stats: stats.into(), ..refuted.unwrap_or_else(|| conclude::outcome(&goal, conclusion, options)) }
     };

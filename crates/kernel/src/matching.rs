@@ -7,7 +7,7 @@ use super::certificate::{Accepted, Spot, Trail};
 use super::hints::{Candidate, Hints, Junction, Position};
 use super::obligation::Obligation;
 use super::plan::Invariant;
-use super::prover::{Finding, Prover, Reach};
+use super::prover::{Patience, Prover, Reach};
 use super::relation::{Related, can_take, is_number_for_pointer, read_cell, region_differs};
 use super::rereading::Tested;
 use super::settle::Pending;
@@ -46,6 +46,7 @@ pub(super) struct Matching<'a, 'r> {
     pub hints: &'r mut dyn Hints<'a>,
     /// What goes into each proof that something of the target may be taken.
     pub effort: Effort,
+    pub patience: Patience,
     pub keeps_poison: bool,
     /// What the source's loops are known to change, and whether this pass has found more.
     pub shapes: &'r mut FxHashMap<ShapeKey, Shape>,
@@ -90,7 +91,7 @@ impl<'a> Matching<'a, '_> {
     pub(super) fn is_impossible(&mut self, x: &mut Exec<'a, '_>, guard: Guard, condition: Term, reach: Reach) -> bool {
         self.learn(x);
         let effort = if reach == Reach::Near && !self.in_window { self.effort } else { self.effort.max(Effort::Brief) };
-        condition == Term::FALSE || self.prover.ask(x.w, guard, condition, reach, effort) == Finding::Impossible
+        condition == Term::FALSE || self.patience.rules_out(self.prover, x.w, (guard, condition), reach, effort)
     }
 
     /// The lane that a candidate names, if there is one and it is as wide as the source's `own`.

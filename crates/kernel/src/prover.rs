@@ -46,6 +46,33 @@ pub struct Prover {
     answers: FxHashMap<Vec<Term>, (Effort, Finding)>,
 }
 
+/// A guess that a glance leaves undecided is likely right, and a proof that loses one value seldom recovers. So such
+/// guesses get a brief effort, until that has been in vain a few times.
+#[derive(Default)]
+pub(crate) struct Patience {
+    in_vain: u32,
+}
+
+impl Patience {
+    const MOST_IN_VAIN: u32 = 2;
+
+    pub fn rules_out(
+        &mut self,
+        prover: &mut Prover,
+        w: &mut World,
+        (guard, goal): (Guard, Term),
+        reach: Reach,
+        effort: Effort,
+    ) -> bool {
+        let mut finding = prover.ask(w, guard, goal, reach, effort);
+        if matches!(finding, Finding::Undecided(_)) && effort == Effort::Glance && self.in_vain < Self::MOST_IN_VAIN {
+            finding = prover.ask(w, guard, goal, reach, Effort::Brief);
+            self.in_vain += u32::from(finding != Finding::Impossible);
+        }
+        finding == Finding::Impossible
+    }
+}
+
 /// One way for a goal to hold: the values that its parts must have.
 #[derive(Clone, Default)]
 struct Case {

@@ -9,7 +9,7 @@ use super::matching::{Matching, Phase, ShapeKey};
 use super::noalias::added_noalias;
 use super::obligation::{self, Obligation, Topic};
 use super::plan::Invariant;
-use super::prover::{Finding, Prover, Reach};
+use super::prover::{Finding, Patience, Prover, Reach};
 use super::rereading::{self, Tested};
 use super::summary::{MAX_PASSES, TargetRun, unsettled_shapes};
 use super::theorem::{Method, Shown, Theorem};
@@ -19,6 +19,7 @@ use llrefine_sem::{Exec, Guard, Res, Role, Run, Shape, Stop, Touch, World, memor
 use llrefine_solver::Effort;
 use llrefine_term::Term;
 use rustc_hash::FxHashMap;
+use std::cell::RefCell;
 use std::collections::VecDeque;
 
 /// One encoding of the source.
@@ -106,6 +107,7 @@ impl<'a> Session<'a> {
                 prover: &mut self.prover,
                 hints,
                 effort,
+                patience: Patience::default(),
                 keeps_poison,
                 shapes: &mut self.shapes,
                 widened: false,
@@ -250,9 +252,10 @@ impl<'a> Session<'a> {
     pub fn houdini(&mut self, lists: Vec<(usize, Vec<Invariant>)>) -> Vec<(usize, Invariant)> {
         self.source.obligations = None;
         let (w, prover) = (&mut self.w, &mut self.prover);
-        let holds = |w: &mut World, prover: &mut Prover, invariant: &Invariant, (guard, denial)| {
+        let patience = RefCell::new(Patience::default());
+        let holds = |w: &mut World, prover: &mut Prover, invariant: &Invariant, denial| {
             let effort = if matches!(invariant, Invariant::Stores { .. }) { Effort::Brief } else { Effort::Glance };
-            prover.ask(w, guard, denial, Reach::Near, effort) == Finding::Impossible
+            patience.borrow_mut().rules_out(prover, w, denial, Reach::Near, effort)
         };
         // Assumes the first invariant of a list that holds on entry, and drops those before it.
         let assume = |w: &mut World, prover: &mut Prover, at: usize, list: &mut Vec<Invariant>| {

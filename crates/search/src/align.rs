@@ -1,9 +1,11 @@
 //! Guesses, from the text alone, which loop of the source each loop of the target came from.
 
 use llrefine_ir::analysis::{LoopId, Nest};
+use llrefine_ir::edit::{callee, insts};
 use llrefine_ir::{BlockId, Function, Inst, Op, Value, is_numbered};
 use llrefine_kernel::{LoopKey, Pair, TargetRun};
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 use std::hash::BuildHasher;
 use std::rc::Rc;
 
@@ -92,10 +94,19 @@ impl<'a> Text<'a> {
     }
 }
 
+/// The callees that are followed and that this side gets to. Where both sides are in one module, the rest are the other's.
+fn followed_callees<'a>(program: &llrefine_sem::Program<'a>) -> Vec<&'a Function> {
+    let (mut reached, mut pending) = (BTreeMap::new(), vec![program.function]);
+    while let Some(caller) = pending.pop() {
+        let called = insts(caller).filter_map(callee).filter(|name| program.inlined.contains(*name));
+        let defined = called.filter_map(|name| program.module.function(name)).filter(|it| !it.is_declaration());
+        pending.extend(defined.filter(|it| reached.insert(&it.name, *it).is_none()));
+    }
+    reached.into_values().collect()
+}
+
 fn loops<'a>(program: &llrefine_sem::Program<'a>) -> Vec<Text<'a>> {
-    let callees =
-        program.inlined.iter().filter_map(|name| program.module.function(name)).filter(|it| !it.is_declaration());
-    let nests = callees.map(|function| (function, Rc::new(Nest::new(function))));
+    let nests = followed_callees(program).into_iter().map(|function| (function, Rc::new(Nest::new(function))));
     let mut texts = Vec::new();
     for (function, nest) in [(program.function, program.nest.clone())].into_iter().chain(nests) {
         let mut ids: Vec<LoopId> = (0..nest.loops.len() as u32).map(LoopId).collect();

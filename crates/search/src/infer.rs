@@ -3,10 +3,11 @@
 use super::links::{Guess, OWN, Sketch, likeness, name_of, steadied};
 use super::samples::{COLUMNS, Row, Samples, agreement, mask};
 use super::strides::{both_strides, constant};
+use llrefine_ir::{Type, ValueId};
 use llrefine_kernel::{Link, Phase, SessionView, Summary, Workbench};
 use llrefine_sem::value::Fold;
 use llrefine_sem::{Lane, Role};
-use llrefine_term::Term;
+use llrefine_term::{FloatOp, Term};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -89,6 +90,7 @@ pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMa
             // One part of a reduction nearly equals the whole where the other parts are mostly zero.
             let whole = (is_exact == Some(false)).then(|| folded(w, phase, &traces, at)).flatten();
             let found = whole
+                .or_else(|| converted(w, phase, &strides[0], at))
                 .or(likely
                     .filter(|guess| counted.is_none() || is_exact == Some(true) && matches!(guess, Guess::Plain(_))))
                 .or(counted)
@@ -117,6 +119,19 @@ pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMa
 fn is_namesake(phase: &Phase, at: usize, slot: usize) -> bool {
     let name = phase.owners.get(at).map_or("0", |owner| &phase.function.values[owner.0 as usize].name);
     likeness(name, name_of(&phase.related.summary, slot)) > 0
+}
+
+/// A float that counts whole numbers, where the target counts in an integer.
+fn converted(w: &mut Workbench, phase: &Phase, strides: &[Option<Term>], at: usize) -> Option<Guess> {
+    let Type::Float(kind) = phase.function.values[phase.owners.get(at)?.0 as usize].ty else { return None };
+    let (format, start, summary) = (kind.format()?, phase.related.entry.lanes[at].bits, &phase.related.summary);
+    let is_kept = |owner: &ValueId| summary.function.values[owner.0 as usize].ty == Type::Float(kind);
+    w.t.as_const(start).filter(|_| !summary.owners.iter().any(is_kept))?;
+    let width = w.t.width(start);
+    let mut convert = |number| w.terms().float(FloatOp::FromInt { signed: true }, format, &[number], width);
+    let mut counters = (0..summary.owners.len()).filter(|slot| strides[*slot].is_some());
+    let slot = counters.find(|slot| convert(summary.entry.lanes[*slot].bits) == start)?;
+    Some(Guess::Plain(Link::Formula(convert(summary.unknowns[slot].plain))))
 }
 
 /// The share, in percent, of the samples in which a slot of the source has the values `theirs` gives for each row.

@@ -8,7 +8,7 @@ use super::strides::{both_strides, constant};
 use llrefine_ir::Op;
 use llrefine_kernel::{Cell, Invariant, Link, Phase, SessionView, Workbench};
 use llrefine_num::Bits;
-use llrefine_sem::{Location, Role, World};
+use llrefine_sem::{Location, Role, Touch, World};
 use llrefine_term::{Kind, Term, Terms};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -258,6 +258,21 @@ fn stored(session: &mut SessionView, at: usize) -> Vec<Invariant> {
     invariants
 }
 
+/// What the source loads after the loop, the target may have loaded before it.
+fn untouched(session: &mut SessionView, at: usize) -> Vec<Invariant> {
+    const MOST_LOADS: usize = 4;
+    let (w, phase) = (&mut session.w, &session.source.phases[at]);
+    let (summary, theirs) = (&phase.related.summary, &session.target.run.touches);
+    let loads_from =
+        |touches: &[Touch], own: &Touch| touches.iter().any(|it| !it.write && it.pointer.bits == own.pointer.bits);
+    let (before, after) = theirs.split_at(summary.touches.start);
+    let is_hoisted = |own: &&Touch| !own.write && loads_from(before, own) && !loads_from(after, own);
+    let hoisted = session.source.run.touches[phase.touches.end..].iter().filter(is_hoisted).take(MOST_LOADS);
+    let cells = hoisted.flat_map(|touch| cells_of(w, Role::Source, touch, summary.instance));
+    let is_written = |cell: &Cell| summary.shape.written.contains(&cell.region);
+    cells.filter(is_written).map(|cell| Invariant::Stores { cell, slot: None }).collect()
+}
+
 /// One side may carry what the other computes anew in each iteration.
 fn recomputed(session: &mut SessionView, at: usize) -> Vec<Invariant> {
     let (w, phase) = (&mut session.w, &session.source.phases[at]);
@@ -303,6 +318,7 @@ fn continuing(w: &mut Workbench, phase: &Phase, slots: &[Slot]) -> Vec<Term> {
 pub fn propose(session: &mut SessionView, at: usize, focus: Option<&FxHashSet<Term>>) -> Vec<Vec<Invariant>> {
     const MAX_SLOTS: usize = 24;
     let (comparisons, mut invariants) = (comparisons(session, at), stored(session, at));
+    invariants.extend(untouched(session, at));
     invariants.extend(recomputed(session, at));
     let (w, phase) = (&mut session.w, &session.source.phases[at]);
     let (mut slots, summary, instance) = (slots(w, phase), &phase.related.summary, phase.related.summary.instance);

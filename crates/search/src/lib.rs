@@ -33,5 +33,5 @@ mod vector;
 pub use module::{Patient, Unjoined, prove_modules};
 pub use schedule::{
     Conclusion, Progress, Proved, Refuted, Route, ScaledConclusion, Settings, Stats, decide, decide_scaled,
-    prove_derived,
+    decide_with_tester, prove_derived,
 };

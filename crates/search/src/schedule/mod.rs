@@ -122,6 +122,7 @@ type Going<'a, T = ()> = Result<T, Conclusion<'a>>;
 struct Scheduler<'a, 'g> {
     goal: &'g Goal<'a>,
     settings: &'g Settings,
+    tester: Tester<'g>,
     deadline: Instant,
     /// For the current attempt. Its deadline is the end of that attempt's share.
     tools: Tools,
@@ -135,7 +136,15 @@ struct Scheduler<'a, 'g> {
     stats: Stats,
 }
 
+/// Looks for a counterexample by means of its own, until a deadline. True if it found one.
+pub type Tester<'t> = &'t dyn Fn(Instant) -> bool;
+
 pub fn decide<'a>(goal: &Goal<'a>, settings: &Settings) -> (Conclusion<'a>, Stats) {
+    decide_with_tester(goal, settings, &|_| false)
+}
+
+/// The tester has its turn before the costly attempts. If it succeeds they are not made, and the goal is left undecided.
+pub fn decide_with_tester<'a>(goal: &Goal<'a>, settings: &Settings, tester: Tester) -> (Conclusion<'a>, Stats) {
     let sides = [goal.source(), goal.target()];
     let changed_callees = inlining::changed_callees(sides);
     let library_calls_differ = inlining::library_calls_differ(sides, &changed_callees);
@@ -146,6 +155,7 @@ pub fn decide<'a>(goal: &Goal<'a>, settings: &Settings) -> (Conclusion<'a>, Stat
     let mut scheduler = Scheduler {
         goal,
         settings,
+        tester,
         deadline: settings.tools.deadline,
         tools: settings.tools.clone(),
         changed_callees,
@@ -200,6 +210,10 @@ impl<'a> Scheduler<'a, '_> {
             Attempt::UnrollWithThreads(threads) => {
                 self.unroll(&|| Inputs::Threads(threads), false, depths(FIRST_DEPTH, STEPS), Effort::Brief).map(drop)
             }
+            Attempt::AskTester => match (self.tester)(self.tools.deadline) {
+                true => Err(Conclusion::Undecided(Box::new(self.progress.clone()))),
+                false => Ok(()),
+            },
             Attempt::Deepen => self.deepen(),
             Attempt::LeaveTime => {
                 self.deadline = self.tools.deadline;

@@ -21,6 +21,8 @@ pub enum Attempt {
     Test(Range<u64>, usize),
     /// The same, with trip counts that enter the vector loops.
     TestWindows,
+    /// Has the caller look for a counterexample.
+    AskTester,
     /// Unrolls both sides into one query, for inputs that are not undef.
     Unroll(u32, Effort),
     /// The same, for so many iterations of a vector loop, with as many of the source as they stand for.
@@ -39,8 +41,8 @@ pub enum Attempt {
 pub type Stage = (Attempt, u32, fn(&Progress) -> bool);
 
 use Attempt::{
-    Deepen, LeaveTime, Match, MatchUnrolled, Persist, Test, TestWindows, Unroll, UnrollWindows, UnrollWithThreads,
-    UnrollWithUndef,
+    AskTester, Deepen, LeaveTime, Match, MatchUnrolled, Persist, Test, TestWindows, Unroll, UnrollWindows,
+    UnrollWithThreads, UnrollWithUndef,
 };
 use Revisions::{All, Cheap};
 use Strategy::{AllCallees, Coarse, Counted, Exact, Idioms, Vectors, WithoutLibrary};
@@ -75,6 +77,7 @@ pub const EVERY: &[Stage] = &[
     (UnrollWithThreads(Threads::Alone),    100, |p| p.has_atomics),
     (UnrollWithThreads(Threads::Witness),  100, |p| p.has_atomics),
     (Test(12..160, 6_000),                 16,  |p| p.has_loops || !p.has_searched_first_depth()),
+    (AskTester,                            33,  |p| p.has_loops && !p.holds_without_undef()),
     (Persist(Vectors),                     33,  |_| true),
     (UnrollWindows(2),                     25,  |p| (1..=8).contains(&p.window)),
     (Persist(Idioms),                      33,  |_| true),
@@ -84,6 +87,7 @@ pub const EVERY: &[Stage] = &[
     (Unroll(1, Full),                      50,  |p| p.holds_to.is_none()),
     (Persist(Exact),                       50,  |_| true),
     (UnrollWithUndef(FIRST_DEPTH, Full),   100, |p| p.holds_without_undef() && p.searched_with_undef != Some(true)),
+    (AskTester,                            100, |p| !p.has_loops && !p.holds_without_undef()),
     (Deepen,                               100, |_| true),
 ];
 
