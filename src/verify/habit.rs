@@ -63,6 +63,9 @@ pub fn decide(options: &Options, decide: impl Fn(&Options) -> Outcome) -> (Outco
         }
         excluded.extend(more);
         let mut again = without(&excluded, if is_allowed { options.timeout } else { PATIENCE });
+        if !is_allowed && needs(&again).len() >= needs(&outcome).len() {
+            return (outcome, excluded);
+        }
         if again.verdict != Verdict::Incorrect {
             let is_no_better = outcome.verdict == Verdict::Bounded && again.verdict != Verdict::Correct;
             if is_no_better || !excluded.iter().all(|habit| options.allow.contains(habit)) {

@@ -43,6 +43,7 @@ impl Prove for Prover {
             least_depth: 0,
             insists_on_vacuity: false,
             wants_certificate: false,
+            has_second_round: false,
         };
         match decide(goal, &settings).0 {
             Conclusion::Proved(proved) => Ok(proved.theorem),

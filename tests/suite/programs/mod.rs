@@ -3,6 +3,7 @@
 
 mod faults;
 mod generate;
+mod kernels;
 mod observe;
 
 use crate::llvm::output_of;
