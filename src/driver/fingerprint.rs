@@ -121,9 +121,10 @@ impl Digests<'_> {
             ty.hash(&mut self.meaning);
             name.hash(&mut self.spelling);
         }
+        let names_have_meaning = llrefine_ir::edit::has_computed_jump(function);
         for Block { name, insts } in blocks {
             insts.len().hash(&mut self.meaning);
-            name.hash(&mut self.spelling);
+            name.hash(if names_have_meaning { &mut self.meaning } else { &mut self.spelling });
             insts.iter().for_each(|inst| self.inst(inst));
         }
     }

@@ -4,7 +4,7 @@
 //! and any pointer may lead to it, although the function never names it.
 
 use llrefine_ir::edit::insts;
-use llrefine_ir::{Function, Global, Inst, Linkage, Module, Name, Op, Operand, Type, Value};
+use llrefine_ir::{Alias, Function, Global, Inst, Linkage, Module, Name, Op, Operand, Type, Value};
 use llrefine_kernel::module::{constant_offset, is_local, is_same_constant};
 use rustc_hash::FxHashSet;
 
@@ -29,7 +29,14 @@ pub fn changed_global<'a>(source: &'a Module, target: &'a Module) -> Option<&'a 
     };
     // An appending global, such as `llvm.used`, is a list for the linker.
     let is_exported = |global: &&Global| !is_local(global.linkage) && global.linkage != Linkage::Appending;
-    source.globals.iter().filter(is_exported).find(&mut has_changed).map(|old| &old.name)
+    let variable = source.globals.iter().filter(is_exported).find(&mut has_changed).map(|old| &old.name);
+    let mut aliases = source.aliases.iter().filter(|old| !is_local(old.linkage));
+    let leads_to_other_data = |old: &&'a Alias| {
+        let is_data = place(source, &old.target).is_some_and(|(name, _)| source.global(name).is_some());
+        let new = target.aliases.iter().find(|new| is_data && new.name == old.name);
+        new.is_some_and(|new| !comparison.refines(&old.target, &new.target))
+    };
+    variable.or_else(|| aliases.find(leads_to_other_data).map(|old| &old.name))
 }
 
 /// Whether a function has a pointer, or calls code that may have one.
@@ -68,7 +75,10 @@ impl<'a> Comparison<'a> {
     fn top_refines(&mut self, old: &'a Operand, new: &'a Operand) -> bool {
         let [source, target] = self.modules;
         if let Some(((before, offset), (after, new_offset))) = place(source, old).zip(place(target, new)) {
-            return offset == new_offset && self.pair_symbols(before, after);
+            let is_inside =
+                |global: &Global| u64::try_from(offset).is_ok_and(|at| at <= target.layout.alloc_size(&global.ty));
+            let is_no_poison = offset == 0 || old == new || target.global(after).is_some_and(is_inside);
+            return offset == new_offset && is_no_poison && self.pair_symbols(before, after);
         }
         let (before, after) = match (&old.value, &new.value) {
             (Value::Poison, _) => return true,

@@ -162,9 +162,9 @@ impl<'a> Comparison<'a> {
                         known => known == (Some(*b), Some(*a)),
                     }
                 }
-                (Metadata::Tuple { items: a, .. }, Metadata::Tuple { items: b, .. }) => {
+                (Metadata::Tuple { items: a, distinct }, Metadata::Tuple { items: b, distinct: also_distinct }) => {
                     self.pending.extend(a.iter().zip(b));
-                    a.len() == b.len()
+                    a.len() == b.len() && distinct == also_distinct
                 }
                 (Metadata::Special(_), Metadata::Special(_)) => true,
                 (Metadata::Value(a), Metadata::Value(b)) => a == b && self.operand(a),
@@ -185,6 +185,7 @@ pub fn are_identical(source: Side, target: Side) -> bool {
     same_header(a, b)
         && comparison.attachments(&a.extra.metadata, &b.extra.metadata)
         && pairwise(&a.blocks, &b.blocks, |a, b| pairwise(&a.insts, &b.insts, |a, b| comparison.inst(a, b)))
+        && (!llrefine_ir::edit::has_computed_jump(a) || pairwise(&a.blocks, &b.blocks, |a, b| a.name == b.name))
         && comparison.metadata()
 }
 

@@ -136,7 +136,11 @@ impl<'a> Matching<'a, '_> {
         if !self.is_impossible(x, guard, bits_differ, reach) {
             return None;
         }
-        let provenance_differs = exec::reading_differs(x.w, own, Lane { bits: own.bits, ..tgt }, true)[1];
+        let ways = [
+            exec::reading_differs(x.w, own, Lane { bits: own.bits, ..tgt }, true)[1],
+            exec::reaches_less(x.w, own, tgt),
+        ];
+        let provenance_differs = x.w.t.any(ways);
         let takes_provenance = can_take(x.w, tgt)
             && !is_number_for_pointer(x.w, own, tgt)
             && self.is_impossible(x, guard, provenance_differs, Reach::Near);

@@ -49,7 +49,8 @@ fn bytes_differ(w: &mut World, memory: &Memory, cell: Cell, lane: Lane) -> Term 
         let at = Location { address: w.plus(cell.at.address, u64::from(offset)), ..cell.at };
         let byte = read_cell(w, memory, Cell { at, size: 1, pointer: cell.pointer && offset == 0, ..cell }, None);
         let part = w.part(lane, offset * 8, 8);
-        exec::reading_differs(w, byte, part, false)
+        let [poison, value] = exec::reading_differs(w, byte, part, false);
+        [poison, value, if cell.pointer && offset == 0 { exec::bytes_reach_less(w, byte, part) } else { Term::FALSE }]
     };
     let ways: Vec<Term> = (0..cell.size).flat_map(byte_differs).collect();
     w.t.any(ways)
@@ -72,6 +73,7 @@ pub fn region_differs(w: &mut World, source: &Memory, target: &Memory, region: R
         hidden: Vec::new(),
         reads_escaped: true,
         readable: Vec::new(),
+        is_taken_over: true,
     };
     let differences = exec::view_differences(w, &view(source), &view(&theirs), 0);
     exec::any_difference(w, &differences)
@@ -322,8 +324,8 @@ impl<'a> Related<'a> {
         let mut lanes = Vec::new();
         for (slot, own) in ours.lanes.iter().enumerate() {
             let (lane, unsure) = self.linked(w, slot, theirs, *own, false);
-            let differs = exec::lane_differs(w, *own, lane);
-            obligations.push((w.t.or(differs, unsure), Topic::Link { instance, slot, again }));
+            let ways = [exec::lane_differs(w, *own, lane), exec::reaches_less(w, *own, lane), unsure];
+            obligations.push((w.t.any(ways), Topic::Link { instance, slot, again }));
             lanes.push(lane);
         }
         let (state, tgt, shape) = (&ours.state, &theirs.state, &self.summary.shape);
@@ -349,10 +351,17 @@ impl<'a> Related<'a> {
             differs
                 .extend(shape.reborn.contains(&id).then(|| own.map_or(Term::TRUE, |own| w.t.ne(own.live, tgt.live))));
             let unseen = |own: llrefine_sem::ObjectState| {
-                let parts = [w.and_not(tgt.escaped, own.escaped), w.and_not(tgt.writable, own.writable)];
+                let parts = [w.t.ne(tgt.escaped, own.escaped), w.and_not(tgt.writable, own.writable)];
                 w.t.any(parts)
             };
             differs.extend(shape.escaping.contains(&id).then(|| own.map_or(Term::TRUE, unseen)));
+        }
+        // The objects of earlier iterations have addresses of their own for as long as they live.
+        for (id, own) in state.memory.objects().filter(|(id, _)| again && self.entry.state.memory.object(*id).is_none())
+        {
+            if w.blocks.of(Role::Target).objects.contains_key(&id) {
+                differs.push(w.and_not(own.live, tgt.memory.object(id).map_or(Term::FALSE, |it| it.live)));
+            }
         }
         obligations.extend(differs.into_iter().map(|condition| (condition, Topic::State { instance })));
         obligations.retain(|obligation| obligation.0 != Term::FALSE);

@@ -137,6 +137,8 @@ impl<'a> Matching<'a, '_> {
         };
         pairs.into_iter().all(|(own, tgt)| {
             let [poison, bits] = exec::reading_differs(x.w, own.value, tgt.value, false);
+            let reaches_less = exec::bytes_reach_less(x.w, own.value, tgt.value);
+            let bits = x.w.t.or(bits, reaches_less);
             let ways = [
                 x.w.t.ne(own.condition, tgt.condition),
                 x.w.t.and(own.condition, poison),

@@ -166,6 +166,7 @@ unknowns! {
     Occurs = "occurs",
     Last = "last",
     Printed = "printed",
+    WritesOnlyCopies = "writes only copies",
 
     // The state at the head of a loop, in an arbitrary iteration.
     /// Whether the run has reached the loop.

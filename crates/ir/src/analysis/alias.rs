@@ -87,7 +87,7 @@ fn digest(module: &Module, node: &Metadata, known: &mut FxHashMap<MetadataId, u6
     }
     known.insert(id, 0);
     let (parts, mut hasher) = (items(module, node), DefaultHasher::new());
-    text(parts).hash(&mut hasher);
+    (text(parts), matches!(module.node(node), Metadata::Tuple { distinct: true, .. })).hash(&mut hasher);
     parts.iter().for_each(|part| digest(module, part, known, depth + 1).hash(&mut hasher));
     known.insert(id, hasher.finish());
     hasher.finish()

@@ -79,16 +79,18 @@ pub struct Origins {
     values: Vec<Origin>,
     /// The parameters that may get into memory, an integer or a callee's hands, and so may come back from anywhere.
     pub leaked: u64,
+    /// Those among them that a number may hold. A `ptrtoint` alone does not put a parameter into other numbers.
+    handed_out: u64,
 }
 
 impl Origins {
     pub fn new(module: &Module, function: &Function) -> Origins {
-        let mut origins = Origins { values: vec![Origin::default(); function.values.len()], leaked: 0 };
+        let mut origins = Origins { values: vec![Origin::default(); function.values.len()], leaked: 0, handed_out: 0 };
         for (at, ty) in function.signature.params.iter().enumerate() {
             origins.values[at] = match ty.scalar() {
                 Type::Ptr(_) => Origin { parameters: Origin::bit(at), unknown: at >= 63, ..Origin::default() },
                 Type::Int(_) | Type::Float(_) => Origin::default(),
-                _ => Origin::UNKNOWN,
+                _ => Origin { parameters: Origin::bit(at), ..Origin::UNKNOWN },
             };
         }
         let insts = || function.blocks.iter().flat_map(|block| &block.insts);
@@ -99,7 +101,11 @@ impl Origins {
                 changed |= std::mem::replace(&mut origins.values[result.0 as usize], origin) != origin;
             }
         }
-        origins.leaked = insts().fold(0, |all, inst| all | origins.leaked_by(module, inst));
+        let handed_out = insts().fold(0, |all, inst| all | origins.leaked_by(module, inst));
+        // Any pointer that is made from an integer may be based on one that was turned into an integer.
+        let casts = insts().filter(|inst| matches!(inst.op, Op::Cast(CastOp::PtrToInt, _)));
+        let exposed = origins.of_all(casts.map(|inst| &inst.operands[0])).parameters;
+        (origins.handed_out, origins.leaked) = (handed_out, handed_out | exposed);
         origins
     }
 
@@ -128,8 +134,7 @@ impl Origins {
 
     fn leaked_by(&self, module: &Module, inst: &Inst) -> u64 {
         let leaked = match (&inst.op, inst.call()) {
-            // Any pointer that is made from an integer may be based on one that was turned into an integer.
-            (Op::Store(_) | Op::Cast(CastOp::PtrToInt, _), _) => self.of(&inst.operands[0]),
+            (Op::Store(_), _) => self.of(&inst.operands[0]),
             (Op::CmpXchg { .. } | Op::AtomicRmw(..), _) => self.of_all(&inst.operands[1..]),
             _ if passes_pointer_on(inst) || inst.intrinsic() == Some(Intrinsic::Assume) => Origin::default(),
             (_, Some(call)) => {
@@ -151,7 +156,12 @@ impl Origins {
             _ if matches!(operand.ty.scalar(), Type::Int(_) | Type::Float(_)) => Origin::default(),
             _ => Origin::UNKNOWN,
         };
-        self.with_leaks(origin)
+        match operand.ty.scalar() {
+            Type::Int(_) | Type::Float(_) if origin.unknown => {
+                Origin { parameters: origin.parameters | self.handed_out, ..origin }
+            }
+            _ => self.with_leaks(origin),
+        }
     }
 
     /// What an unknown pointer may be includes the parameters that have leaked.

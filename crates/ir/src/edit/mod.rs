@@ -24,6 +24,12 @@ pub fn insts(function: &Function) -> impl Iterator<Item = &Inst> {
     function.blocks.iter().flat_map(|block| &block.insts)
 }
 
+/// Whether it jumps to the address of a block, so that the names of its blocks have a meaning.
+pub fn has_computed_jump(function: &Function) -> bool {
+    let mut terminators = function.blocks.iter().filter_map(|block| block.insts.last());
+    terminators.any(|inst| matches!(inst.op, crate::Op::IndirectBr | crate::Op::CallBr(_)))
+}
+
 pub fn insts_mut(function: &mut Function) -> impl Iterator<Item = &mut Inst> {
     function.blocks.iter_mut().flat_map(|block| &mut block.insts)
 }

@@ -211,7 +211,8 @@ impl<'a> Reader<'a> {
         };
         // The first element's pointer serves all the lanes, and the narrow loop checks it only if that lane is enabled.
         let mut alignments = inst.call()?.arg_attrs.iter().filter_map(|attrs| attrs.int(Attribute::Align));
-        let is_as_good_for_all = !self.may_be_poison_for_some(pointer) && alignments.all(|align| size.is_multiple_of(align));
+        let is_as_good_for_all =
+            !self.may_be_poison_for_some(pointer) && alignments.all(|align| size.is_multiple_of(align));
         (is_as_good_for_all || constant(mask) == Some(-1)).then_some(())?;
         self.found.accesses.push(Access { inst, pointer, writes: inst.ty == Type::Void, size, stride });
         [Shape::Splat, shape].contains(&self.shape(mask)?).then_some(shape)

@@ -14,9 +14,9 @@ use super::{Modules, Prove, Refusal, require};
 use crate::goal::{Goal, Mode};
 use crate::identical::are_identical;
 use crate::theorem::{Hypothesis, Method};
-use llrefine_ir::edit::{callee, insts_mut};
+use llrefine_ir::edit::{callee, insts, insts_mut};
 use llrefine_ir::{
-    Alias, Attribute, Attrs, Class, Function, Global, Linkage, Module, Name, Op, Symbol, SymbolExtra, UnnamedAddr,
+    Alias, Attribute, Attrs, Class, Function, Global, Inst, Linkage, Module, Name, Op, Symbol, SymbolExtra, UnnamedAddr,
 };
 use llrefine_sem::{Side, has_exact_body};
 use std::collections::{BTreeMap, BTreeSet};
@@ -79,6 +79,10 @@ impl Modules {
         let uses = Uses::new(&self.source);
         let difference = |name: &Name| Some((name.clone(), compare(&uses, &self.target, name).err()?.to_string()));
         let mut failed: Vec<_> = names.into_iter().filter_map(difference).collect();
+        let selections: BTreeMap<_, _> = self.source.extra.comdats.iter().cloned().collect();
+        let reselected =
+            self.target.extra.comdats.iter().filter(|(name, new)| selections.get(name).is_some_and(|old| old != new));
+        failed.extend(reselected.map(|(name, _)| (name.clone(), "its comdat is selected in another way".into())));
         failed.extend(self.lost_from_comdat.iter().map(|name| (name.clone(), "its comdat is kept without it".into())));
         if !failed.is_empty() {
             return Err(Refusal::Symbols(failed));
@@ -242,7 +246,8 @@ fn compare_placement(linkage: Linkage, old: &SymbolExtra, new: &SymbolExtra) -> 
         == (&new.visibility, &new.dll_storage, &new.section, &new.partition)
         && (thread_local, unnamed_addr, attrs) == (&new.thread_local, &new.unnamed_addr, &new.attrs)
         && (prefix, prologue) == (&new.prefix, &new.prologue)
-        && (is_local(linkage) || linkage == Linkage::AvailableExternally || *comdat == new.comdat);
+        && (*comdat == new.comdat
+            || new.comdat.is_none() && (is_local(linkage) || linkage == Linkage::AvailableExternally));
     ensure(is_placed_alike, "its visibility or its place in the object file changes")
 }
 
@@ -318,9 +323,16 @@ fn compare_functions(uses: &Uses, old: &Function, new: &Function) -> Comparison 
     // No theorem covers the definition that is linked in, nor sees which function a call through a pointer reaches.
     let gains =
         |(old, new): (&Attrs, &Attrs)| new.0.iter().any(|it| it.class() != Class::Ignored && !old.0.contains(it));
+    let gains_behind_pointer = promises(old).zip(promises(new)).any(gains) && uses.may_be_called_indirectly(name);
     ensure(
-        has_exact_body(old) || !uses.is_address_observed(name) || !promises(old).zip(promises(new)).any(gains),
+        has_exact_body(old) || !gains_behind_pointer,
         "it gains an attribute, though another module may define it and it may be called through a pointer",
+    )?;
+    let mut through_pointers =
+        uses.module.functions.iter().flat_map(insts).filter(|inst| callee(inst).is_none()).filter_map(Inst::call);
+    ensure(
+        !gains_behind_pointer || !through_pointers.any(|call| llrefine_sem::is_made_undefined(call, old, new)),
+        "its new attributes may clash with those of a call through a pointer",
     )?;
     let is_raised = has_exact_body(old) && new.align >= *align;
     ensure(*align == new.align || is_raised, "its alignment changes")?;

@@ -259,6 +259,12 @@ impl<'a> Uses<'a> {
         self.elsewhere.contains(name) || self.has(name, UseKind::Escape) || self.has(name, UseKind::Compare)
     }
 
+    /// Whether a call through a pointer may reach the function.
+    pub fn may_be_called_indirectly(&self, name: &Name) -> bool {
+        let is_indirect = |found: &Use| found.kind == UseKind::Call && llrefine_ir::edit::callee(found.inst).is_none();
+        self.is_address_observed(name) || self.of(name).iter().any(is_indirect)
+    }
+
     /// The symbols that this one leads to in one step or more.
     pub fn reached_from(&self, name: &'a Name) -> FxHashSet<&'a Name> {
         reached_from(self.module, [name])

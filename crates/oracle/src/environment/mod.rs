@@ -100,7 +100,7 @@ impl<'m> Scenario<'m> {
     pub fn new(sides: [Side<'m>; 2], settings: Settings, notes: Notes<'m>, trial: u64) -> Box<Scenario<'m>> {
         let mut rng = Rng::new(Rng::new(settings.seed).next() ^ trial);
         let (oddness, scale) = ([0, 1, 4, 2, 8, 4][trial as usize % 6], [4, 9, 3, 20, 80][trial as usize % 5]);
-        let last_event = (rng.below(16) < oddness).then(|| 1 + rng.below(3) as usize);
+        let last_event = (rng.below(16) < oddness).then(|| 1 + rng.below(3) as usize).filter(|_| !notes.has_bulk);
         let is_memory_short = rng.below(32) < oddness;
         // LangRef lets a volatile `memcpy` become other volatile accesses, which would not see the same bytes.
         let is_volatile_fickle = !notes.has_bulk && rng.below(16) < oddness;

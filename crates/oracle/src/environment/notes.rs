@@ -26,6 +26,8 @@ pub struct Notes<'m> {
     pub has_other_address_spaces: bool,
     /// Either module has a `noalias` argument, or metadata on an instruction. Otherwise accesses need no history.
     pub has_alias_promises: bool,
+    /// The source has a `noalias` argument that is dereferenceable, through which LLVM loads ahead of need.
+    pub may_speculate_noalias_load: bool,
     /// Some function is `null_pointer_is_valid`, so there is memory at address zero.
     pub has_memory_at_null: bool,
     tags: FxHashMap<*const Inst, Option<Rc<Tags>>>,
@@ -46,7 +48,10 @@ fn makes_alias_promises(function: &Function) -> bool {
 
 impl<'m> Notes<'m> {
     pub fn of(sides: [Side<'m>; 2]) -> Notes<'m> {
-        let mut notes = Notes::default();
+        let is_loaded_freely =
+            |attrs: &llrefine_ir::Attrs| attrs.has(Attribute::NoAlias) && attrs.has(Attribute::Dereferenceable);
+        let may_speculate_noalias_load = sides[0].function.param_attrs.iter().any(is_loaded_freely);
+        let mut notes = Notes { may_speculate_noalias_load, ..Notes::default() };
         for Side { module, function } in sides {
             notes.has_other_address_spaces |=
                 function.signature.params.iter().any(|ty| matches!(ty.scalar(), Type::Ptr(1..)));

@@ -73,6 +73,9 @@ impl Machine<'_> {
         if !self.is_aligned(pointer, access.align) {
             return Err(Stop::Undefined("a misaligned access"));
         }
+        if pointer.address() < 64 && self.is_null_valid() && !self.scenario.notes.has_memory_at_null {
+            self.perhaps_undefined("an access at null, which only some address spaces allow")?;
+        }
         let reaches_null = access.is_volatile && pointer.address() < 64 && self.scenario.notes.has_memory_at_null;
         let Some(id) = self.object_of(pointer).or_else(|| reaches_null.then(|| self.scenario.object_at_null())) else {
             return match access.is_volatile {

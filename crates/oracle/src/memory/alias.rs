@@ -46,8 +46,7 @@ pub struct Touch {
 fn hash_type(module: &Module, node: &Metadata, depth: usize, hasher: &mut impl Hasher) {
     match module.node(node) {
         Metadata::Tuple { items, .. } if depth > 0 => {
-            // Only names and offsets tell types apart, so long lists of fields need not be followed far.
-            items.iter().take(5).for_each(|item| hash_type(module, item, depth - 1, hasher));
+            items.iter().for_each(|item| hash_type(module, item, depth - 1, hasher));
             items.len().hash(hasher);
         }
         Metadata::Tuple { .. } => {}
@@ -62,7 +61,7 @@ impl TypeTag {
         let (mut node, mut offset, mut chain) = (base, number(offset)?, Vec::new());
         while chain.len() < DEEPEST_TYPE {
             let mut hasher = rustc_hash::FxHasher::default();
-            hash_type(module, node, 2, &mut hasher);
+            hash_type(module, node, 4, &mut hasher);
             chain.push((hasher.finish(), offset));
             let Metadata::Tuple { items: descriptor, .. } = module.node(node) else { return None };
             match &descriptor[..] {
@@ -213,6 +212,9 @@ impl Machine<'_> {
             let Some(cell) = self.object(place.object)?.cells.get(&offset) else { continue };
             let (has_changed, is_written) = (cell.has_changed, cell.written > 0);
             if exclusive.iter().any(|(loan, since)| touch.breaks_noalias(&cell.history, *loan, *since)) {
+                if !is_write && !self.is_source() && self.scenario.notes.may_speculate_noalias_load {
+                    return self.perhaps_undefined("a load through a `noalias` argument that may have been speculated");
+                }
                 return Err(self.violation(
                     Attribute::NoAlias,
                     "a modified byte is accessed through a `noalias` argument and otherwise",

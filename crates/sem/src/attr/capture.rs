@@ -80,7 +80,13 @@ fn holds_parameter(x: &mut Exec, operand: &Operand, lanes: &[Lane], parameter: u
             Type::Ptr(_) => provenance::based_on(x, (0, origin), *lane, parameter),
             _ => Bounds::at_most(Term::TRUE),
         };
-        let sure = x.w.and_not(based.sure, lane.poison);
+        // The text does not tell the parameter from an undef that it was merged with.
+        let own = x.run.arguments[parameter].first().copied().unwrap_or(*lane);
+        let ways = [lane.varies, x.w.t.ne(lane.block, own.block)];
+        let is_another = x.w.t.any(ways);
+        let is_another = x.w.and_not(is_another, own.varies);
+        let is_vague = x.w.t.or(lane.poison, is_another);
+        let sure = x.w.and_not(based.sure, is_vague);
         any = Bounds { sure: x.w.t.or(any.sure, sure), may: x.w.t.or(any.may, based.may) };
     }
     any

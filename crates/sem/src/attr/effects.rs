@@ -21,12 +21,6 @@ pub(crate) fn allowed<'b>(attrs: impl Iterator<Item = &'b Attr>) -> MemoryEffect
     })
 }
 
-/// Access to state that this module cannot name.
-pub(crate) fn hidden(memory: &MemoryEffects) -> Access {
-    let parts = [memory.inaccessible, memory.errno, memory.target[0], memory.target[1]];
-    Access { read: parts.iter().any(|part| part.read), write: parts.iter().any(|part| part.write) }
-}
-
 pub(crate) fn through_parameter(attrs: &Attrs) -> Access {
     let none = attrs.has(Attribute::ReadNone);
     Access { read: !none && !attrs.has(Attribute::WriteOnly), write: !none && !attrs.has(Attribute::ReadOnly) }

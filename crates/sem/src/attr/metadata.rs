@@ -28,9 +28,10 @@ pub fn loop_properties<'m>(
 
 fn describe_to_depth(module: &Module, node: &Metadata, depth: u32) -> String {
     match module.node(node) {
-        Metadata::Tuple { items, .. } if depth > 0 => {
+        Metadata::Tuple { items, distinct } if depth > 0 => {
             format!(
-                "{{{}}}",
+                "{}{{{}}}",
+                if *distinct { "distinct" } else { "" },
                 items.iter().map(|item| describe_to_depth(module, item, depth - 1)).collect::<Vec<_>>().join(",")
             )
         }

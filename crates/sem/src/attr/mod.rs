@@ -18,7 +18,7 @@ pub(crate) use abi::passing;
 pub(crate) use capture::Capture;
 pub(crate) use capture::note_loaded;
 pub(crate) use capture::{keep_capture_promises, may_not_capture, note_capture, note_inspection, note_stored};
-pub(crate) use effects::{allowed, captures, hidden, initialised_ranges, through_parameter};
+pub(crate) use effects::{allowed, captures, initialised_ranges, through_parameter};
 pub(crate) use frame::{creates_no_poison, flags_in_frame, keep_return_promises};
 pub(crate) use initializes::{note_initialisation, watches_initialisation};
 pub(crate) use metadata::loop_properties;
@@ -30,7 +30,7 @@ pub(crate) use provenance::{begin_exclusive_access, exclusions, local_origin, or
 pub(crate) use rule::Route;
 pub(crate) use rule::{Bounds, Rule};
 pub(crate) use rule::{perhaps_undefined_if, perhaps_undefined_now};
-pub(crate) use unchecked::{Callee, describes_callee, keep_call_site_promises, keep_entry_promises};
+pub(crate) use unchecked::{Callee, describes_callee, keep_call_site_promises, keep_entry_promises, positioned};
 
 /// What is followed through a run for the sake of the outermost function's attributes.
 #[derive(Default)]
@@ -43,4 +43,6 @@ pub(crate) struct Promises {
     pub(crate) selectors: Vec<(llrefine_term::Term, llrefine_term::Term)>,
     /// Whether a `va_list` in the caller's memory has been started, through which any callee can reach the arguments.
     pub(crate) shares_variable_arguments: bool,
+    /// Whether a call has given new memory that is modelled as the caller's.
+    pub(crate) has_unmodelled_block: bool,
 }

@@ -101,8 +101,11 @@ fn dereferenceable(x: &mut Exec, pointer: Lane, size: u64, or_null: bool) {
 /// LangRef "returned": the result is the argument. A callee that gives anything else has undefined behaviour.
 pub(crate) fn promised_result(x: &mut Exec, argument: &Val, result: Val) -> Val {
     for (argument, result) in argument.iter().zip(&result) {
-        let (result, argument) = (value::known_defined(x.w, *result), value::known_defined(x.w, *argument));
-        let differs = x.w.t.ne(argument.bits, result.bits);
+        let [given, returned] = [argument, result].map(|lane| value::known_defined(x.w, *lane).bits);
+        let differs = x.w.t.ne(given, returned);
+        let differs = x.w.t.or(differs, result.poison);
+        // Poison may be refined to any other value.
+        let differs = x.w.and_not(differs, argument.poison);
         if x.w.sampler.is_none() {
             x.undefined_if(differs, "a function does not return its `returned` argument");
         }

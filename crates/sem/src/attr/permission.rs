@@ -57,7 +57,7 @@ pub(crate) fn keep_memory_promises(x: &mut Exec, operand: &Operand, pointer: Lan
             } else {
                 // What the function has written itself, it may read back.
                 rule::perhaps_undefined_if(x, broken.may, rule, &[pointer.bits]);
-                let is_first = x.w.precision.expand && !may_have_written(x);
+                let is_first = x.w.precision.expand && !may_have_written(x, depth);
                 hidden = x.w.t.or(hidden, if is_first { broken.sure } else { Term::FALSE });
             }
         }
@@ -65,12 +65,13 @@ pub(crate) fn keep_memory_promises(x: &mut Exec, operand: &Operand, pointer: Lan
     hidden
 }
 
-fn may_have_written(x: &Exec) -> bool {
+/// Whether anything may have written memory that the function at `depth` did not allocate.
+fn may_have_written(x: &Exec, depth: usize) -> bool {
     let calls = x.run.events.iter().any(|event| event.address.is_some());
     let to_caller = |pointer: Lane| {
         let objects = memory::objects_of(x.w, pointer.targets);
         objects.len() < x.w.sets.len(pointer.targets)
-            || objects.iter().any(|id| memory::object(x.w, *id).kind != ObjectKind::Stack)
+            || objects.iter().any(|id| x.frames[depth..].iter().all(|frame| !frame.stack.contains(id)))
     };
     let stores = x.run.touches.iter().any(|touch| touch.write && to_caller(touch.pointer));
     calls || stores || !x.w.quiet_calls[x.w.role as usize].is_empty()
@@ -99,7 +100,10 @@ fn location_rules(
         let is_constant = is_callers_constant(x, pointer);
         outside = x.w.and_not(outside, is_constant);
     }
-    let outside = Bounds::exactly(outside);
+    // The function may use a block that it has allocated, which is told from the caller's only if the allocator is modelled.
+    let may_be_own =
+        origin.unknown && (x.promises.has_unmodelled_block || !x.w.precision.expand && x.w.blocks.may_allocate);
+    let outside = if may_be_own { Bounds::at_most(outside) } else { Bounds::exactly(outside) };
     let by_argument = match memory.argmem == memory.other {
         true if !permits(memory.errno, write) => Bounds::ALWAYS,
         _ => based_on_any(x, (depth, origin), pointer),
@@ -135,10 +139,12 @@ fn based_on_any(x: &mut Exec, (depth, origin): (usize, Origin), pointer: Lane) -
 fn is_outside(x: &mut Exec, depth: usize, pointer: Lane, write: bool) -> Term {
     let first_allocation = x.frames[depth].first_allocation;
     let own: Vec<_> = x.frames[depth..].iter().flat_map(|frame| frame.stack.clone()).collect();
+    // LangRef "byval": the copy belongs to the caller.
+    let copies: Vec<_> = x.frames[depth + 1..].iter().flat_map(|frame| frame.copies.clone()).collect();
     memory::for_block(x.w, pointer, |w, object| {
         let is_exempt = |id| match memory::object(w, id).kind {
             ObjectKind::Exclusive | ObjectKind::Stack => own.contains(&id),
-            ObjectKind::ByVal => !write || !memory::object(w, id).births.is_empty(),
+            ObjectKind::ByVal => !write || copies.contains(&id),
             ObjectKind::Heap => !crate::library::was_allocated_before(w, id, first_allocation),
             ObjectKind::Constant | ObjectKind::Function => true,
         };

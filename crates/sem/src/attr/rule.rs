@@ -149,6 +149,21 @@ pub(crate) fn perhaps_undefined_now(x: &mut Exec, rule: Rule, operands: &[Term])
     perhaps_undefined_if(x, Term::TRUE, rule, &[operands, &moment].concat());
 }
 
+/// The same for a promise about a followed call, which also depends on the locals that the callee can reach.
+pub(super) fn perhaps_undefined_during_call(x: &mut Exec, rule: Rule, arguments: &[crate::Val]) {
+    let mut operands = plain_bits(x.w, arguments);
+    let given = arguments.iter().flatten().flat_map(|lane| crate::memory::objects_of(x.w, lane.targets));
+    let mut reached: Vec<_> = given.chain(x.state.memory.escaped().iter().map(|(id, _)| *id)).collect();
+    let mut next = 0;
+    while let Some(id) = reached.get(next).copied() {
+        next += 1;
+        let Some(state) = x.state.memory.object(id).filter(|_| !reached[..next - 1].contains(&id)) else { continue };
+        operands.push(crate::memory::handle_of(x.w, state.contents));
+        reached.extend(crate::memory::objects_of(x.w, state.holds));
+    }
+    perhaps_undefined_now(x, rule, &operands);
+}
+
 /// The operands of a rule that speaks of these values.
 pub(crate) fn plain_bits<'v>(w: &mut World, values: impl IntoIterator<Item = &'v crate::Val>) -> Vec<Term> {
     values.into_iter().flatten().map(|lane| crate::value::known_defined(w, *lane).bits).collect()

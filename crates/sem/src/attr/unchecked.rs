@@ -2,7 +2,7 @@
 //!
 //! Each becomes an unknown that both sides share, so it holds in the target only where the source makes the same promise.
 
-use super::rule::{perhaps_undefined_if, perhaps_undefined_now, plain_bits};
+use super::rule::{perhaps_undefined_during_call, perhaps_undefined_if, plain_bits};
 use super::{Rule, abi, frame, initializes, metadata, provenance};
 use crate::call::Site;
 use crate::exec::Exec;
@@ -24,7 +24,10 @@ pub(crate) enum Callee {
 }
 
 /// Each attribute of a function or a call, with the position of its parameter.
-fn positioned<'x>(own: &'x Attrs, parameters: &'x [Attrs]) -> impl Iterator<Item = (Option<usize>, &'x Attr)> {
+pub(crate) fn positioned<'x>(
+    own: &'x Attrs,
+    parameters: &'x [Attrs],
+) -> impl Iterator<Item = (Option<usize>, &'x Attr)> {
     let lists = parameters.iter().enumerate().map(|(at, attrs)| (Some(at), attrs)).chain([(None, own)]);
     lists.flat_map(|(at, attrs)| attrs.0.iter().map(move |attr| (at, attr)))
 }
@@ -66,12 +69,10 @@ pub(crate) fn keep_entry_promises(x: &mut Exec, arguments: &[Val]) {
             _ if is_unchecked_in_a_body(function, attr, parameter)
                 || parameter.is_some_and(|at| is_unchecked_in_a_callee(x, attr, at)) =>
             {
-                let operands = plain_bits(x.w, arguments);
-                perhaps_undefined_if(
+                perhaps_undefined_during_call(
                     x,
-                    Term::TRUE,
                     Rule::OfCallee(attr.clone(), function.name.clone(), parameter),
-                    &operands,
+                    arguments,
                 );
             }
             _ => {}
@@ -147,8 +148,8 @@ pub(crate) fn keep_call_site_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, 
                 _ => attr.clone(),
             };
             let (rule, operands) = (Rule::AtCall(promise, site.name().into(), position), plain_bits(x.w, args));
-            match (callee, attr.kind()) {
-                (Callee::Followed, Some(Attribute::Memory)) => perhaps_undefined_now(x, rule, &operands),
+            match callee {
+                Callee::Followed => perhaps_undefined_during_call(x, rule, args),
                 _ => perhaps_undefined_if(x, Term::TRUE, rule, &operands),
             }
         }
@@ -182,7 +183,7 @@ fn keep_unknown_callees_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>) {
     }
     let extensions = [Attribute::ZeroExt, Attribute::SignExt].into_iter().filter(|kind| site.call.ret_attrs.has(*kind));
     unchecked.extend(extensions.filter(|_| site.callee.is_none()).map(|kind| (Attr::Flag(kind), None)));
-    if !unchecked.is_empty() && crate::library::usage(x).differs(site.name()) {
+    if !unchecked.is_empty() && (x.frames.len() > 1 || crate::library::usage(x).may_promise_otherwise(site.name())) {
         for (attr, position) in unchecked {
             perhaps_undefined_if(x, Term::TRUE, Rule::AtCall(attr, site.name().into(), position), &[]);
         }
@@ -193,12 +194,10 @@ fn keep_unknown_callees_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>) {
 fn keep_followed_calls_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, args: &[Val]) {
     let exclusive = (0..args.len()).filter(|at| site.argument_attrs(*at).has(Attribute::NoAlias)).map(Some);
     for position in exclusive.chain(site.call.ret_attrs.has(Attribute::NoAlias).then_some(None)) {
-        let operands = plain_bits(x.w, args);
-        perhaps_undefined_if(
+        perhaps_undefined_during_call(
             x,
-            Term::TRUE,
             Rule::AtCall(Attr::Flag(Attribute::NoAlias), site.name().into(), position),
-            &operands,
+            args,
         );
     }
     if site.call.tail == Tail::Tail {
@@ -206,8 +205,7 @@ fn keep_followed_calls_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, args: 
         let is_shown = x.w.blocks.of(x.w.role).shown.iter().any(is_stack);
         let is_given = args.iter().flatten().any(|lane| memory::objects_of(x.w, lane.targets).iter().any(is_stack));
         if is_shown || is_given {
-            let operands = plain_bits(x.w, args);
-            perhaps_undefined_if(x, Term::TRUE, Rule::TailCall(site.name().into()), &operands);
+            perhaps_undefined_during_call(x, Rule::TailCall(site.name().into()), args);
         }
     }
 }

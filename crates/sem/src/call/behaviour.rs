@@ -140,6 +140,7 @@ pub struct Effects<'a> {
     pub(super) passed: Vec<Passed<'a>>,
     /// It writes nothing, so the only way to keep a pointer is to throw it.
     pub(super) keeps_only_by_throwing: bool,
+    pub(super) returns_numbers: bool,
 }
 
 impl<'a> Effects<'a> {
@@ -177,7 +178,12 @@ impl<'a> Effects<'a> {
                 | unless(has_a_place || !site.has(Attribute::NoUnwind), Treatment::keeps(Capture::PROVENANCE))
                 | unless(site.inst.result.is_some(), Treatment::returns(Capture::all()));
         }
-        Effects { forbidden, passed, keeps_only_by_throwing: !has_a_place && !site.has(Attribute::NoUnwind) }
+        Effects {
+            forbidden,
+            passed,
+            returns_numbers,
+            keeps_only_by_throwing: !has_a_place && !site.has(Attribute::NoUnwind),
+        }
     }
 
     /// Whether any of these is allowed.

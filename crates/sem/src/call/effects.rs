@@ -176,11 +176,14 @@ pub(crate) fn take_effect<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: &Ef
     promises::record_footprint(x, site, effects, handle, [before, x.state.memory.shared]);
 }
 
-/// LangRef "captures": the callee keeps no more than it may. What only its result captures does not escape.
+/// LangRef "captures": the callee keeps no more than it may. What only its result captures does not escape,
+/// unless that is a number.
 pub(super) fn take_captures<'a>(x: &mut Exec<'a, '_>, effects: &Effects<'a>, handle: Term) {
     for passed in &effects.passed {
-        let readable = happens_to(x.w, handle, passed, Treatment::keeps(Capture::PROVENANCE));
-        let writable = happens_to(x.w, handle, passed, Treatment::keeps(Capture::WRITE));
+        let [readable, writable] = [Capture::PROVENANCE, Capture::WRITE].map(|parts| {
+            let returned = if effects.returns_numbers { Treatment::returns(parts) } else { Treatment::empty() };
+            happens_to(x.w, handle, passed, Treatment::keeps(parts) | returned)
+        });
         memory::escape_partly(x, passed.pointer, readable, writable);
         let keeps_address = passed.may(Treatment::keeps(Capture::ADDRESS) | Treatment::returns(Capture::ADDRESS));
         if keeps_address && !memory::objects_of(x.w, passed.pointer.targets).is_empty() {
@@ -272,7 +275,7 @@ fn lose_dead_memory<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: &Effects<
         let attrs = site.argument_attrs(passed.position);
         let on_unwind = attrs.has(Attribute::DeadOnUnwind) && !site.has(Attribute::NoUnwind);
         let is_marked = attrs.has(Attribute::DeadOnReturn) || on_unwind;
-        if !is_marked || x.frames.len() == 1 && !library::usage(x).differs(site.name()) {
+        if !is_marked || x.frames.len() == 1 && !library::usage(x).may_promise_otherwise(site.name()) {
             continue;
         }
         let is_dead =

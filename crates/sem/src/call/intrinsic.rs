@@ -24,6 +24,7 @@ pub(super) fn known_function<'a>(
     site: Site<'a>,
     args: &[Val],
 ) -> Res<Option<Val>> {
+    use Intrinsic::{ExpandLoad, MaskedGather, MaskedLoad, VectorExtract, VectorInsert, VectorPredication};
     let name = site.name();
     if !Intrinsic::reserves(name) {
         return library::library_function(x, guide, site, args);
@@ -38,6 +39,15 @@ pub(super) fn known_function<'a>(
         Some((_, Class::Ignored)) if site.inst.ty == Type::Void => Some(Val::new()),
         Some((intrinsic, Class::Modelled)) => self::intrinsic(x, guide, site, intrinsic, args)?,
         _ => None,
+    };
+    // Those that only move or load lanes leave the fast-math flags to this place.
+    let only_moves =
+        matches!(site.intrinsic, Some(ExpandLoad | MaskedGather | MaskedLoad | VectorExtract | VectorInsert))
+            || site.intrinsic == Some(VectorPredication)
+                && ["load", "gather", "reverse", "splice"].iter().any(|it| name.contains(it));
+    let result = match result {
+        Some(lanes) if only_moves => Some(x.fast_math(site.call.flags, &site.inst.ty, lanes)?),
+        other => other,
     };
     if result.is_none() && site.implied.is_none() {
         x.w.approximate_if(Term::TRUE, format!("@{name} is not modelled"));

@@ -30,9 +30,9 @@ use crate::memory::ObjectKind;
 use crate::memory::Reach;
 use crate::value::{Lane, Val};
 use llrefine_ir::Intrinsic;
-use llrefine_ir::analysis::Nest;
 use llrefine_ir::analysis::each_global;
-use llrefine_ir::{Attr, Attribute, Attrs, Call, Function, Inst, Module, Name, Type, Value};
+use llrefine_ir::analysis::{Nest, Origin};
+use llrefine_ir::{Attr, Attribute, Attrs, Call, Flags, Function, Inst, Module, Name, Type, Value};
 use llrefine_ir::{Operand, Symbol};
 use llrefine_term::Term;
 use std::collections::BTreeSet;
@@ -114,7 +114,10 @@ pub(crate) fn call_function<'a>(
             result
         }
         None => match site.callee.filter(|callee| !site.has_bundles() && follows_into(x, callee)) {
-            Some(callee) => inline(x, guide, site, callee, args.clone())?,
+            Some(callee) => {
+                let result = inline(x, guide, site, callee, args.clone())?;
+                x.fast_math(call.flags, &inst.ty, result)?
+            }
             None => {
                 attr::keep_call_site_promises(x, site, &args, Callee::Unknown);
                 opaque::unknown_call(x, guide, site, &args)?
@@ -170,15 +173,22 @@ fn refined<'a>(x: &Exec<'a, '_>, call: &Call, callee: &'a Function) -> &'a Funct
     is_opaque.then(|| module.function(&callee.name).filter(is_usable)).flatten().unwrap_or(callee)
 }
 
-/// Whether a callee's new promise of a defined result may turn into undefined behaviour the poison that an attribute of
-/// this call makes. The callee's own verdict knows nothing of that.
+/// Whether a callee's new attributes and those of this call make undefined behaviour together: one makes poison of a
+/// value that the other says is defined. The callee's own verdict knows nothing of that.
 pub fn is_made_undefined(call: &Call, old: &Function, new: &Function) -> bool {
     use Attribute::{Align, NoFpClass, NonNull, Range};
-    let may_make_poison = |attr: &Attr| {
-        matches!(attr.kind(), Some(Align | NoFpClass | NonNull | Range)) && !new.ret_attrs.0.contains(attr)
+    let adds_poison = |more: &Attrs, known: &[&Attrs]| {
+        let is_new = |attr: &&Attr| known.iter().all(|known| !known.0.contains(attr));
+        more.0.iter().filter(is_new).any(|attr| matches!(attr.kind(), Some(Align | NoFpClass | NonNull | Range)))
     };
     let was_defined = crate::is_defined(&old.ret_attrs) || crate::is_defined(&call.ret_attrs);
-    !was_defined && crate::is_defined(&new.ret_attrs) && call.ret_attrs.0.iter().any(may_make_poison)
+    let makes_poison =
+        adds_poison(&call.ret_attrs, &[&new.ret_attrs]) || call.flags.has(Flags::NNAN) || call.flags.has(Flags::NINF);
+    let mut parameters = call.arg_attrs.iter().zip(old.param_attrs.iter().zip(&new.param_attrs));
+    !was_defined && crate::is_defined(&new.ret_attrs) && makes_poison
+        || parameters.any(|(passed, (old, new))| {
+            crate::is_defined(passed) && !crate::is_defined(new) && adds_poison(new, &[old, passed])
+        })
 }
 
 fn follows_into(x: &mut Exec, callee: &Function) -> bool {
@@ -203,15 +213,18 @@ fn inline<'a>(
 ) -> Res<Val> {
     let span = x.span;
     attr::keep_call_site_promises(x, site, &args, Callee::Followed);
+    let mut passed: Vec<Origin> = site.inst.operands.iter().map(|operand| attr::local_origin(x, operand)).collect();
+    let mut copies = Vec::new();
     for (at, arg) in args.iter_mut().enumerate() {
         let attrs = site.argument_attrs(at);
         if let Some(ty) = attrs.ty(Attribute::ByVal) {
             arg[0] = copy_by_value(x, site, at, arg[0], ty, &attrs)?;
+            passed[at] = Origin { stack: true, ..Origin::default() };
+            copies.extend(memory::objects_of(x.w, arg[0].targets));
         }
     }
-    let passed = site.inst.operands.iter().map(|operand| attr::local_origin(x, operand)).collect();
     x.frames.push(Frame::new(callee, Rc::new(Nest::new(callee)), passed));
-    x.frame_mut().call = Some(site.inst);
+    (x.frame_mut().call, x.frame_mut().copies) = (Some(site.inst), copies);
     attr::begin_exclusive_access(x, site, callee);
     x.frame_mut().first_allocation = memory::side(x.w).allocations.len();
     attr::keep_entry_promises(x, &args);
@@ -221,7 +234,7 @@ fn inline<'a>(
     let mut ends = [frame.unwinds, frame.returns].map(|edges| exec::merge_edges(x.w, edges));
     for edge in ends.iter_mut().flatten() {
         x.set_state(edge.state.clone());
-        frame.stack.iter().for_each(|id| retire(x, *id));
+        frame.stack.iter().chain(&frame.copies).for_each(|id| retire(x, *id));
         edge.state = x.state.clone();
     }
     let [unwound, returned] = ends;
@@ -238,7 +251,7 @@ fn inline<'a>(
     Ok(edge.values.remove(0))
 }
 
-/// A stack object's function has ended. Unless a pointer to it may remain, it is forgotten.
+/// A stack object's function has ended. Unless unknown code may have a pointer to it, it is forgotten.
 fn retire(x: &mut Exec, id: crate::memory::ObjectId) {
     if x.state.memory.object(id).is_some_and(|state| state.escaped != Term::FALSE) {
         memory::set_lifetime(x, id, Term::TRUE, false);
@@ -247,7 +260,7 @@ fn retire(x: &mut Exec, id: crate::memory::ObjectId) {
     }
 }
 
-/// LangRef Attribute::ByVal: the callee gets a copy of its own.
+/// LangRef "byval": the callee gets a copy of its own.
 fn copy_by_value<'a>(
     x: &mut Exec<'a, '_>,
     site: Site<'a>,

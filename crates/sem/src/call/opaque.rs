@@ -155,17 +155,21 @@ fn repeated_call<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, event: &Event) -> Opt
         let memory = &event.view.as_ref()?.memory;
         Some((memory.shared, memory.objects().map(|(id, state)| (id, state.contents)).collect::<Vec<_>>()))
     };
-    let is_same =
-        last.args == event.args && contents(last) == contents(event) && x.w.guards.extends(event.guard, last.guard);
+    let is_same = (last.address, &last.args) == (event.address, &event.args)
+        && contents(last) == contents(event)
+        && x.w.guards.extends(event.guard, last.guard);
     let follows_it = x.w.plus(last.index, 1) == event.index;
     x.w.approximate_if(Term::TRUE, "a call that only writes may be repeated to no effect");
     (is_same && follows_it && x.w.is_source()).then(|| x.answer(event.index, &site.inst.ty))
 }
 
-/// LangRef Attribute::Speculatable: the callee returns, and has no undefined behaviour. The source's word for it is taken.
+/// LangRef "speculatable": the callee returns, and has no undefined behaviour. The source's word for it is taken.
 fn is_speculatable<'a>(x: &mut Exec<'a, '_>, site: Site<'a>) -> bool {
     let Some(callee) = site.callee.filter(|callee| callee.attrs.has(Attribute::Speculatable)) else { return false };
-    if says_more_than_declaration(site.call)
+    // A function that is running cannot vouch for its own end.
+    if x.callers().any(|caller| caller.name == callee.name)
+        || !x.w.is_source() && super::reaches(x.module, callee, x.frames[0].function)
+        || says_more_than_declaration(site.call)
         || library::usage(x).target_cannot_speculate(site.name()) && x.w.is_source()
     {
         return false;

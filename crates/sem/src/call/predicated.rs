@@ -130,7 +130,7 @@ fn choose<'a>(
     [condition, yes, no]: [&Val; 3],
     length: Lane,
 ) -> Res<Val> {
-    let length = if merges { length } else { explicit_length(x, length, yes.len()) };
+    let length = if merges { value::read_once_for_all(x.w, length) } else { explicit_length(x, length, yes.len()) };
     let poison = x.w.poison(x.w.t.width(yes[0].bits));
     let lane = |at: usize| {
         let (is_within, chosen) = (is_below(x, at, length), x.select(condition[at], yes[at], no[at]));

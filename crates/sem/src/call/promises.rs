@@ -5,14 +5,14 @@ use super::behaviour::{Behaviour, Effects, Passed, Treatment};
 use super::effects;
 use crate::Unknown;
 use crate::attr;
-use crate::attr::{Bounds, Capture, through_parameter};
+use crate::attr::{Bounds, Capture, Rule, through_parameter};
 use crate::exec::Exec;
 use crate::memory;
 use crate::memory::{BLOCK_BITS, Footprint, HANDLE_BITS, Manner, Mem, ObjectKind};
 use crate::value;
 use crate::value::{Lane, Val};
 use llrefine_ir::analysis::Origin;
-use llrefine_ir::{Attribute, MetadataKind, Op, Tail, Type, Value};
+use llrefine_ir::{Attr, Attribute, MetadataKind, Op, Tail, Type, Value};
 use llrefine_term::Term;
 
 const RULED_OUT: &str = "a call does what an attribute rules out";
@@ -30,9 +30,15 @@ pub(crate) fn keep_frame_promises(x: &mut Exec, handle: Term, possible: Behaviou
 pub(super) fn check_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: &Effects<'a>, handle: Term) {
     let mut ruled_out: Behaviour = x.callers().map(Behaviour::ruled_out_in).collect();
     // LangRef "nocallback": it has no effect on a function that the module defines.
-    if site.has(Attribute::NoCallback) && site.callee.is_none_or(|callee| callee.is_declaration()) {
+    let stays_outside = site.has(Attribute::NoCallback) && site.callee.is_none_or(|callee| callee.is_declaration());
+    if stays_outside || !x.frames[0].function.attrs.has(Attribute::NoRecurse) {
         ruled_out -= Behaviour::REENTERS_CALLER;
     }
+    if ruled_out.contains(Behaviour::WRITES) && effects.may(Behaviour::WRITES) {
+        ruled_out -= Behaviour::WRITES;
+        keep_writes_to_arguments(x, handle);
+    }
+    keep_promises_of_followed_callees(x, effects, handle, stays_outside);
 
     ruled_out |= effects.forbidden;
     if !x.w.is_source() && x.state.memory.objects().all(|(id, _)| !x.w.blocks.of(x.w.role).shown.contains(&id)) {
@@ -69,6 +75,46 @@ pub(super) fn check_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: 
     }
 }
 
+/// A running function writes only its argument memory. A callee may still write that, through copies of the parameters that
+/// it finds. The target may always be taken to have left some, since a proof covers the callees that write elsewhere too.
+fn keep_writes_to_arguments(x: &mut Exec, handle: Term) {
+    let has_copies = |depth: usize| {
+        attr::origins_in(x, depth).leaked != 0 && attr::allowed(x.frames[depth].function.attrs.0.iter()).argmem.write
+    };
+    let may_find_copies = !x.w.is_source() || (0..x.frames.len()).any(has_copies);
+    let writes = effects::behaves(x.w, handle, Behaviour::WRITES);
+    let only_copies = if may_find_copies { x.w.input(Unknown::WritesOnlyCopies, &[handle], 1, 0) } else { Term::FALSE };
+    let (elsewhere, guessed) = (x.w.and_not(writes, only_copies), x.w.t.and(writes, only_copies));
+    x.undefined_if(elsewhere, RULED_OUT);
+    x.w.approximate_if(guessed, "it is not known whether a callee can find a copy of a parameter");
+}
+
+/// The flags of a behaviour are in terms of the outermost function: its locals, its parameters, and entering it again. So what
+/// a followed callee promises of those is not checked exactly.
+fn keep_promises_of_followed_callees(x: &mut Exec, effects: &Effects, handle: Term, stays_outside: bool) {
+    let shows_locals = !x.w.blocks.of(x.w.role).shown.is_empty();
+    let (may_access, may_reenter) =
+        (effects.may(Behaviour::ACCESSES), effects.may(Behaviour::REENTERS_CALLER) && !stays_outside);
+    for depth in 1..x.frames.len() {
+        let (function, leaked) = (x.frames[depth].function, attr::origins_in(x, depth).leaked);
+        // A `nofree` caller may have its own blocks freed, which its callee may not.
+        let may_free_its_own = x.frames[..depth].iter().any(|frame| frame.function.attrs.has(Attribute::NoFree));
+        let is_at_stake = |(position, attr): &(Option<usize>, &Attr)| match (*position, attr.kind()) {
+            (None, Some(Attribute::NoRecurse)) => may_reenter,
+            (None, Some(Attribute::NoFree)) => may_access && (shows_locals || may_free_its_own),
+            (None, Some(Attribute::Memory)) => may_access && (shows_locals || leaked != 0),
+            (Some(at), Some(Attribute::ReadNone | Attribute::ReadOnly | Attribute::WriteOnly)) => {
+                may_access && leaked & Origin::bit(at) != 0
+            }
+            _ => false,
+        };
+        for (position, attr) in attr::positioned(&function.attrs, &function.param_attrs).filter(is_at_stake) {
+            let rule = Rule::OfCallee(attr.clone(), function.name.clone(), position);
+            attr::perhaps_undefined_if(x, Term::TRUE, rule, &[handle]);
+        }
+    }
+}
+
 /// A `speculatable` callee keeps the promises of its declaration wherever it is called. Those of the running functions
 /// may ask for more.
 pub(super) fn check_promises_of_callers(x: &mut Exec, effects: &Effects, handle: Term) {
@@ -90,7 +136,11 @@ fn keep_off_the_stack<'a>(x: &mut Exec<'a, '_>, effects: &Effects<'a>, handle: T
         x.undefined_if(uses_stack, "a `tail` call uses its caller's variable arguments");
     }
     for (id, visible) in reachable {
-        if matches!(memory::object(x.w, id).kind, ObjectKind::Stack | ObjectKind::ByVal) {
+        let owner = x.frames.iter().position(|frame| frame.stack.contains(&id) || frame.copies.contains(&id));
+        // The caller of a followed callee promises it too if that call is a `tail` call.
+        let call_of_owner = x.frames.get(owner.unwrap_or(0) + 1).and_then(|frame| frame.call?.call());
+        let is_promised = call_of_owner.is_none_or(|call| matches!(call.tail, Tail::Tail | Tail::MustTail));
+        if is_promised && matches!(memory::object(x.w, id).kind, ObjectKind::Stack | ObjectKind::ByVal) {
             let live = x.state.memory.object(id).map_or(Term::FALSE, |state| state.live);
             let uses = x.w.t.all([visible, live, uses_stack]);
             x.undefined_if(uses, "a `tail` call uses its caller's stack");

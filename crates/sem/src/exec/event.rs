@@ -57,6 +57,8 @@ pub struct View {
     /// Whether it may read all that has escaped, and the blocks that it may read in any case. The rest it may only write.
     pub reads_escaped: bool,
     pub readable: Vec<Term>,
+    /// The source goes on from the target's bytes, so they must reach all that its own do.
+    pub is_taken_over: bool,
 }
 
 impl View {
@@ -158,6 +160,7 @@ impl<'a> Exec<'a, '_> {
             hidden: Vec::new(),
             reads_escaped: true,
             readable: Vec::new(),
+            is_taken_over: false,
         }
     }
 

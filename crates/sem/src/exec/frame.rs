@@ -38,6 +38,8 @@ pub struct Frame<'a> {
     /// Their one value is the exception's handle.
     pub(crate) unwinds: Vec<Edge>,
     pub(crate) stack: Vec<crate::memory::ObjectId>,
+    /// The copies that were made for its `byval` parameters, if it is a followed callee.
+    pub(crate) copies: Vec<crate::memory::ObjectId>,
     /// The result of each `llvm.stacksave`, and how long the stack was then.
     pub(crate) saved: Vec<(ValueId, Term, usize)>,
 }
@@ -63,6 +65,7 @@ impl<'a> Frame<'a> {
             returns: Vec::new(),
             unwinds: Vec::new(),
             stack: Vec::new(),
+            copies: Vec::new(),
             saved: Vec::new(),
             nest,
         }

@@ -124,8 +124,9 @@ impl<'a> Exec<'a, '_> {
         let lanes = 0..lane_count(ty) as usize;
         match op {
             Op::Freeze => {
-                let types = lane_types(ty);
-                Ok(lanes.map(|at| value::freeze(self.w, args[0][at], matches!(types[at], Type::Ptr(_)))).collect())
+                let (types, mut joint) = (lane_types(ty), Default::default());
+                let is_pointer = |at: usize| matches!(types[at], Type::Ptr(_));
+                Ok(lanes.map(|at| value::freeze_among(self.w, args[0][at], is_pointer(at), &mut joint)).collect())
             }
             Op::Select(_) => {
                 let mut condition = args[0].clone();
@@ -307,6 +308,7 @@ impl<'a> Exec<'a, '_> {
     fn insert_element(&mut self, vector: &Val, element: Lane, index: Lane) -> Val {
         let reads = vector.iter().fold(element.reads, |all, lane| value::all_reads(self.w, all, lane.reads));
         let index = value::separate_from(self.w, index, &[element], reads);
+        let index = value::read_once_for_all(self.w, index);
         let bad = self.bad_index(index, vector.len());
         let wide = self.w.t.zext(index.bits, self.w.t.width(index.bits).max(32));
         let insert = |(at, old): (usize, &Lane)| {

@@ -30,6 +30,7 @@ pub use join::{edge_if, merge_edges};
 pub(crate) use refine::differs_from_own;
 pub use refine::{Difference, Fault};
 pub use refine::{any_difference, covers, event_differences, lane_differs, reading_differs, view_differences};
+pub use refine::{bytes_reach_less, reaches_less};
 pub use sample::Sampler;
 pub(crate) use sample::{note_written, sampled_bytes, sampled_quiet_handle};
 

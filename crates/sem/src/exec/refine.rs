@@ -86,6 +86,31 @@ fn provenance_differs(w: &mut World, source: Lane, target: Lane, whole: bool) ->
     w.t.not(fine)
 }
 
+/// When the source would reach less by going on from the target's lane. This is stricter than refinement, which forgives
+/// what only later arithmetic or a later conversion would show: an access that looked undefined would excuse the target.
+pub fn reaches_less(w: &mut World, own: Lane, target: Lane) -> Term {
+    if w.precision.machine_target || (own.block == target.block && own.wild == target.wild) {
+        return Term::FALSE;
+    }
+    let (has_no_block, same_block) = (w.equals(own.block, 0), w.t.eq(own.block, target.block));
+    let (is_powerless, is_tamed) = (w.and_not(has_no_block, own.wild), w.and_not(has_no_block, target.wild));
+    let (free, all) = (w.free_mask(own), w.t.ones(w.t.width(own.bits)));
+    let ways = [own.poison, w.t.eq(free, all), is_powerless, w.and_not(same_block, is_tamed)];
+    let fine = w.t.any(ways);
+    w.t.not(fine)
+}
+
+/// When the source would reach nothing through bytes that are a number in its own memory, and part of a pointer into no
+/// block in the target's. A zero may become part of a null pointer, as it does where a fill is split up.
+pub fn bytes_reach_less(w: &mut World, own: Lane, target: Lane) -> Term {
+    if w.precision.machine_target || !w.blocks.loads_pointers || own.wild == target.wild {
+        return Term::FALSE;
+    }
+    let tamed = w.and_not(own.wild, target.wild);
+    let parts = [w.and_not(tamed, own.poison), w.equals(target.block, 0), w.nonzero(own.bits), w.t.not(own.varies)];
+    w.t.all(parts)
+}
+
 /// For one reading of each lane: when the target alone is poison, and when the values differ.
 pub fn reading_differs(w: &mut World, source: Lane, target: Lane, whole: bool) -> [Term; 2] {
     if source == target || source.poison == Term::TRUE {
@@ -128,12 +153,12 @@ fn byte_differs(
     w: &mut World,
     (source, target): (Mem, Mem),
     at: Location,
-    memory: &Memory,
+    view: &View,
     active: Term,
 ) -> Vec<Difference> {
     let floor = w.memories.common_past(source, target);
     let query = Query { at, size: 1, align: 1, pointer: true, floor };
-    let anything = memory.objects().map(|(id, _)| (id, Term::TRUE)).collect();
+    let anything = view.memory.objects().map(|(id, _)| (id, Term::TRUE)).collect();
     let target = w.as_role(Role::Target, |w| memory::read(w, target, query, &anything));
     let mut source = w.as_role(Role::Source, |w| memory::read(w, source, query, &anything));
     if let Some(floor) = floor.filter(|_| w.precision.bytes && source.wild != target.wild && target.wild != Term::FALSE)
@@ -144,7 +169,13 @@ fn byte_differs(
         let untouched = w.t.all(same);
         source.wild = w.t.or(source.wild, untouched);
     }
-    let found = observed(w, source, target, false, active);
+    let mut found = observed(w, source, target, false, active);
+    if view.is_taken_over {
+        let less = bytes_reach_less(w, source, target);
+        let (condition, lanes) = (w.t.and(active, less), Some((source, target)));
+        let difference = Difference { fault: Fault::Memory, condition, lanes, argument: None, place: None };
+        found.extend((condition != Term::FALSE).then_some(difference));
+    }
     found.into_iter().map(|found| Difference { fault: Fault::Memory, place: Some(at), ..found }).collect()
 }
 
@@ -213,7 +244,7 @@ pub fn view_differences(w: &mut World, source: &View, target: &View, probe: u32)
             let (hidden, seen) = (w.t.any(hidden), w.t.and(*visible, there));
             let active = w.and_not(seen, hidden);
             if active != Term::FALSE {
-                found.extend(byte_differs(w, *pair, at, of_source, active));
+                found.extend(byte_differs(w, *pair, at, source, active));
             }
         }
     }

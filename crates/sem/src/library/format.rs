@@ -13,7 +13,7 @@ use crate::memory;
 use crate::memory::Contents;
 use crate::value;
 use crate::value::{Lane, scalar_width};
-use llrefine_ir::{Attr, Attrs, Type};
+use llrefine_ir::{Attr, Type};
 use llrefine_term::Term;
 
 #[derive(Clone, Copy)]
@@ -97,8 +97,9 @@ fn block_of_text<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, args: &[Lane]) -> Res
     let length = x.w.t.int(x.w.address_bits, count);
     memory::check_range(x, site, (0, args[0]), length, false);
     let bytes = memory::read_value(x, args[0], &Type::Array { len: count, elem: Type::Int(8).into() }, 1)?;
-    // Passing such a byte to `fputc` would be undefined too.
-    Ok(Some(bytes.into_iter().map(|byte| Piece::Byte(attr::defined(x, byte, "printing poison or undef"))).collect()))
+    // LLVM passes a single byte to `fputc`, where it must be well defined.
+    let piece = |byte| Piece::Byte(if count == 1 { attr::defined(x, byte, "printing poison or undef") } else { byte });
+    Ok(Some(bytes.into_iter().map(piece).collect()))
 }
 
 /// The text of the format at argument `at`, with the arguments after it put in.
@@ -135,13 +136,14 @@ fn print<'a>(
 ) -> Res<Lane> {
     let locks = !site.name().ends_with("_unlocked");
     let (mut shape, mut lanes, mut passed) = (format!("print {} {locks}", stream.is_some()), Vec::new(), Vec::new());
-    let kept = Attrs(vec![Attr::Captures(Default::default())]);
     for piece in stream.map(Piece::String).iter().chain(text) {
         match *piece {
             Piece::Byte(byte) => lanes.push(x.w.as_number(byte)),
             Piece::String(at) => {
                 shape += &format!(" {}", lanes.len());
-                passed.push(Passed::new(lanes.len(), &site.inst.operands[at], args[at], &kept));
+                let mut promised = site.call.arg_attrs.get(at).cloned().unwrap_or_default();
+                promised.0.push(Attr::Captures(Default::default()));
+                passed.push(Passed::new(lanes.len(), &site.inst.operands[at], args[at], &promised));
                 lanes.push(value::known_defined(x.w, args[at]));
                 x.w.approximate_if(x.w.t.bool(Some(at) != stream), "the text that is printed is not known");
             }

@@ -7,7 +7,7 @@ use super::allocator::{Recipe, described, size_arguments, standard};
 use super::scan;
 use crate::Unknown;
 use crate::attr;
-use crate::attr::{Rule, allowed, hidden};
+use crate::attr::{Rule, allowed};
 use crate::call::Site;
 use crate::exec::Guard;
 use crate::exec::{Exec, Guide, Res};
@@ -17,7 +17,7 @@ use crate::memory::{ObjectId, ObjectKey, ObjectKind, Release, STATIC_BLOCKS};
 use crate::value;
 use crate::value::{Lane, Val};
 use crate::world::{Role, World};
-use llrefine_ir::{Attribute, Name, Type};
+use llrefine_ir::{Access, Attribute, Function, Name, StringAttribute, Type};
 use llrefine_term::{Arith, Term};
 
 /// What every allocator aligns to, at least.
@@ -81,6 +81,13 @@ fn can_allocate(x: &Exec) -> bool {
     x.w.precision.expand || x.frames.iter().all(|frame| frame.nest.loops_of(frame.block).next().is_none())
 }
 
+/// LangRef "alloc-variant-zeroed": whether an allocator of the source names the callee as its form that gives zeros.
+fn is_zeroing_variant(x: &Exec, site: Site) -> bool {
+    let names_it =
+        |allocator: &Function| allocator.attrs.text(StringAttribute::AllocVariantZeroed) == Some(site.name());
+    site.callee.is_some_and(Function::is_declaration) && x.source.module.functions.iter().any(names_it)
+}
+
 pub(super) fn heap_function<'a>(
     x: &mut Exec<'a, '_>,
     guide: &mut dyn Guide<'a>,
@@ -88,14 +95,17 @@ pub(super) fn heap_function<'a>(
     args: &[Lane],
     builtin: bool,
 ) -> Res<Option<Val>> {
-    let removed = || described(site).filter(|_| super::usage(x).count_differs(site.name()));
+    // The target cannot vouch for an allocator of its own.
+    let is_vouched = x.w.is_source() || x.source.module.function(site.name()).is_some() || is_zeroing_variant(x, site);
+    let removed = || described(site).filter(|_| is_vouched && super::usage(x).count_differs(site.name()));
     let Some(recipe) = standard(site).filter(|_| builtin).or_else(removed) else { return Ok(None) };
     let align = recipe.align.map_or(Some(if recipe.unaligned { 1 } else { ALIGN }), |at| {
         x.w.t.as_u64(args[at].bits).filter(|it| it.is_power_of_two())
     });
     let Some(align) = align.filter(|_| !recipe.allocates || can_allocate(x)) else { return Ok(None) };
     x.w.assume("allocating and freeing have no other effect, and an allocation that the target removes succeeds");
-    let restricted = x.callers().any(|function| !hidden(&allowed(function.attrs.0.iter())).write);
+    let is_restricted = |access: Access| !access.read || !access.write;
+    let restricted = x.callers().any(|function| is_restricted(allowed(function.attrs.0.iter()).inaccessible));
     attr::perhaps_undefined_if(x, x.w.t.bool(restricted), Rule::HeapUse, &[]);
     let family = x.w.intern(recipe.family);
     if recipe.allocates {
@@ -107,15 +117,21 @@ pub(super) fn heap_function<'a>(
     for (position, number) in
         args.iter().enumerate().filter(|(at, _)| matches!(site.inst.operands[*at].ty, Type::Int(_)))
     {
-        let (number, position) =
-            (attr::defined(x, *number, "a poison or undef length").bits, x.w.t.int(8, position as u64));
+        let is_alignment = site.name().contains("align_val_t") && position == 1 + usize::from(is_sized(site));
+        let role = x.w.t.int(8, if is_alignment { 0 } else { position as u64 });
+        let number = attr::defined(x, *number, "a poison or undef length").bits;
         let (width, usual) = (x.w.t.width(number), x.w.t.as_u64(number).unwrap_or(0));
-        let right = x.w.input(Unknown::FreedWith, &[args[at].block, position], width, usual);
+        let right = x.w.input(Unknown::FreedWith, &[args[at].block, role], width, usual);
         let wrong = x.w.t.ne(number, right);
         let wrong = x.w.t.and(freed, wrong);
         x.undefined_if(wrong, "a block is freed with the wrong size or alignment");
     }
     Ok(Some(Val::new()))
+}
+
+/// Whether an aligned `operator delete` is given the size too.
+fn is_sized(site: Site) -> bool {
+    site.inst.operands.iter().filter(|operand| matches!(operand.ty, Type::Int(_))).count() > 1
 }
 
 /// The product of some arguments, and whether it overflows.
@@ -319,9 +335,13 @@ pub(crate) fn allocated_result<'a>(
     mut result: Lane,
 ) -> Lane {
     let factors = standard(site).filter(|_| site.implied.is_some()).map_or_else(|| size_arguments(site), |it| it.size);
-    let size = (!factors.is_empty()).then(|| product(x, factors.iter().map(|at| args[*at][0])).0);
-    let is_fresh = site.result_attrs().has(Attribute::NoAlias) && x.w.precision.library && can_allocate(x);
-    if is_fresh && super::usage(x).agrees_on_fresh_result(site.name()) {
+    let given: Vec<Lane> = factors.iter().map(|at| args[*at][0]).collect();
+    let defined: Vec<Lane> = given.iter().map(|factor| value::known_defined(x.w, *factor)).collect();
+    let size = (!factors.is_empty()).then(|| product(x, defined).0);
+    let is_new = site.result_attrs().has(Attribute::NoAlias);
+    let is_modelled = x.w.precision.library && can_allocate(x) && super::usage(x).agrees_on_fresh_result(site.name());
+    x.promises.has_unmodelled_block |= is_new && !is_modelled;
+    if is_new && is_modelled {
         let (width, family) = (x.w.address_bits, x.w.intern(site.name()));
         let unknown = [(Unknown::FreshSize, 1 << 12), (Unknown::FreshOffset, 0)].map(|(name, usual)| {
             let low = x.w.input(name, &[handle], width - 1, usual);
@@ -336,15 +356,18 @@ pub(crate) fn allocated_result<'a>(
         result = Lane { poison: result.poison, ..null_if(x, fails, inside) };
     }
     if let Some(size) = size {
-        let (inside, is_null) = (memory::in_bounds(x.w, result, size), x.w.t.is_zero(result.bits));
-        let kept = x.w.t.or(inside, is_null);
-        let broken = x.w.t.not(kept);
-        result = attr::defined(x, result, "a function returns less than its `allocsize`");
-        x.undefined_if(broken, "a function returns less than its `allocsize`");
-        let (memory, some) = (x.state.memory.clone(), x.w.t.not(is_null));
-        let alive = memory::alive(x.w, &memory, result);
-        let dead = x.w.and_not(some, alive);
-        x.undefined_if(dead, "a function returns less than its `allocsize`");
+        // The attribute says nothing where the size is poison or undef.
+        let is_vague = x.w.t.any(given.iter().flat_map(|lane| [lane.poison, lane.varies]));
+        let is_ill_defined = value::ill_defined(x.w, result);
+        let is_ill_defined = x.w.and_not(is_ill_defined, is_vague);
+        x.undefined_if(is_ill_defined, "a function returns less than its `allocsize`");
+        let (pointer, memory) = (value::known_defined(x.w, result), x.state.memory.clone());
+        let is_null = x.w.t.is_zero(pointer.bits);
+        for holds in [memory::in_bounds(x.w, pointer, size), memory::alive(x.w, &memory, pointer)] {
+            let kept = x.w.t.any([holds, is_null, is_vague]);
+            let broken = x.w.t.not(kept);
+            x.undefined_if(broken, "a function returns less than its `allocsize`");
+        }
     }
     result
 }

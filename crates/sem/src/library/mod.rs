@@ -42,7 +42,10 @@ fn is_builtin(x: &Exec, call: &Call, callee: &Function) -> bool {
     };
     let refused = call.attrs.has(Attribute::NoBuiltin) || callee.attrs.has(Attribute::NoBuiltin);
     let is_external = !crate::has_exact_body(callee) && !x.inlined.contains(&callee.name);
-    let disabled = [x.source.function, x.target.function].iter().flat_map(|function| &function.attrs.0).any(disables);
+    let disabled = [x.source.function, x.target.function, x.frame().function]
+        .iter()
+        .flat_map(|function| &function.attrs.0)
+        .any(disables);
     is_external && (!refused || call.attrs.has(Attribute::Builtin)) && !disabled
 }
 

@@ -153,6 +153,13 @@ impl<'a> Usage<'a> {
             || self.calls.get(name).is_some_and(|[a, b]| !a.iter().map(promised).eq(b.iter().map(promised)))
     }
 
+    /// The same, or that some calls promise more than others. Their order in the text does not show which paths make them.
+    pub fn may_promise_otherwise(&self, name: &str) -> bool {
+        let is_alike =
+            |calls: &[&Call]| (&calls[0].ret_attrs, &calls[0].arg_attrs) == (&calls[1].ret_attrs, &calls[1].arg_attrs);
+        self.differs(name) || self.calls.get(name).is_some_and(|[calls, _]| !calls.windows(2).all(is_alike))
+    }
+
     /// Whether both sides promise that each call to a function gives new memory.
     pub fn agrees_on_fresh_result(&self, name: &str) -> bool {
         let declared =

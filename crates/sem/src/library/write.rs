@@ -24,7 +24,7 @@ pub(super) fn writing_function<'a>(
         _ => (site.name(), (args, None)),
     };
     let mut fits = |x: &mut Exec<'a, '_>, length: Term| {
-        room.into_iter().for_each(|room| abort_unless_fits(x, guide, length, room))
+        room.into_iter().for_each(|room| abort_unless_fits(x, guide, site, length, room))
     };
     let zero = x.byte(0);
     let end = match (name, args) {
@@ -106,7 +106,7 @@ fn append_at<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, to: Lane, appends: bool) 
 }
 
 /// A `room` of all ones stands for an unknown size.
-fn abort_unless_fits<'a>(x: &mut Exec<'a, '_>, guide: &mut dyn Guide<'a>, length: Term, room: Lane) {
+fn abort_unless_fits<'a>(x: &mut Exec<'a, '_>, guide: &mut dyn Guide<'a>, site: Site<'a>, length: Term, room: Lane) {
     let room = attr::defined(x, room, "a poison or undef length").bits;
     let t = &mut x.w.t;
     let width = t.width(room).max(t.width(length));
@@ -115,7 +115,8 @@ fn abort_unless_fits<'a>(x: &mut Exec<'a, '_>, guide: &mut dyn Guide<'a>, length
     let fits = t.or(unlimited, enough);
     let (overflows, going_on) = (t.not(fits), x.state_if(fits));
     x.continue_if(overflows);
-    let promised = x.callers().any(|function| function.attrs.has(Attribute::WillReturn));
+    let promised = site.call.attrs.has(Attribute::WillReturn)
+        || x.callers().any(|function| function.attrs.has(Attribute::WillReturn));
     x.undefined_if(x.w.t.bool(promised), "a call that was promised to return does not");
     let mut event = x.new_event(EventKind::Call, "overflow", Vec::new(), None);
     event.callee = Some("__chk_fail".into());

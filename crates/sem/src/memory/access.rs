@@ -176,6 +176,11 @@ pub(super) fn is_dead(x: &mut Exec, pointer: Lane, write: bool) -> Term {
     let memory = x.state.memory.clone();
     blocks::for_block(x.w, pointer, |w, object| {
         let alive = match object {
+            Some(id) if memory.object(id).is_none() => {
+                let has_ended_with_its_frame =
+                    matches!(blocks::object(w, id).kind, ObjectKind::Stack | ObjectKind::ByVal);
+                w.t.bool(!has_ended_with_its_frame)
+            }
             Some(id) if !write && blocks::object(w, id).kind == ObjectKind::Stack => Term::TRUE,
             Some(id) => memory.object(id).map_or(Term::TRUE, |state| state.live),
             None => blocks::foreign_alive(w, &memory, pointer.block),

@@ -120,6 +120,10 @@ pub struct Blocks {
     pub not_at_null: BTreeSet<Term>,
     /// Whether some function of the pair has `null_pointer_is_valid`.
     pub(crate) null_is_mapped: bool,
+    /// Whether the source, or a function that it may follow, may take a pointer from memory.
+    pub(crate) loads_pointers: bool,
+    /// Whether either side calls anything but an intrinsic.
+    pub(crate) may_allocate: bool,
     /// The globals that no unknown pointer can reach.
     pub(crate) unaddressed: Vec<Term>,
     /// The target's object for an object of the source, where their keys differ. Any pairing is sound.

@@ -89,6 +89,10 @@ pub(super) fn compare_global(x: &mut Exec, name: &Name, is_reached: bool) -> Res
             {
                 x.w.assume(&format!("the change to the initializer of @{name} is right, which only `--module` checks"));
             }
+            // A pointer that the variable starts with may be loaded from it.
+            let mut named = Vec::new();
+            old.init.iter().for_each(|init| each_global(&init.value, &mut |name| named.push(name)));
+            named.into_iter().try_for_each(|name| compare_global(x, name, is_visible))?;
             Some(false)
         }
     };
@@ -112,7 +116,10 @@ fn compare_linking(x: &mut Exec, name: &Name, linkages: [(Linkage, bool); 2], [o
     // The source's may be another module's, and the target's is its own. Only a definition can be aligned further.
     let may_be_another = is_settled && !was_settled && linkages[1].0 != Linkage::AvailableExternally;
     let may_be_misaligned = new_align < old_align || new_align > old_align && !is_settled;
-    if (may_be_another || may_be_misaligned) && !x.w.is_source() {
+    // The source's definition was sure to be the one that runs, and the target leaves the choice to the linker.
+    let is_lost =
+        was_settled && !is_settled && matches!(linkages[0].0, Linkage::External | Linkage::Internal | Linkage::Private);
+    if (may_be_another || is_lost || may_be_misaligned) && !x.w.is_source() {
         attr::perhaps_undefined_if(x, Term::TRUE, Rule::ChangedGlobal(name.clone()), &[]);
     } else if new_align > old_align {
         x.w.assume("a global's alignment is as the target declares it");

@@ -15,7 +15,7 @@ use crate::world::Role;
 use crate::world::World;
 use llrefine_ir::analysis::VariableUse;
 use llrefine_ir::{
-    Attribute, DataLayout, Global, Linkage, MetadataKind, Name, Operand, Symbol, Type, UnnamedAddr, Value,
+    Attribute, DataLayout, Global, Linkage, MetadataKind, Name, Op, Operand, Symbol, Type, UnnamedAddr, Value,
 };
 use llrefine_term::Term;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -65,8 +65,8 @@ fn is_definitive(global: &Global) -> bool {
     global.init.is_some() && !is_interposable(global.linkage)
 }
 
-/// Notes, before anything runs, what holds for the whole pair: whether null may be memory, and which internal
-/// variables only their names lead to.
+/// Notes, before anything runs, what holds for the whole pair: whether null may be memory, whether pointers are loaded,
+/// and which internal variables only their names lead to.
 pub(crate) fn survey_globals(x: &mut Exec) -> Res<()> {
     let (modules, inlined) = ([x.source.module, x.target.module], x.inlined.clone());
     let followed = || modules.into_iter().flat_map(|module| inlined.iter().filter_map(|name| module.function(name)));
@@ -76,6 +76,14 @@ pub(crate) fn survey_globals(x: &mut Exec) -> Res<()> {
     {
         (x.w.blocks.null_is_mapped, x.w.blocks.null_is_valid) = (true, true);
     }
+    let may_hold_pointer = |ty: &Type| matches!(ty.scalar(), Type::Ptr(_) | Type::Struct(_) | Type::Array { .. });
+    let mut insts = followed().chain([x.source.function]).flat_map(llrefine_ir::edit::insts);
+    x.w.blocks.loads_pointers = insts.any(|inst| {
+        let reads = matches!(inst.op, Op::Load { .. } | Op::AtomicRmw { .. } | Op::CmpXchg { .. } | Op::VaArg);
+        may_hold_pointer(&inst.ty) && (reads || inst.intrinsic().is_some())
+    });
+    let mut of_both = [x.source.function, x.target.function].into_iter().flat_map(llrefine_ir::edit::insts);
+    x.w.blocks.may_allocate = of_both.any(|inst| inst.call().is_some() && inst.intrinsic().is_none());
     // `run` gives both sides one body, and starts it from the memory that the user describes.
     let is_whole_pair = x.w.precision.bytes && !x.w.precision.machine_target && !x.w.precision.executes;
     let named: Vec<&Name> = if is_whole_pair { library::usage(x).named().collect() } else { Vec::new() };
@@ -206,7 +214,11 @@ fn merged<'a>(x: &Exec<'a, '_>, global: &'a Global) -> &'a Global {
             && x.module.global(&other.name).is_none_or(|own| fixed_contents(own) == fixed_contents(other))
     };
     let new = library::usage(x).named().filter(|name| library::usage(x).is_named_only_by(Role::Target, name));
-    new.filter_map(|name| x.target.module.global(name)).find(is_alike).unwrap_or(global)
+    // If the target had two such constants, other functions might take the other one, and the source's would be split.
+    let is_the_only_one = |_: &&Global| {
+        std::ptr::eq(x.source.module, x.target.module) || x.target.module.globals.iter().filter(is_alike).count() == 1
+    };
+    new.filter_map(|name| x.target.module.global(name)).find(is_alike).filter(is_the_only_one).unwrap_or(global)
 }
 
 /// A pointer to a global, as both modules describe it.

@@ -89,8 +89,12 @@ pub(super) fn keep_invariant<'a>(x: &mut Exec<'a, '_>, reach: Reach<'a>, value: 
         others.push(storage::read_value(x, pointer, &inst.ty, reach.align)?);
         x.state.memory.shared = now;
     }
+    // The source may have gone on from the target's copy of a local, which defines what was undef or poison.
+    let is_local = blocks::objects_of(x.w, pointer.targets).iter().any(|id| blocks::object(x.w, *id).kind.is_local());
     for (now, then) in others.iter().flat_map(|other| value.iter().zip(other)).filter(|(now, then)| now != then) {
         let changed = has_changed(x.w, *now, *then);
+        let was_vague = if is_local { x.w.t.or(then.poison, then.varies) } else { Term::FALSE };
+        let changed = x.w.and_not(changed, was_vague);
         x.undefined_if(changed, "the place of an `!invariant.load` changes");
     }
     Ok(())

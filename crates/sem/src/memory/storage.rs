@@ -12,7 +12,7 @@ use crate::exec::{Exec, Res};
 use crate::memory::{Contents, Location, Mem, ObjectState, Query};
 use crate::memory::{ObjectId, ObjectKind};
 use crate::value;
-use crate::value::{Lane, Val, lane_count, scalar_width};
+use crate::value::{Lane, Set, Val, lane_count, scalar_width};
 use crate::world::World;
 use llrefine_ir::Type;
 use llrefine_term::Term;
@@ -115,7 +115,11 @@ pub(crate) fn read_value(x: &mut Exec, pointer: Lane, ty: &Type, align: u64) -> 
         }
         _ => {
             let (width, size) = (layout.size_bits(ty) as u32, layout.store_size(ty) as u32);
-            let bytes = read_bytes(x, pointer, size, align, matches!(ty, Type::Ptr(_)))?;
+            // A pointer that is loaded as a number is exposed, so its provenance is needed then too.
+            let holds_locals = |id: &ObjectId| x.state.memory.object(*id).is_some_and(|it| it.holds != Set::EMPTY);
+            let may_be_pointer =
+                matches!(ty, Type::Ptr(_)) || blocks::objects_of(x.w, pointer.targets).iter().any(holds_locals);
+            let bytes = read_bytes(x, pointer, size, align, may_be_pointer)?;
             let whole = punning::without_padding(x.w, bytes, width);
             let whole = if let Type::Ptr(space) = ty {
                 pointer::as_pointer(x, whole, *space)

@@ -7,10 +7,10 @@ use super::choice;
 use crate::value::Lane;
 use crate::world::{Role, World};
 use llrefine_ir::{BinaryOp, Flags, Op, Type};
-use llrefine_num::FloatFormat;
+use llrefine_num::{Bits, FloatFormat};
 use llrefine_term::Term;
 use llrefine_term::algebra::{Algebra, Fraction, Reals};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 /// The most operations and leaves in one expression.
@@ -41,6 +41,7 @@ struct Step {
 pub(crate) struct Expressions {
     steps: Vec<Step>,
     by_result: FxHashMap<Id, usize>,
+    fenced: FxHashSet<Id>,
 }
 
 pub(crate) fn algebra_of(op: &Op) -> Option<(Algebra, Flags)> {
@@ -143,9 +144,25 @@ impl Reading<'_> {
         match self.extent {
             // Cancelling a value would turn a NaN into a number.
             Extent::Changed | Extent::Whole => keeps_leaves || self.flags.has(Flags::NNAN),
-            Extent::Contracted(_) => keeps_leaves && algebra == Some(Algebra::Fused) && found.operations == 1,
+            Extent::Contracted(at) => {
+                // The addend stays the addend, so nothing is factored out. One that is subtracted is negated first.
+                let (addend, is_negated) = (root.operands[1 - at], root.algebra == Algebra::Difference && at == 0);
+                let is_addend = |lane: &Lane| match is_negated {
+                    true => self.constant(*lane).is_some() == self.constant(addend).is_some(),
+                    false => id(*lane) == id(addend),
+                };
+                let keeps_addend = last.and_then(|last| last.operands.get(2)).is_some_and(is_addend);
+                keeps_leaves && keeps_addend && algebra == Some(Algebra::Fused) && found.operations == 1
+            }
             Extent::Reciprocal => {
-                keeps_leaves && algebra == Some(Algebra::Product) && has(root.operands[0]) && found.operations <= 2
+                // With a dividend of zero, the value says nothing of the other factor.
+                let is_zero = |bits: &Bits| bits.extract(0, bits.width() - 1).is_zero();
+                let divides_zero = self.w.t.as_const(root.operands[0].bits).is_some_and(is_zero);
+                keeps_leaves
+                    && !divides_zero
+                    && algebra == Some(Algebra::Product)
+                    && has(root.operands[0])
+                    && found.operations <= 2
             }
         }
     }
@@ -213,16 +230,23 @@ pub(crate) fn rewritable(
     // What has become one of its own leaves is no longer an expression.
     if rewritten.is_none_or(|lane| is_the_targets(w, lane)) && step.operands.iter().all(|lane| id(*lane) != id(result))
     {
+        let is_source = w.is_source();
         let own = &mut w.expressions[w.role as usize];
-        own.by_result.entry(id(result)).or_insert(own.steps.len());
         own.steps.push(Step { result, ..step });
+        if !own.fenced.contains(&id(result)) {
+            let first = *own.by_result.entry(id(result)).or_insert(own.steps.len() - 1);
+            // Equal results cannot be told apart, so the source's have only the flags that all of them have.
+            own.steps[first].flags.0 &= if is_source { flags.0 } else { !0 };
+        }
     }
     result
 }
 
 /// LangRef "llvm.arithmetic.fence": no rewriting looks into this value from now on.
 pub(crate) fn fence(w: &mut World, lane: Lane) {
-    w.expressions[Role::Source as usize].by_result.remove(&id(lane));
+    let own = &mut w.expressions[Role::Source as usize];
+    own.by_result.remove(&id(lane));
+    own.fenced.insert(id(lane));
 }
 
 fn rewritten(w: &mut World, root: &Step) -> Option<Lane> {

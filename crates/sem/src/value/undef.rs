@@ -329,11 +329,21 @@ fn unknown_member(w: &mut World, lane: Lane, key: &[Term], position: u32) -> Lan
 
 /// The lane with new variables for its readings that are in `stale`.
 fn copy(w: &mut World, lane: Lane, stale: Set, purpose: Use) -> Lane {
+    copy_among(w, lane, stale, purpose, &mut FxHashMap::default())
+}
+
+/// The same for one of the lanes of a value. `joint` has the new variables of the readings that chose them all together.
+fn copy_among(w: &mut World, lane: Lane, stale: Set, purpose: Use, joint: &mut FxHashMap<u32, Term>) -> Lane {
     let mut map = FxHashMap::default();
     let mut reads = Vec::new();
     for token in w.sets.members(lane.reads).iter() {
         let (var, input, domain) = w.readings.origin[token];
-        let new = if w.sets.contains(stale, *token) { reading(w, input, w.t.width(var), domain, purpose) } else { var };
+        let new = match joint.get(token) {
+            Some(known) => *known,
+            None if w.sets.contains(stale, *token) => reading(w, input, w.t.width(var), domain, purpose),
+            None => var,
+        };
+        joint.extend(w.readings.joint.contains(token).then_some((*token, new)));
         map.insert(var, new);
         reads.push(new.index() as u32);
     }
@@ -405,6 +415,11 @@ pub fn ill_defined(w: &mut World, lane: Lane) -> Term {
 
 /// LangRef "freeze": an arbitrary but fixed value for poison, and one fixed member of an undef set.
 pub(crate) fn freeze(w: &mut World, lane: Lane, pointer: bool) -> Lane {
+    freeze_among(w, lane, pointer, &mut FxHashMap::default())
+}
+
+/// Freezes one of the lanes of a value. They share `joint`, which starts empty.
+pub(crate) fn freeze_among(w: &mut World, lane: Lane, pointer: bool, joint: &mut FxHashMap<u32, Term>) -> Lane {
     if lane.poison == Term::FALSE && lane.reads == Set::EMPTY {
         return lane;
     }
@@ -413,7 +428,7 @@ pub(crate) fn freeze(w: &mut World, lane: Lane, pointer: bool) -> Lane {
     let mut member = lane;
     let mut arbitrary = lane.poison;
     let chosen = if w.precision.expand {
-        member = copy(w, lane, lane.reads, Use::Frozen);
+        member = copy_among(w, lane, lane.reads, Use::Frozen, joint);
         arbitrary = member.poison;
         choice::choose(w, Unknown::Freeze, width, &key[..0])
     } else if !w.is_source() {
@@ -430,10 +445,16 @@ pub(crate) fn freeze(w: &mut World, lane: Lane, pointer: bool) -> Lane {
         member.bits = w.t.ite(lane.varies, some_member, lane.bits);
         choice::open_choice(w, Unknown::Freeze, width, Domain::Any, true, None)
     };
-    let mut fixed = w.number(chosen);
-    if pointer {
-        fixed = w.null_based(fixed);
-    }
+    let (mut fixed, is_poison) = (w.number(chosen), member.poison);
     let member = Lane { bits: member.bits, ..known_defined(w, member) };
+    if pointer {
+        // A member of a set of pointers has the provenance of the set.
+        let from_nowhere = w.null_based(fixed);
+        fixed = if arbitrary == is_poison {
+            from_nowhere
+        } else {
+            w.pick(is_poison, from_nowhere, Lane { bits: chosen, ..member })
+        };
+    }
     w.pick(arbitrary, fixed, member)
 }
