@@ -1,5 +1,5 @@
-; expect: unknown
-; The recursive calls differ, but their bodies are not followed.
+; expect: incorrect
+; The recursive calls differ.
 declare void @tick()
 
 define void @src(i8 %n) {

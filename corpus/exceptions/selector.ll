@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: unknown incorrect
 ; A caller that inlines the function branches on the selector that it resumes with.
 declare void @work()
 declare i32 @personality(...)

@@ -1,6 +1,5 @@
-; expect: unknown
+; expect: incorrect
 ; Wrong: the source may write @g, or return 1, but never both. A thread that reads @g sees the race in the target alone.
-; No counterexample is sure, since the source too is undefined if @g is read-only.
 @g = external global i8
 
 define i8 @src() {

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "Pointer Capture": %p leaves as the exception, which the caller can read. So the pair is wrong.
 declare i32 @personality(...)
 

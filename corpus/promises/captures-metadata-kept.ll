@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "captures Metadata": the store that stays lets only the address out, so a later access through @g is undefined
 ; in the target alone. So the pair is wrong.
 @g = global ptr null

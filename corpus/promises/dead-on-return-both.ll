@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "dead_on_return": what is written through %p becomes poison. The source writes through %q, and the caller sees
 ; 1. So the pair is wrong.
 

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "memory(...)": @bump writes only when @on is set. So the pair is wrong.
 @on = global i1 false
 @n = global i8 0

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "captures": @keep stores its captures(none) parameter in a global. So the pair is wrong.
 @g = global ptr null
 

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "dead_on_return": what @set writes becomes poison when it returns. So the pair is wrong.
 
 define void @set(ptr dead_on_return %a) {

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "noalias" on a result: the target returns its argument. So the pair is wrong.
 
 define noalias ptr @none() {

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "noalias": the second call passes %r twice, and @two writes through both. So the pair is wrong.
 
 define void @two(ptr noalias %a, ptr noalias %b) {

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "noalias" on a result: @same returns its argument. So the pair is wrong.
 
 define ptr @same(ptr %a) {

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "dead_on_unwind": the target turns the stored 1 into poison when @f unwinds. So the pair is wrong.
 declare void @f()
 

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "call": a tail call does not access its caller's allocas. So the pair is wrong.
 
 define i8 @get(ptr %a, i1 %c) {

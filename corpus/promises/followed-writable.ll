@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "writable": @get stores back to a constant on entry. So the pair is wrong.
 @c = constant i8 7
 

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "initializes": "only holds for the memory accessed via this pointer parameter", and bytes not written through
 ; it become undef on return. The target stores only through %q. So the pair is wrong.
 

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "initializes": "If the byte is stored with a volatile or atomic write, the behavior is undefined" before it is
 ; initialised. So the pair is wrong.
 

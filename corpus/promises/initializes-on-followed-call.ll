@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "initializes": "if the function returns normally, write an undef value to all bytes that are part of the range
 ; and have not been marked as initialized". The call site's attribute holds of a callee with a body too. So the pair is
 ; wrong.

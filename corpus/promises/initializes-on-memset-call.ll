@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "initializes": bytes in the range that are not written become undef. The memset writes one byte, and its call
 ; promises four. So the pair is wrong.
 

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "invariant.load" on a masked load, which LLVM honours. So the pair is wrong.
 
 define <2 x i8> @src(ptr %p, <2 x i1> %m) {

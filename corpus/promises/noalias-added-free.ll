@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "noalias": memory that is modified "by any means" is not accessed through other pointers. %q may be %p, and is
 ; freed. LLVM would sink the load past the free. So the pair is wrong.
 declare void @free(ptr)

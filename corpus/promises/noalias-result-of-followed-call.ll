@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "noalias": on a result it says that the pointer is to "storage disjoint from the storage for any other object
 ; accessible to the caller". @same returns its argument, so the target is undefined. So the pair is wrong.
 define ptr @same(ptr %it) {

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "allocalign": the result "must either have the specified alignment or be the null pointer". So the pair is
 ; wrong.
 

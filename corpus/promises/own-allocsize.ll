@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "allocsize": the function "will always return at least a given number of bytes (or null)". So the pair is
 ; wrong.
 @g = global i8 0

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "noalias and alias.scope Metadata": the target says that the free does not touch what the load reads, so they
 ; may be swapped. So the pair is wrong.
 declare void @free(ptr)

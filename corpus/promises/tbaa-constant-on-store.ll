@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "tbaa Metadata": the constant flag says that the location is never written, so the tagged store is undefined.
 ; So the pair is wrong.
 

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "tbaa Metadata": the tag promises that all that @f accesses is a float, also against the caller's accesses. So
 ; the pair is wrong.
 declare void @f(ptr)

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "writable": the bytes are stored back on entry. By "noalias" the load through %p = %q is then undefined, so the
 ; pair is wrong.
 define i32 @src(ptr %p, i32 %x, i1 noundef %c, ptr writable dereferenceable(8) %q) {

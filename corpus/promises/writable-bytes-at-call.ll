@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "writable": the first N dereferenceable bytes are stored back on entry. The target raises N from 1 to 8, and
 ; bytes 1 to 7 may be read-only or another thread's. So the pair is wrong.
 declare void @f(ptr)

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "writable": the bytes are stored back on entry. Only the target stores bytes 4 to 7, so the pair is wrong.
 @g = external global i32, align 16
 define ptr @body(ptr %from, ptr %to) {

@@ -1,4 +1,4 @@
-; expect: unknown
+; expect: incorrect
 ; LangRef "writable": the bytes are stored back on entry, and @c is constant. So the pair is wrong.
 @c = constant [2 x i8] c"a\00"
 

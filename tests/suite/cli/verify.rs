@@ -139,7 +139,7 @@ fn an_internal_function_may_change_its_convention_along_with_its_calls() {
     };
     let at = Sandbox::new(&[("before.ll", &module("", ""))]);
     for (defined, called, verdict) in
-        [("fastcc", "fastcc", "f correct"), ("fastcc", "", "f unknown"), ("", "fastcc", "f unknown")]
+        [("fastcc", "fastcc", "f correct"), ("fastcc", "", "f incorrect"), ("", "fastcc", "f incorrect")]
     {
         at.write("after.ll", &module(defined, called));
         assert_eq!(at.json("verify before.ll after.ll --func f").verdicts(), [verdict]);

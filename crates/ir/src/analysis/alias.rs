@@ -30,10 +30,20 @@ fn text(items: &[Metadata]) -> String {
     strings.map(|text| String::from_utf8_lossy(text)).collect()
 }
 
+/// A node with a name is one scope with every other node of the same contents, however often the text repeats it.
+fn scope_id(module: &Module, node: &Metadata) -> Option<MetadataId> {
+    let own = module.node(node);
+    let Metadata::Tuple { distinct: false, items } = own else { return id(node) };
+    let is_named = matches!(items.first(), Some(Metadata::String(_)));
+    let twins = || module.metadata.iter().filter(|(_, other)| *other == own).map(|(id, _)| *id).min();
+    is_named.then(twins).flatten().or(id(node))
+}
+
 pub fn scopes_in(module: &Module, list: &Metadata) -> Vec<Scope> {
     let scope = |node: &Metadata| {
         let parts = items(module, node);
-        Scope { id: id(node), domain: parts.get(1).and_then(id), function: None, name: text(parts) }
+        let domain = parts.get(1).and_then(|domain| scope_id(module, domain));
+        Scope { id: scope_id(module, node), domain, function: None, name: text(parts) }
     };
     items(module, list).iter().map(scope).collect()
 }

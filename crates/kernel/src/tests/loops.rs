@@ -150,7 +150,7 @@ fn a_cell_is_not_at_a_place_that_undef_chooses() {
     let at_the_argument = |_: &mut Workbench, summary: &Summary| {
         let (address, block) = (summary.entry.lanes[2].bits, summary.entry.lanes[2].block);
         let at = llrefine_sem::Location { block, address };
-        let cells = vec![Cell { region: None, at, size: 1, pointer: false }];
+        let cells = vec![Cell { region: None, at, size: 1, pointer: true }];
         Relation { cells, ..links(&[Link::Slot(0), Link::Slot(1), Link::Slot(2), Link::Kept]) }
     };
     let text = pair(&[("add i8 %sum, %i", "add i8 %i, %sum")])
