@@ -108,6 +108,8 @@ pub(crate) fn promised_result(x: &mut Exec, argument: &Val, result: Val) -> Val 
         let differs = x.w.and_not(differs, argument.poison);
         if x.w.sampler.is_none() {
             x.undefined_if(differs, "a function does not return its `returned` argument");
+            let strays = x.w.t.ne(argument.block, result.block);
+            x.w.approximate_if(strays, "a function gives back its `returned` argument with another provenance");
         }
     }
     argument.clone()

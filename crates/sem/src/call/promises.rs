@@ -198,6 +198,14 @@ fn keep_leaked_promises<'a>(x: &mut Exec<'a, '_>, effects: &Effects<'a>, handle:
     let has_leaked = |(at, _): &(usize, _)| leaked & Origin::bit(*at) != 0;
     for (at, attrs) in function.param_attrs.iter().enumerate().filter(has_leaked) {
         let (access, mut forbidden) = (through_parameter(attrs), Treatment::empty());
+        if effects.may(Behaviour::WRITES) && attr::is_newly_promised(x, at, Attribute::DeadOnReturn) {
+            attr::perhaps_undefined_if(
+                x,
+                Term::TRUE,
+                Rule::Own(Attr::Flag(Attribute::DeadOnReturn), Some(at)),
+                &[handle],
+            );
+        }
         let reads_early = attr::is_newly_promised(x, at, Attribute::Initializes);
         forbidden
             .set(Treatment::READS, effects.may(Behaviour::READS) && (!(access.read && argmem.read) || reads_early));
