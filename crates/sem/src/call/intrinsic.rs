@@ -152,6 +152,7 @@ fn assume_bundle(x: &mut Exec, bundle: &Bundle) -> Res<()> {
             let memory = x.state.memory.clone();
             let (inside, alive, some) =
                 (memory::in_bounds(x.w, *pointer, length), memory::alive(x.w, &memory, *pointer), x.w.nonzero(length));
+            memory::keep_off_null(x, *pointer, &bundle.operands[0].ty, some);
             let usable = x.w.t.and(inside, alive);
             x.w.and_not(some, usable)
         }
