@@ -3,6 +3,7 @@
 
 mod explicit_length;
 mod lane_by_lane;
+mod length;
 mod recursion;
 
 use super::goal::Goal;
@@ -18,6 +19,8 @@ pub enum Derivation {
     RecursionAsLoop,
     /// The target's loops with an explicit vector length take one lane at a time.
     LaneByLane,
+    /// The target's calls of `strlen` become loops.
+    LengthAsLoop,
 }
 
 enum Replacement {
@@ -43,6 +46,10 @@ impl<'a> Derived<'a> {
             Derivation::RecursionAsLoop => {
                 position(goal.source())?;
                 Replacement::Source(Box::new(recursion::as_a_loop(goal.source())?))
+            }
+            Derivation::LengthAsLoop => {
+                let at = position(goal.target())?;
+                Replacement::Target(Box::new(length::as_loops(goal.source(), goal.target(), at)?), at)
             }
             Derivation::LaneByLane => {
                 let (at, function) = (position(goal.target())?, lane_by_lane::narrowed(goal.target())?);

@@ -12,6 +12,10 @@ fn derivation(goal: &Goal) -> Option<Derivation> {
     if has_lengths(target) && !has_lengths(source) {
         return Some(Derivation::LaneByLane);
     }
+    let measures = |function| insts(function).any(|inst| callee(inst) == Some("strlen"));
+    if measures(target) && !measures(source) && goal.has_loops() {
+        return Some(Derivation::LengthAsLoop);
+    }
     (own_calls(source) > own_calls(target) && goal.has_loops()).then_some(Derivation::RecursionAsLoop)
 }
 
