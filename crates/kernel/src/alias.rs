@@ -296,6 +296,9 @@ impl<'a> Accesses<'a> {
                 let at = Location { address: w.plus(at.address, offset), ..at };
                 let query = Query { at, size: 1, align: 1, pointer: offset == 0, floor: None };
                 let [before, after] = around.map(|memory| memory::read(w, memory, query, &[].into()));
+                // What the call leaves has provenance only in the first byte, and may be unable to name an object.
+                let is_comparable = query.pointer && memory::objects_of(w, before.targets).is_empty();
+                let after = if is_comparable { after } else { llrefine_sem::Lane { block: before.block, ..after } };
                 let changed = memory::has_changed(w, after, before);
                 let (condition, why) =
                     (w.t.and(applies, changed), "a call writes what its metadata promises it does not");
