@@ -65,6 +65,13 @@ pub(super) fn check_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: 
         }
     }
     x.undefined_if(broken, RULED_OUT);
+    // LLVM infers `nosync` of a function whose callees touch only its own locals, and LangRef does not say.
+    let is_local = |passed: &Passed| !x.w.sets.contains(passed.pointer.targets, memory::FOREIGN);
+    let reaches_further = effects.may(Behaviour::ACCESSES | Behaviour::READS_STATE | Behaviour::WRITES_STATE);
+    if ruled_out.contains(Behaviour::SYNCHRONISES) && !reaches_further && effects.passed.iter().all(is_local) {
+        let synchronises = effects::behaves(x.w, handle, Behaviour::SYNCHRONISES);
+        x.w.approximate_if(synchronises, "it needs a callee to synchronise through its caller's locals alone");
+    }
     keep_leaked_promises(x, effects, handle);
     if site.has(Attribute::NoCallback) && effects.may(Behaviour::ACCESSES) && !memory::unaddressed_blocks(x).is_empty()
     {
