@@ -1,4 +1,4 @@
-// The corpus in the browser. A file's first line gives its native verdict, which the Rust tests hold it to.
+// The corpus in the browser. A file's first line gives the verdicts that the Rust tests allow it natively.
 
 import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
@@ -10,8 +10,8 @@ import { freshPage, HOME, ROOT, verdict } from "./browser.ts";
 const TIMEOUT = "--timeout 2";
 
 /** The browser has fewer methods and less time, so it may only say less. */
-function contradicts(browser: string, native: string): boolean {
-  return browser !== native && (browser === "correct" || browser === "incorrect");
+function contradicts(browser: string, native: string[]): boolean {
+  return !native.includes(browser) && (browser === "correct" || browser === "incorrect");
 }
 
 /** Opens a link, and gives the results. It runs in the page, which is much quicker than driving the page from outside. */
@@ -38,11 +38,12 @@ void test("no verdict on the corpus contradicts the native one, and at least 95%
     const fragment = await toFragment({ command: "verify", source, flags: `${header("args")} ${TIMEOUT}` });
     const cards = await page.evaluate(follow, fragment);
     assert.ok(cards.length > 0, file);
+    const native = header("expect").split(" ");
     for (const { verdict, reason } of cards) {
       const told = `${file}: ${verdict}: ${reason}`;
-      assert.ok(verdict !== "error" && !reason.includes("crashed") && !contradicts(verdict, header("expect")), told);
+      assert.ok(verdict !== "error" && !reason.includes("crashed") && !contradicts(verdict, native), told);
       all += 1;
-      if (verdict === header("expect")) same += 1;
+      if (native.includes(verdict)) same += 1;
       else t.diagnostic(told);
     }
   }
