@@ -6,6 +6,7 @@ use crate::verify::Side;
 use llrefine_ir::edit::{annotations, insts, jump_to, replace_uses, rewrite, simplify_flow};
 use llrefine_ir::parse::validate;
 use llrefine_ir::{BinaryOp, Function, Inst, Module, Name, Op, Symbol, Type, Value};
+use rustc_hash::FxHashMap;
 
 /// A module, and in it a source and a target, or the one function that goes to `opt`.
 #[derive(Clone)]
@@ -79,13 +80,13 @@ fn tidy(function: &mut Function) {
             .filter_map(|inst| Some((inst.result?, inst.operands[1 + choice(inst)?].clone())))
             .collect();
         replace_uses(function, |id| selected.iter().find(|(select, _)| *select == id).map(|(_, arm)| arm.clone()));
-        let (used, mut changed) = (used_values(function), false);
+        let (needed, mut changed) = (needed_values(function), false);
         *function = rewrite(function, |builder, _, inst| match (choice(&inst), inst.result) {
             (Some(successor), None) => {
                 changed = true;
                 builder.push(jump_to(&inst, successor));
             }
-            (_, Some(result)) if !used[result.0 as usize] && is_pure(&inst) => changed = true,
+            (_, Some(result)) if !needed[result.0 as usize] && is_pure(&inst) => changed = true,
             _ => builder.push(inst),
         });
         if !changed {
@@ -114,6 +115,23 @@ pub(super) fn used_values(function: &Function) -> Vec<bool> {
         }
     }
     used
+}
+
+/// The same, leaving out the uses by computations that are not needed themselves.
+fn needed_values(function: &Function) -> Vec<bool> {
+    let is_removable = |inst: &&Inst| inst.result.is_some() && is_pure(inst);
+    let (removable, mut to_visit): (Vec<&Inst>, Vec<&Inst>) = insts(function).partition(is_removable);
+    let mut definitions: FxHashMap<_, _> = removable.into_iter().map(|inst| (inst.result, inst)).collect();
+    let mut needed = vec![false; function.values.len()];
+    while let Some(inst) = to_visit.pop() {
+        for operand in inst.uses() {
+            if let Value::Local(id) = operand.value {
+                needed[id.0 as usize] = true;
+                to_visit.extend(definitions.remove(&Some(id)));
+            }
+        }
+    }
+    needed
 }
 
 fn is_pure(inst: &Inst) -> bool {

@@ -108,7 +108,8 @@ fn context(case: &Case) -> Vec<Change> {
 
 fn signature(case: &Case) -> Vec<Change> {
     let count = case.sides().map(|side| case.function(side).param_attrs.len()).min().unwrap_or(0);
-    let unused = |at: &usize| case.sides().all(|side| !used_values(case.function(side))[*at]);
+    let used: Vec<_> = case.sides().map(|side| used_values(case.function(side))).collect();
+    let unused = |at: &usize| used.iter().all(|used| !used[*at]);
     let flags = (0..count).filter(|at| case.function(0).signature.params[*at] == Type::Int(1));
     let constant = flags.flat_map(|at| [Change::Parameter(at, true), Change::Parameter(at, false)]);
     constant.chain((0..count).filter(unused).map(|at| Change::Parameter(at, false))).chain([Change::NoResult]).collect()

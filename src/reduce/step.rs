@@ -5,7 +5,7 @@ use super::align::Site;
 use llrefine_ir::edit::{insts, integer, jump_to, local, replace_uses, rewrite, zero};
 use llrefine_ir::{Attr, Attribute, Attrs, Function, Inst, Local, Op, Operand, Type, Value, ValueId};
 use llrefine_num::Bits;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -53,7 +53,7 @@ impl Step {
             let function = case.function_mut(side);
             let first_new = function.param_attrs.len();
             match self {
-                Step::Parameter => types.iter().for_each(|ty| add_parameter(function, ty)),
+                Step::Parameter => add_parameters(function, &types),
                 Step::Yield => set_result(function, &types[0]),
                 _ => {}
             }
@@ -140,18 +140,19 @@ fn earlier_value(function: &Function, at: usize, inst: &Inst) -> Option<Operand>
     insts(function).take(at).filter_map(alike).last().filter(|found| found.ty == inst.ty)
 }
 
-/// It is `noundef`, as the value that it stands for mostly was. That may be dropped later.
-fn add_parameter(function: &mut Function, ty: &Type) {
+/// They are `noundef`, as the values that they stand for mostly were. That may be dropped later.
+fn add_parameters(function: &mut Function, added: &[Type]) {
     let at = function.param_attrs.len();
-    let is_free = |name: &String| function.values[..at].iter().all(|value| *value.name != **name);
-    let name = (0..).map(|number| format!("in{number}")).find(is_free).unwrap_or_default();
-    let shift = |id: ValueId| ValueId(id.0 + u32::from(id.0 as usize >= at));
+    let taken: FxHashSet<String> = function.values[..at].iter().map(|value| value.name.to_string()).collect();
+    let names = (0..).map(|number| format!("in{number}")).filter(|name| !taken.contains(name));
+    let shift = |id: ValueId| if id.0 as usize >= at { ValueId(id.0 + added.len() as u32) } else { id };
     let types: Vec<_> = function.values.iter().map(|value| value.ty.clone()).collect();
     replace_uses(function, |id| Some(local(shift(id), &types[id.0 as usize])));
     llrefine_ir::edit::insts_mut(function).for_each(|inst| inst.result = inst.result.map(shift));
-    function.values.insert(at, Local { name: name.into(), ty: ty.clone() });
-    function.param_attrs.push(Attrs(vec![Attr::Flag(Attribute::NoUndef)]));
-    Arc::make_mut(&mut function.signature).params.push(ty.clone());
+    let parameters = added.iter().zip(names).map(|(ty, name)| Local { name: name.into(), ty: ty.clone() });
+    function.values.splice(at..at, parameters);
+    function.param_attrs.resize(at + added.len(), Attrs(vec![Attr::Flag(Attribute::NoUndef)]));
+    Arc::make_mut(&mut function.signature).params.extend_from_slice(added);
 }
 
 /// Its users get `stand_in`.

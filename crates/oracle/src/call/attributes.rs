@@ -279,20 +279,17 @@ impl<'m> Machine<'m> {
             return self.perhaps_undefined("`writable` on no live bytes");
         }
         self.note_violation(Attribute::Writable);
-        if !is_writable {
-            // The bytes may be written, but have not been, so `memory(write)` still hides them from a read.
-            let object = self.object(place.object)?;
-            for offset in place.offsets() {
-                let cell = object.cells.entry(offset).or_default();
-                cell.written = cell.written.max(BEFORE_THE_CALL);
-            }
-            return Ok(());
+        if is_writable {
+            self.check_write(pointer, place, &Access::default())?;
+            self.note_write_for_loans(pointer, place);
         }
-        self.check_write(pointer, place, &Access::default())?;
-        self.note_write_for_loans(pointer, place);
-        place.offsets().try_for_each(|offset| {
-            self.peek(place.object, offset).and_then(|byte| self.poke(place.object, offset, byte))
-        })
+        // The bytes may be written, but the body has not written them, so `memory(write)` still hides them from a read.
+        let object = self.object(place.object)?;
+        for offset in place.offsets() {
+            let cell = object.cells.entry(offset).or_default();
+            cell.written = cell.written.max(BEFORE_THE_CALL);
+        }
+        Ok(())
     }
 
     /// Holds the way that a call ends against its attributes, and gives the ending that the caller sees.

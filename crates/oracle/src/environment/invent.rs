@@ -56,6 +56,9 @@ impl<'m> Machine<'m> {
 
     /// Performs an action and keeps it, unless it goes wrong.
     fn attempt(&mut self, action: Action, draft: &mut Draft<'_, 'm>) -> bool {
+        if draft.visit.place_of_result.is_some_and(|slot| action.inspects_or_keeps(slot)) {
+            return false;
+        }
         let (depth, events, unjudged) = (self.frames.len(), self.events.len(), self.unjudged.len());
         let works = self.perform(&action, draft.visit).is_ok();
         if works {

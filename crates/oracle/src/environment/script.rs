@@ -92,12 +92,26 @@ pub enum Action {
     Undefined,
 }
 
+impl Action {
+    /// Whether it looks at the pointer in a slot or at what lies there, or lets the pointer outlast the call.
+    pub fn inspects_or_keeps(&self, slot: Slot) -> bool {
+        match self {
+            Action::See(pointer) | Action::SeeIfNull(pointer) | Action::Keep(pointer) => *pointer == slot,
+            Action::WritePointer { pointer, .. } | Action::LendToOtherThread { pointer, .. } => *pointer == slot,
+            Action::Read { from, .. } | Action::Follow { from, .. } => *from == slot,
+            _ => false,
+        }
+    }
+}
+
 /// One call of a script.
 pub struct Visit<'m> {
     pub site: Site<'m>,
     pub remembers: bool,
     pub slots: Vec<Lane>,
     pub is_pointer: Vec<bool>,
+    /// The `sret` argument. LLVM feels free to have a result built in another place, so a callee only writes there.
+    pub place_of_result: Option<Slot>,
     digest: DefaultHasher,
     /// A `speculatable` callee has seen poison or undef.
     is_poisoned: bool,
@@ -127,12 +141,23 @@ impl<'m> Machine<'m> {
             let remembers = self.check_inaccessible(true).is_ok() && !self.scenario.one_in(8);
             self.scenario.remembers.insert(callee.clone(), remembers);
         }
-        let mut is_pointer = Vec::new();
+        let (mut is_pointer, mut place_of_result) = (Vec::new(), None);
         for index in 0..arguments.len() {
+            if site.of_argument(index).has(Attribute::StructRet) {
+                place_of_result = Some(is_pointer.len());
+            }
             is_pointer.extend(lane_types(site.argument_type(index))?.iter().map(|ty| matches!(ty, Type::Ptr(_))));
         }
         let (remembers, slots) = (self.scenario.remembers[callee], arguments.iter().flatten().cloned().collect());
-        let mut visit = Visit { site, remembers, slots, is_pointer, digest: DefaultHasher::new(), is_poisoned: false };
+        let mut visit = Visit {
+            site,
+            remembers,
+            slots,
+            is_pointer,
+            place_of_result,
+            digest: DefaultHasher::new(),
+            is_poisoned: false,
+        };
         let moment = Moment { callee: callee.clone(), epoch: remembers.then_some(self.epoch), part: Part::Look };
         if remembers {
             self.check_inaccessible(true)?;
