@@ -324,6 +324,12 @@ impl Inst {
         }
     }
 
+    /// Whether it is an atomic instruction, or a copy or fill of atomic elements.
+    pub fn is_atomic(&self) -> bool {
+        use Intrinsic::{AtomicMemCpy, AtomicMemMove, AtomicMemSet};
+        self.op.is_atomic() || matches!(self.intrinsic(), Some(AtomicMemCpy | AtomicMemMove | AtomicMemSet))
+    }
+
     pub fn attachment(&self, kind: MetadataKind) -> Option<&Metadata> {
         self.metadata.iter().find(|(tag, _)| tag.is(kind)).map(|(_, node)| node)
     }

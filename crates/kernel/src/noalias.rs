@@ -33,7 +33,7 @@ pub fn added_noalias(w: &mut World, pair: &Pair, run: &Run, summarised: bool) ->
             let sees_all = |event: &&Event| event.view.as_ref().is_some_and(|view| view.everything == Term::TRUE);
             let calls = run.events.iter().filter(|event| a.write && event.kind == EventKind::Call).filter(sees_all);
             let mut chances: Vec<Term> = calls.take(4).map(|call| w.guards.term(call.guard)).collect();
-            chances.push(w.t.bool(a.inst.op.is_atomic()));
+            chances.push(w.t.bool(a.inst.is_atomic()));
             let (chance, intrudes) = (w.t.any(chances), w.input(Unknown::AnotherPointerIsUsed, &[], 1, 0));
             let condition = w.t.and(chance, intrudes);
             atoms.extend((condition != Term::FALSE).then_some(Undefined {

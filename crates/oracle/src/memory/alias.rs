@@ -129,6 +129,8 @@ impl Touch {
         let has_write = self.is_write || other.is_write;
         let pairs = self.tags.iter().flat_map(|own| other.tags.iter().map(move |theirs| (own, theirs)));
         let conflicts = pairs.filter_map(|((a, own_instance), (b, instance))| match () {
+            // LangRef speaks of one instruction and another, and not of a call whose accesses meet each other.
+            _ if Rc::ptr_eq(a, b) => a.is_excluded_by(b).then_some((MetadataKind::AliasScope, false)),
             _ if a.differs_in_type_from(b) && (a.is_field || b.is_field) => Some((MetadataKind::TbaaStruct, has_write)),
             _ if a.differs_in_type_from(b) => Some((MetadataKind::Tbaa, has_write)),
             _ if a.is_excluded_by(b) => Some((MetadataKind::AliasScope, has_write && own_instance == instance)),

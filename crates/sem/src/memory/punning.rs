@@ -78,16 +78,15 @@ pub(super) fn punned<'a>(x: &mut Exec<'a, '_>, reach: Reach<'a>, value: Val) -> 
 }
 
 /// Whether the latest write that may reach its block is a store of another width, to the very place of a load.
-fn was_just_stored_as_another(x: &Exec, load: Reach) -> bool {
+fn was_just_stored_as_another(x: &mut Exec, load: Reach) -> bool {
     let bits = |ty| x.module.layout.size_bits(ty);
-    x.run
-        .touches
-        .iter()
-        .rfind(|touch| touch.write && x.w.sets.meet(touch.pointer.targets, load.pointer.targets))
-        .is_some_and(|touch| {
-            let is_plain = |ty: &&Type| !matches!(ty, Type::Struct(_) | Type::Array { .. });
-            stored_type(touch).filter(is_plain).is_some_and(|ty| bits(ty) != bits(&load.inst.ty))
-                && (touch.pointer, touch.index, touch.instance) == (load.pointer, x.state.index, x.w.instance)
-                && x.w.guards.extends(x.state.guard, touch.guard)
-        })
+    let may_reach = |touch: &&Touch| touch.write && x.w.sets.meet(touch.pointer.targets, load.pointer.targets);
+    let Some(touch) = x.run.touches.iter().rfind(may_reach) else { return false };
+    let is_plain = |ty: &&Type| !matches!(ty, Type::Struct(_) | Type::Array { .. });
+    // A volatile store is an event itself. Any later one may have written there.
+    let is_event = matches!(&touch.inst.op, Op::Store(access) if access.volatile && access.atomic.is_none());
+    stored_type(touch).filter(is_plain).is_some_and(|ty| bits(ty) != bits(&load.inst.ty))
+        && (touch.pointer, touch.instance) == (load.pointer, x.w.instance)
+        && x.w.plus(touch.index, is_event.into()) == x.state.index
+        && x.w.guards.extends(x.state.guard, touch.guard)
 }
