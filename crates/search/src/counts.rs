@@ -3,28 +3,42 @@
 use super::links::steadied;
 use llrefine_ir::analysis::Nest;
 use llrefine_ir::edit::insts;
-use llrefine_ir::{BinaryOp, Function, Inst, Op, Operand, Value, ValueId};
+use llrefine_ir::{BinaryOp, Inst, Op, Operand, Type, Value, ValueId};
 use llrefine_kernel::{Goal, Invariant, Summary, Workbench};
+use llrefine_num::Bits;
+use llrefine_sem::Side;
 use llrefine_term::{Kind, Term, Terms};
 use rustc_hash::FxHashMap;
 
 /// Whether the loops of the two sides have counters of different types or strides, as when a pass has changed how they count.
+/// A counter that has only been taken out of a local counts as it did.
 pub fn count_otherwise(goal: &Goal) -> bool {
-    goal.has_loops() && counters(goal.source().function) != counters(goal.target().function)
+    let locals = |side: Side| insts(side.function).filter(|inst| matches!(inst.op, Op::Alloca { .. })).count();
+    goal.has_loops()
+        && locals(goal.source()) <= locals(goal.target())
+        && counters(goal.source()) != counters(goal.target())
 }
 
 /// For each phi of a loop header that is stepped by an addition or a `getelementptr`: its type, and its stride if that is a
-/// constant.
-fn counters(function: &Function) -> Vec<(String, Option<u64>)> {
+/// constant. A pointer's is in bytes.
+fn counters(Side { module, function }: Side) -> Vec<(String, Option<i64>)> {
     let nest = Nest::new(function);
     let headers = nest.loops.iter().flat_map(|it| &function.blocks[it.header.0 as usize].insts);
     let phis: FxHashMap<ValueId, &Inst> =
         headers.filter(|inst| matches!(inst.op, Op::Phi(_))).filter_map(|phi| Some((phi.result?, phi))).collect();
     let counter = |step: &Inst| {
         let [Operand { value: Value::Local(stepped), .. }, stride] = &step.operands[..] else { return None };
-        let is_step = matches!(step.op, Op::Binary(BinaryOp::Add | BinaryOp::Sub, _) | Op::GetElementPtr { .. });
-        let (phi, next) = (phis.get(stepped).filter(|_| is_step)?, Value::Local(step.result?));
-        let stride = if let Value::Bits(bits) = stride.value { Some(bits) } else { None };
+        let (phi, next) = (phis.get(stepped)?, Value::Local(step.result?));
+        let unit = match &step.op {
+            Op::Binary(BinaryOp::Add, _) => 1,
+            Op::Binary(BinaryOp::Sub, _) => -1,
+            Op::GetElementPtr { source, .. } => module.layout.alloc_size(source) as i64,
+            _ => return None,
+        };
+        let stride = match (&stride.value, &stride.ty) {
+            (Value::Bits(bits), Type::Int(width)) => Bits::new(*width, *bits).to_i64().map(|it| it.wrapping_mul(unit)),
+            _ => None,
+        };
         let is_carried = phi.operands.iter().any(|incoming| incoming.value == next);
         is_carried.then(|| (phi.ty.to_string(), stride))
     };

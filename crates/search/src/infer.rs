@@ -82,7 +82,9 @@ pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMa
             let (likely, is_exact) = equal(w, phase, &traces, at).unzip();
             let counted = phase.related.summary.iterations.and(strides[1][at]);
             let counted = counted.map(|factor| match guess.0 {
-                Guess::Plain(Link::Slot(slot)) if strides[0][slot] == Some(factor) && is_namesake(phase, at, slot) => {
+                Guess::Plain(Link::Slot(slot))
+                    if strides[0][slot] == Some(factor) && likeness_of(phase, at, slot) > 0 =>
+                {
                     guess.0.clone()
                 }
                 _ => Guess::Affine { slot: strides[0].len() - 1, factor },
@@ -110,15 +112,16 @@ pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMa
                         .map(|lane| Guess::Plain(Link::Formula(lane.bits)))
                 });
             // What is loaded through a counter that has no link yet differs in the samples, so the first guess stands.
-            let first = phase.related.summary.iterations.map(|_| guess.0.clone());
+            let keeps_name = matches!(guess.0, Guess::Plain(Link::Slot(slot)) if likeness_of(phase, at, slot) == 2);
+            let first = (keeps_name || phase.related.summary.iterations.is_some()).then(|| guess.0.clone());
             guess.0 = found.or(first).unwrap_or(OWN.0);
         }
     }
 }
 
-fn is_namesake(phase: &Phase, at: usize, slot: usize) -> bool {
+fn likeness_of(phase: &Phase, at: usize, slot: usize) -> u32 {
     let name = phase.owners.get(at).map_or("0", |owner| &phase.function.values[owner.0 as usize].name);
-    likeness(name, name_of(&phase.related.summary, slot)) > 0
+    likeness(name, name_of(&phase.related.summary, slot))
 }
 
 /// A float that counts whole numbers, where the target counts in an integer.

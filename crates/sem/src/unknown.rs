@@ -167,6 +167,8 @@ unknowns! {
     Last = "last",
     Printed = "printed",
     WritesOnlyCopies = "writes only copies",
+    /// A callee reads nothing but what a running function has written.
+    ReadsOnlyWhatWasWritten = "reads only what was written",
 
     // The state at the head of a loop, in an arbitrary iteration.
     /// Whether the run has reached the loop.

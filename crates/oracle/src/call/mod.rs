@@ -258,12 +258,15 @@ impl<'m> Machine<'m> {
             effects,
             body,
             is_tail: site.inst.is_some_and(|(_, call)| matches!(call.tail, Tail::Tail | Tail::MustTail)),
-            tags: tags.map(|tags| (tags, self.scope_instance())),
+            tags: None,
             loans: first_loan..self.loans.len(),
         });
-        arguments
-            .iter()
-            .enumerate()
-            .try_for_each(|(index, argument)| self.write_back(site.of_argument(index), argument))
+        for (index, argument) in arguments.iter().enumerate() {
+            self.write_back(site.of_argument(index), argument)?;
+        }
+        // The call's metadata speaks of the callee's accesses, and not of those that `writable` stands for.
+        let tags = tags.map(|tags| (tags, self.scope_instance()));
+        self.frames.last_mut().expect("a frame was just pushed").tags = tags;
+        Ok(())
     }
 }

@@ -71,6 +71,11 @@ impl Behaviour {
     pub const OF_VOLATILE: Behaviour =
         Behaviour::READS_INACCESSIBLE.union(Behaviour::WRITES_INACCESSIBLE).union(Behaviour::SYNCHRONISES);
 
+    /// The reads of each location that one of these writes.
+    pub fn reads_of_what_is_written(self) -> Behaviour {
+        Behaviour::from_bits_retain((self & (Behaviour::WRITES | Behaviour::WRITES_STATE)).bits() >> 1)
+    }
+
     /// What `memory(...)` rules out, apart from argument memory.
     fn ruled_out_by(MemoryEffects { argmem: _, inaccessible, errno, target, other }: MemoryEffects) -> Behaviour {
         let locations = [

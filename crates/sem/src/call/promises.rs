@@ -28,7 +28,7 @@ pub(crate) fn keep_frame_promises(x: &mut Exec, handle: Term, possible: Behaviou
 }
 
 pub(super) fn check_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: &Effects<'a>, handle: Term) {
-    let mut ruled_out: Behaviour = x.callers().map(Behaviour::ruled_out_in).collect();
+    let mut ruled_out = keep_reads_to_own_writes(x, effects, handle);
     // LangRef "nocallback": it has no effect on a function that the module defines.
     let stays_outside = site.has(Attribute::NoCallback) && site.callee.is_none_or(|callee| callee.is_declaration());
     if stays_outside || !x.frames[0].function.attrs.has(Attribute::NoRecurse) {
@@ -42,6 +42,9 @@ pub(super) fn check_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: 
 
     ruled_out |= effects.forbidden;
     if !x.w.is_source() && x.state.memory.objects().all(|(id, _)| !x.w.blocks.of(x.w.role).shown.contains(&id)) {
+        if ruled_out.contains(Behaviour::FREES | Behaviour::FREES_LOCALS) {
+            keep_off_blocks_of_earlier_callees(x, handle);
+        }
         ruled_out -= Behaviour::ON_LOCALS;
     }
     let mut broken = effects::behaves(x.w, handle, ruled_out);
@@ -79,6 +82,33 @@ pub(super) fn check_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: 
             Term::TRUE,
             "a `nocallback` function cannot reach an internal variable, which is not modelled",
         );
+    }
+}
+
+/// LangRef "memory(write)": a function may read back what it has written, and so may its callees. That does not make them
+/// `memory(write)` themselves. Gives what else the running functions rule out.
+fn keep_reads_to_own_writes(x: &mut Exec, effects: &Effects, handle: Term) -> Behaviour {
+    let ruled_out: Behaviour = x.callers().map(Behaviour::ruled_out_in).collect();
+    let only_written = ruled_out & (!ruled_out).reads_of_what_is_written();
+    let reads = effects::behaves(x.w, handle, only_written - effects.forbidden);
+    if reads != Term::FALSE {
+        let reads_back = x.w.input(Unknown::ReadsOnlyWhatWasWritten, &[handle], 1, 0);
+        let (too_early, guessed) = (x.w.and_not(reads, reads_back), x.w.t.and(reads, reads_back));
+        x.undefined_if(too_early, RULED_OUT);
+        x.w.approximate_if(guessed, "it is not known whether a callee reads only what its caller has written");
+    }
+    ruled_out - only_written
+}
+
+/// LangRef "nofree" speaks of the blocks that were there before the call. So a running function that has it still lets a
+/// callee free what an earlier one allocated, and that callee may not be said to free nothing.
+fn keep_off_blocks_of_earlier_callees(x: &mut Exec, handle: Term) {
+    let ruled_out: Behaviour = x.callers().map(Behaviour::ruled_out_in).collect();
+    if ruled_out.contains(Behaviour::FREES) && !ruled_out.contains(Behaviour::WRITES | Behaviour::WRITES_INACCESSIBLE) {
+        let (frees, is_first_event) = (effects::behaves(x.w, handle, Behaviour::FREES_LOCALS), x.w.equals(handle, 1));
+        let broken = x.w.and_not(frees, is_first_event);
+        x.undefined_if(broken, RULED_OUT);
+        x.w.approximate_if(broken, "it is not known whether an earlier callee has allocated a block");
     }
 }
 
@@ -125,7 +155,7 @@ fn keep_promises_of_followed_callees(x: &mut Exec, effects: &Effects, handle: Te
 /// A `speculatable` callee keeps the promises of its declaration wherever it is called. Those of the running functions
 /// may ask for more.
 pub(super) fn check_promises_of_callers(x: &mut Exec, effects: &Effects, handle: Term) {
-    let ruled_out: Behaviour = x.callers().map(Behaviour::ruled_out_in).collect();
+    let ruled_out = keep_reads_to_own_writes(x, effects, handle);
     let broken =
         effects::behaves(x.w, handle, ruled_out & (Behaviour::ACCESSES | Behaviour::READS_STATE) & !effects.forbidden);
     x.undefined_if(broken, RULED_OUT);
