@@ -196,6 +196,7 @@ impl<'m> Machine<'m> {
                 }
                 self.see(lane, visit)?;
             }
+            Action::SeeIfNull(slot) if visit.slot(*slot)?.one().is_none() => self.see_ill_defined(visit)?,
             Action::SeeIfNull(slot) => {
                 let pointer = visit.pointer(*slot, 0)?;
                 self.look_at_address(&pointer, true, visit)?;

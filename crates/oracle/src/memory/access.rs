@@ -101,7 +101,7 @@ impl Machine<'_> {
         let place = self.locate(pointer, size, access)?;
         let number = self.volatile_event(pointer, size, None, access)?;
         let from_device = || (0..size).map(|offset| Byte::Unknown(Blob::Device(number), offset)).collect();
-        let Some(place) = place else { return self.check_device(pointer).map(|()| from_device()) };
+        let Some(place) = place else { return self.check_device(pointer, access).map(|()| from_device()) };
         let object = self.object(place.object)?;
         match (object.is_alive, &object.kind) {
             (true, _) => {}
@@ -153,7 +153,7 @@ impl Machine<'_> {
     pub fn write(&mut self, pointer: &Scalar, bytes: &[Byte], access: &Access) -> Step<()> {
         let place = self.locate(pointer, bytes.len() as u64, access)?;
         self.volatile_event(pointer, bytes.len() as u64, Some(bytes), access)?;
-        let Some(place) = place else { return self.check_device(pointer) };
+        let Some(place) = place else { return self.check_device(pointer, access) };
         self.check_write(pointer, place, access)?;
         self.check_invariance(place, bytes)?;
         self.write_through_loans(pointer, place, bytes, access)?;
@@ -180,8 +180,8 @@ impl Machine<'_> {
     }
 
     /// LangRef does not say whether a promise about memory covers a volatile access to what is not memory.
-    fn check_device(&mut self, pointer: &Scalar) -> Step<()> {
-        if !pointer.loans().is_empty() || self.frames.iter().any(|frame| frame.effects.is_some()) {
+    fn check_device(&mut self, pointer: &Scalar, access: &Access) -> Step<()> {
+        if access.tags.is_some() || !pointer.loans().is_empty() || self.frames.iter().any(|frame| frame.effects.is_some()) {
             self.perhaps_undefined("a volatile access to a device, under a promise about memory")?;
         }
         Ok(())

@@ -98,6 +98,12 @@ fn shl(t: &mut Terms, flags: Flags, a: Term, amount: Term) -> (Term, Term) {
 }
 
 pub fn shl_wraps(t: &mut Terms, signed: bool, a: Term, amount: Term) -> Term {
+    // A shift that is a product by a positive constant wraps as that does, and so gets the same term.
+    let width = t.width(a);
+    if let Some(places) = t.as_u64(amount).filter(|places| width <= 64 && *places < u64::from(width - 1)) {
+        let factor = t.int(width, 1 << places);
+        return t.overflows(Arith::Mul, signed, a, factor);
+    }
     let shifted = t.shl(a, amount);
     let back = if signed { t.ashr(shifted, amount) } else { t.lshr(shifted, amount) };
     t.ne(back, a)
