@@ -79,6 +79,12 @@ impl<'a> Text<'a> {
         spine
     }
 
+    /// Whether the two have the same operations in the same order, so that a pass has likely left the loop alone.
+    pub fn is_like(&self, other: &Text) -> bool {
+        let operation = |inst: &'_ Inst| (inst.op.keyword(), inst.op.flags(), inst.ty.clone());
+        self.insts().map(operation).eq(other.insts().map(operation))
+    }
+
     pub fn only_computes(&self) -> bool {
         !self.insts().any(|inst| matches!(inst.op, Op::Load(_) | Op::Store(_) | Op::Call(_) | Op::Invoke(_)))
     }

@@ -3,12 +3,12 @@
 use super::links::{Guess, OWN, Sketch, likeness, name_of, steadied};
 use super::samples::{COLUMNS, Row, Samples, agreement, mask};
 use super::strides::{both_strides, constant};
-use llrefine_ir::{Type, ValueId};
-use llrefine_kernel::{Link, Phase, SessionView, Summary, Workbench};
+use llrefine_ir::{Op, Type, ValueId};
+use llrefine_kernel::{Cell, Link, Phase, SessionView, Summary, Workbench};
 use llrefine_sem::value::Fold;
-use llrefine_sem::{Lane, Role};
+use llrefine_sem::{Lane, ObjectId, Role};
 use llrefine_term::{FloatOp, Term};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
 type Traces = FxHashMap<Term, Vec<Row>>;
@@ -63,6 +63,48 @@ fn traces(session: &SessionView, watched: &[Term]) -> Traces {
     traces
 }
 
+/// What the source reads of the values that its loops carry.
+#[derive(Default)]
+struct Reads {
+    /// The variables of the slots whose values at the head some load gets to see, in their loop or another.
+    slots: FxHashSet<Term>,
+    /// The locals that something other than a load reads.
+    copied: FxHashSet<ObjectId>,
+}
+
+fn reads(session: &SessionView) -> Reads {
+    let mut flows: FxHashMap<Term, [Term; 2]> = FxHashMap::default();
+    for phase in &session.source.phases {
+        let (entry, back) = (&phase.related.entry, phase.back.as_ref().unwrap_or(&phase.related.entry));
+        for (at, unknown) in phase.related.unknowns.iter().enumerate() {
+            flows.insert(unknown.plain, [entry.lanes[at].bits, back.lanes[at].bits]);
+        }
+    }
+    let loads = session.source.run.steps.iter().filter(|step| matches!(step.inst.op, Op::Load(_)));
+    let mut pending: Vec<Term> = loads.flat_map(|step| &step.value).map(|lane| lane.bits).collect();
+    let mut seen = FxHashSet::default();
+    while let Some(term) = pending.pop() {
+        if seen.insert(term) {
+            pending.extend(session.w.t.node(term).args.iter().chain(flows.get(&term).into_iter().flatten()));
+        }
+    }
+    seen.retain(|term| flows.contains_key(term));
+    let copies = session.source.run.touches.iter().filter(|it| !it.write && !matches!(it.inst.op, Op::Load(_)));
+    Reads { slots: seen, copied: copies.flat_map(|it| session.w.sets.members(it.pointer.targets).to_vec()).collect() }
+}
+
+/// Whether a slot is a cell of a local that the target lacks, and which is always written before it is read. It needs no
+/// link, and one that the samples suggest is a coincidence.
+fn is_dead_cell(phase: &Phase, at: usize, reads: &Reads) -> bool {
+    let related = &phase.related;
+    let cell = at.checked_sub(phase.owners.len()).and_then(|cell| related.relation.cells.get(cell));
+    let is_only_loaded = |cell: &Cell| {
+        related.summary.head.state.memory.region(cell.region).is_none()
+            && cell.region.is_some_and(|local| !reads.copied.contains(&local))
+    };
+    cell.is_some_and(is_only_loaded) && !reads.slots.contains(&related.unknowns[at].plain)
+}
+
 /// Revises the doubtful links of every phase, from an encoding that left them out.
 pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMap<u32, Sketch>) {
     let (w, steps) = (&mut session.w, &session.target.run.steps);
@@ -74,10 +116,16 @@ pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMa
         .collect();
     let watched: BTreeSet<Term> = derived.iter().flatten().map(|lane| lane.bits).collect();
     let traces = traces(session, &watched.into_iter().collect::<Vec<_>>());
+    let has_cells = session.source.phases.iter().any(|phase| !phase.related.relation.cells.is_empty());
+    let reads = if has_cells { reads(session) } else { Reads::default() };
     for (phase, derived) in session.source.phases.iter().zip(derived) {
         let Some(sketch) = sketches.get_mut(&phase.related.summary.instance) else { continue };
         let strides = both_strides(&mut session.w, phase);
         for (at, guess) in sketch.guesses.iter_mut().enumerate().filter(|(_, guess)| !guess.1) {
+            if is_dead_cell(phase, at, &reads) {
+                *guess = OWN;
+                continue;
+            }
             let w = &mut session.w;
             let (likely, is_exact) = equal(w, phase, &traces, at).unzip();
             let counted = phase.related.summary.iterations.and(strides[1][at]);
@@ -213,7 +261,7 @@ fn affine(w: &mut Workbench, [theirs, ours]: &[Vec<Option<Term>>; 2], at: usize)
 fn folded(w: &mut Workbench, phase: &Phase, traces: &Traces, at: usize) -> Option<Guess> {
     use llrefine_term::{Kind, compute_row};
     let (own, summary) = (phase.related.unknowns[at].plain, &phase.related.summary);
-    let width = Some(w.t.width(own)).filter(|width| *width <= 64)?;
+    let width = Some(w.t.width(own)).filter(|width| *width <= 64 && at < phase.owners.len())?;
     let alike: Vec<usize> =
         (0..summary.owners.len()).filter(|slot| w.t.width(summary.unknowns[*slot].plain) == width).collect();
     let is_edge =

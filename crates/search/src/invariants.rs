@@ -132,7 +132,7 @@ fn ranges(w: &mut Workbench, slot: Slot, bounds: &[(Term, bool)]) -> Vec<Vec<Ter
     lists
 }
 
-/// The bits that an iteration keeps or fixes.
+/// The bits that an iteration keeps or fixes, and the range that it keeps to.
 fn bits(w: &mut Workbench, slot: Slot) -> Vec<Term> {
     let (width, t) = (w.t.width(slot.plain), w.terms());
     let mut conditions = Vec::new();
@@ -155,6 +155,10 @@ fn bits(w: &mut Workbench, slot: Slot) -> Vec<Term> {
         conditions.push(t.is_zero(shown));
     }
     if slot.stride.is_none() {
+        // What it starts as and what it becomes may both lie in a range that no bits show.
+        let (first, next) = (t.unsigned_range(slot.start).1, t.unsigned_range(slot.next).1);
+        let most = t.constant(if first.ult(&next) { next } else { first });
+        conditions.push(t.ule(slot.plain, most));
         conditions.push(t.eq(slot.plain, slot.start));
         let zero = t.is_zero(slot.plain);
         conditions.push(t.not(zero));

@@ -85,6 +85,10 @@ impl<'a> Routes<'a> {
         self.origins.get(&target.summary(instance).key).map(|(source, _)| source.key())
     }
 
+    pub fn seems_unchanged(&self, key: &LoopKey) -> bool {
+        self.origins.get(key).is_some_and(|(source, target)| source.is_like(target))
+    }
+
     pub fn cut(&self, x: &Position, id: LoopId) -> BlockId {
         let key = (x.frame.function.name.clone(), id);
         self.cuts.get(&key).map_or(x.frame.nest.get(id).header, |cuts| cuts[0])

@@ -181,7 +181,10 @@ impl Machine<'_> {
 
     /// LangRef does not say whether a promise about memory covers a volatile access to what is not memory.
     fn check_device(&mut self, pointer: &Scalar, access: &Access) -> Step<()> {
-        if access.tags.is_some() || !pointer.loans().is_empty() || self.frames.iter().any(|frame| frame.effects.is_some()) {
+        if access.tags.is_some()
+            || !pointer.loans().is_empty()
+            || self.frames.iter().any(|frame| frame.effects.is_some())
+        {
             self.perhaps_undefined("a volatile access to a device, under a promise about memory")?;
         }
         Ok(())

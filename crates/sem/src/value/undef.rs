@@ -233,7 +233,8 @@ pub(crate) fn separate(w: &mut World, operands: &mut [Lane]) {
     if order.len() < 2 {
         return;
     }
-    order.sort_by_key(|at| (operands[*at].bits, operands[*at].poison));
+    // The older of two operands is the one that is read anew, as the source is likelier to have that too.
+    order.sort_by_key(|at| std::cmp::Reverse((operands[*at].bits, operands[*at].poison)));
     let meets = |(at, lane): (usize, &usize)| {
         order[..at].iter().any(|other| w.sets.meet(operands[*other].reads, operands[*lane].reads))
     };
