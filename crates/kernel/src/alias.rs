@@ -409,7 +409,8 @@ impl<'a> Accesses<'a> {
         mapped.iter().all(|a| {
             mapped.iter().all(|b| {
                 let kept = |(instance, scopes): (u32, Vec<&Scope>)| {
-                    let Some((wider, theirs)) = source.conflict(a.2, b.2) else { return false };
+                    // A promise that conflicts with itself says nothing of an access that is made only once.
+                    let Some((wider, theirs)) = source.conflict(a.2, b.2).filter(|_| a.2 != b.2) else { return false };
                     let in_source = source.promises[a.2].coincidences(&source.promises[b.2], &theirs);
                     let in_target = self.promises[a.0].coincidences(&self.promises[b.0], &scopes);
                     wider <= instance && (in_source.is_empty() || in_source == in_target)

@@ -173,7 +173,8 @@ impl<'m> Machine<'m> {
         let is_builtin = site.promises().has(Attribute::Builtin)
             || !(described.promises().has(Attribute::NoBuiltin)
                 || caller.function.attrs.text(StringAttribute::NoBuiltins).is_some());
-        let allocator = Allocator::of(function);
+        let in_source = self.scenario.sides[0].module.function(&function.name);
+        let allocator = Allocator::of(function).map(|allocator| allocator.also_declared_as(in_source));
         if function.is_declaration()
             && is_builtin
             && let Some(allocator) = allocator

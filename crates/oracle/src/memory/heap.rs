@@ -38,6 +38,11 @@ impl Allocator {
         Allocator::standard(function).or_else(|| Allocator::declared(function))
     }
 
+    /// Both sides call one function, which does not begin to fail because the target has ceased to say that it cannot.
+    pub fn also_declared_as(self, other: Option<&Function>) -> Allocator {
+        Allocator { may_fail: self.may_fail && other.is_none_or(may_be_null), ..self }
+    }
+
     fn standard(function: &Function) -> Option<Allocator> {
         let (family, sizes, align, old): (_, &[usize], _, _) = match &*function.name {
             "malloc" => ("malloc", &[0], None, None),

@@ -91,11 +91,16 @@ pub(crate) fn keep_entry_promises(x: &mut Exec, arguments: &[Val]) {
 /// LangRef "writable": the bytes are stored back on entry. No access records that store, so the target may not add an
 /// attribute that it could break.
 fn keep_written_back_promises(x: &mut Exec) {
-    for (at, attrs) in x.target.function.param_attrs.iter().enumerate() {
-        let is_new = |kind: &Attribute| super::is_newly_promised(x, at, *kind);
-        let added = [Attribute::NoAlias, Attribute::DeadOnReturn].into_iter().find(is_new);
-        if let Some(kind) = added.filter(|_| attrs.has(Attribute::Writable)) {
-            perhaps_undefined_if(x, Term::TRUE, Rule::Own(Attr::Flag(kind), Some(at)), &[]);
+    let parameters = &x.target.function.param_attrs;
+    let any_is_writable = parameters.iter().any(|attrs| attrs.has(Attribute::Writable));
+    for (at, attrs) in parameters.iter().enumerate() {
+        // The store through one parameter can break the `noalias` of any.
+        let at_stake =
+            [(Attribute::NoAlias, any_is_writable), (Attribute::DeadOnReturn, attrs.has(Attribute::Writable))];
+        for (kind, may_be_broken) in at_stake {
+            if may_be_broken && super::is_newly_promised(x, at, kind) {
+                perhaps_undefined_if(x, Term::TRUE, Rule::Own(Attr::Flag(kind), Some(at)), &[]);
+            }
         }
     }
 }

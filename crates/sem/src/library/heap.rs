@@ -7,12 +7,12 @@ use super::allocator::{Recipe, described, size_arguments, standard};
 use super::scan;
 use crate::Unknown;
 use crate::attr;
-use crate::attr::{Rule, allowed};
+use crate::attr::{Bounds, Rule, allowed};
 use crate::call::Site;
 use crate::exec::Guard;
 use crate::exec::{Exec, Guide, Res};
 use crate::memory;
-use crate::memory::{Contents, HANDLE_BITS, ObjectState};
+use crate::memory::{Contents, HANDLE_BITS, Manner, ObjectState};
 use crate::memory::{ObjectId, ObjectKey, ObjectKind, Release, STATIC_BLOCKS};
 use crate::value;
 use crate::value::{Lane, Val};
@@ -189,6 +189,7 @@ fn allocate<'a>(
         let old_size = memory::for_block(x.w, old, |w, object| memory::extent(w, object, old.block).1);
         let (kept, is_null) = (super::smaller(x.w, old_size, size), x.w.t.is_zero(old.bits));
         let kept = x.w.t.ite(is_null, zero, kept);
+        keep_promises_of_reading(x, site, (at, old));
         memory::copy_memory(x, start, old, kept)?;
         let empty = x.w.t.is_zero(size);
         let frees = x.w.t.or(succeeds, empty);
@@ -208,6 +209,16 @@ fn allocate<'a>(
         x.continue_if(succeeds);
     }
     Ok(start)
+}
+
+/// `realloc` reads the old block, which attributes may rule out.
+fn keep_promises_of_reading<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, (at, old): (usize, Lane)) {
+    let (operand, reads) = (&site.inst.operands[at], x.w.nonzero(old.bits));
+    if !allowed(site.attrs()).argmem.read || !attr::through_parameter(&site.argument_attrs(at)).read {
+        x.undefined_if(reads, "a call does what an attribute rules out");
+    }
+    attr::keep_memory_promises(x, operand, old, false, reads);
+    attr::note_initialisation(x, (operand, old), None, (false, Manner::PLAIN), Bounds::at_most(reads));
 }
 
 /// Unless null may be memory, it keeps the targets of the pointer, so that what is written through it stays out of the

@@ -1,0 +1,11 @@
+; expect: incorrect unknown
+; `realloc` reads the old block.
+declare noalias ptr @realloc(ptr, i64)
+define ptr @src(ptr %p) {
+  %new = call ptr @realloc(ptr %p, i64 16)
+  ret ptr %new
+}
+define ptr @tgt(ptr writeonly %p) {
+  %new = call ptr @realloc(ptr %p, i64 16)
+  ret ptr %new
+}
