@@ -140,7 +140,7 @@ impl Prover<'_> {
             proved_at.dedup();
             return match attempt.verdict() {
                 Verdict::Incorrect => self.search_among(&attempt, &always, examples, own),
-                _ => Ok((attempt, Weakest { proved: true, proved_at, left_out: None })),
+                verdict => Ok((attempt, Weakest { proved: verdict == Verdict::Correct, proved_at, left_out: None })),
             };
         }
         self.search_among(&needs_none, &always, examples, own)

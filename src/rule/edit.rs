@@ -18,6 +18,8 @@ pub struct Member {
 pub struct Edit {
     pub place: Place,
     flag: Option<(&'static str, Flags)>,
+    /// The target spells the same instruction out, and it is changed there too.
+    is_repeated: bool,
 }
 
 impl Edit {
@@ -29,6 +31,9 @@ impl Edit {
     pub fn finding(&self) -> String {
         match (self.flag, self.place.side) {
             (Some((flag, _)), Which::Target) => format!("the target could also carry `{flag}`"),
+            (Some((flag, _)), Which::Source) if self.is_repeated => {
+                format!("the source does not need `{flag}`, if the target's copy of it goes without too")
+            }
             (Some((flag, _)), Which::Source) => format!("the source does not need `{flag}`"),
             (None, _) => "this clause of the precondition is not needed".into(),
         }
@@ -88,15 +93,21 @@ impl Member {
         for (side, function) in [(Which::Target, target), (Which::Source, source)] {
             for inst in insts(function).filter(|inst| inst.span.line > 0) {
                 let place = Place { side, span: inst.span };
+                let is_copy = |own: &Inst| own.span != inst.span && print_inst(target, own) == print_inst(source, inst);
+                let is_repeated = side == Which::Source && inst.op.flags().0 != 0 && insts(target).any(is_copy);
                 if side == Which::Source && is_assume(inst) {
-                    edits.push(Edit { place, flag: None });
+                    edits.push(Edit { place, flag: None, is_repeated });
                 }
                 let is_tried = |(word, flag): &(&str, Flags)| match side {
                     _ if !is_users(function, inst) || !allowed_flags(inst).has(*flag) || *flag == Flags::FAST => false,
                     Which::Source => inst.op.flags().has(*flag),
                     Which::Target => ADDED.contains(word) && !inst.op.flags().has(*flag) && !is_inherited(inst),
                 };
-                edits.extend(Flags::KEYWORDS.into_iter().filter(is_tried).map(|flag| Edit { place, flag: Some(flag) }));
+                edits.extend(Flags::KEYWORDS.into_iter().filter(is_tried).map(|flag| Edit {
+                    place,
+                    flag: Some(flag),
+                    is_repeated,
+                }));
             }
         }
         edits

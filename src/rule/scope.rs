@@ -27,8 +27,22 @@ pub fn resolve(mut rule: Rule, root_only: bool) -> Result<Scoped> {
     let inputs: Vec<Expr> = in_source.chain(constants).filter(is_input).cloned().collect();
     check_uses(&rule, &inputs)?;
     let compared = compared(&rule, root_only)?;
-    rule.target = whole_target(&rule, &compared)?;
+    let needed = whole_target(&rule, &compared, &[])?;
+    rule.target = whole_target(&rule, &compared, &needed)?;
     Ok(Scoped { rule, inputs, compared })
+}
+
+/// The definitions of constants that these statements rest on, in order.
+pub fn definitions_behind<'r>(rule: &'r Rule, statements: &'r [Statement]) -> Vec<&'r Statement> {
+    let names = |statement: &'r Statement| statement.operands.iter().flat_map(mentions).filter_map(Expr::name);
+    let (mut used, mut needed): (BTreeSet<&str>, _) = (statements.iter().flat_map(names).collect(), Vec::new());
+    for definition in rule.definitions.iter().rev() {
+        if definition.name.as_deref().is_some_and(|name| used.contains(name)) {
+            used.extend(names(definition));
+            needed.insert(0, definition);
+        }
+    }
+    needed
 }
 
 pub fn mentions(expr: &Expr) -> Vec<&Expr> {
@@ -66,6 +80,21 @@ fn check_uses(rule: &Rule, inputs: &[Expr]) -> Result<()> {
     let undefined = rule.expressions().flat_map(mentions).filter(|expr| expr.value().is_some_and(|name| !known(name)));
     if let Some(expr) = unknown.chain(undefined).next() {
         return Err(ParseError::new(expr.span, "the source has no such value"));
+    }
+    if let Some(expr) = rule.expressions().find_map(Expr::analysis_of_computed_value) {
+        return Err(ParseError::new(
+            expr.span,
+            "an analysis is asked about a value by its name, so give this one a name",
+        ));
+    }
+    for definition in rule.definitions.iter().filter(|definition| definition.span.line > rule.arrow.line) {
+        let mut used = rule.source.iter().flat_map(|statement| &statement.operands).flat_map(mentions);
+        if used.any(|expr| expr.name() == definition.name.as_deref()) {
+            return Err(ParseError::new(
+                definition.span,
+                "the source uses this constant, so the target cannot define it",
+            ));
+        }
     }
     for statement in rule.statements() {
         if let Some(name) = statement.name.as_ref().filter(|name| is_input(name)) {
@@ -107,11 +136,15 @@ fn compared(rule: &Rule, root_only: bool) -> Result<Vec<String>> {
     Ok(names().filter(|name| Some(*name) == root || !root_only && redefined(name) && !private(name)).cloned().collect())
 }
 
-/// The source's calls with effects stay, in their order, and its other statements if they are needed.
-fn whole_target(rule: &Rule, compared: &[String]) -> Result<Vec<Statement>> {
+/// The source's calls with effects stay, in their order, and its other statements if they are needed. Calls that are known to
+/// be `needed` keep their places too, as they may read memory.
+fn whole_target(rule: &Rule, compared: &[String], needed: &[Statement]) -> Result<Vec<Statement>> {
     let mut whole = Vec::new();
+    let is_needed_call = |call: &Statement| {
+        matches!(call.operation, Operation::Call { .. }) && needed.iter().any(|statement| statement.id == call.id)
+    };
     let keep_calls = |whole: &mut Vec<Statement>, before: usize| {
-        let calls = rule.source[..before].iter().filter(|s| has_effects(s));
+        let calls = rule.source[..before].iter().filter(|s| has_effects(s) || is_needed_call(s));
         let restated = |call: &Statement| {
             rule.target
                 .iter()
@@ -120,9 +153,13 @@ fn whole_target(rule: &Rule, compared: &[String]) -> Result<Vec<Statement>> {
         calls.filter(|call| !restated(call)).try_for_each(|call| append(rule, call, whole))
     };
     let (returns, body): (Vec<_>, Vec<_>) = rule.target.iter().partition(|s| s.operation == Operation::Ret);
-    for statement in body {
-        let replaced = rule.source.iter().position(|s| s.name.is_some() && s.name == statement.name);
-        keep_calls(&mut whole, replaced.unwrap_or(0))?;
+    let place = |statement: &&Statement| match &statement.name {
+        Some(name) => rule.source.iter().position(|s| s.defines(name)),
+        None => Some(0),
+    };
+    for (at, statement) in body.iter().enumerate() {
+        // A new value is computed where the next one that it may serve stood.
+        keep_calls(&mut whole, body[at..].iter().find_map(place).unwrap_or(rule.source.len()))?;
         append(rule, statement, &mut whole)?;
     }
     keep_calls(&mut whole, rule.source.len())?;

@@ -188,6 +188,15 @@ impl Expr {
         }
     }
 
+    /// A part that asks an analysis about an expression of values, which has no answer of its own to stand for.
+    pub fn analysis_of_computed_value(&self) -> Option<&Expr> {
+        let asks = matches!(self.kind, Kind::Number(Function::SignBits | Function::KnownZero | Function::KnownOne));
+        if asks && self.analysed().is_none() && !self.args[0].values().is_empty() {
+            return Some(self);
+        }
+        self.args.iter().find_map(Expr::analysis_of_computed_value)
+    }
+
     /// The values that it computes with. What an analysis answers is a constant, so that one's value is not among them.
     pub fn values(&self) -> Vec<&Expr> {
         match self.kind {

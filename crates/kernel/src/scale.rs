@@ -153,7 +153,7 @@ impl Fixer<'_> {
         if range_of(function).is_some_and(|range| allows(range, self.vscale)) {
             function.attrs.0.retain(|attr| attr.kind() != Some(Attribute::VScaleRange));
         }
-        function.signature = Arc::new(self.signature(&function.signature)?);
+        function.signature = self.unambiguous(&function.signature, Intrinsic::reserves(&function.name))?;
         for value in &mut function.values {
             value.ty = self.ty(&value.ty)?;
         }
@@ -175,16 +175,20 @@ impl Fixer<'_> {
         self.scale_immediates(inst)?;
         let is_intrinsic = llrefine_ir::edit::callee(inst).is_some_and(Intrinsic::reserves);
         if let Op::Call(call) | Op::Invoke(call) | Op::CallBr(call) = &mut inst.op {
-            let (old, new) = ((*call.signature).clone(), self.signature(&call.signature)?);
-            let is_ambiguous = !is_intrinsic && *self.signatures.entry(new.clone()).or_insert(old.clone()) != old;
-            let is_variadic = old.variadic && inst.operands.iter().any(|operand| operand.ty.is_scalable());
-            call.signature = (!is_ambiguous && !is_variadic).then(|| Arc::new(new))?;
+            let is_variadic = call.signature.variadic && inst.operands.iter().any(|operand| operand.ty.is_scalable());
+            call.signature = self.unambiguous(&call.signature, is_intrinsic).filter(|_| !is_variadic)?;
         }
         self.op(&mut inst.op)?;
         inst.ty = self.ty(&inst.ty)?;
         let mut fits = true;
         uses_mut(inst).for_each(|operand| each_part(operand, &mut |part| fits &= self.operand(part).is_some()));
         fits.then_some(())
+    }
+
+    /// The fixed signature, unless another has become the same: a call would then seem to have its callee's type.
+    fn unambiguous(&mut self, old: &FunctionType, is_intrinsic: bool) -> Option<Arc<FunctionType>> {
+        let new = self.signature(old)?;
+        (is_intrinsic || self.signatures.entry(new.clone()).or_insert(old.clone()) == old).then(|| Arc::new(new))
     }
 
     /// LangRef "llvm.vector.insert", "llvm.vector.extract": the index of a scalable subvector is scaled too.
@@ -220,6 +224,9 @@ impl Fixer<'_> {
 
     /// The fixed type, if it is `vscale` times as large as the scalable one is at the least.
     fn measured(&self, ty: &Type, size: fn(&DataLayout, &Type) -> u64) -> Option<Type> {
+        if let Type::Array { elem, .. } = ty {
+            self.measured(elem, DataLayout::alloc_size)?;
+        }
         let expected = size(self.layout, ty).checked_mul(self.vscale.into())?;
         self.ty(ty).filter(|fixed| size(self.layout, fixed) == expected)
     }

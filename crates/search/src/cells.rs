@@ -4,6 +4,7 @@ use llrefine_ir::{Op, Type};
 use llrefine_kernel::{Cell, SessionView, Workbench};
 use llrefine_sem::{Contents, Lane, Location, Mem, Region, Role, Touch, World};
 use llrefine_term::Term;
+use std::collections::BTreeSet;
 
 /// The cells of a plain load or store whose place does not depend on the loop instance.
 pub fn cells_of(w: &mut Workbench, role: Role, touch: &Touch, instance: u32) -> Vec<Cell> {
@@ -50,6 +51,22 @@ fn stored_since(w: &World, region: Region, logs: [Mem; 2]) -> Vec<Cell> {
     }
     let one_sided = |store: &&(Cell, Lane)| !stores.iter().all(|side| side.contains(store));
     stores.iter().flatten().filter(one_sided).map(|store| store.0).collect()
+}
+
+/// The regions in which the source's loop stores to a fixed place, if the target's stores less: it may carry that as a value.
+pub fn promoted_regions(session: &mut SessionView, at: usize) -> BTreeSet<Region> {
+    let (w, phase) = (&mut session.w, &session.source.phases[at]);
+    let summary = &phase.related.summary;
+    let sides =
+        [&session.source.run.touches[phase.touches.clone()], &session.target.run.touches[summary.touches.clone()]];
+    let [ours, theirs] = sides.map(|touches| touches.iter().filter(|it| it.write).collect::<Vec<_>>());
+    if ours.len() <= theirs.len() {
+        return BTreeSet::new();
+    }
+    let kept: Vec<Cell> = theirs.iter().flat_map(|it| cells_of(w, Role::Target, it, summary.instance)).collect();
+    let cells = ours.iter().flat_map(|it| cells_of(w, Role::Source, it, summary.instance));
+    let is_shared = |cell: &Cell| summary.head.state.memory.region(cell.region).is_some();
+    cells.filter(|cell| is_shared(cell) && !kept.contains(cell)).map(|cell| cell.region).collect()
 }
 
 /// The cells that the source needs in a phase: in the regions that it has to itself, or else in `disputed`.

@@ -117,7 +117,7 @@ impl<'a> Hints<'a> for Guesses<'a> {
             let planned = self.planner.as_ref().and_then(|planner| planner.sketch(x, summary, cut));
             *sketch = planned.unwrap_or_else(|| first_sketch(x, &mut self.matcher.samples, summary, cut, entry));
             if self.planner.is_none() && self.routes.seems_unchanged(&summary.key) {
-                sketch.invariants.clear();
+                sketch.take_as_unchanged(&x.w, summary, entry);
             }
             if self.has_new_scopes && sketch.separations.is_empty() && streams::has_scopes(x.target, summary) {
                 sketch.separations = streams::separations(&mut x.w, x.target, summary, &[]);

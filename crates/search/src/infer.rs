@@ -161,7 +161,8 @@ pub fn infer(session: &mut SessionView, sketches: &mut std::collections::BTreeMa
                 });
             // What is loaded through a counter that has no link yet differs in the samples, so the first guess stands.
             let keeps_name = matches!(guess.0, Guess::Plain(Link::Slot(slot)) if likeness_of(phase, at, slot) == 2);
-            let first = (keeps_name || phase.related.summary.iterations.is_some()).then(|| guess.0.clone());
+            let first = (keeps_name || sketch.is_unchanged || phase.related.summary.iterations.is_some())
+                .then(|| guess.0.clone());
             guess.0 = found.or(first).unwrap_or(OWN.0);
         }
     }

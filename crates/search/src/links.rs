@@ -3,7 +3,7 @@
 use super::samples::Samples;
 use llrefine_ir::{BlockId, Name, is_numbered};
 use llrefine_kernel::{Cell, Invariant, Link, Pending, Position, Relation, Separation, Summary, Workbench};
-use llrefine_sem::{Cut, Lane, Point, Region, Unknown};
+use llrefine_sem::{Cut, Lane, Point, Region, Unknown, World};
 use llrefine_term::Term;
 use std::collections::BTreeSet;
 
@@ -33,6 +33,8 @@ pub struct Sketch {
     pub invariants: Vec<Invariant>,
     pub separations: Vec<Separation>,
     pub pending: Vec<Pending>,
+    /// The two loops have the same operations, so the first guesses stand unless the samples give better.
+    pub is_unchanged: bool,
 }
 
 pub const OWN: (Guess, bool) = (Guess::Plain(Link::Own), false);
@@ -52,6 +54,20 @@ impl Sketch {
     /// Whether some slot of the target is linked to nothing.
     pub fn leaves_out(&self, summary: &Summary) -> bool {
         (0..summary.owners.len()).any(|slot| !self.guesses.iter().any(|it| it.0 == Guess::Plain(Link::Slot(slot))))
+    }
+
+    /// A loop that a pass has left alone needs no invariants, and its values that have no names correspond in order.
+    pub fn take_as_unchanged(&mut self, w: &World, summary: &Summary, entry: &Point) {
+        self.is_unchanged = true;
+        self.invariants.clear();
+        for slot in (0..entry.lanes.len()).filter(|_| entry.lanes.len() == summary.owners.len()) {
+            let (link, theirs) = (Guess::Plain(Link::Slot(slot)), summary.head.lanes[slot]);
+            let is_free = self.guesses[slot] == OWN && self.guesses.iter().all(|guess| guess.0 != link);
+            let is_alike = w.t.width(theirs.bits) == w.t.width(entry.lanes[slot].bits);
+            if is_free && is_alike && llrefine_kernel::can_take(w, theirs) {
+                self.guesses[slot].0 = link;
+            }
+        }
     }
 
     pub fn relation(&self, w: &mut Workbench, summary: &Summary, entry: &Point, surveys: bool) -> Relation {

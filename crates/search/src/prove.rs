@@ -266,6 +266,20 @@ impl<'a> Search<'a> {
         added > 0
     }
 
+    /// A slot of the target that is linked to nothing may be a place that the source's loop keeps in memory.
+    fn add_promoted_cells(&mut self, instance: u32, at: usize) -> bool {
+        let summary = self.session.target().summary(instance);
+        let is_one_to_one = summary.iterations.is_none();
+        if !is_one_to_one || self.guesses.sketches.get(&instance).is_none_or(|sketch| !sketch.leaves_out(summary)) {
+            return false;
+        }
+        let mut added = false;
+        for region in super::cells::promoted_regions(&mut self.session.view(), at) {
+            added |= self.disputed.insert((instance, region)) && self.add_cells(instance, Some(region));
+        }
+        added
+    }
+
     /// Has the source learn more of its own undefined behaviour. False if it already learns all that it can.
     fn look_further(&mut self) -> bool {
         if self.guesses.routes.foresight.is_some() {
@@ -335,6 +349,7 @@ impl<'a> Search<'a> {
             let mut changed = false;
             for (at, instance) in instances.into_iter().enumerate() {
                 changed |= self.add_cells(instance, None);
+                changed |= round == 0 && self.add_promoted_cells(instance, at);
                 if round > 0 && !self.timings.contains_key(&instance) {
                     let mut timings = super::strides::timings(&mut self.session.view(), at);
                     timings.push(Timing { trailing: 1, ..timings[0] });

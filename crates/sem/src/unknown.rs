@@ -166,6 +166,7 @@ unknowns! {
     Occurs = "occurs",
     Last = "last",
     Printed = "printed",
+    ReadsOnlyCopies = "reads only copies",
     WritesOnlyCopies = "writes only copies",
     /// A callee reads nothing but what a running function has written.
     ReadsOnlyWhatWasWritten = "reads only what was written",

@@ -82,6 +82,11 @@ impl Writer<'_> {
         for literal in (0..limit).rev().map(|literal| integer(&given.ty, literal)) {
             let is_given = self.compare(IntPredicate::Eq, given, &literal);
             args[operands.len() - 1] = literal;
+            if name.contains(".fix") {
+                // Overflow is undefined behaviour, which the calls at the other scales must not have.
+                let zero = Value { ty: ty.clone(), text: "zeroinitializer".into() };
+                args[0] = self.select(&is_given, &operands[0], &zero);
+            }
             let call = self.callee(&format!("llvm.{name}"), &ty, &args);
             let call = self.emit(ty.clone(), format!("call {flags} {call}"));
             let is_last = result.text == "poison" && given.ty == Type::Int(1);

@@ -157,7 +157,11 @@ impl Writer<'_> {
         }
         cases.iter().for_each(|case| self.confine(case, is_source));
         self.divisors = is_source.then(Vec::new);
-        rule.definitions.iter().for_each(|definition| _ = self.statement(definition));
+        let definitions = match is_source {
+            true => rule.definitions.iter().collect(),
+            false => super::scope::definitions_behind(rule, &rule.target),
+        };
+        definitions.into_iter().for_each(|definition| _ = self.statement(definition));
         self.divisors = None;
         let mut assumptions = if is_source { precondition::assumptions(rule) } else { vec![] };
         let mut results = Vec::new();

@@ -5,7 +5,7 @@ use super::expression::{MAX_LENGTH, is_constant};
 use super::vocabulary::{self, FUNCTIONS};
 use crate::rule::syntax::{Expr, Kind, Operation, Statement, Written, is_value};
 use crate::rule::{MAX_WIDTH, Result};
-use llrefine_ir::parse::{ParseError, intrinsic};
+use llrefine_ir::parse::{ParseError, intrinsic, parse};
 use llrefine_ir::{Flags, FloatKind, FloatPredicate, IntPredicate, Type};
 
 impl Parser<'_, '_> {
@@ -201,7 +201,11 @@ impl Parser<'_, '_> {
             None => {
                 let rest = self.lexer.rest();
                 let len = rest.find(|c: char| !c.is_ascii_alphanumeric() && !"_():, ".contains(c));
-                Operation::Call { callee: callee.into(), attributes: self.lexer.take(len.unwrap_or(rest.len())).into() }
+                let attributes: String = self.lexer.take(len.unwrap_or(rest.len())).into();
+                if !parse(&format!("declare void @f() {attributes}")).is_ok_and(|parsed| parsed.ill_formed.is_empty()) {
+                    return Err(ParseError::new(at, "only attributes may follow the arguments of a call"));
+                }
+                Operation::Call { callee: callee.into(), attributes }
             }
         };
         Ok(())

@@ -120,7 +120,14 @@ impl<'a> Inference<'a> {
                     self.shape.of_values.push(element);
                 }
                 let pointer = self.types.scalar(Node::Scalar(Type::Ptr(0)));
-                let indices = found[1..].iter().map(|_| self.types.scalar(Node::Hole(INT)));
+                let indices = statement.operands.iter().zip(found).enumerate().skip(1).map(|(at, (index, found))| {
+                    let is_untyped = matches!(self.types.node(found.element), Node::Hole(_));
+                    // A literal has the type that a front end gives it. A field of a structure needs `i32`.
+                    self.types.scalar(match index.kind {
+                        Kind::Integer(_) if is_untyped => Node::Scalar(Type::Int(if at == 1 { 64 } else { 32 })),
+                        _ => Node::Hole(INT),
+                    })
+                });
                 (pointer, std::iter::once(pointer).chain(indices).collect())
             }
             Operation::Intrinsic { name, pattern, suffixes } => self.intrinsic(statement, name, pattern, suffixes)?,
@@ -333,6 +340,8 @@ impl<'a> Inference<'a> {
             }
             Function::ZExtOrTrunc => (own, false),
             Function::Width | Function::Log2 | Function::Count(_) | Function::SignBits => {
+                // These depend on their operand's width, so that cannot be left as wide as need be.
+                self.shape.of_values.extend((function != Function::Log2).then_some(own));
                 self.bound(
                     expr.span,
                     Bound::Count { ty: result, of: own, less: (function == Function::Log2).into(), signed },

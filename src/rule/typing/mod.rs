@@ -187,7 +187,7 @@ impl Typings {
 
     fn fill_roomy(&self, types: &mut Unifier) {
         let widest = types.nodes.iter().map(scalar_bits).max().unwrap_or(0);
-        self.roomy.iter().for_each(|hole| types.nodes[*hole] = Node::Scalar(Type::Int((widest + 8).max(32))));
+        self.roomy.iter().for_each(|hole| types.nodes[*hole] = Node::Scalar(Type::Int((2 * widest + 8).max(32))));
     }
 
     fn search(&mut self, types: &mut Unifier, chosen: &mut Vec<Node>, widths: &[u32], steps: &mut usize) {

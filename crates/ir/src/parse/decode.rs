@@ -70,7 +70,7 @@ fn plain_spaces(text: &str) -> String {
     while let Some(c) = rest.chars().next() {
         let (len, space) = match c {
             '"' => (rest[1..].find('"').map_or(rest.len(), |end| end + 2), false),
-            ';' => (rest.find('\n').unwrap_or(rest.len()), false),
+            ';' => (rest.find(['\n', '\r']).unwrap_or(rest.len()), false),
             '\\' if rest.starts_with("\\A0") => (3, true),
             _ => (c.len_utf8(), !c.is_ascii() && (c.is_whitespace() || matches!(c, '\u{200B}' | '\u{FEFF}'))),
         };

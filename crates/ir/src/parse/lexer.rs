@@ -116,7 +116,7 @@ impl<'a> Lexer<'a> {
                     self.line += 1;
                     self.line_start = self.at as u32;
                 }
-                b';' => self.at = self.text[self.at..].find('\n').map_or(self.text.len(), |end| self.at + end),
+                b';' => self.at = self.text[self.at..].find(['\n', '\r']).map_or(self.text.len(), |end| self.at + end),
                 b'/' if self.byte(self.at + 1) == b'*' => match self.text[self.at + 2..].find("*/") {
                     Some(end) => self.pass(self.at + end + 4),
                     None => return,

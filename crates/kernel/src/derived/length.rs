@@ -1,7 +1,7 @@
 //! A call of `strlen` as the loop that it stands for. Wherever the loop is defined, the call is too, and gives the same.
 
 use llrefine_ir::edit::{callee, insts, insts_mut};
-use llrefine_ir::{Attr, Attribute, Attrs, Function, Module, Name, Op, StringAttribute, Symbol, Type, Value};
+use llrefine_ir::{Attr, Attribute, Attrs, Function, Linkage, Module, Name, Op, StringAttribute, Symbol, Type, Value};
 use llrefine_sem::Side;
 
 const STRLEN: &str = "strlen";
@@ -37,6 +37,7 @@ fn hides_library(attrs: &Attrs) -> bool {
 /// The target's module, with a loop for each `strlen` that the function at `at` calls.
 pub(super) fn as_loops(source: Side, target: Side, at: usize) -> Option<Module> {
     let declared = target.module.function(STRLEN).filter(|function| function.is_declaration())?;
+    (declared.linkage == Linkage::External).then_some(())?;
     let Type::Int(width) = declared.signature.ret else { return None };
     let mut defined = body(width).filter(|defined| defined.signature == declared.signature)?;
     let calls = insts(target.function).filter(|inst| callee(inst) == Some(STRLEN)).filter_map(|inst| inst.call());

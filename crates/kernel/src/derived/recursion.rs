@@ -3,8 +3,8 @@
 
 use llrefine_ir::edit::{callee, insts, local, replace_uses};
 use llrefine_ir::{
-    Attr, Attribute, BinaryOp, Block, BlockId, Flags, Function, Inst, Intrinsic, Local, MemoryEffects, MetadataKind,
-    Op, Operand, Type, Value, ValueId,
+    Attr, Attribute, BinaryOp, Block, BlockId, CastOp, Flags, Function, Inst, Intrinsic, Local, MemoryEffects,
+    MetadataKind, Op, Operand, Type, Value, ValueId,
 };
 use llrefine_num::Bits;
 use llrefine_sem::pure::Operation;
@@ -59,14 +59,23 @@ fn may_become_a_loop(side: Side) -> bool {
         && insts(function).all(|inst| ignores_the_frame(side, inst))
 }
 
-/// Whether the function always returns and writes nothing, so that a load after a call of it may come before.
+/// Whether the function always returns, writes nothing and acquires nothing, so that a load after a call of it may come before.
 fn only_reads(function: &Function) -> bool {
     let writes_nothing = |attr: &Attr| {
         let Attr::Memory(MemoryEffects { argmem, inaccessible, errno, target, other }) = attr else { return false };
         [argmem, inaccessible, errno, other].into_iter().chain(target).all(|access| !access.write)
     };
+    let may_synchronise = |inst: &Inst| match &inst.op {
+        Op::Load(access) => access.volatile || access.atomic.is_some(),
+        _ if inst.call().is_some() => {
+            callee(inst).is_none_or(|name| name != &*function.name && Operation::named(name).is_none())
+        }
+        op => op.is_atomic(),
+    };
     let attrs = &function.attrs;
-    attrs.has(Attribute::WillReturn) && attrs.has(Attribute::NoUnwind) && attrs.0.iter().any(writes_nothing)
+    let ends = attrs.has(Attribute::WillReturn) && attrs.has(Attribute::NoUnwind);
+    let is_alone = attrs.has(Attribute::NoSync) || !insts(function).any(may_synchronise);
+    ends && is_alone && attrs.0.iter().any(writes_nothing)
 }
 
 /// The element that an operation leaves every value alone with, if it is associative and commutative.
@@ -117,7 +126,9 @@ fn tail_call(function: &Function, block: usize) -> Option<TailCall> {
         body[position + 1..].iter().partition(|it| uses(it, call.result));
     let may_be_hoisted = |inst: &&Inst| {
         let is_plain_load = matches!(&inst.op, Op::Load(access) if !access.volatile && access.atomic.is_none());
-        let is_silent = is_plain_load || matches!(inst.op, Op::Binary(..) | Op::Cast(..) | Op::GetElementPtr { .. });
+        let computes = matches!(inst.op, Op::Binary(..) | Op::Cast(..) | Op::GetElementPtr { .. });
+        // What a pointer that is made from an integer reaches depends on what the call has exposed.
+        let is_silent = (is_plain_load || computes) && !matches!(inst.op, Op::Cast(CastOp::IntToPtr, _));
         only_reads(function) && is_silent && !combining.iter().any(|combined| uses(inst, combined.result))
     };
     (is_own && hoisted.iter().all(may_be_hoisted)).then_some(())?;

@@ -36,8 +36,10 @@ impl Place {
 impl Machine<'_> {
     /// LangRef "null_pointer_is_valid": null is an address like any other there, and outside address space 0.
     pub fn is_null_valid(&self) -> bool {
-        let function = self.frames.iter().rev().find_map(|frame| frame.body);
-        self.scenario.has_other_address_spaces || function.is_some_and(|it| it.attrs.has(Attribute::NullPointerIsValid))
+        // The arguments of the function under test are checked before it has a frame.
+        let tested = self.scenario.sides[usize::from(!self.is_source())].function;
+        let function = self.frames.iter().rev().find_map(|frame| frame.body).unwrap_or(tested);
+        self.scenario.has_other_address_spaces || function.attrs.has(Attribute::NullPointerIsValid)
     }
 
     /// The object that a pointer may access. For one that was made from a number, LangRef is loose: the source gets no
@@ -106,7 +108,9 @@ impl Machine<'_> {
         match (object.is_alive, &object.kind) {
             (true, _) => {}
             // LangRef "Object Lifetime".
-            (false, Kind::Stack { .. }) => return Ok(vec![Byte::Poison; size as usize]),
+            (false, Kind::Stack { .. }) => {
+                return self.check_frames(pointer, place, false).map(|_| vec![Byte::Poison; size as usize]);
+            }
             (false, _) if access.is_volatile => return Err(Stop::Unsure("a volatile load of freed memory")),
             (false, _) => return Err(Stop::Undefined("a read of freed memory")),
         }

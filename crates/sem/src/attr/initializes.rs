@@ -41,6 +41,14 @@ pub(super) fn watch_initialisation(x: &mut Exec, parameter: usize) {
     x.promises.watches.push(Watch { parameter, address: x.w.t.add(start, offset), unwritten: Bounds { sure, may } });
 }
 
+/// A summary of a loop does not show what its earlier iterations wrote, so the source is no longer known to break its promise
+/// for a byte that the loop may have written.
+pub(crate) fn forget_unwritten(x: &mut Exec) {
+    if x.w.is_source() {
+        x.promises.watches.clear();
+    }
+}
+
 pub(crate) fn watches_initialisation(x: &Exec) -> bool {
     !x.promises.watches.is_empty()
 }

@@ -57,6 +57,9 @@ pub(crate) fn apply_attrs(x: &mut Exec, attrs: &Attrs, ty: &Type, mut value: Val
             memory::note_address_space(x.w, *lane, ty);
             if always.is_some_and(|size| size > 0) {
                 memory::keep_off_null(x, *lane, ty, Term::TRUE);
+            } else if x.w.blocks.null_is_mapped && unless_null.is_some_and(|size| size > 0) {
+                let is_some = x.w.nonzero(lane.bits);
+                memory::keep_off_null(x, *lane, ty, is_some);
             }
             always.inspect(|size| dereferenceable(x, *lane, *size, false));
             unless_null.inspect(|size| dereferenceable(x, *lane, *size, true));

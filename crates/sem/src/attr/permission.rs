@@ -84,6 +84,11 @@ pub(crate) fn is_newly_promised(x: &Exec, parameter: usize, kind: Attribute) -> 
         && !x.source.function.param_attrs[parameter].has(kind)
 }
 
+/// Whether a block that seems to be the caller's may be one that a callee has allocated meanwhile.
+pub(crate) fn may_own_unknown_blocks(x: &Exec) -> bool {
+    x.promises.has_unmodelled_block || !x.w.precision.expand && x.w.blocks.may_allocate
+}
+
 /// The locations of `memory(...)` that forbid the access, each with what it allows and whether the pointer is in it.
 fn location_rules(
     x: &mut Exec,
@@ -92,7 +97,7 @@ fn location_rules(
     write: bool,
 ) -> Vec<(Rule, Access, Bounds)> {
     let memory = allowed(x.frames[depth].function.attrs.0.iter());
-    if permits(memory.argmem, write) && permits(memory.other, write) {
+    if [memory.argmem, memory.errno, memory.other].into_iter().all(|access| permits(access, write)) {
         return Vec::new();
     }
     let mut outside = is_outside(x, depth, pointer, write);
@@ -101,20 +106,25 @@ fn location_rules(
         outside = x.w.and_not(outside, is_constant);
     }
     // The function may use a block that it has allocated, which is told from the caller's only if the allocator is modelled.
-    let may_be_own =
-        origin.unknown && (x.promises.has_unmodelled_block || !x.w.precision.expand && x.w.blocks.may_allocate);
+    let may_be_own = origin.unknown && may_own_unknown_blocks(x);
     let outside = if may_be_own { Bounds::at_most(outside) } else { Bounds::exactly(outside) };
     let by_argument = match memory.argmem == memory.other {
-        true if !permits(memory.errno, write) => Bounds::ALWAYS,
+        true if !permits(memory.errno, write) && !permits(memory.other, write) => Bounds::ALWAYS,
         _ => based_on_any(x, (depth, origin), pointer),
     };
     let mut otherwise = Bounds { sure: x.w.t.not(by_argument.may), may: x.w.t.not(by_argument.sure) };
-    if permits(memory.errno, write) {
+    let mut of_the_rest = memory.other;
+    if permits(memory.errno, write) != permits(memory.other, write) {
         let errno = call::errno_block(x.w);
-        let elsewhere = x.w.t.ne(pointer.block, errno);
-        otherwise = rule::both(x.w, otherwise, Bounds::exactly(elsewhere));
+        let (is_errno, elsewhere) = (x.w.t.eq(pointer.block, errno), x.w.t.ne(pointer.block, errno));
+        let forbidden;
+        (of_the_rest, forbidden) = match permits(memory.errno, write) {
+            true => (memory.other, Bounds::exactly(elsewhere)),
+            false => (memory.errno, Bounds::at_most(is_errno)),
+        };
+        otherwise = rule::both(x.w, otherwise, forbidden);
     }
-    let locations = [(true, memory.argmem, by_argument), (false, memory.other, otherwise)];
+    let locations = [(true, memory.argmem, by_argument), (false, of_the_rest, otherwise)];
     let forbidding = locations.into_iter().filter(|(_, access, _)| !permits(*access, write));
     forbidding
         .map(|(arguments, access, is_in)| {

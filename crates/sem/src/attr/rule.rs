@@ -70,6 +70,11 @@ pub enum Rule {
     ChangedGlobal(Name),
     ChangedHead,
     WrongConvention(Name),
+    OffsetFromNull,
+    /// The size and the alignment that `operator new` is asked for.
+    Requested,
+    /// That an `extern_weak` function is not null.
+    Linked(Name),
     /// The target has more stores than the source, and `llvm.invariant.start` forbids some.
     InvariantRegion,
     Speculatable(Name),
@@ -112,6 +117,9 @@ impl fmt::Display for Rule {
             Rule::ChangedHead => f.write_str("a change to how the function is called or compiled"),
             Rule::InvariantRegion => f.write_str("`llvm.invariant.start`"),
             Rule::WrongConvention(_) => f.write_str("a call with the wrong calling convention"),
+            Rule::Linked(callee) => write!(f, "a call to the `extern_weak` {}", global_name(callee)),
+            Rule::OffsetFromNull => f.write_str("an offset from null, without `null_pointer_is_valid`"),
+            Rule::Requested => f.write_str("a change to what `operator new` is asked for"),
             Rule::Speculatable(callee) => write!(f, "`speculatable` on {}", global_name(callee)),
             Rule::TailCall(callee) => write!(f, "`tail` on a call to {}", global_name(callee)),
             Rule::FreshResult(_) => f.write_str("`noalias` on the result"),

@@ -6,10 +6,11 @@ use super::rule::{perhaps_undefined_during_call, perhaps_undefined_if, plain_bit
 use super::{Rule, abi, frame, initializes, metadata, provenance};
 use crate::call::Site;
 use crate::exec::Exec;
+use crate::library;
 use crate::memory::{self, ObjectKind};
 use crate::value::Val;
 use llrefine_ir::analysis::Origin;
-use llrefine_ir::{Attr, Attribute, Attrs, Class, Function, Intrinsic, StringAttribute, Tail, Type};
+use llrefine_ir::{Attr, Attribute, Attrs, Class, Function, Intrinsic, Linkage, StringAttribute, Tail, Type};
 use llrefine_term::Term;
 
 /// How the semantics treats the function that a call reaches.
@@ -118,7 +119,8 @@ pub(crate) fn describes_callee(attr: &Attr) -> bool {
 /// Whether the model of an intrinsic or a library function leaves an attribute of its call unread.
 fn is_unchecked_by_a_model(x: &Exec, site: Site, attr: &Attr, position: Option<usize>) -> bool {
     use Attribute::{AllocAlign, AllocKind, AllocSize, Initializes, Memory, NoAlias, NoSync, Writable};
-    let is_an_allocator = site.implied.is_some_and(|implied| implied.result.has(Attribute::NoAlias));
+    let is_an_allocator = site.implied.is_some_and(|implied| implied.result.has(Attribute::NoAlias))
+        || library::standard_allocator(site).is_some();
     match attr.kind() {
         Some(Initializes | Writable | AllocAlign | AllocKind | AllocSize) => true,
         Some(Memory) => is_an_allocator,
@@ -152,18 +154,62 @@ pub(crate) fn keep_call_site_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, 
                 (Some(Attribute::Writable), Some(bytes)) => Attr::Int(Attribute::Writable, bytes),
                 _ => attr.clone(),
             };
-            let (rule, operands) = (Rule::AtCall(promise, site.name().into(), position), plain_bits(x.w, args));
+            let (rule, mut operands) = (Rule::AtCall(promise, site.name().into(), position), plain_bits(x.w, args));
+            // The store that `writable` stands for is the callee's, which `tail` keeps off the stack.
+            operands
+                .extend((attr.kind() == Some(Attribute::Writable)).then(|| x.w.t.bool(site.call.tail == Tail::Tail)));
             match callee {
                 Callee::Followed => perhaps_undefined_during_call(x, rule, args),
                 _ => perhaps_undefined_if(x, Term::TRUE, rule, &operands),
             }
         }
     }
+    if !x.w.is_source() && site.intrinsic.is_none() && callee != Callee::Followed {
+        keep_new_promises_of_library(x, site, callee);
+    }
     match callee {
         Callee::Unknown => keep_unknown_callees_promises(x, site),
-        Callee::Modelled => {}
+        Callee::Modelled => keep_convention(x, site),
         Callee::Followed => keep_followed_calls_promises(x, site, args),
     }
+}
+
+/// What the target alone declares of a library function, where the name does not imply it and the model does not read it.
+fn keep_new_promises_of_library<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, callee: Callee) {
+    use Attribute::{DeadOnReturn, ReadNone, ReadOnly, Speculatable, WriteOnly};
+    let recipe = library::standard_allocator(site);
+    let Some(declared) = site.callee.filter(|_| site.implied.is_some() || recipe.is_some()) else { return };
+    let old = x.source.module.function(&declared.name).map(|old| (&old.attrs, &old.param_attrs));
+    let known = old.into_iter().chain(site.implied.map(|implied| (&implied.attrs, &implied.params)));
+    let known: Vec<_> = known.flat_map(|(attrs, parameters)| positioned(attrs, parameters)).collect();
+    for (position, attr) in positioned(&declared.attrs, &declared.param_attrs).filter(|it| !known.contains(it)) {
+        let is_unchecked = match &recipe {
+            Some(recipe) if library::describes_allocator(attr) => !recipe.agrees_with(attr, position),
+            _ if callee != Callee::Modelled => false,
+            _ => {
+                matches!(attr.kind(), Some(DeadOnReturn | ReadNone | ReadOnly | Speculatable | WriteOnly))
+                    || is_unchecked_by_a_model(x, site, attr, position)
+            }
+        };
+        perhaps_undefined_if(
+            x,
+            x.w.t.bool(is_unchecked),
+            Rule::AtCall(attr.clone(), site.name().into(), position),
+            &[],
+        );
+    }
+}
+
+/// A model has no event that shows how the callee is called, or that it is there at all.
+fn keep_convention<'a>(x: &mut Exec<'a, '_>, site: Site<'a>) {
+    let declared = x.source.module.function(site.name()).or(site.callee);
+    let is_called_otherwise = |callee: &Function| {
+        callee.convention != site.call.convention || site.intrinsic.is_none() && callee.signature != site.call.signature
+    };
+    let differs = declared.is_some_and(is_called_otherwise);
+    perhaps_undefined_if(x, x.w.t.bool(differs), Rule::WrongConvention(site.name().into()), &[]);
+    let may_be_null = site.callee.is_some_and(|callee| callee.linkage == Linkage::ExternWeak);
+    perhaps_undefined_if(x, x.w.t.bool(may_be_null), Rule::Linked(site.name().into()), &[]);
 }
 
 /// What is promised of an unknown callee beyond its behaviour's flags. That matters only where the sides differ in it.

@@ -172,8 +172,8 @@ impl<'a> Effects<'a> {
         // into a pointer at any time, so it counts as kept.
         let returns_numbers =
             crate::lane_types(&site.inst.ty).iter().any(|ty| !matches!(ty, llrefine_ir::Type::Ptr(_)));
-        let has_a_place = writes || returns_numbers;
-        let is_silent = !writes && !returns_numbers && site.has(Attribute::NoUnwind) && site.has(Attribute::WillReturn);
+        let has_a_place = writes || !forbidden.contains(Behaviour::WRITES_STATE) || returns_numbers;
+        let is_silent = !has_a_place && site.has(Attribute::NoUnwind) && site.has(Attribute::WillReturn);
         for pointer in &mut passed {
             pointer.forbidden |= unless(memory.argmem.read, Treatment::READS)
                 | unless(memory.argmem.write, Treatment::WRITES)

@@ -212,8 +212,14 @@ fn take_frees<'a>(
     handle: Term,
     writable: Vec<(ObjectId, Term)>,
 ) {
-    let frees = happens(x.w, handle, effects, Behaviour::FREES);
+    let mut frees = happens(x.w, handle, effects, Behaviour::FREES);
     let frees_locals = happens(x.w, handle, effects, Behaviour::FREES | Behaviour::FREES_LOCALS);
+    if crate::attr::may_own_unknown_blocks(x) && x.callers().any(|function| function.attrs.has(Attribute::NoFree)) {
+        // What an earlier callee allocated is not told from the caller's blocks, and `nofree` lets it be freed.
+        let only_own = x.w.and_not(frees_locals, frees);
+        x.w.approximate_if(only_own, "it is not known whether an earlier callee has allocated a block");
+        frees = frees_locals;
+    }
     let synchronises = match effects.may(Behaviour::WRITES) {
         true => happens(x.w, handle, effects, Behaviour::SYNCHRONISES),
         false => Term::FALSE,

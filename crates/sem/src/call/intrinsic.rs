@@ -107,7 +107,7 @@ fn intrinsic<'a>(
             result.push(x.w.number(id));
         }
         (StackSave, []) => result.push(memory::save_stack(x, inst)),
-        (StackRestore, [1]) => return Ok(memory::restore_stack(x, &inst.operands[0], args[0][0]).then_some(result)),
+        (StackRestore, [1]) => return Ok(memory::restore_stack(x, &inst.operands[0], args[0][0])?.then_some(result)),
         (NoAliasScopeDecl, _) => x.declare_scopes(crate::Declarer::Intrinsic(inst)),
         (Constrained, _) => return x.constrained(site, args),
         _ => {

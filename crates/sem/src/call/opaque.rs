@@ -20,7 +20,7 @@ use crate::memory::Reach;
 use crate::value;
 use crate::value::Val;
 use crate::world::Role;
-use llrefine_ir::{Attribute, Call, Type, Value};
+use llrefine_ir::{Attribute, Attrs, Call, Type, Value};
 use llrefine_term::Term;
 
 pub(super) fn unknown_call<'a>(
@@ -59,8 +59,12 @@ pub(super) fn unknown_call<'a>(
         }
         lanes.extend(arg);
     }
-    for operand in site.bundles().flat_map(|bundle| &bundle.operands) {
+    for (at, operand) in (args.len()..).zip(site.bundles().flat_map(|bundle| &bundle.operands)) {
         let value = x.operand(operand)?;
+        // LLVM counts what a bundle points to as argument memory.
+        if matches!(operand.ty, Type::Ptr(_)) {
+            passed.push(Passed::new(at, operand, value[0], &Attrs::default()));
+        }
         value.iter().for_each(|lane| memory::escape(x, *lane, Term::TRUE));
         attr::note_capture(x, operand, &value, attr::Route::Call, Capture::all(), Bounds::at_most(Term::TRUE));
         lanes.extend(value);
@@ -120,10 +124,12 @@ pub(super) fn unknown_call<'a>(
     let handle = if quiet { quiet_handle(x, event, effects.may(Behaviour::READS_STATE)) } else { x.emit(guide, event) };
     if quiet && !effects.writes_arguments() && is_speculatable(x, site) {
         effects::take_captures(x, &effects, handle);
-        promises::check_promises_of_callers(x, &effects, handle);
+        promises::check_promises_of_callers(x, site, &effects, handle);
     } else {
         plausible::approximate_impossible_callee(x, site, &effects, handle);
         effects::take_effect(x, site, &effects, handle);
+        x.promises.has_unmodelled_block |= effects.may(Behaviour::WRITES | Behaviour::WRITES_INACCESSIBLE)
+            && !site.result_attrs().has(Attribute::NoAlias);
         come_back(x, guide, site, handle, quiet)?;
     }
     let returnable = effects::returnable(x, &effects, handle);
@@ -174,11 +180,9 @@ fn is_speculatable<'a>(x: &mut Exec<'a, '_>, site: Site<'a>) -> bool {
     {
         return false;
     }
-    let vouched = x
-        .source
-        .module
-        .function(&callee.name)
-        .map_or(llrefine_ir::Intrinsic::reserves(site.name()), |old| old.attrs == callee.attrs);
+    let vouched = x.source.module.function(&callee.name).map_or(llrefine_ir::Intrinsic::reserves(site.name()), |old| {
+        (&old.attrs, &old.param_attrs, &old.ret_attrs) == (&callee.attrs, &callee.param_attrs, &callee.ret_attrs)
+    });
     attr::perhaps_undefined_if(x, x.w.t.bool(!vouched), Rule::Speculatable(callee.name.clone()), &[]);
     vouched
 }

@@ -2,6 +2,7 @@
 
 use super::Site;
 use crate::Unknown;
+use crate::attr;
 use crate::exec::{Exec, Res};
 use crate::memory;
 use crate::pure::Operation;
@@ -108,9 +109,8 @@ fn is_mask(ty: &Type, lanes: usize) -> bool {
 /// A length that is greater than the vector's is undefined, and so is one that may be.
 fn explicit_length(x: &mut Exec, length: Lane, lanes: usize) -> Lane {
     const WHY: &str = "an explicit vector length is greater than the vector's";
-    let lanes = x.w.t.int(32, lanes as u64);
+    let (length, lanes) = (attr::defined(x, length, WHY), x.w.t.int(32, lanes as u64));
     let too_long = x.w.t.ult(lanes, length.bits);
-    x.undefined_if(length.poison, WHY);
     x.undefined_if(too_long, WHY);
     length
 }
@@ -214,9 +214,12 @@ fn lanewise(
     };
     let mut args = args[..arity].to_vec();
     if matches!(op, Op::Binary(BinaryOp::UDiv | BinaryOp::SDiv | BinaryOp::URem | BinaryOp::SRem, _)) {
-        let one = x.w.t.int(x.w.t.width(args[1][0].bits), 1);
-        let one = x.w.number(one);
-        args[1] = enabled.iter().zip(&args[1]).map(|(is_on, divisor)| x.select(*is_on, *divisor, one)).collect();
+        // A lane that is not enabled divides zero by one, which is defined even at `i1`.
+        for (arg, harmless) in args.iter_mut().zip([0, 1]) {
+            let harmless = x.w.t.int(x.w.t.width(arg[0].bits), harmless);
+            let harmless = x.w.number(harmless);
+            *arg = enabled.iter().zip(&*arg).map(|(is_on, lane)| x.select(*is_on, *lane, harmless)).collect();
+        }
     }
     (0..enabled.len()).map(|at| x.arithmetic(&op, ty.scalar(), operands, &args, at)).collect::<Res<_>>().map(Some)
 }

@@ -34,10 +34,13 @@ pub(super) fn check_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: 
     if stays_outside || !x.frames[0].function.attrs.has(Attribute::NoRecurse) {
         ruled_out -= Behaviour::REENTERS_CALLER;
     }
-    if ruled_out.contains(Behaviour::WRITES) && effects.may(Behaviour::WRITES) {
-        ruled_out -= Behaviour::WRITES;
-        keep_writes_to_arguments(x, handle);
+    for access in [Behaviour::READS, Behaviour::WRITES] {
+        if ruled_out.contains(access) && effects.may(access) {
+            ruled_out -= access;
+            keep_to_arguments(x, handle, access);
+        }
     }
+    keep_promises_of_copies(x, site, handle);
     keep_promises_of_followed_callees(x, effects, handle, stays_outside);
 
     ruled_out |= effects.forbidden;
@@ -51,7 +54,9 @@ pub(super) fn check_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: 
     if matches!(site.call.tail, Tail::Tail | Tail::MustTail) {
         keep_off_the_stack(x, effects, handle);
     }
-    for passed in &effects.passed {
+    // What the callee initialises through one argument, it may first have read through another.
+    let (plain, initialised): (Vec<_>, Vec<_>) = effects.passed.iter().partition(|it| it.initialised.is_empty());
+    for passed in plain.into_iter().chain(initialised) {
         let this = effects::treats(x.w, handle, passed, passed.forbidden);
         broken = x.w.t.or(broken, this);
         keep_promises_of_caller(x, passed, handle);
@@ -112,18 +117,36 @@ fn keep_off_blocks_of_earlier_callees(x: &mut Exec, handle: Term) {
     }
 }
 
-/// A running function writes only its argument memory. A callee may still write that, through copies of the parameters that
-/// it finds. The target may always be taken to have left some, since a proof covers the callees that write elsewhere too.
-fn keep_writes_to_arguments(x: &mut Exec, handle: Term) {
+/// A running function reads, or writes, only its argument memory. A callee may still do so, through copies of the parameters
+/// that it finds. The target may always be taken to have left some, since a proof covers the callees that go elsewhere too.
+fn keep_to_arguments(x: &mut Exec, handle: Term, access: Behaviour) {
+    let write = access == Behaviour::WRITES;
     let has_copies = |depth: usize| {
-        attr::origins_in(x, depth).leaked != 0 && attr::allowed(x.frames[depth].function.attrs.0.iter()).argmem.write
+        let argmem = attr::allowed(x.frames[depth].function.attrs.0.iter()).argmem;
+        attr::origins_in(x, depth).leaked != 0 && (argmem.write || argmem.read && !write)
     };
     let may_find_copies = !x.w.is_source() || (0..x.frames.len()).any(has_copies);
-    let writes = effects::behaves(x.w, handle, Behaviour::WRITES);
-    let only_copies = if may_find_copies { x.w.input(Unknown::WritesOnlyCopies, &[handle], 1, 0) } else { Term::FALSE };
-    let (elsewhere, guessed) = (x.w.and_not(writes, only_copies), x.w.t.and(writes, only_copies));
+    let does = effects::behaves(x.w, handle, access);
+    let which = if write { Unknown::WritesOnlyCopies } else { Unknown::ReadsOnlyCopies };
+    let only_copies = if may_find_copies { x.w.input(which, &[handle], 1, 0) } else { Term::FALSE };
+    let (elsewhere, guessed) = (x.w.and_not(does, only_copies), x.w.t.and(does, only_copies));
     x.undefined_if(elsewhere, RULED_OUT);
     x.w.approximate_if(guessed, "it is not known whether a callee can find a copy of a parameter");
+}
+
+/// LangRef "byval": the copy belongs to the caller, so the attributes of the call restrict what the callee does with it.
+fn keep_promises_of_copies<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, handle: Term) {
+    let argmem = attr::allowed(site.attrs()).argmem;
+    for at in (0..site.inst.operands.len()).filter(|at| site.inst.operands[*at].ty == Type::Ptr(0)) {
+        let attrs = site.argument_attrs(at);
+        if attrs.has(Attribute::ByVal) {
+            let (access, mut forbidden) = (through_parameter(&attrs), Treatment::empty());
+            forbidden.set(Treatment::READS, !(access.read && argmem.read) || attrs.has(Attribute::Initializes));
+            forbidden.set(Treatment::WRITES, !(access.write && argmem.write));
+            let broken = effects::has_flags(x.w, handle, at + 1, forbidden.bits());
+            x.undefined_if(broken, RULED_OUT);
+        }
+    }
 }
 
 /// The flags of a behaviour are in terms of the outermost function: its locals, its parameters, and entering it again. So what
@@ -154,12 +177,17 @@ fn keep_promises_of_followed_callees(x: &mut Exec, effects: &Effects, handle: Te
 
 /// A `speculatable` callee keeps the promises of its declaration wherever it is called. Those of the running functions
 /// may ask for more.
-pub(super) fn check_promises_of_callers(x: &mut Exec, effects: &Effects, handle: Term) {
+pub(super) fn check_promises_of_callers<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: &Effects<'a>, handle: Term) {
     let ruled_out = keep_reads_to_own_writes(x, effects, handle);
     let broken =
         effects::behaves(x.w, handle, ruled_out & (Behaviour::ACCESSES | Behaviour::READS_STATE) & !effects.forbidden);
     x.undefined_if(broken, RULED_OUT);
     effects.passed.iter().for_each(|passed| keep_promises_of_caller(x, passed, handle));
+    if matches!(site.call.tail, Tail::Tail | Tail::MustTail) {
+        keep_off_the_stack(x, effects, handle);
+    }
+    keep_leaked_promises(x, effects, handle);
+    record_footprint(x, site, effects, handle, [x.state.memory.shared; 2]);
 }
 
 /// LangRef "call": a `tail` call does not access the allocas or the `byval` arguments of its caller.
@@ -215,7 +243,10 @@ fn keep_promises_of_caller(x: &mut Exec, passed: &Passed, handle: Term) {
         for (low, high) in &passed.initialised {
             let start = memory::offset_pointer(x.w, pointer, *low as u64);
             let length = x.w.t.int(x.w.address_bits, high.wrapping_sub(*low) as u64);
-            attr::note_initialisation(x, (operand, start), Some(length), (true, Manner::PLAIN), Bounds::ALWAYS);
+            // LangRef "initializes": if the callee unwinds, the write may not happen.
+            let unwinds = x.w.input(Unknown::Unwinds, &[handle], 1, 0);
+            let returns = Bounds::exactly(x.w.t.not(unwinds));
+            attr::note_initialisation(x, (operand, start), Some(length), (true, Manner::PLAIN), returns);
         }
         let keeps = Treatment::keeps(Capture::PROVENANCE);
         for (treatment, write) in [(Treatment::READS | keeps, false), (Treatment::WRITES | keeps, true)] {
@@ -297,11 +328,12 @@ pub(super) fn record_footprint<'a>(
     let address = x.w.input(Unknown::AccessedAddress, &[handle], x.w.address_bits, 0);
     let (address, block) = (x.w.number(address), x.w.input(Unknown::AccessedBlock, &[handle], BLOCK_BITS, 0));
     let (pointer, length) = (Lane { block, ..x.w.null_based(address) }, x.w.t.int(x.w.address_bits, 1));
-    for (behaviour, treatment, write) in
-        [(Behaviour::READS, Treatment::READS, false), (Behaviour::WRITES, Treatment::WRITES, true)]
-    {
+    for (behaviour, of_state, treatment, write) in [
+        (Behaviour::READS, Behaviour::READS_STATE, Treatment::READS, false),
+        (Behaviour::WRITES, Behaviour::WRITES_STATE, Treatment::WRITES, true),
+    ] {
         let given: Vec<Lane> = effects.passed.iter().filter(|it| it.may(treatment)).map(|it| it.pointer).collect();
-        if given.is_empty() && !effects.may(behaviour) {
+        if given.is_empty() && !effects.may(behaviour | of_state) {
             continue;
         }
         let key = x.w.t.bool(write);

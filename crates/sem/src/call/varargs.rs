@@ -47,32 +47,38 @@ pub(super) fn va_start<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, list: Lane) {
 }
 
 pub(super) fn va_copy<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, to: Lane, from: Lane) -> Res<()> {
-    cursor(x, site.inst, &site.inst.operands[1], from)?;
+    words(x, site.inst, &site.inst.operands[1], from)?;
     let length = va_list_length(x);
     memory::transfer(x, site, [(0, to), (1, from)], length, true)
 }
 
 pub(super) fn va_end<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, list: Lane) -> Res<()> {
-    cursor(x, site.inst, &site.inst.operands[0], list)?;
+    words(x, site.inst, &site.inst.operands[0], list)?;
     let (length, poison) = (va_list_length(x), x.w.poison(8));
     memory::fill(x, site, list, poison, length);
     Ok(())
 }
 
-/// The first word of a list, which is about to change.
-fn cursor<'a>(x: &mut Exec<'a, '_>, inst: &'a Inst, operand: &'a Operand, list: Lane) -> Res<Lane> {
-    let length = x.w.t.int(x.w.address_bits, u64::from(x.w.address_bits / 8));
+/// The words of a list, which is about to change. The first is the cursor, and the others must go with it.
+fn words<'a>(x: &mut Exec<'a, '_>, inst: &'a Inst, operand: &'a Operand, list: Lane) -> Res<Vec<Lane>> {
+    let (length, size) = (va_list_length(x), x.w.address_bits / 8);
     memory::check_access(x, Reach { inst, operand, pointer: list, length, align: 1 }, false, Term::TRUE);
-    let word = memory::read_bytes(x, list, x.w.address_bits / 8, 1, true)?;
-    Ok(attr::defined(x, word, NOT_STARTED))
+    let mut words = Vec::new();
+    for at in 0..va_list_words(x) {
+        let place = memory::offset_pointer(x.w, list, at * u64::from(size));
+        let word = memory::read_bytes(x, place, size, 1, true)?;
+        words.push(attr::defined(x, word, NOT_STARTED));
+    }
+    Ok(words)
 }
 
 /// LangRef "va_arg": undefined unless the caller passed another argument, of this type.
 pub(crate) fn va_arg<'a>(x: &mut Exec<'a, '_>, inst: &'a Inst) -> Res<Val> {
     let (operand, key) = (&inst.operands[0], x.w.intern(&inst.ty.to_string()));
     let list = x.operand(operand)?[0];
-    let (cursor, key) = (self::cursor(x, inst, operand, list)?, x.w.t.int(HANDLE_BITS, u64::from(key)));
-    let passed = x.w.input(Unknown::Passed, &[cursor.bits, key], 1, 1);
+    let (words, key) = (self::words(x, inst, operand, list)?, x.w.t.int(HANDLE_BITS, u64::from(key)));
+    let (cursor, state) = (words[0], words.iter().map(|word| word.bits).collect::<Vec<_>>());
+    let passed = x.w.input(Unknown::Passed, &[&state[..], &[key]].concat(), 1, 1);
     let missing = x.w.t.not(passed);
     x.undefined_if(missing, "`va_arg` of an argument that was not passed");
     let length = va_list_length(x);
@@ -80,6 +86,6 @@ pub(crate) fn va_arg<'a>(x: &mut Exec<'a, '_>, inst: &'a Inst) -> Res<Val> {
     let next = memory::offset_pointer(x.w, cursor, 1);
     memory::write_value(x, list, &Type::Ptr(0), &[next], 1, Term::TRUE);
     let usual = x.w.t.as_u64(cursor.bits).map_or(0, |position| !position % (1 << HANDLE_BITS));
-    let handle = x.w.input(Unknown::VariableArgument, &[cursor.bits], HANDLE_BITS, usual);
+    let handle = x.w.input(Unknown::VariableArgument, &state, HANDLE_BITS, usual);
     Ok(x.answer(handle, &inst.ty))
 }

@@ -221,6 +221,7 @@ impl<'a> Exec<'a, '_> {
     pub fn any_iteration<T>(&mut self, instance: u32, run: impl FnOnce(&mut Self) -> T) -> T {
         let (head, outer) = (self.run.declarations.len(), std::mem::replace(&mut self.inside, instance));
         self.run.declarations.push(Declaration::Head { end: head });
+        crate::attr::forget_unwritten(self);
         let result = run(self);
         self.run.declarations[head] = Declaration::Head { end: self.run.declarations.len() };
         self.inside = outer;

@@ -186,7 +186,11 @@ impl<'a> Exec<'a, '_> {
         at: usize,
     ) -> Res<Lane> {
         let mut lanes: SmallVec<[Lane; 2]> = args.iter().map(|arg| arg[at]).collect();
-        value::separate(self.w, &mut lanes);
+        if matches!(op, Op::Binary(BinaryOp::Add | BinaryOp::Xor, _)) {
+            value::separate_associative(self.w, &mut lanes);
+        } else {
+            value::separate(self.w, &mut lanes);
+        }
         let mut operand_ty = operands[0].ty.scalar().clone();
         if let Type::Ptr(space) = operand_ty {
             // LangRef "icmp": only the address is compared, which is as wide as an index.

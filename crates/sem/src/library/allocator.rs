@@ -25,6 +25,33 @@ pub struct Recipe<'a> {
     pub duplicates: bool,
 }
 
+impl Recipe<'_> {
+    /// Whether an attribute that [`describes_allocator`] is true of a function that works so.
+    pub fn agrees_with(&self, attr: &Attr, position: Option<usize>) -> bool {
+        let is_fresh = self.allocates && self.old.is_none();
+        match attr {
+            Attr::AllocKind(kind) => {
+                let words = [
+                    (AllocKind::ALLOC, is_fresh),
+                    (AllocKind::REALLOC, self.allocates && !is_fresh),
+                    (AllocKind::FREE, !self.allocates),
+                    (AllocKind::ZEROED, self.zeroed),
+                    (AllocKind::UNINITIALIZED, self.allocates && !self.zeroed && !self.duplicates),
+                ];
+                words.into_iter().all(|(word, holds)| holds || !kind.contains(word))
+            }
+            Attr::AllocSize(size, count) => [*size].iter().chain(count).map(|at| *at as usize).eq(self.size.clone()),
+            _ if attr.kind() == Some(Attribute::AllocAlign) => position == self.align,
+            _ => position == self.old,
+        }
+    }
+}
+
+pub fn describes_allocator(attr: &Attr) -> bool {
+    use Attribute::{AllocAlign, AllocKind, AllocPtr, AllocSize};
+    matches!(attr.kind(), Some(AllocAlign | AllocKind | AllocPtr | AllocSize))
+}
+
 pub fn standard<'a>(site: Site<'a>) -> Option<Recipe<'a>> {
     let (name, params) = (site.name(), &site.call.signature.params);
     let malloc = Recipe { family: "malloc", allocates: true, ..Recipe::default() };

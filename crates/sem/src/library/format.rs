@@ -3,7 +3,7 @@
 use super::scan;
 use super::table::unversioned;
 use crate::Unknown;
-use crate::attr;
+use crate::attr::{self, Rule};
 use crate::call;
 use crate::call::Site;
 use crate::call::{Effects, Passed};
@@ -13,7 +13,7 @@ use crate::memory;
 use crate::memory::Contents;
 use crate::value;
 use crate::value::{Lane, scalar_width};
-use llrefine_ir::{Attr, Type};
+use llrefine_ir::{Attr, Attribute, Type};
 use llrefine_term::Term;
 
 #[derive(Clone, Copy)]
@@ -62,7 +62,13 @@ pub(super) fn printing_function<'a>(
     };
     match text {
         // A call that prints nothing may stand for any number of calls.
-        Some(text) if text.is_empty() && name != "fputs" => Ok(Some(zero_result(x, site))),
+        Some(text) if text.is_empty() && name != "fputs" => {
+            if let Some(at) = stream {
+                let rule = Rule::AtCall(Attr::Flag(Attribute::NonNull), plain_name(site.name()).into(), Some(at));
+                attr::perhaps_undefined_if(x, Term::TRUE, rule, &[args[at].bits]);
+            }
+            Ok(Some(zero_result(x, site)))
+        }
         Some(text) if text.is_empty() || super::usage(x).gained().any(prints) => {
             print(x, guide, site, args, &text, stream).map(Some)
         }
@@ -190,6 +196,7 @@ fn print_to_memory<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, args: &[Lane], limi
                 let (to, own) =
                     (super::advanced(x.w, args[0], length), scan::string_length(x, site, (at, args[at]), None)?);
                 let with_end = x.w.plus(own, 1);
+                super::write::keep_apart(x, (to, with_end), (args[at], with_end));
                 memory::transfer(x, site, [(0, to), (at, args[at])], with_end, false)?;
                 length = x.w.t.add(length, own);
             }

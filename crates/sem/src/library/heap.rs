@@ -3,7 +3,7 @@
 //! Whether an allocation fails, and where it lies, is decided for the target. The source's counterpart fares alike, and
 //! one that has none succeeds.
 
-use super::allocator::{Recipe, described, size_arguments, standard};
+use super::allocator::{Recipe, described, describes_allocator, size_arguments, standard};
 use super::scan;
 use crate::Unknown;
 use crate::attr;
@@ -17,7 +17,7 @@ use crate::memory::{ObjectId, ObjectKey, ObjectKind, Release, STATIC_BLOCKS};
 use crate::value;
 use crate::value::{Lane, Val};
 use crate::world::{Role, World};
-use llrefine_ir::{Access, Attribute, Function, Name, StringAttribute, Type};
+use llrefine_ir::{Access, Attr, Attribute, Function, Name, StringAttribute, Type};
 use llrefine_term::{Arith, Term};
 
 /// What every allocator aligns to, at least.
@@ -34,6 +34,8 @@ pub struct Allocation {
     refused: Option<Term>,
     /// Whether it is in a loop or in a callee, so that its instruction may run again.
     may_repeat: bool,
+    /// It comes from `operator new`, so its size and its alignment may be named again when it is freed.
+    is_exact: bool,
 }
 
 /// The target's allocation that the source's is: that of the same name, or else the likeliest that is left.
@@ -81,6 +83,15 @@ fn can_allocate(x: &Exec) -> bool {
     x.w.precision.expand || x.frames.iter().all(|frame| frame.nest.loops_of(frame.block).next().is_none())
 }
 
+/// Whether the source's declaration says all that this one does of how the callee allocates.
+fn is_described_by_the_source(x: &Exec, site: Site) -> bool {
+    let Some((old, new)) = x.source.module.function(site.name()).zip(site.callee) else { return false };
+    let family = |function: &Function| function.attrs.text(StringAttribute::AllocFamily).map(str::to_owned);
+    let is_old = |promise| attr::positioned(&old.attrs, &old.param_attrs).any(|own| own == promise);
+    let mut promises = attr::positioned(&new.attrs, &new.param_attrs).filter(|(_, attr)| describes_allocator(attr));
+    promises.all(is_old) && family(old) == family(new)
+}
+
 /// LangRef "alloc-variant-zeroed": whether an allocator of the source names the callee as its form that gives zeros.
 fn is_zeroing_variant(x: &Exec, site: Site) -> bool {
     let names_it =
@@ -96,7 +107,7 @@ pub(super) fn heap_function<'a>(
     builtin: bool,
 ) -> Res<Option<Val>> {
     // The target cannot vouch for an allocator of its own.
-    let is_vouched = x.w.is_source() || x.source.module.function(site.name()).is_some() || is_zeroing_variant(x, site);
+    let is_vouched = x.w.is_source() || is_described_by_the_source(x, site) || is_zeroing_variant(x, site);
     let removed = || described(site).filter(|_| is_vouched && super::usage(x).count_differs(site.name()));
     let Some(recipe) = standard(site).filter(|_| builtin).or_else(removed) else { return Ok(None) };
     let align = recipe.align.map_or(Some(if recipe.unaligned { 1 } else { ALIGN }), |at| {
@@ -108,6 +119,9 @@ pub(super) fn heap_function<'a>(
     let restricted = x.callers().any(|function| is_restricted(allowed(function.attrs.0.iter()).inaccessible));
     attr::perhaps_undefined_if(x, x.w.t.bool(restricted), Rule::HeapUse, &[]);
     let family = x.w.intern(recipe.family);
+    if let Some(at) = recipe.align {
+        attr::defined(x, args[at], "an allocation with a poison or undef alignment");
+    }
     if recipe.allocates {
         return Ok(Some(Val::from_elem(allocate(x, guide, site, args, &recipe, align)?, 1)));
     }
@@ -121,7 +135,14 @@ pub(super) fn heap_function<'a>(
         let role = x.w.t.int(8, if is_alignment { 0 } else { position as u64 });
         let number = attr::defined(x, *number, "a poison or undef length").bits;
         let (width, usual) = (x.w.t.width(number), x.w.t.as_u64(number).unwrap_or(0));
-        let right = x.w.input(Unknown::FreedWith, &[args[at].block, role], width, usual);
+        let of_others = x.w.input(Unknown::FreedWith, &[args[at].block, role], width, usual);
+        let right = memory::for_block(x.w, args[at], |w, object| {
+            match memory::side(w).allocations.iter().find(|it| Some(it.id) == object && it.is_exact).copied() {
+                Some(own) if is_alignment => w.t.int(width, memory::object(w, own.id).align),
+                Some(own) => w.t.resize(own.size, width, false),
+                None => of_others,
+            }
+        });
         let wrong = x.w.t.ne(number, right);
         let wrong = x.w.t.and(freed, wrong);
         x.undefined_if(wrong, "a block is freed with the wrong size or alignment");
@@ -247,7 +268,14 @@ fn new_block<'a>(
     let name = memory::object_name(x, site.inst, Term::FALSE);
     let key = memory::next_key(x.w, &format!("heap {name}").into());
     let may_repeat = x.frames.len() > 1 || x.frame().is_in_a_loop();
-    let mut own = Allocation { may_repeat, id: 0, guard: x.state.guard, family, size, refused: outcome.err() };
+    let is_exact = outcome.is_err() && standard(site).is_some_and(|recipe| recipe.family != "malloc");
+    if is_exact {
+        // Other code may free the block by its size, so the target may ask only for what the source does.
+        let request = [size, x.w.t.int(x.w.address_bits, align)];
+        attr::perhaps_undefined_if(x, Term::TRUE, Rule::Requested, &request);
+    }
+    let mut own =
+        Allocation { may_repeat, is_exact, id: 0, guard: x.state.guard, family, size, refused: outcome.err() };
     let values = &x.frame().function.values;
     let named = |name: &Name| values.iter().any(|value| name.strip_prefix("heap ") == Some(&value.name));
     let partner = x.w.is_source().then(|| counterpart(x.w, &key, own, align, named)).flatten();
@@ -322,7 +350,11 @@ fn deallocate<'a>(
             |w: &World, id| memory::object(w, id).kind == ObjectKind::Heap && !was_allocated_before(w, id, first);
         let is_callers = memory::for_block(x.w, pointer, |w, object| w.t.bool(!object.is_some_and(|id| is_own(w, id))));
         let broken = x.w.t.and(frees, is_callers);
-        x.undefined_if(broken, "a `nofree` function frees its caller's memory");
+        if attr::local_origin(x, &site.inst.operands[at]).unknown && attr::may_own_unknown_blocks(x) {
+            attr::perhaps_undefined_if(x, broken, Rule::Own(Attr::Flag(Attribute::NoFree), None), &[pointer.bits]);
+        } else {
+            x.undefined_if(broken, "a `nofree` function frees its caller's memory");
+        }
     }
     for (here, region, place) in memory::regions(x.w, pointer) {
         let this = x.w.t.and(here, frees);

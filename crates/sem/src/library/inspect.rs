@@ -130,6 +130,9 @@ fn search_by_pattern<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, string: Lane, pat
     let is_empty = text.as_ref().is_some_and(Vec::is_empty);
     let Some(known) = scan::literal(x, pattern)?.or((is_empty && name != "strstr").then(Vec::new)) else {
         let itself = name == "strstr" && string == pattern;
+        if itself {
+            scan::string_length(x, site, (0, string), None)?;
+        }
         return Ok(itself.then_some(string));
     };
     let set: Vec<Term> = known.iter().map(|byte| x.byte(*byte).bits).collect();

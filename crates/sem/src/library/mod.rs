@@ -10,6 +10,7 @@ mod table;
 mod usage;
 mod write;
 
+pub(crate) use allocator::{describes_allocator, standard as standard_allocator};
 pub use heap::Allocation;
 pub(crate) use heap::{allocated_result, was_allocated_before};
 pub(crate) use table::Implied;
@@ -24,7 +25,7 @@ use crate::pure::Operation;
 use crate::value::{Lane, Val, scalar_width};
 use crate::world::World;
 use llrefine_ir::StringAttribute;
-use llrefine_ir::{Attr, Attribute, Call, Function, Inst, Value};
+use llrefine_ir::{Attr, Attribute, Attrs, Call, Function, Inst, Value};
 use llrefine_term::Term;
 
 pub(crate) fn usage<'x, 'a>(x: &'x Exec<'a, '_>) -> &'x Usage<'a> {
@@ -66,7 +67,7 @@ pub(crate) fn library_function<'a>(
 ) -> Res<Option<Val>> {
     let Some(callee) = site.callee.filter(|_| x.w.precision.library) else { return Ok(None) };
     let (name, builtin) = (site.name(), is_builtin(x, site.call, callee));
-    if site.has_bundles() {
+    if site.has_bundles() || (0..args.len()).any(|at| is_passed_in_memory(&site.argument_attrs(at))) {
         return Ok(None);
     }
     if let Some(mut op) = Operation::for_library(name, &site.call.signature).filter(|_| builtin) {
@@ -94,6 +95,12 @@ pub(crate) fn library_function<'a>(
         x.w.approximate_if(Term::TRUE, format!("@{name} is not modelled"));
     }
     Ok(None)
+}
+
+/// No function of the library takes an argument in this way, so the callee would not get what the model gives it.
+fn is_passed_in_memory(attrs: &Attrs) -> bool {
+    use Attribute::{ByRef, ByVal, InAlloca, Preallocated, StructRet};
+    [ByRef, ByVal, InAlloca, Preallocated, StructRet].into_iter().any(|kind| attrs.has(kind))
 }
 
 fn byte_function<'a>(
@@ -125,7 +132,8 @@ fn byte_function<'a>(
 /// A pointer that a modelled function returns is based on its first argument.
 pub(crate) fn keep_result_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>) {
     if matches!(site.inst.ty, llrefine_ir::Type::Ptr(_)) {
-        let denied = !captures(&site.argument_attrs(0)).ret.provenance || site.result_attrs().has(Attribute::NoAlias);
+        let returned = captures(&site.argument_attrs(0)).ret;
+        let denied = !returned.provenance || !returned.address || site.result_attrs().has(Attribute::NoAlias);
         attr::perhaps_undefined_if(x, x.w.t.bool(denied), Rule::LibraryResult(site.name().into()), &[]);
     }
 }

@@ -97,7 +97,7 @@ const ROWS: &[(&str, &str, Traits)] = &[
     ("times uname", "i:p", STREAMS),
     ("mktime", "i:p", STREAMS | RETURNS),
     ("getlogin_r", "i:pi", STREAMS),
-    ("ctermid", "P:p", STREAMS),
+    ("ctermid", "P:P", STREAMS),
     ("open open64", "i:ri.", WAITS),
     ("read", "i:ipi", WAITS),
     ("write", "i:iri", WAITS),

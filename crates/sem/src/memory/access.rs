@@ -279,6 +279,9 @@ pub(crate) fn store_inst<'a>(
     attr::note_stored(x, stored, &value, (place, reach.pointer), Term::TRUE);
     check_access(x, reach, true, x.w.t.bool(!value.is_empty()));
     let is_announced = atomic::announce(x, guide, reach, access, &value)?.is_some();
+    if !is_announced {
+        race::show_stored(x, reach, &value);
+    }
     if globals::kept_initializer(x, place).is_some() {
         x.w.approximate_if(
             Term::TRUE,

@@ -170,8 +170,8 @@ fn is_redundant<'a>(x: &Exec<'a, '_>, inst: &Inst, fence: &Atomic) -> bool {
     let block = &x.frame().function.blocks[x.frame().block.0 as usize].insts;
     let at = block.iter().position(|other| std::ptr::eq(other, inst)).unwrap_or(0);
     let as_fence = |inst: &'a Inst| if let Op::Fence(other) = &inst.op { Some(other) } else { None };
-    block[..at].iter().rev().map_while(as_fence).any(|other| subsumes(other, fence))
-        || block[at + 1..].iter().map_while(as_fence).any(|other| subsumes(other, fence) && other != fence)
+    block[..at].last().and_then(as_fence).is_some_and(|other| subsumes(other, fence))
+        || block.get(at + 1).and_then(as_fence).is_some_and(|other| subsumes(other, fence) && other != fence)
 }
 
 pub(crate) fn fence_inst<'a>(x: &mut Exec<'a, '_>, guide: &mut dyn Guide<'a>, inst: &Inst, fence: &Atomic) {

@@ -103,8 +103,8 @@ pub struct SideBlocks {
     pub addressed: Vec<Lane>,
     /// Objects in the order in which the environment first could see them.
     pub shown: Vec<ObjectId>,
-    /// The allocas that are in a loop.
-    pub(super) repeated: Vec<ObjectId>,
+    /// The allocas that are in a loop, each with its loop instance.
+    pub(super) repeated: Vec<(ObjectId, u32)>,
     occurrences: FxHashMap<Name, u32>,
 }
 

@@ -106,13 +106,19 @@ pub(super) fn check_argument_access<'a>(
     active: Term,
 ) {
     access::check_access(x, reach, write, active);
-    let is_lost = write && site.call.arg_attrs.get(at).is_some_and(|attrs| attrs.has(Attribute::DeadOnReturn));
+    let is_lost = write && site.argument_attrs(at).has(Attribute::DeadOnReturn);
     let rule =
         crate::attr::Rule::AtCall(llrefine_ir::Attr::Flag(Attribute::DeadOnReturn), site.name().into(), Some(at));
     attr::perhaps_undefined_if(x, if is_lost { active } else { Term::FALSE }, rule, &[reach.pointer.bits]);
     let accesses = [allowed(site.attrs()).argmem, through_parameter(&site.argument_attrs(at))];
-    let is_denied = accesses.iter().any(|access| !access.write && (write || !access.read));
-    x.undefined_if(if is_denied { active } else { Term::FALSE }, "a call does what an attribute rules out");
+    let [by_call, by_parameter] = accesses.map(|access| !access.write && (write || !access.read));
+    // LangRef "memory(...)": it is always valid to read a global constant.
+    let denied = blocks::for_block(x.w, reach.pointer, |w, object| {
+        let is_exempt = !write && object.is_some_and(|id| blocks::object(w, id).kind.is_constant());
+        w.t.bool(by_parameter || by_call && !is_exempt)
+    });
+    let denied = x.w.t.and(active, denied);
+    x.undefined_if(denied, "a call does what an attribute rules out");
     if !write && accesses.iter().any(|access| !access.read) {
         // LangRef "writeonly": what is read is then poison.
         let rule =
@@ -158,7 +164,10 @@ pub(crate) fn transfer<'a>(
     check_range(x, site, from, length, false);
     check_range(x, site, to, length, true);
     // `llvm.memcpy` is declared `noalias` and yet allows equal ranges, so only the attributes of the call count.
-    let is_exclusive = |at: usize| site.call.arg_attrs.get(at).is_some_and(|attrs| attrs.has(Attribute::NoAlias));
+    let is_exclusive = |at: usize| match may_overlap {
+        true => site.argument_attrs(at).has(Attribute::NoAlias),
+        false => site.call.arg_attrs.get(at).is_some_and(|attrs| attrs.has(Attribute::NoAlias)),
+    };
     let is_promised = is_exclusive(to.0) || is_exclusive(from.0);
     let must_differ = is_promised && may_overlap;
     let (to, from) = (to.1, from.1);

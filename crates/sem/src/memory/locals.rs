@@ -46,16 +46,18 @@ pub(crate) fn alloca<'a>(x: &mut Exec<'a, '_>, inst: &'a Inst) -> Res<Val> {
 }
 
 /// An alloca in a loop makes a new object in each iteration. One arbitrary iteration does not show that, so the target's
-/// counterpart must be in a loop too.
+/// counterpart must be in the same loop.
 fn check_repeated_alike(x: &mut Exec, id: ObjectId) -> Res<()> {
     let is_repeated = x.frame().is_in_a_loop() && !x.w.precision.expand;
     let of_target = x.w.blocks.of(crate::Role::Target);
-    if is_repeated && x.w.is_source() && of_target.objects.contains_key(&id) && !of_target.repeated.contains(&id) {
+    let inside = x.inside;
+    let is_alike = of_target.repeated.iter().any(|theirs| theirs.0 == id && (inside == 0 || theirs.1 == inside));
+    if is_repeated && x.w.is_source() && of_target.objects.contains_key(&id) && !is_alike {
         return Err(crate::Stop::GaveUp(
             "the target has one object for those that the source allocates in a loop".into(),
         ));
     }
-    blocks::side(x.w).repeated.extend(is_repeated.then_some(id));
+    blocks::side(x.w).repeated.extend(is_repeated.then_some((id, inside)));
     Ok(())
 }
 
@@ -120,24 +122,23 @@ pub(crate) fn save_stack(x: &mut Exec, inst: &Inst) -> Lane {
 
 /// LangRef "llvm.stackrestore": the allocas made since the save end. False if it is not known which save is meant;
 /// then any alloca since the first save may end.
-pub(crate) fn restore_stack(x: &mut Exec, operand: &Operand, pointer: Lane) -> bool {
+pub(crate) fn restore_stack(x: &mut Exec, operand: &Operand, pointer: Lane) -> Res<bool> {
     let saves = || x.frame().saved.iter().rev();
     let by_name = saves().find(|(result, ..)| operand.value == Value::Local(*result));
     let known = by_name.or_else(|| saves().find(|(_, address, _)| *address == pointer.bits)).map(|save| save.2);
     let height = known.or(x.frame().saved.first().map(|save| save.2)).unwrap_or(usize::MAX);
-    for id in x
-        .frame()
-        .stack
-        .clone()
-        .into_iter()
-        .skip(height)
-        .filter(|id| x.state.memory.object(*id).is_some())
-        .collect::<Vec<_>>()
-    {
+    let (present, absent): (Vec<ObjectId>, Vec<ObjectId>) =
+        x.frame().stack.iter().skip(height).partition(|id| x.state.memory.object(**id).is_some());
+    let repeated = &x.w.blocks.of(crate::Role::Target).repeated;
+    let is_of_inner_loop = |id: &ObjectId| repeated.iter().any(|own| own.0 == *id && own.1 != x.inside);
+    if !x.w.is_source() && present.iter().chain(&absent).any(is_of_inner_loop) {
+        return Err(crate::Stop::GaveUp("the target releases the objects of a loop's earlier iterations".into()));
+    }
+    for id in present {
         let base = blocks::object(x.w, id).base;
         let ends =
             if known.is_some() { Term::TRUE } else { x.w.input(Unknown::RestoredPast, &[pointer.bits, base], 1, 0) };
         set_lifetime(x, id, ends, false);
     }
-    known.is_some()
+    Ok(known.is_some())
 }

@@ -54,6 +54,11 @@ pub(crate) fn keep_off_null(x: &mut Exec, pointer: Lane, ty: &Type, active: Term
         let null = is_null(x, pointer, 0);
         let broken = x.w.t.and(active, null);
         x.undefined_if(broken, "an access to null in a function without `null_pointer_is_valid`");
+        // Nor does an offset from null reach anything there, but it is not told from other pointers into that block.
+        let null = x.zero(&Type::Ptr(0), x.w.address_bits);
+        let shares_block = x.w.t.eq(pointer.block, null.block);
+        let (may_be_offset, rule) = (x.w.t.and(active, shares_block), crate::attr::Rule::OffsetFromNull);
+        crate::attr::perhaps_undefined_if(x, may_be_offset, rule, &[pointer.bits]);
     } else if x.w.is_source() && x.w.sampler.is_none() && blocks::objects_of(x.w, pointer.targets).is_empty() {
         let (null, base) = (x.zero(&Type::Ptr(0), x.w.address_bits), blocks::foreign_extent(x.w, pointer.block).0);
         let parts = [active, x.w.t.is_zero(base), x.w.t.ne(pointer.block, null.block)];

@@ -3,7 +3,7 @@
 //! Where the source has any, another thread may be accessing the watched byte atomically, so many bytes at a time. Only an
 //! atomic access of that width is safe from it. So the target may not split such an access, repeat it or make it plain.
 
-use super::permission;
+use super::{HANDLE_BITS, permission};
 use super::{Manner, Reach};
 use crate::Unknown;
 use crate::attr;
@@ -43,8 +43,12 @@ fn racing_width(w: &mut World) -> Term {
 
 /// When another thread is at the bytes of an access.
 fn is_racing<'a>(w: &mut World, reach: Reach<'a>) -> Term {
-    let (covers, width) = (permission::covers_watched_byte(w, reach.pointer, reach.length), racing_width(w));
+    let of_callers = permission::covers_watched_byte(w, reach.pointer, reach.length);
+    let of_local = permission::covers_watched_byte_of_local(w, reach.pointer, reach.length);
+    let (covers, width) = (w.t.or(of_callers, of_local), racing_width(w));
     let racing = w.nonzero(width);
+    let is_guessed = w.t.and(of_local, racing);
+    w.approximate_if(is_guessed, "it is not known when another thread can reach a local");
     w.t.and(covers, racing)
 }
 
@@ -66,6 +70,14 @@ pub(super) fn check_race<'a>(
         let claimed = x.w.t.and(x.w.guards.term(x.state.guard), racing);
         x.accesses.races.claimed = x.w.t.or(x.accesses.races.claimed, claimed);
     }
+    if let Op::Load(access) | Op::Store(access) = &reach.inst.op
+        && let Some(scope) = access.atomic.as_ref().and_then(|atomic| atomic.scope.as_ref())
+    {
+        // LangRef "syncscope": the other thread may be outside the scope.
+        let scope = x.w.intern(scope);
+        let scope = x.w.t.int(HANDLE_BITS, scope.into());
+        attr::perhaps_undefined_if(x, racing, Rule::Race, &[scope]);
+    }
     let torn = x.w.and_not(racing, is_safe);
     if write {
         x.undefined_if(torn, "another thread may see part of a write that was atomic in the source");
@@ -76,11 +88,28 @@ pub(super) fn check_race<'a>(
     torn
 }
 
+/// The other thread may see what an `unordered` store writes, so the target may store only values that the source does.
+pub(super) fn show_stored<'a>(x: &mut Exec<'a, '_>, reach: Reach<'a>, value: &Val) {
+    let is_atomic = x.accesses.races.possible && Manner::of(x.module, reach.inst).atomic.is_some();
+    // The value of a lone atomic write is compared where it is left, unless a plain write races in its place.
+    let writes = |inst: &&Inst| inst.is_atomic() && !matches!(inst.op, Op::Load(_));
+    let is_lone = |x: &Exec| {
+        let runs_once = !x.frame().is_in_a_loop() && x.inlined.is_empty();
+        runs_once && llrefine_ir::edit::insts(x.target.function).filter(writes).count() == 1
+    };
+    if is_atomic && (x.w.is_source() || !is_lone(x)) {
+        let racing = is_racing(x.w, reach);
+        for lane in value {
+            attr::perhaps_undefined_if(x, racing, Rule::Race, &[lane.bits, lane.poison]);
+        }
+    }
+}
+
 /// What an `unordered` load gives: the value that it finds, or one that the other thread writes.
 pub(super) fn raced<'a>(x: &mut Exec<'a, '_>, reach: Reach<'a>, mut value: Val) -> Val {
     let may_race = x.accesses.races.possible && Manner::of(x.module, reach.inst).atomic.is_some();
     let racing = if may_race { is_racing(x.w, reach) } else { Term::FALSE };
-    if let ([lane], true) = (&mut value[..], racing != Term::FALSE) {
+    for lane in value.iter_mut().filter(|_| racing != Term::FALSE) {
         let (place, width) = ([reach.pointer.bits], x.w.t.width(lane.bits));
         let (sees, other) = (
             value::choose_or(x.w, Unknown::SeesRacingWrite, 1, &place, 0),

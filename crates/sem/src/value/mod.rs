@@ -21,8 +21,8 @@ pub use sets::Set;
 pub(crate) use sets::Sets;
 pub(crate) use undef::Readings;
 pub(crate) use undef::{
-    all_reads, decided_by, freeze, freeze_among, maybe_undef, observe, read_once_for_all, separate, separate_from,
-    settled, undef,
+    all_reads, decided_by, freeze, freeze_among, maybe_undef, observe, read_once_for_all, separate,
+    separate_associative, separate_from, settled, undef,
 };
 pub use undef::{computed, ill_defined, is_input, members_of};
 pub use undef::{known_defined, may_vary};

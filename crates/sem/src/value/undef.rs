@@ -229,12 +229,24 @@ fn choose_for_each_reading(w: &mut World, mut lane: Lane) -> Lane {
 
 /// Gives the operands of one operation independent readings.
 pub(crate) fn separate(w: &mut World, operands: &mut [Lane]) {
+    separate_in_order(w, operands, false);
+}
+
+/// The same for an operation that may have been reassociated. Either operand may be read anew, but the source can follow
+/// only if it has that operand too. A coarse encoding bets on the older one, and an exact one on the newer.
+pub(crate) fn separate_associative(w: &mut World, operands: &mut [Lane]) {
+    separate_in_order(w, operands, !w.precision.bytes);
+}
+
+fn separate_in_order(w: &mut World, operands: &mut [Lane], renews_older: bool) {
     let mut order: SmallVec<[usize; 4]> = (0..operands.len()).filter(|at| operands[*at].reads != Set::EMPTY).collect();
     if order.len() < 2 {
         return;
     }
-    // The older of two operands is the one that is read anew, as the source is likelier to have that too.
-    order.sort_by_key(|at| std::cmp::Reverse((operands[*at].bits, operands[*at].poison)));
+    order.sort_by_key(|at| (operands[*at].bits, operands[*at].poison));
+    if renews_older {
+        order.reverse();
+    }
     let meets = |(at, lane): (usize, &usize)| {
         order[..at].iter().any(|other| w.sets.meet(operands[*other].reads, operands[*lane].reads))
     };

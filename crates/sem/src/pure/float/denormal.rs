@@ -26,7 +26,8 @@ fn flushing(cx: &mut dyn Context, float: Float, result: bool, x: Term) -> Option
     let single =
         if float.0 == FloatFormat::Single { cx.function_attribute(StringAttribute::DenormalFpMathF32) } else { None };
     let modes = single.or_else(|| cx.function_attribute(StringAttribute::DenormalFpMath))?;
-    let (of_results, of_operands) = modes.split_once(',').unwrap_or((modes, modes));
+    let (of_results, of_operands) = modes.split_once(',').unwrap_or((modes, ""));
+    let of_operands = if of_operands.is_empty() { of_results } else { of_operands };
     let (enabled, keeps_sign) = match if result { of_results } else { of_operands } {
         "ieee" | "" => return None,
         "preserve-sign" => (Term::TRUE, Term::TRUE),

@@ -137,7 +137,7 @@ fn apply_rounded(
     let float = types.find_map(float_of).ok_or_else(super::intrinsic::wrong_types)?;
     let operation = Operation::read(cx, function, flags, float, args);
     let mut values = operation.compute(cx, fields)?;
-    values[0] = rounding::in_mode(cx, &operation, mode, values[0]);
+    values[0] = rounding::in_mode(cx, &operation, mode, &fields[0], values[0]);
     let t = cx.terms();
     let mut poison = t.any(args.iter().map(|arg| arg.lanes[0].poison));
     for &(float, bits) in &operation.floats() {

@@ -73,14 +73,14 @@ pub fn constrained(name: &str, unconstrained: Option<FloatFn>, texts: &[&[u8]]) 
 }
 
 /// The operation's result in a mode, given the one rounded to `nearest`.
-pub fn in_mode(cx: &mut dyn Context, operation: &Operation, mode: Mode, nearest: Term) -> Term {
+pub fn in_mode(cx: &mut dyn Context, operation: &Operation, mode: Mode, ty: &Type, nearest: Term) -> Term {
     let rounded = |cx: &mut dyn Context, rounding| match (operation.function, rounding) {
         (_, Rounding::NearestEven) | (FloatFn::Rem, _) => nearest,
         (FloatFn::Round(_), _) if mode.to_integer => {
             operation.float.op(cx.terms(), FloatOp::Round(rounding), &operation.operands)
         }
         (FloatFn::Add, _) => rounded_sum(cx.terms(), operation.float, rounding, &operation.operands, nearest),
-        _ => unknown(cx, operation, rounding, nearest),
+        _ => unknown(cx, operation, rounding, ty, nearest),
     };
     if let Some(rounding) = mode.rounding {
         return rounded(cx, rounding);
@@ -93,7 +93,7 @@ pub fn in_mode(cx: &mut dyn Context, operation: &Operation, mode: Mode, nearest:
 }
 
 /// The nearest result where that is exact, and otherwise an unknown one.
-fn unknown(cx: &mut dyn Context, operation: &Operation, rounding: Rounding, nearest: Term) -> Term {
+fn unknown(cx: &mut dyn Context, operation: &Operation, rounding: Rounding, ty: &Type, nearest: Term) -> Term {
     let (t, float, x) = (cx.terms(), operation.float, &operation.operands[..]);
     let exact = match operation.function {
         FloatFn::Mul | FloatFn::Div => {
@@ -113,7 +113,7 @@ fn unknown(cx: &mut dyn Context, operation: &Operation, rounding: Rounding, near
         return nearest;
     }
     let (width, widths) = (t.width(nearest), x.iter().map(|&x| t.width(x)).collect::<Vec<_>>());
-    let name = format!("{:?}.{:?} {widths:?} {width} rounded {rounding:?}", operation.function, float.0);
+    let name = format!("{:?}.{:?} {widths:?} {ty} rounded {rounding:?}", operation.function, float.0);
     let value = cx.opaque(&name, width, x);
     cx.terms().ite(exact, nearest, value)
 }
