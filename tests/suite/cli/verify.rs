@@ -194,3 +194,36 @@ fn a_declaration_that_gains_promises_is_wrong_and_one_that_loses_them_is_not() {
         at.run("verify weak.ll strong.ll").exits(1);
     }
 }
+
+#[test]
+fn a_declaration_may_not_gain_what_is_false_of_the_library() {
+    let changes = [
+        ("ptr @memmove(ptr, ptr, i64)", "ptr @memmove(ptr noalias, ptr noalias, i64)", "(ptr %p, ptr %q, i64 8)"),
+        ("ptr @memset(ptr, i32, i64)", "ptr @memset(ptr initializes((0, 8)), i32, i64)", "(ptr %p, i32 0, i64 4)"),
+        ("ptr @memset(ptr, i32, i64)", "ptr @memset(ptr dead_on_return, i32, i64)", "(ptr %p, i32 0, i64 4)"),
+        ("ptr @malloc(i64)", "ptr @malloc(i64) allockind(\"alloc,zeroed\")", "(i64 8)"),
+        ("ptr @aligned_alloc(i64, i64)", "ptr @aligned_alloc(i64, i64) allocsize(0)", "(i64 64, i64 8)"),
+    ];
+    for (before, after, arguments) in changes {
+        let callee = before.split('(').next().unwrap();
+        let module = |declared| {
+            format!("declare {declared}\ndefine ptr @f(ptr %p, ptr %q) {{\n%r = call {callee}{arguments}\nret ptr %r\n}}\n")
+        };
+        let at = Sandbox::new(&[("before.ll", &module(before)), ("after.ll", &module(after))]);
+        assert_ne!(at.json("verify before.ll after.ll").verdicts(), ["f correct"], "{after}");
+    }
+}
+
+#[test]
+fn a_target_cannot_vouch_for_its_own_deallocator() {
+    let before = "declare void @g(ptr)\ndefine void @f() {\nret void\n}\n";
+    let after = "declare void @g(ptr allocptr) allockind(\"free\")\ndefine void @f() {\ncall void @g(ptr null)\nret void\n}\n";
+    let at = Sandbox::new(&[("before.ll", before), ("after.ll", after)]);
+    assert_ne!(at.json("verify before.ll after.ll").verdicts(), ["f correct"]);
+}
+
+#[test]
+fn a_lone_carriage_return_ends_a_comment() {
+    let text = "define void @src(ptr %p) {\n; note\rstore i8 1, ptr %p\nret void\n}\ndefine void @tgt(ptr %p) {\nret void\n}\n";
+    Sandbox::new(&[("a.ll", text)]).run("verify a.ll").exits(1).says("Mismatch in memory");
+}
