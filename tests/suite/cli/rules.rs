@@ -180,7 +180,11 @@ fn a_mistake_is_pointed_at_and_costs_one_rule() {
         ("%r = add %x, 1\n=>\n%r = add %y, 1", "%y", "the source has no such value"),
         ("%r = add %x, C2\n=>\nC2 = 0\n%r = %x", "C2 = 0", "the target cannot define it"),
         ("call void @f() unreachable\n%r = add %x, 1\n=>\n%r = %x", "@f", "only attributes may follow"),
-        ("Pre: ComputeNumSignBits(%x ^ 1) == 1\n%r = add %x, 0\n=>\n%r = %x", "ComputeNumSignBits(%x ^ 1)", "by its name"),
+        (
+            "Pre: ComputeNumSignBits(%x ^ 1) == 1\n%r = add %x, 0\n=>\n%r = %x",
+            "ComputeNumSignBits(%x ^ 1)",
+            "by its name",
+        ),
         ("%r = add %x, 1\n=>\n%s = add %x, 1", "%s = add %x, 1", "must define %r"),
         ("%r = add %a, 1\n%a = add %x, 1\n=>\n%r = %x", "%a", "used before it is defined"),
         ("%r = add i8 %x, i4 %y\n=>\n%r = %x", "%y", "expected i8, found i4"),

@@ -207,7 +207,9 @@ fn a_declaration_may_not_gain_what_is_false_of_the_library() {
     for (before, after, arguments) in changes {
         let callee = before.split('(').next().unwrap();
         let module = |declared| {
-            format!("declare {declared}\ndefine ptr @f(ptr %p, ptr %q) {{\n%r = call {callee}{arguments}\nret ptr %r\n}}\n")
+            format!(
+                "declare {declared}\ndefine ptr @f(ptr %p, ptr %q) {{\n%r = call {callee}{arguments}\nret ptr %r\n}}\n"
+            )
         };
         let at = Sandbox::new(&[("before.ll", &module(before)), ("after.ll", &module(after))]);
         assert_ne!(at.json("verify before.ll after.ll").verdicts(), ["f correct"], "{after}");
@@ -217,7 +219,8 @@ fn a_declaration_may_not_gain_what_is_false_of_the_library() {
 #[test]
 fn a_target_cannot_vouch_for_its_own_deallocator() {
     let before = "declare void @g(ptr)\ndefine void @f() {\nret void\n}\n";
-    let after = "declare void @g(ptr allocptr) allockind(\"free\")\ndefine void @f() {\ncall void @g(ptr null)\nret void\n}\n";
+    let after =
+        "declare void @g(ptr allocptr) allockind(\"free\")\ndefine void @f() {\ncall void @g(ptr null)\nret void\n}\n";
     let at = Sandbox::new(&[("before.ll", before), ("after.ll", after)]);
     assert_ne!(at.json("verify before.ll after.ll").verdicts(), ["f correct"]);
 }

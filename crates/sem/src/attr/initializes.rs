@@ -41,8 +41,16 @@ pub(super) fn watch_initialisation(x: &mut Exec, parameter: usize) {
     x.promises.watches.push(Watch { parameter, address: x.w.t.add(start, offset), unwritten: Bounds { sure, may } });
 }
 
-/// A summary of a loop does not show what its earlier iterations wrote, so the source is no longer known to break its promise
-/// for a byte that the loop may have written.
+/// Notes the accesses of a callee. LangRef "initializes": where it `unwinds`, its writes may not have happened.
+pub(crate) fn write_unless(x: &mut Exec, unwinds: Term, accesses: impl FnOnce(&mut Exec)) {
+    let before = x.promises.watches.clone();
+    accesses(x);
+    for (watch, before) in x.promises.watches.iter_mut().zip(before) {
+        watch.unwritten.may = x.w.t.ite(unwinds, before.unwritten.may, watch.unwritten.may);
+    }
+}
+
+/// A summary of a loop does not show what its earlier iterations wrote, so the source is no longer known to break its promise.
 pub(crate) fn forget_unwritten(x: &mut Exec) {
     if x.w.is_source() {
         x.promises.watches.clear();

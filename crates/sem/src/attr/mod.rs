@@ -20,7 +20,7 @@ pub(crate) use capture::note_loaded;
 pub(crate) use capture::{keep_capture_promises, may_not_capture, note_capture, note_inspection, note_stored};
 pub(crate) use effects::{allowed, captures, initialised_ranges, through_parameter};
 pub(crate) use frame::{creates_no_poison, flags_in_frame, keep_return_promises};
-pub(crate) use initializes::{forget_unwritten, note_initialisation, watches_initialisation};
+pub(crate) use initializes::{forget_unwritten, note_initialisation, watches_initialisation, write_unless};
 pub(crate) use metadata::loop_properties;
 pub(crate) use metadata::{apply_metadata, constants_in, describe, keep_in_ranges};
 pub(crate) use of_values::{apply_attrs, defined, dereferenced_bytes, promised_result};

@@ -240,19 +240,23 @@ fn keep_promises_of_caller(x: &mut Exec, passed: &Passed, handle: Term) {
         );
     }
     if attr::watches_initialisation(x) {
-        for (low, high) in &passed.initialised {
-            let start = memory::offset_pointer(x.w, pointer, *low as u64);
-            let length = x.w.t.int(x.w.address_bits, high.wrapping_sub(*low) as u64);
-            // LangRef "initializes": if the callee unwinds, the write may not happen.
-            let unwinds = x.w.input(Unknown::Unwinds, &[handle], 1, 0);
-            let returns = Bounds::exactly(x.w.t.not(unwinds));
-            attr::note_initialisation(x, (operand, start), Some(length), (true, Manner::PLAIN), returns);
-        }
-        let keeps = Treatment::keeps(Capture::PROVENANCE);
-        for (treatment, write) in [(Treatment::READS | keeps, false), (Treatment::WRITES | keeps, true)] {
-            let does = Bounds::at_most(x.w.t.bool(passed.may(treatment)));
-            attr::note_initialisation(x, (operand, pointer), None, (write, Manner::PLAIN), does);
-        }
+        let unwinds = x.w.input(Unknown::Unwinds, &[handle], 1, 0);
+        attr::write_unless(x, unwinds, |x| note_initialisation_by_callee(x, passed));
+    }
+}
+
+/// The callee first writes what it is promised to initialise, and may then access any of the block.
+fn note_initialisation_by_callee(x: &mut Exec, passed: &Passed) {
+    let (operand, pointer) = (passed.operand, passed.pointer);
+    for (low, high) in &passed.initialised {
+        let start = memory::offset_pointer(x.w, pointer, *low as u64);
+        let length = x.w.t.int(x.w.address_bits, high.wrapping_sub(*low) as u64);
+        attr::note_initialisation(x, (operand, start), Some(length), (true, Manner::PLAIN), Bounds::ALWAYS);
+    }
+    let keeps = Treatment::keeps(Capture::PROVENANCE);
+    for (treatment, write) in [(Treatment::READS | keeps, false), (Treatment::WRITES | keeps, true)] {
+        let does = Bounds::at_most(x.w.t.bool(passed.may(treatment)));
+        attr::note_initialisation(x, (operand, pointer), None, (write, Manner::PLAIN), does);
     }
 }
 

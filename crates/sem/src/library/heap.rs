@@ -344,6 +344,13 @@ fn deallocate<'a>(
     let broken = x.w.t.and(frees, x.w.t.bool(denied));
     x.undefined_if(broken, "a call does what an attribute rules out");
     attr::keep_memory_promises(x, &site.inst.operands[at], pointer, true, frees);
+    if !site.inst.metadata.is_empty() || x.frames.len() > 1 {
+        // For alias metadata, freeing writes the whole block.
+        let size = memory::for_block(x.w, pointer, |w, object| memory::extent(w, object, pointer.block).1);
+        let operand = &site.inst.operands[at];
+        let touch = memory::touch(x, site.inst, (pointer, attr::outermost_origin(x, operand)), size, true, frees);
+        x.run.touches.push(crate::Touch { exclusions: attr::exclusions(x, attr::local_origin(x, operand)), ..touch });
+    }
     if let Some(frame) = x.frames.iter().rfind(|frame| frame.function.attrs.has(Attribute::NoFree)) {
         let first = frame.first_allocation;
         let is_own =
