@@ -4,7 +4,7 @@
 //! and any pointer may lead to it, although the function never names it.
 
 use llrefine_ir::edit::insts;
-use llrefine_ir::{Alias, Function, Global, Inst, Linkage, Module, Name, Op, Operand, Type, Value};
+use llrefine_ir::{Alias, Function, Global, Inst, Linkage, Module, Name, Op, Operand, Type, UnnamedAddr, Value};
 use llrefine_kernel::module::{constant_offset, is_local, is_same_constant};
 use rustc_hash::FxHashSet;
 
@@ -15,17 +15,14 @@ struct Comparison<'a> {
     pending: Vec<[&'a Operand; 2]>,
 }
 
-/// The first exported variable that the target makes smaller or constant, or constant in which it may hold what the
+/// The first exported variable that the target makes less usable, or constant in which it may hold what the
 /// source's does not.
 pub fn changed_global<'a>(source: &'a Module, target: &'a Module) -> Option<&'a Name> {
     let mut comparison = Comparison { modules: [source, target], paired: FxHashSet::default(), pending: Vec::new() };
     let mut has_changed = |old: &&'a Global| {
         let Some(new) = target.global(&old.name) else { return false };
         let Some((before, after)) = old.init.as_ref().zip(new.init.as_ref()) else { return false };
-        match old.constant {
-            true => !comparison.refines(before, after),
-            false => new.constant || target.layout.alloc_size(&new.ty) < source.layout.alloc_size(&old.ty),
-        }
+        comparison.is_less_usable(old, new) || old.constant && !comparison.refines(before, after)
     };
     // An appending global, such as `llvm.used`, is a list for the linker.
     let is_exported = |global: &&Global| !is_local(global.linkage) && global.linkage != Linkage::Appending;
@@ -59,7 +56,24 @@ fn place<'a>(module: &Module, pointer: &'a Operand) -> Option<(&'a Name, i64)> {
     }
 }
 
+fn may_be_poison(constant: &Operand) -> bool {
+    match &constant.value {
+        Value::Poison | Value::Expr(_) | Value::Other(_) => true,
+        Value::Aggregate(parts) => parts.iter().any(may_be_poison),
+        Value::Splat(part) => may_be_poison(part),
+        _ => false,
+    }
+}
+
 impl<'a> Comparison<'a> {
+    /// Whether the target's global is smaller, less aligned or newly constant.
+    fn is_less_usable(&self, old: &Global, new: &Global) -> bool {
+        let [before, after] = [(self.modules[0], old), (self.modules[1], new)].map(|(module, global)| {
+            (module.layout.alloc_size(&global.ty), global.align.unwrap_or(module.layout.abi_align(&global.ty)))
+        });
+        after.0 < before.0 || after.1 < before.1 || new.constant && !old.constant
+    }
+
     /// Whether the new contents refine the old, with those of the internal constants that they point to.
     fn refines(&mut self, old: &'a Operand, new: &'a Operand) -> bool {
         self.pending = vec![[old, new]];
@@ -82,7 +96,7 @@ impl<'a> Comparison<'a> {
         }
         let (before, after) = match (&old.value, &new.value) {
             (Value::Poison, _) => return true,
-            (Value::Undef, new) => return *new != Value::Poison,
+            (Value::Undef, _) => return !may_be_poison(new),
             (Value::Aggregate(before), Value::Aggregate(after)) => (&before[..], &after[..]),
             (Value::Expr(before), Value::Expr(after)) if before.op == after.op => {
                 (&before.operands[..], &after.operands[..])
@@ -93,11 +107,16 @@ impl<'a> Comparison<'a> {
         before.len() == after.len()
     }
 
-    /// An internal constant counts by its contents, since passes merge them. Any other symbol counts by its name.
+    /// An internal constant counts by its contents, since passes merge those whose addresses do not matter. Any other symbol counts by its name.
     fn pair_symbols(&mut self, old: &'a Name, new: &'a Name) -> bool {
         let contents = |module: &'a Module, name: &Name| {
             module.global(name).filter(|global| global.constant && is_local(global.linkage))?.init.as_ref()
         };
+        let globals = self.modules[0].global(old).zip(self.modules[1].global(new));
+        let is_merged = |global: &Global| old != new && global.unnamed_addr == UnnamedAddr::None;
+        if globals.is_some_and(|(before, after)| is_merged(before) || self.is_less_usable(before, after)) {
+            return false;
+        }
         let Some(both) = contents(self.modules[0], old).zip(contents(self.modules[1], new)) else { return old == new };
         self.pending.extend(self.paired.insert([old, new]).then_some(<[_; 2]>::from(both)));
         true

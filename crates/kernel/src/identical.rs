@@ -198,7 +198,8 @@ pub fn changed_callees<'a>(source: Side<'a>, target: Side<'a>) -> Vec<&'a Name> 
     };
     let is_changed = |name: &&Name| {
         let sides = defined(source.module, name).zip(defined(target.module, name));
-        **name != target.function.name && sides.is_some_and(|(old, new)| !are_identical(old, new))
+        let is_recursive = [source, target].iter().all(|side| side.function.name == **name);
+        !is_recursive && sides.is_some_and(|(old, new)| !are_identical(old, new))
     };
     let has_two_modules = !std::ptr::eq(source.module, target.module);
     named

@@ -154,10 +154,7 @@ pub(crate) fn keep_call_site_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, 
                 (Some(Attribute::Writable), Some(bytes)) => Attr::Int(Attribute::Writable, bytes),
                 _ => attr.clone(),
             };
-            let (rule, mut operands) = (Rule::AtCall(promise, site.name().into(), position), plain_bits(x.w, args));
-            // The store that `writable` stands for is the callee's, which `tail` keeps off the stack.
-            operands
-                .extend((attr.kind() == Some(Attribute::Writable)).then(|| x.w.t.bool(site.call.tail == Tail::Tail)));
+            let (rule, operands) = (Rule::AtCall(promise, site.name().into(), position), plain_bits(x.w, args));
             match callee {
                 Callee::Followed => perhaps_undefined_during_call(x, rule, args),
                 _ => perhaps_undefined_if(x, Term::TRUE, rule, &operands),
@@ -169,7 +166,13 @@ pub(crate) fn keep_call_site_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, 
     }
     match callee {
         Callee::Unknown => keep_unknown_callees_promises(x, site),
-        Callee::Modelled => keep_convention(x, site),
+        Callee::Modelled => {
+            keep_convention(x, site);
+            // No model makes the store that `writable` stands for, which any promise of the target may rule out.
+            let stores = !x.w.is_source() && site.call.arg_attrs.iter().any(|attrs| attrs.has(Attribute::Writable));
+            let rule = Rule::AtCall(Attr::Flag(Attribute::Writable), site.name().into(), None);
+            perhaps_undefined_if(x, x.w.t.bool(stores), rule, &[]);
+        }
         Callee::Followed => keep_followed_calls_promises(x, site, args),
     }
 }

@@ -95,8 +95,14 @@ pub(crate) fn check_writable(x: &mut Exec, pointer: Lane, length: Term, manner: 
     let period = x.w.in_instance(0, |w| w.var(Unknown::ReadOnlyPeriod, &[], HANDLE_BITS));
     let (sometimes, always) = watched_byte_is_read_only(x.w);
     let is_shared = blocks::for_block(x.w, pointer, |w, object| w.t.bool(object.is_none()));
-    let now = [sometimes, is_shared, x.w.t.bool(manner.atomic.is_none()), x.w.t.eq(period, x.state.synchronised)];
-    let now = x.w.t.all(now);
+    let now = [sometimes, is_shared, x.w.t.eq(period, x.state.synchronised)];
+    let mut now = x.w.t.all(now);
+    if manner.atomic.is_some() {
+        // An `unordered` write is no event, so nothing else keeps it between the synchronisations where the source has it.
+        let races = x.w.t.all([x.w.t.bool(x.accesses.races.possible), active, covers, now]);
+        crate::attr::perhaps_undefined_if(x, races, crate::attr::Rule::Race, &[]);
+        now = Term::FALSE;
+    }
     let read_only = x.w.t.or(always, now);
     let forbidden = x.w.t.all([active, covers, read_only]);
     x.undefined_if(forbidden, "a write to a byte that the source leaves alone, which may be read-only or shared");

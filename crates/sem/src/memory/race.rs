@@ -18,7 +18,7 @@ use llrefine_term::Term;
 const WIDTH_BITS: u32 = 16;
 
 pub(super) struct Races {
-    possible: bool,
+    pub(super) possible: bool,
     /// When an atomic access of this side covers the watched byte.
     claimed: Term,
 }
