@@ -160,6 +160,11 @@ impl Layout {
                     Term::FALSE
                 } else if made(role_a, a, kind_a) && made(role_b, b, kind_b) {
                     live_together(w, if role_a == role_b { role_a } else { Role::Source }, a, b)
+                } else if [kind_a, kind_b].contains(&ObjectKind::Heap)
+                    && [kind_a, kind_b].contains(&ObjectKind::Exclusive)
+                {
+                    // A `noalias` argument may have been freed, and its place be given out again.
+                    w.t.bool(self.strict)
                 } else if kind_a.is_local() || kind_b.is_local() {
                     Term::TRUE
                 } else {

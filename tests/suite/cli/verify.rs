@@ -237,10 +237,17 @@ fn what_other_modules_can_reach_may_not_get_worse() {
     let changes = [
         ("@e = constant [2 x i8] undef".into(), "@e = constant [2 x i8] [i8 poison, i8 0]".into()),
         ("@e = global i32 0, align 16".into(), "@e = global i32 0, align 4".into()),
-        (format!("{two}@e = constant [2 x ptr] [ptr @a, ptr @b]"), format!("{two}@e = constant [2 x ptr] [ptr @a, ptr @a]")),
-        ("@a = internal global i32 0\n@e = constant ptr @a".into(), "@a = internal global i8 0\n@e = constant ptr @a".into()),
+        (
+            format!("{two}@e = constant [2 x ptr] [ptr @a, ptr @b]"),
+            format!("{two}@e = constant [2 x ptr] [ptr @a, ptr @a]"),
+        ),
+        (
+            "@a = internal global i32 0\n@e = constant ptr @a".into(),
+            "@a = internal global i8 0\n@e = constant ptr @a".into(),
+        ),
     ];
-    let module = |globals: &String| format!("{globals}\ndeclare void @g()\ndefine void @f() {{\ncall void @g()\nret void\n}}\n");
+    let module =
+        |globals: &String| format!("{globals}\ndeclare void @g()\ndefine void @f() {{\ncall void @g()\nret void\n}}\n");
     for (before, after) in changes {
         let at = Sandbox::new(&[("before.ll", &module(&before)), ("after.ll", &module(&after))]);
         assert_eq!(at.json("verify before.ll after.ll").verdicts(), ["f unknown"], "{after}");

@@ -98,7 +98,13 @@ fn is_well_stated(uses: &Uses, subject: &Subject, fact: &Fact) -> bool {
         }),
         Subject::Result(name) => uses.module.function(name).is_some_and(|function| {
             let at_calls = uses.of(name).iter().filter_map(|found| Some(&found.inst.call()?.ret_attrs));
+            // A call's `nnan` or `ninf` makes poison of what the callee returns, which `noundef` would make undefined.
+            let makes_poison = |inst: &Inst| inst.op.flags().has(Flags::NNAN) || inst.op.flags().has(Flags::NINF);
+            let may_become_poison = matches!(function.signature.ret.scalar(), Type::Float(_))
+                && (uses.may_be_called_indirectly(name) || uses.of(name).iter().any(|found| makes_poison(found.inst)));
+            let says_defined = matches!(fact, Fact::Attributes(attrs) if attrs.has(Attribute::NoUndef));
             has_exact_body(function)
+                && !(says_defined && may_become_poison)
                 && is_ordinary(function)
                 && fits(&function.signature.ret)
                 && at_calls.chain([&function.ret_attrs]).all(|attrs| covers(fact, attrs))

@@ -225,10 +225,10 @@ fn compare(uses: &Uses, target: &Module, name: &Name) -> Comparison {
 fn compare_placement(linkage: Linkage, old: &SymbolExtra, new: &SymbolExtra) -> Comparison {
     // A function's theorem covers its collector, and metadata is compared where it is used.
     let SymbolExtra {
-        dso_local: _,
+        dso_local,
         visibility,
         dll_storage,
-        tls_model: _,
+        tls_model,
         thread_local,
         unnamed_addr,
         section,
@@ -247,7 +247,10 @@ fn compare_placement(linkage: Linkage, old: &SymbolExtra, new: &SymbolExtra) -> 
         && (thread_local, unnamed_addr, attrs) == (&new.thread_local, &new.unnamed_addr, &new.attrs)
         && (prefix, prologue) == (&new.prefix, &new.prologue)
         && (*comdat == new.comdat
-            || new.comdat.is_none() && (is_local(linkage) || linkage == Linkage::AvailableExternally));
+            || new.comdat.is_none()
+                && (is_local(linkage) && section.is_none() || linkage == Linkage::AvailableExternally));
+    let is_found_alike = is_local(linkage) || (*dso_local || !new.dso_local) && *tls_model == new.tls_model;
+    ensure(is_found_alike, "the target assumes more of where it is defined")?;
     ensure(is_placed_alike, "its visibility or its place in the object file changes")
 }
 
@@ -283,7 +286,9 @@ fn compare_variables(uses: &Uses, old: &Global, new: &Global) -> Comparison {
     ensure((*constant, *thread_local) == (new.constant, new.thread_local), "`constant` or `thread_local` changes")?;
     let starts_alike = init.iter().zip(&new.init).all(|(old, new)| is_same_constant(layout, old, new));
     ensure(starts_alike && *externally_initialized == new.externally_initialized, "its initializer changes")?;
-    let is_raised = || is_exact(old) && alignment(layout, new) >= alignment(layout, old);
+    // LangRef "Global Variables": what lies in a section may not be aligned further. Thread-locals have a limit.
+    let may_be_raised = is_exact(old) && extra.section.is_none() && !*thread_local;
+    let is_raised = || may_be_raised && alignment(layout, new) >= alignment(layout, old);
     ensure(*align == new.align || is_raised(), "its alignment changes")?;
     // Only constants are ever merged.
     if *constant {

@@ -2,7 +2,7 @@
 
 use super::Refusal;
 use super::constants::is_same_constant;
-use super::uses::{is_local, linkage_of, named_by, named_in_assembly, reached_from};
+use super::uses::{Uses, is_local, linkage_of, named_by, named_in_assembly, reached_from};
 use llrefine_ir::edit::{each_part, index_symbols, insts_mut, uses_mut};
 use llrefine_ir::{
     DataLayout, Global, Linkage, Metadata, Module, Name, Operand, Symbol, UnnamedAddr, Value, global_name,
@@ -29,7 +29,13 @@ pub(super) fn is_defined(module: &Module, name: &str) -> bool {
 fn comdat_members(module: &Module) -> impl Iterator<Item = (&Name, &Name)> {
     let variables = module.globals.iter().map(|global| (&global.name, global.linkage, &global.extra));
     let functions = module.functions.iter().map(|function| (&function.name, function.linkage, &function.extra));
-    let exported = variables.chain(functions).filter(|(_, linkage, _)| !is_local(*linkage));
+    // LangRef "Comdats": an alias is in that of its aliasee.
+    let aliases = module.aliases.iter().filter_map(|alias| {
+        let Value::Global(name) = &alias.target.value else { return None };
+        let extra = module.global(name).map(|it| &it.extra).or(module.function(name).map(|it| &it.extra))?;
+        Some((&alias.name, alias.linkage, extra))
+    });
+    let exported = variables.chain(functions).chain(aliases).filter(|(_, linkage, _)| !is_local(*linkage));
     exported.filter_map(|(name, _, extra)| Some((name, extra.comdat.as_ref()?)))
 }
 
@@ -141,6 +147,9 @@ pub(super) fn merge_constants(module: &mut Module, names: &BTreeMap<Name, Name>)
         return false;
     }
     let (pinned, mut merged) = (pinned(module, names.keys()), BTreeMap::new());
+    let uses = Uses::new(module);
+    let observed: BTreeSet<&Name> =
+        names.keys().chain(names.values()).filter(|name| uses.is_address_observed(name)).collect();
     for (old, new) in names.iter().filter(|(old, new)| !pinned.contains(old) && !names.contains_key(*new)) {
         let (Some(gone), Some(Symbol::Global(at))) = (module.global(old), module.symbols.get(new).copied()) else {
             continue;
@@ -154,7 +163,7 @@ pub(super) fn merge_constants(module: &mut Module, names: &BTreeMap<Name, Name>)
             && gone.address_space == kept.address_space;
         let is_significant = |global: &Global| match global.unnamed_addr {
             UnnamedAddr::None => true,
-            UnnamedAddr::Local => !is_local(global.linkage),
+            UnnamedAddr::Local => !is_local(global.linkage) || observed.contains(&global.name),
             UnnamedAddr::Global => false,
         };
         let are_distinct = is_significant(gone) && is_significant(kept);

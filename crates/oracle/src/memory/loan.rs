@@ -280,6 +280,10 @@ impl Machine<'_> {
                     self.perhaps_undefined("`initializes` erases a pointer, which may be captured without it")?;
                 }
                 self.poke(object, offset, unwritten.clone())?;
+                // For the target's callers that promise the same, this counts as the write.
+                let is_target = !self.is_source();
+                let callers = self.loans.iter_mut().filter(|_| is_target).filter_map(|it| it.uninitialized.as_mut());
+                callers.filter(|(own, _)| *own == object).for_each(|(_, pending)| _ = pending.remove(&address));
             }
         }
         for (kind, place) in death.into_iter().flat_map(|kind| writes.iter().map(move |place| (kind, place))) {

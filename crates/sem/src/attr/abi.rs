@@ -2,6 +2,7 @@
 
 use super::Rule;
 use super::rule;
+use crate::call::Site;
 use crate::exec::Exec;
 use llrefine_ir::{Attr, Attribute, Attrs, Class, DataLayout, Function, Linkage, SymbolExtra};
 use llrefine_ir::{Inst, StringAttribute};
@@ -40,6 +41,21 @@ fn suits(layout: &DataLayout, giver: &Attrs, taker: &Attrs) -> bool {
     };
     giver == taker
         || placement(giver) == placement(taker) && EXTENSIONS.iter().all(|kind| giver.has(*kind) || !taker.has(*kind))
+}
+
+/// LangRef "Parameter Attributes": those of the ABI must stand both at a call and at the definition that it calls.
+pub(crate) fn keep_passing_alike(x: &mut Exec, site: Site) {
+    let Some(callee) = site.callee.filter(|callee| !callee.is_declaration()) else { return };
+    let places = |attrs: &Attrs| {
+        let is_placing = |attr: &&Attr| matches!(attr, Attr::Type(..)) || attr.kind() == Some(Attribute::InReg);
+        attrs.0.iter().filter(is_placing).filter_map(Attr::kind).collect::<Vec<_>>()
+    };
+    for (at, (given, taken)) in site.call.arg_attrs.iter().zip(&callee.param_attrs).enumerate() {
+        let (given, taken) = (places(given), places(taken));
+        for kind in given.iter().chain(&taken).filter(|kind| !given.contains(kind) || !taken.contains(kind)) {
+            rule::perhaps_undefined_if(x, Term::TRUE, Rule::PassedOtherwise(*kind, callee.name.clone(), at), &[]);
+        }
+    }
 }
 
 /// The target may not expect more of its callers than the source does, nor give them less.

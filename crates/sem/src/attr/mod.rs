@@ -14,6 +14,7 @@ mod provenance;
 mod rule;
 mod unchecked;
 
+pub(crate) use abi::keep_passing_alike;
 pub(crate) use abi::passing;
 pub(crate) use capture::Capture;
 pub(crate) use capture::note_loaded;
@@ -45,4 +46,6 @@ pub(crate) struct Promises {
     pub(crate) shares_variable_arguments: bool,
     /// Whether a call has given new memory that is modelled as the caller's.
     pub(crate) has_unmodelled_block: bool,
+    /// The locals whose address a call that writes nothing may have put in its result, as a number.
+    pub(crate) in_numbers: Vec<crate::memory::ObjectId>,
 }

@@ -70,6 +70,8 @@ pub enum Rule {
     ChangedGlobal(Name),
     ChangedHead,
     WrongConvention(Name),
+    /// A call and its callee disagree on this attribute of a parameter.
+    PassedOtherwise(llrefine_ir::Attribute, Name, usize),
     OffsetFromNull,
     /// The size and the alignment that `operator new` is asked for.
     Requested,
@@ -118,6 +120,9 @@ impl fmt::Display for Rule {
             Rule::InvariantRegion => f.write_str("`llvm.invariant.start`"),
             Rule::WrongConvention(_) => f.write_str("a call with the wrong calling convention"),
             Rule::Linked(callee) => write!(f, "a call to the `extern_weak` {}", global_name(callee)),
+            Rule::PassedOtherwise(kind, callee, _) => {
+                write!(f, "`{kind}` at only one end of a call to {}", global_name(callee))
+            }
             Rule::OffsetFromNull => f.write_str("an offset from null, without `null_pointer_is_valid`"),
             Rule::Requested => f.write_str("a change to what `operator new` is asked for"),
             Rule::Speculatable(callee) => write!(f, "`speculatable` on {}", global_name(callee)),

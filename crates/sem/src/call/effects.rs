@@ -185,6 +185,10 @@ pub(super) fn take_captures<'a>(x: &mut Exec<'a, '_>, effects: &Effects<'a>, han
             happens_to(x.w, handle, passed, Treatment::keeps(parts) | returned)
         });
         memory::escape_partly(x, passed.pointer, readable, writable);
+        let writes = effects.may(Behaviour::WRITES | Behaviour::WRITES_STATE) || effects.writes_arguments();
+        if effects.returns_numbers && !writes {
+            x.promises.in_numbers.extend(memory::objects_of(x.w, passed.pointer.targets));
+        }
         let keeps_address = passed.may(Treatment::keeps(Capture::ADDRESS) | Treatment::returns(Capture::ADDRESS));
         if keeps_address && !memory::objects_of(x.w, passed.pointer.targets).is_empty() {
             memory::side(x.w).addressed.push(passed.pointer);

@@ -99,6 +99,7 @@ pub(crate) fn call_function<'a>(
             attr::perhaps_undefined_if(x, Term::TRUE, Rule::WrongConvention(callee.name.clone()), &[]);
         }
     }
+    attr::keep_passing_alike(x, site);
     if let Some((list, named)) = inst.attachment(llrefine_ir::MetadataKind::Callees).zip(named) {
         let is_listed = attr::constants_in(x, list).iter().any(|it| it.value == Value::Global(named.name.clone()));
         x.undefined_if(x.w.t.bool(!is_listed), "a call to a function that `!callees` does not list");
@@ -191,12 +192,36 @@ pub fn is_made_undefined(call: &Call, old: &Function, new: &Function) -> bool {
         })
 }
 
+/// Whether a body means something else when it is part of its caller.
+fn needs_its_frame(x: &Exec, callee: &Function) -> bool {
+    let returns_twice = |inst: &Inst| {
+        let declared = llrefine_ir::edit::callee(inst).and_then(|name| x.module.function(name)).map(|it| &it.attrs);
+        declared.into_iter().chain(inst.call().map(|call| &call.attrs)).any(|attrs| attrs.has(Attribute::ReturnsTwice))
+    };
+    callee.attrs.has(Attribute::Naked) || llrefine_ir::edit::insts(callee).any(returns_twice)
+}
+
+/// LangRef "Linkage Types": any copy of an `_odr` function may be the one that runs. So the target is judged by this module's
+/// only if the source calls the function too.
+fn is_vouched(x: &mut Exec, callee: &Function) -> bool {
+    if x.w.is_source() || crate::has_exact_body(callee) {
+        return true;
+    }
+    let crate::Side { module, function } = x.source;
+    let is_called = module.function(&callee.name).is_some_and(|old| reaches(module, function, old));
+    if is_called {
+        x.w.assume("every copy of an `_odr` function that both sides call behaves as this module's does");
+    }
+    is_called
+}
+
 fn follows_into(x: &mut Exec, callee: &Function) -> bool {
     let fits = x.frames.len() < MAX_DEPTH
         && !callee.signature.variadic
         && x.callers().all(|caller| caller.name != callee.name);
+    let has_body = !callee.is_declaration() && !crate::is_interposable(callee.linkage);
     let follows =
-        fits && x.inlined.contains(&callee.name) && !callee.is_declaration() && !crate::is_interposable(callee.linkage);
+        fits && x.inlined.contains(&callee.name) && has_body && !needs_its_frame(x, callee) && is_vouched(x, callee);
     if !follows && crate::has_exact_body(callee) {
         x.run.opaque_callees.insert(callee.name.clone());
         x.w.approximate_if(Term::TRUE, format!("the body of @{} was not followed", callee.name));

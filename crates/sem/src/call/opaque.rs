@@ -20,7 +20,7 @@ use crate::memory::Reach;
 use crate::value;
 use crate::value::Val;
 use crate::world::Role;
-use llrefine_ir::{Attribute, Attrs, Call, Type, Value};
+use llrefine_ir::{Attribute, Attrs, BundleTag, Call, Operand, Type, Value};
 use llrefine_term::Term;
 
 pub(super) fn unknown_call<'a>(
@@ -94,7 +94,8 @@ pub(super) fn unknown_call<'a>(
     {
         attr::perhaps_undefined_if(x, Term::TRUE, Rule::InvariantRegion, &[]);
     }
-    if site.bundles().any(|bundle| bundle.tag.kind.is_some()) && library::usage(x).differs(site.name()) {
+    let is_changed = site.bundles().any(|bundle| bundle.tag.kind.is_some()) && library::usage(x).differs(site.name());
+    if is_changed || may_rest_on_deopt(x, site) {
         x.w.approximate_if(Term::TRUE, "what an operand bundle means is not modelled");
     }
     if !matches!(site.call.callee.value, Value::Asm(_)) {
@@ -139,6 +140,16 @@ pub(super) fn unknown_call<'a>(
     }
     promises::keep_promises_of_result(x, site, args, &result);
     x.fast_math(site.call.flags, &site.inst.ty, result)
+}
+
+/// LLVM takes a `deopt` bundle only to read, while here it may do anything. That shows in the attributes that it infers, and in
+/// what it makes of a local that the bundle names.
+fn may_rest_on_deopt<'a>(x: &Exec<'a, '_>, site: Site<'a>) -> bool {
+    let (old, new) = (x.source.function, x.target.function);
+    let is_local = |operand: &Operand| attr::local_origin(x, operand).stack;
+    site.bundles().filter(|bundle| bundle.tag.is(BundleTag::Deopt)).any(|bundle| {
+        (&old.attrs, &old.param_attrs) != (&new.attrs, &new.param_attrs) || bundle.operands.iter().any(is_local)
+    })
 }
 
 /// Whether a call is a function from its footprint to its footprint, and no event. One that writes through its

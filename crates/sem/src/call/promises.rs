@@ -73,12 +73,13 @@ pub(super) fn check_promises<'a>(x: &mut Exec<'a, '_>, site: Site<'a>, effects: 
         }
     }
     x.undefined_if(broken, RULED_OUT);
-    // LLVM infers `nosync` of a function whose callees touch only its own locals, and LangRef does not say.
+    // LLVM infers `nosync` and `nofree` of a function whose callees touch only its own locals, and LangRef does not say.
     let is_local = |passed: &Passed| !x.w.sets.contains(passed.pointer.targets, memory::FOREIGN);
     let reaches_further = effects.may(Behaviour::ACCESSES | Behaviour::READS_STATE | Behaviour::WRITES_STATE);
-    if ruled_out.contains(Behaviour::SYNCHRONISES) && !reaches_further && effects.passed.iter().all(is_local) {
-        let synchronises = effects::behaves(x.w, handle, Behaviour::SYNCHRONISES);
-        x.w.approximate_if(synchronises, "it needs a callee to synchronise through its caller's locals alone");
+    if !reaches_further && effects.passed.iter().all(is_local) {
+        let unlikely = ruled_out & (Behaviour::SYNCHRONISES | (Behaviour::FREES - effects.forbidden));
+        let does = effects::behaves(x.w, handle, unlikely);
+        x.w.approximate_if(does, "it needs a callee to synchronise or to free through its caller's locals alone");
     }
     keep_leaked_promises(x, effects, handle);
     if site.has(Attribute::NoCallback) && effects.may(Behaviour::ACCESSES) && !memory::unaddressed_blocks(x).is_empty()
@@ -209,6 +210,10 @@ fn keep_off_the_stack<'a>(x: &mut Exec<'a, '_>, effects: &Effects<'a>, handle: T
             let live = x.state.memory.object(id).map_or(Term::FALSE, |state| state.live);
             let uses = x.w.t.all([visible, live, uses_stack]);
             x.undefined_if(uses, "a `tail` call uses its caller's stack");
+            let is_passed = effects.passed.iter().any(|it| memory::objects_of(x.w, it.pointer.targets).contains(&id));
+            if !is_passed && x.promises.in_numbers.contains(&id) {
+                x.w.approximate_if(uses, "it is not known whether a callee can find an address that was only returned");
+            }
         }
     }
 }

@@ -165,17 +165,25 @@ fn barrier<'a>(
     handle
 }
 
-/// Whether a fence stands right beside one that orders as much. Of equal ones, the first counts.
-fn is_redundant<'a>(x: &Exec<'a, '_>, inst: &Inst, fence: &Atomic) -> bool {
+/// Whether a fence goes, when each in a run of them is deleted that stands right beside one that orders as much. Of equal
+/// ones, the first stays.
+fn is_redundant<'a>(x: &Exec<'a, '_>, inst: &Inst) -> bool {
     let block = &x.frame().function.blocks[x.frame().block.0 as usize].insts;
     let at = block.iter().position(|other| std::ptr::eq(other, inst)).unwrap_or(0);
     let as_fence = |inst: &'a Inst| if let Op::Fence(other) = &inst.op { Some(other) } else { None };
-    block[..at].last().and_then(as_fence).is_some_and(|other| subsumes(other, fence))
-        || block.get(at + 1).and_then(as_fence).is_some_and(|other| subsumes(other, fence) && other != fence)
+    let start = at - block[..at].iter().rev().map_while(as_fence).count();
+    let mut kept: Vec<(usize, &Atomic)> = Vec::new();
+    for (place, next) in (start..).zip(block[start..].iter().map_while(as_fence)) {
+        while kept.pop_if(|(_, last)| *last != next && subsumes(next, last)).is_some() {}
+        if kept.last().is_none_or(|(_, last)| !subsumes(last, next)) {
+            kept.push((place, next));
+        }
+    }
+    !kept.is_empty() && kept.iter().all(|(place, _)| *place != at)
 }
 
 pub(crate) fn fence_inst<'a>(x: &mut Exec<'a, '_>, guide: &mut dyn Guide<'a>, inst: &Inst, fence: &Atomic) {
-    if x.w.precision.threads != Threads::Alone && !(x.w.precision.bytes && is_redundant(x, inst, fence)) {
+    if x.w.precision.threads != Threads::Alone && !(x.w.precision.bytes && is_redundant(x, inst)) {
         let orders = (acquires(fence.ordering), releases(fence.ordering));
         barrier(x, guide, fence, &format!("fence {fence:?}"), Vec::new(), orders, None);
     }

@@ -49,10 +49,11 @@ pub(super) fn size_of(layout: &DataLayout, global: &Global) -> Option<u64> {
 }
 
 pub(super) fn align_of(layout: &DataLayout, global: &Global) -> u64 {
+    let has_no_other_copy = matches!(global.linkage, Linkage::External | Linkage::Internal | Linkage::Private);
     match (global.align, size_of(layout, global)) {
         (Some(align), _) => align,
-        // LLVM gives a large variable at least this much.
-        (None, Some(size)) if is_definitive(global) => {
+        // LLVM gives a large variable at least this much, but another module's copy need not have it.
+        (None, Some(size)) if is_definitive(global) && has_no_other_copy => {
             layout.preferred_align(&global.ty).max(if size > 16 { 16 } else { 1 })
         }
         (None, Some(_)) => layout.abi_align(&global.ty),

@@ -36,6 +36,9 @@ pub(crate) fn is_null(x: &mut Exec, pointer: Lane, space: u32) -> Term {
 
 /// Notes whether the block that a pointer is used in may lie at address zero.
 pub(crate) fn note_address_space(w: &mut World, pointer: Lane, ty: &Type) {
+    if *ty.scalar() != Type::Ptr(0) {
+        w.assume("all address spaces number one memory alike, and no two pointers share a word of it");
+    }
     if w.blocks.null_is_mapped || *ty.scalar() != Type::Ptr(0) {
         w.blocks.null_is_valid = true;
     } else {

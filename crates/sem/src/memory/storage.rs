@@ -119,6 +119,13 @@ pub(crate) fn read_value(x: &mut Exec, pointer: Lane, ty: &Type, align: u64) -> 
             let holds_locals = |id: &ObjectId| x.state.memory.object(*id).is_some_and(|it| it.holds != Set::EMPTY);
             let may_be_pointer =
                 matches!(ty, Type::Ptr(_)) || blocks::objects_of(x.w, pointer.targets).iter().any(holds_locals);
+            if may_be_pointer && !matches!(ty, Type::Ptr(_)) && width > x.w.address_bits {
+                // A value keeps the provenance of its first word only, and the others expose theirs too.
+                for id in blocks::objects_of(x.w, pointer.targets) {
+                    let held = x.state.memory.object(id).map_or(Set::EMPTY, |state| state.holds);
+                    escape::escape_held(x, held, None, Term::TRUE);
+                }
+            }
             let bytes = read_bytes(x, pointer, size, align, may_be_pointer)?;
             let whole = punning::without_padding(x.w, bytes, width);
             let whole = if let Type::Ptr(space) = ty {
