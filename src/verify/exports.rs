@@ -6,19 +6,23 @@
 use llrefine_ir::edit::insts;
 use llrefine_ir::{Alias, Function, Global, Inst, Linkage, Module, Name, Op, Operand, Type, UnnamedAddr, Value};
 use llrefine_kernel::module::{constant_offset, is_local, is_same_constant};
-use rustc_hash::FxHashSet;
+use llrefine_sem::is_interposable;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 struct Comparison<'a> {
     modules: [&'a Module; 2],
     /// The internal constants that have been paired, and those among them that are yet to be compared.
     paired: FxHashSet<[&'a Name; 2]>,
     pending: Vec<[&'a Operand; 2]>,
+    /// For a global of the target: the first of the source's, with an address that matters, in whose place it was found.
+    stands_for: FxHashMap<&'a Name, &'a Name>,
 }
 
 /// The first exported variable that the target makes less usable, or constant in which it may hold what the
 /// source's does not.
 pub fn changed_global<'a>(source: &'a Module, target: &'a Module) -> Option<&'a Name> {
-    let mut comparison = Comparison { modules: [source, target], paired: FxHashSet::default(), pending: Vec::new() };
+    let (paired, pending, stands_for) = Default::default();
+    let mut comparison = Comparison { modules: [source, target], paired, pending, stands_for };
     let mut has_changed = |old: &&'a Global| {
         let Some(new) = target.global(&old.name) else { return false };
         let Some((before, after)) = old.init.as_ref().zip(new.init.as_ref()) else { return false };
@@ -66,12 +70,13 @@ fn may_be_poison(constant: &Operand) -> bool {
 }
 
 impl<'a> Comparison<'a> {
-    /// Whether the target's global is smaller, less aligned or newly constant.
+    /// Whether the target's global is smaller, less aligned or newly constant, or a constant that the linker may now replace.
     fn is_less_usable(&self, old: &Global, new: &Global) -> bool {
         let [before, after] = [(self.modules[0], old), (self.modules[1], new)].map(|(module, global)| {
             (module.layout.alloc_size(&global.ty), global.align.unwrap_or(module.layout.abi_align(&global.ty)))
         });
-        after.0 < before.0 || after.1 < before.1 || new.constant && !old.constant
+        let is_unsettled = old.constant && is_interposable(new.linkage) && !is_interposable(old.linkage);
+        after.0 < before.0 || after.1 < before.1 || new.constant && !old.constant || is_unsettled
     }
 
     /// Whether the new contents refine the old, with those of the internal constants that they point to.
@@ -113,8 +118,9 @@ impl<'a> Comparison<'a> {
             module.global(name).filter(|global| global.constant && is_local(global.linkage))?.init.as_ref()
         };
         let globals = self.modules[0].global(old).zip(self.modules[1].global(new));
-        let is_merged = |global: &Global| old != new && global.unnamed_addr == UnnamedAddr::None;
-        if globals.is_some_and(|(before, after)| is_merged(before) || self.is_less_usable(before, after)) {
+        let has_address = globals.is_some_and(|(before, _)| before.unnamed_addr == UnnamedAddr::None);
+        let is_merged = has_address && *self.stands_for.entry(new).or_insert(old) != old;
+        if is_merged || globals.is_some_and(|(before, after)| self.is_less_usable(before, after)) {
             return false;
         }
         let Some(both) = contents(self.modules[0], old).zip(contents(self.modules[1], new)) else { return old == new };

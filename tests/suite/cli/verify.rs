@@ -236,6 +236,7 @@ fn what_other_modules_can_reach_may_not_get_worse() {
     let two = "@a = internal constant i8 1\n@b = internal constant i8 1\n";
     let changes = [
         ("@e = constant [2 x i8] undef".into(), "@e = constant [2 x i8] [i8 poison, i8 0]".into()),
+        ("@e = constant i32 1".into(), "@e = weak constant i32 1".into()),
         ("@e = global i32 0, align 16".into(), "@e = global i32 0, align 4".into()),
         (
             format!("{two}@e = constant [2 x ptr] [ptr @a, ptr @b]"),

@@ -144,8 +144,12 @@ impl Machine<'_> {
             16
         };
         // An allocator of the user's need not do what one of its call sites says of it.
-        let promised_align =
-            if !allocator.is_standard && self.scenario.is_allocator_careless { 1 } else { promised_align };
+        // Any other allocator aligns well or not at all, whatever one side's call says of it.
+        let promised_align = match (allocator.is_standard, self.scenario.is_allocator_careless) {
+            (true, _) => promised_align,
+            (false, true) => 1,
+            (false, false) => promised_align.max(64),
+        };
         let (kind, width) = (Kind::Heap { family: allocator.family.clone() }, width_of(self.layout, ty)?);
         let block = self.allocate(
             kind,
