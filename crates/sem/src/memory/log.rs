@@ -127,6 +127,8 @@ pub struct Memories {
     /// For each node, whether the function may have put undef anywhere in it.
     has_own_undef: Vec<bool>,
     pub(crate) answers: FxHashMap<(Mem, Query, Role), Lane>,
+    /// While a read is under way: how many answers there were when it began.
+    pub(super) asked_before: Option<usize>,
     /// The target's loads from unknown memory: handle, place, guard and reading.
     pub(crate) target_loads: Vec<(Term, Location, Term, Term)>,
     pub(crate) target_readings: FxHashSet<Term>,

@@ -14,6 +14,8 @@ use llrefine_term::Term;
 
 /// Without `Precision::bytes`, a read passes at most this many writes.
 const COARSE_STEPS: usize = 512;
+/// The most queries that one read may lead to. Each copy that it may have come through doubles them.
+const MOST_QUERIES: usize = 50_000;
 /// How many of the target's loads the source may take its reading from.
 const TARGET_LOADS: usize = 6;
 
@@ -31,7 +33,15 @@ pub fn read(w: &mut World, mem: Mem, query: Query, anything: &Escaped) -> Lane {
     if let Some(lane) = w.memories.answers.get(&key) {
         return *lane;
     }
-    let lane = walk(w, mem, query, anything);
+    let (outer, asked) = (w.memories.asked_before, w.memories.answers.len());
+    w.memories.asked_before = outer.or(Some(asked));
+    let lane = if outer.is_some_and(|before| asked - before > MOST_QUERIES) {
+        w.approximate_anywhere_if(Term::TRUE, "a load may come from too many places");
+        summarised_bytes(w, mem, query, anything)
+    } else {
+        walk(w, mem, query, anything)
+    };
+    w.memories.asked_before = outer;
     w.memories.answers.insert(key, lane);
     lane
 }
@@ -82,6 +92,11 @@ fn walk(w: &mut World, mut mem: Mem, query: Query, anything: &Escaped) -> Lane {
             Overlap::Unknown => break,
         }
     }
+    summarised_bytes(w, mem, query, anything)
+}
+
+/// What a node holds, as an unknown of which nothing is said.
+fn summarised_bytes(w: &mut World, mem: Mem, query: Query, anything: &Escaped) -> Lane {
     let handle = log::handle_of(w, mem);
     unknown_bytes(w, handle, query, anything, w.memories.has_own_undef(mem))
 }
