@@ -1,6 +1,7 @@
 //! Calls: what is known of a callee, and following the body of a defined one.
 
 mod behaviour;
+mod callers;
 mod effects;
 mod indirect;
 mod intrinsic;
@@ -12,9 +13,9 @@ mod site;
 mod varargs;
 
 pub(crate) use behaviour::{Behaviour, Effects, Passed};
+pub(crate) use callers::keep_frame_promises;
 pub(crate) use effects::{call_view, errno_block, take_effect};
 pub(crate) use opaque::{come_back, says_more_than_declaration};
-pub(crate) use promises::keep_frame_promises;
 pub(crate) use site::Site;
 pub(crate) use varargs::va_arg;
 
