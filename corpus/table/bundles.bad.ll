@@ -58,3 +58,16 @@ define void @tgt_separate_storage(ptr dereferenceable(2) %p) {
   call void @llvm.assume(i1 true) ["separate_storage"(ptr %p, ptr %q)]
   ret void
 }
+
+@table = constant i32 1
+
+; The caller may pass the address of a constant.
+define void @src_separate_from_constant(ptr %p) {
+  call void @llvm.assume(i1 true) ["noundef"(ptr %p)]
+  ret void
+}
+
+define void @tgt_separate_from_constant(ptr %p) {
+  call void @llvm.assume(i1 true) ["separate_storage"(ptr %p, ptr @table)]
+  ret void
+}

@@ -64,3 +64,17 @@ define i8 @tgt_separate_storage(ptr %p, ptr %q) {
   store i8 2, ptr %q
   ret i8 1
 }
+
+@table = constant i32 1
+
+; What the source assumes of a constant, the target may assume too.
+define i8 @src_separate_from_constant(ptr %p, i8 %x) {
+  call void @llvm.assume(i1 true) ["separate_storage"(ptr %p, ptr @table)]
+  %r = add i8 %x, 0
+  ret i8 %r
+}
+
+define i8 @tgt_separate_from_constant(ptr %p, i8 %x) {
+  call void @llvm.assume(i1 true) ["separate_storage"(ptr %p, ptr @table)]
+  ret i8 %x
+}

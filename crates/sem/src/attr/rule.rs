@@ -132,7 +132,7 @@ impl fmt::Display for Rule {
             Rule::HeapUse => f.write_str("`memory(...)` on a function that uses the heap"),
             Rule::LifetimeMarker => f.write_str("a lifetime marker on what is not an alloca"),
             Rule::Race => f.write_str("a race with `unordered` accesses"),
-            Rule::SeparateStorage => f.write_str("`separate_storage` on a `noalias` parameter"),
+            Rule::SeparateStorage => f.write_str("`separate_storage` on a `noalias` parameter or a constant"),
             Rule::Selector => f.write_str("a `resume` with another selector than its landing pad gave"),
             Rule::ArithmeticFence => f.write_str("the loss of `llvm.arithmetic.fence`"),
         }

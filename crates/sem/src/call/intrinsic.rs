@@ -174,15 +174,15 @@ fn assume_bundle(x: &mut Exec, bundle: &Bundle) -> Res<()> {
     Ok(())
 }
 
-/// When two pointers are sure to point into one allocation. A `noalias` parameter has a block of its own here, though
-/// it may share an allocation with any other pointer of the caller.
+/// When two pointers are sure to point into one allocation. A `noalias` parameter and a constant have blocks of their
+/// own here, though any other pointer of the caller may share their allocation.
 fn share_storage(x: &mut Exec, a: Lane, b: Lane) -> Term {
     let is_of_kind = |x: &mut Exec, pointer, is: fn(Option<ObjectKind>) -> bool| {
         memory::for_block(x.w, pointer, |w, object| w.t.bool(is(object.map(|id| memory::object(w, id).kind))))
     };
-    let exclusive = [a, b].map(|pointer| is_of_kind(x, pointer, |kind| kind == Some(ObjectKind::Exclusive)));
+    let set_apart = [a, b].map(|pointer| is_of_kind(x, pointer, |kind| kind.is_some_and(|kind| !kind.is_local())));
     let callers = [a, b].map(|pointer| is_of_kind(x, pointer, |kind| !kind.is_some_and(ObjectKind::is_local)));
-    let parts = [x.w.t.any(exclusive), callers[0], callers[1]];
+    let parts = [x.w.t.any(set_apart), callers[0], callers[1]];
     let (may_share, same_block) = (x.w.t.all(parts), x.w.t.eq(a.block, b.block));
     attr::perhaps_undefined_if(x, may_share, Rule::SeparateStorage, &[a.block, b.block]);
     if may_share == Term::FALSE || x.w.t.width(a.bits) != x.w.t.width(b.bits) {
