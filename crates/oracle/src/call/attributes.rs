@@ -250,10 +250,12 @@ impl<'m> Machine<'m> {
             return Ok(lane.clone());
         };
         let lent = self.lend(lane, loan);
+        // Undef holds no loan, though in the source it may stand for the address of a local.
+        let may_hide_capture = self.is_source() && (self.frames.is_empty() || matches!(lane, Lane::Undef { .. }));
         for attr in promises.iter() {
             match (attr, lent.one()) {
                 (Attr::Initializes(ranges), Some(pointer)) => self.expect_initialization(pointer, ranges)?,
-                (Attr::Captures(_), None) if self.is_source() && self.frames.is_empty() => {
+                (Attr::Captures(_), None) if may_hide_capture => {
                     self.perhaps_undefined("`captures` on poison or undef")?
                 }
                 (Attr::Initializes(_), None) => self.perhaps_undefined("`initializes` on poison or undef")?,
